@@ -1,239 +1,223 @@
-//! Times occlide's methods beside parry3d, on the same poses in the same run.
+//! Times occlide's methods beside CPU libraries, on the same poses in the same run.
 //!
-//! `cargo bench --bench peers -- SCENE_FILE`. Every clip loops, at 60 frames a second. A frame is
-//! timed from posing to the answer, with contacts and containment off, since parry3d gives neither.
-//! The last line of output is JSON, with the mean milliseconds a frame.
+//! `cargo bench --bench peers -- SCENE_FILE`. Every clip loops, at 60 frames a second, and a frame
+//! is timed from posing to the answer. `docs/performance.md` has the method.
 
-mod parry;
+mod peer;
+mod protocol;
+mod scenes;
+mod tally;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::Parser;
-use occlide::unstable::scene::{ModelCache, Scene, Spawned, read_inputs};
-use occlide::{ActorId, Config, Method, StageTime, World};
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, ValueEnum};
+use occlide::unstable::scene::{Scene, Spawned};
+use occlide::{Config, Method, Settings, World};
 
-use self::parry::ParryPeer;
+use self::peer::Peer;
+use self::tally::{Contender, Frame, Pairs, Tally};
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-type Pair = (ActorId, ActorId);
-type Pairs = BTreeSet<Pair>;
-
-/// `basic` draws whole actors for every pair, which takes minutes for a crowd.
-const MOST_ACTORS_FOR_BASIC: usize = 16;
-/// About this many frames are timed, over all the scenes of the file.
+const FRAMES_A_SECOND: f64 = 60.0;
+/// More actors than this are a crowd. `basic` draws whole actors for every pair, which then takes minutes.
+const MOST_OF_A_GROUP: usize = 16;
+/// A crowd is at every point of its clips at once, so few frames will do. Several scenes share them.
 const FRAMES: usize = 30;
-const LEAST_FRAMES_OF_A_SCENE: usize = 2;
+const LEAST_FRAMES: usize = 2;
+const TIMED_FRAMES_PER_WARM_UP: usize = 16;
 /// The depth methods stop early in a scene that takes them this long, as crowds do on a CPU.
 const MOST_TIME_FOR_DEPTH: Duration = Duration::from_secs(20);
 
 #[derive(Parser)]
 struct Arguments {
-    /// The scenes to run.
+    /// The scenes to run
     #[arg(default_value = "assets/duel.json")]
     scene_file: PathBuf,
-    /// Frames to time in each scene.
-    #[arg(long)]
-    frames: Option<usize>,
-    /// Cuts each scene down to this many actors, or repeats it side by side up to that many.
-    #[arg(long)]
+    /// Run a packed crowd of this many knights and dragons instead
+    #[arg(long, value_name = "N", conflicts_with_all = ["scene_file", "actors"])]
+    packed: Option<NonZero<usize>>,
+    /// Cut each scene down to this many actors, or repeat it side by side up to that many
+    #[arg(long, value_name = "N")]
     actors: Option<usize>,
-    /// Times only these of parry, basic, fitted and exact.
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<String>,
-    /// Also times each stage on the GPU, which slows the frames a little.
+    /// Frames to time in each scene [default: the longest clip of a few actors, or else 30 in all]
+    #[arg(long, value_name = "N")]
+    frames: Option<NonZero<usize>>,
+    /// Time only these
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<Contender>,
+    /// Also time each stage on the GPU, which slows the frames a little
     #[arg(long)]
     stages: bool,
-    /// A device's index, or part of its name.
-    #[arg(long)]
+    /// A device's index, or part of its name
+    #[arg(long, value_name = "INDEX_OR_NAME")]
     device: Option<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-/// Sums over the timed frames of one contender.
-#[derive(Default)]
-struct Tally {
-    frames: u32,
-    time: Duration,
-    stages: BTreeMap<&'static str, Duration>,
-    /// What `exact` found in the same frames.
-    exact_pairs: usize,
-    extra_pairs: usize,
-    missed_pairs: usize,
-}
+impl Arguments {
+    fn wants(&self, contender: Contender, is_crowd: bool) -> bool {
+        match contender {
+            _ if !self.only.is_empty() => self.only.contains(&contender),
+            Contender::Embree => false,
+            Contender::Basic => !is_crowd,
+            _ => true,
+        }
+    }
 
-impl Tally {
-    fn mean_ms(&self, total: Duration) -> f64 {
-        total.as_secs_f64() * 1e3 / f64::from(self.frames)
+    fn frames(&self, scenes: &[Scene]) -> usize {
+        let default = match scenes {
+            [scene] if scene.actors.len() <= MOST_OF_A_GROUP => {
+                ((scene.duration() * FRAMES_A_SECOND).round() as usize).max(FRAMES)
+            }
+            _ => (FRAMES / scenes.len()).max(LEAST_FRAMES),
+        };
+        self.frames.map_or(default, NonZero::get)
+    }
+
+    /// A peer has none.
+    fn settings(&self, contender: Contender) -> Option<Settings> {
+        let mut settings = Settings::default();
+        settings.timestamps = self.stages;
+        match contender {
+            Contender::ExactDefault => {}
+            Contender::Exact => (settings.contacts, settings.containment) = (false, false),
+            Contender::Fitted => settings.method = Method::Fitted,
+            Contender::Basic => settings.method = Method::Basic,
+            Contender::Parry | Contender::Embree => return None,
+        }
+        Some(settings)
     }
 }
 
-fn main() -> Outcome<()> {
+fn main() -> Result<()> {
     let arguments = Arguments::parse();
+    let file = match arguments.packed {
+        Some(count) => scenes::write_packed_crowd(count.get())?,
+        None => arguments.scene_file.clone(),
+    };
+    let scenes = scenes::load(&file, arguments.actors)?;
+    let [with_parry, with_embree] =
+        [Contender::Parry, Contender::Embree].map(|peer| arguments.wants(peer, false));
+    let peers_program = (with_parry || with_embree).then(|| peer::build(with_embree));
+
     let mut config = Config::default();
     config.device.clone_from(&arguments.device);
-    let mut world = World::new(config)?;
-    let settings = world.settings_mut();
-    settings.contacts = false;
-    settings.containment = false;
-    settings.timestamps = arguments.stages;
+    let mut bench = Bench {
+        world: World::new(config)?,
+        peers_program: peers_program.transpose()?,
+        frames: arguments.frames(&scenes),
+        arguments,
+        tallies: BTreeMap::new(),
+    };
+    let threads = rayon::current_num_threads();
     println!(
-        "device: {}; {} CPU threads",
-        world.device_name(),
-        rayon::current_num_threads()
+        "device: {}; {threads} CPU threads",
+        bench.world.device_name()
     );
-
-    let mut models = ModelCache::default();
-    let entries = read_inputs(std::slice::from_ref(&arguments.scene_file), &mut models);
-    let frames = arguments
-        .frames
-        .unwrap_or((FRAMES / entries.len()).max(LEAST_FRAMES_OF_A_SCENE));
-    let mut tallies = BTreeMap::new();
-    for entry in entries {
-        let mut scene = entry.load(&mut models, &[])?;
-        resize(&mut scene, arguments.actors);
-        scene
-            .actors
-            .iter_mut()
-            .for_each(|actor| actor.looped = true);
-        let spawned = scene.spawn(&mut world)?;
-        run_scene(
-            &mut world,
-            &scene,
-            &spawned,
-            frames,
-            &arguments.only,
-            &mut tallies,
-        )?;
-        spawned.despawn(&mut world)?;
+    println!("scenes: {}", file.display());
+    for scene in &scenes {
+        bench.run_scene(scene)?;
     }
-    print_results(&tallies);
+    tally::print(&bench.tallies);
     Ok(())
 }
 
-/// Runs each contender over the same frames.
-fn run_scene(
-    world: &mut World,
-    scene: &Scene,
-    spawned: &Spawned,
+struct Bench {
+    arguments: Arguments,
+    world: World,
+    peers_program: Option<PathBuf>,
     frames: usize,
-    only: &[String],
-    tallies: &mut BTreeMap<&'static str, Tally>,
-) -> Outcome<()> {
-    let contenders = [
-        ("exact", Some(Method::Exact)),
-        ("parry", None),
-        ("fitted", Some(Method::Fitted)),
-        ("basic", Some(Method::Basic)),
-    ];
-    let mut exact_answers: Vec<Pairs> = Vec::new();
-    for (name, method) in contenders {
-        let is_too_slow = name == "basic" && scene.actors.len() > MOST_ACTORS_FOR_BASIC;
-        let is_named = only.iter().any(|wanted| wanted == name);
-        if !is_named && (is_too_slow || !only.is_empty()) {
-            continue;
-        }
-        world.settings_mut().method = method.unwrap_or_default();
-        let mut peer = method
-            .is_none()
-            .then(|| ParryPeer::new(scene))
-            .transpose()?;
-        let tally = tallies.entry(name).or_default();
-        let is_depth = matches!(method, Some(Method::Basic | Method::Fitted));
-        let began = Instant::now();
-        // Frame 0 warms up: it compiles pipelines, uploads models and grows the lists.
-        for frame in 0..=frames {
-            if is_depth && frame > LEAST_FRAMES_OF_A_SCENE && began.elapsed() > MOST_TIME_FOR_DEPTH
-            {
-                break;
-            }
-            let start = Instant::now();
-            scene.set_time(world, spawned, frame as f64 / 60.0)?;
-            let (pairs, stages) = match &mut peer {
-                Some(peer) => (peer.collisions(world, &spawned.ids)?, Vec::new()),
-                None => answer_on_gpu(world)?,
-            };
-            let time = start.elapsed();
-            if frame == 0 {
+    tallies: BTreeMap<Contender, Tally>,
+}
+
+impl Bench {
+    /// Runs each contender over the same frames.
+    fn run_scene(&mut self, scene: &Scene) -> Result<()> {
+        let spawned = scene.spawn(&mut self.world)?;
+        let mut exact: Vec<Pairs> = Vec::new();
+        for &contender in Contender::value_variants() {
+            if !(self.arguments).wants(contender, scene.actors.len() > MOST_OF_A_GROUP) {
                 continue;
             }
-            tally.frames += 1;
-            tally.time += time;
-            for stage in stages {
-                *tally.stages.entry(stage.name).or_default() += stage.duration;
+            let frames = self.play(contender, scene, &spawned)?;
+            let tally = self.tallies.entry(contender).or_default();
+            for (index, frame) in frames.iter().enumerate() {
+                tally.add(frame, exact.get(index));
             }
-            let pairs = Pairs::from_iter(pairs);
-            if method == Some(Method::Exact) {
-                exact_answers.push(pairs);
-            } else if let Some(exact) = exact_answers.get(frame - 1) {
-                tally.exact_pairs += exact.len();
-                tally.extra_pairs += pairs.difference(exact).count();
-                tally.missed_pairs += exact.difference(&pairs).count();
+            if contender == Contender::Exact {
+                exact.extend(frames.into_iter().map(|frame| frame.collisions));
             }
         }
+        Ok(spawned.despawn(&mut self.world)?)
     }
-    Ok(())
+
+    fn play(
+        &mut self,
+        contender: Contender,
+        scene: &Scene,
+        spawned: &Spawned,
+    ) -> Result<Vec<Frame>> {
+        let mut peer = None;
+        if let Some(settings) = self.arguments.settings(contender) {
+            *self.world.settings_mut() = settings;
+        } else if let Some(program) = &self.peers_program {
+            peer = Some(Peer::start(program, &contender.to_string(), scene)?);
+        }
+        let mut frame = |step: usize| {
+            let start = Instant::now();
+            scene.set_time(&mut self.world, spawned, step as f64 / FRAMES_A_SECOND)?;
+            match &mut peer {
+                Some(peer) => answer_on_cpu(peer, &mut self.world, spawned, start),
+                None => answer_on_gpu(&mut self.world, spawned, start),
+            }
+        };
+        // Moments from all over the run make pipelines, upload models and grow the lists. None is
+        // followed by itself, so no timed frame finds its work already done.
+        for step in (0..self.frames).step_by(TIMED_FRAMES_PER_WARM_UP).rev() {
+            frame(step)?;
+        }
+        let is_depth = matches!(contender, Contender::Basic | Contender::Fitted);
+        let began = Instant::now();
+        let is_late =
+            |step| is_depth && step > LEAST_FRAMES && began.elapsed() > MOST_TIME_FOR_DEPTH;
+        let steps = (1..=self.frames).take_while(|&step| !is_late(step));
+        let frames = steps.map(frame).collect::<Result<_>>()?;
+        peer.map(Peer::finish).transpose()?;
+        Ok(frames)
+    }
 }
 
-fn answer_on_gpu(world: &mut World) -> Outcome<(Vec<Pair>, Vec<StageTime>)> {
+fn answer_on_gpu(world: &mut World, spawned: &Spawned, start: Instant) -> Result<Frame> {
     let report = world.test()?;
-    if !report.is_complete() {
-        return Err("some pairs were left untested".into());
-    }
-    Ok((
-        report.collisions().map(|pair| (pair.a, pair.b)).collect(),
-        report.stages().to_vec(),
-    ))
+    let time = start.elapsed();
+    ensure!(report.is_complete(), "some pairs were left untested");
+    let indices = |pair: &occlide::Pair| spawned.index_of(pair.a).zip(spawned.index_of(pair.b));
+    let collisions: Option<Pairs> = report.collisions().map(indices).collect();
+    Ok(Frame {
+        time,
+        collisions: collisions.context("a collision is not of the scene's actors")?,
+        stages: report.stages().to_vec(),
+    })
 }
 
-/// Copies stand in a row along X, far enough apart not to meet.
-fn resize(scene: &mut Scene, actors: Option<usize>) {
-    let Some(count) = actors else { return };
-    let own = scene.actors.len();
-    let width = scene
-        .actors
-        .iter()
-        .map(|actor| actor.transform.position[0].abs())
-        .fold(0.0, f64::max);
-    let copies = scene
-        .actors
-        .iter()
-        .cycle()
-        .take(count)
-        .enumerate()
-        .map(|(index, actor)| {
-            let mut copy = actor.clone();
-            copy.transform.position[0] += (index / own) as f64 * (2.0 * width + 10.0);
-            copy
-        });
-    scene.actors = copies.collect();
-}
-
-fn print_results(tallies: &BTreeMap<&'static str, Tally>) {
-    for (&name, tally) in tallies {
-        print!(
-            "{name:6} {:9.3} ms a frame over {} frames",
-            tally.mean_ms(tally.time),
-            tally.frames
-        );
-        if name != "exact" && tallies.contains_key("exact") {
-            print!(
-                "; of exact's {} collisions it misses {} and adds {}",
-                tally.exact_pairs, tally.missed_pairs, tally.extra_pairs
-            );
-        }
-        println!();
-        for (stage, &total) in &tally.stages {
-            println!("       {:9.3} ms {stage}", tally.mean_ms(total));
-        }
-    }
-    let mean = |name| tallies.get(name).map(|tally| tally.mean_ms(tally.time));
-    let [parry, basic, fitted, exact] = ["parry", "basic", "fitted", "exact"].map(mean);
-    println!(
-        "{}",
-        serde_json::json!({"parry": parry, "basic": basic, "fitted": fitted, "exact": exact})
-    );
+/// A peer gets occlide's posing, and with it a box around each actor that needs no skinning.
+fn answer_on_cpu(
+    peer: &mut Peer,
+    world: &mut World,
+    spawned: &Spawned,
+    start: Instant,
+) -> Result<Frame> {
+    occlide::unstable::candidate_pairs(world)?;
+    let posing = start.elapsed();
+    let answer = peer.answer(world, &spawned.ids)?;
+    Ok(Frame {
+        time: posing + answer.time,
+        collisions: answer.pairs.into_iter().collect(),
+        stages: Vec::new(),
+    })
 }
