@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use boon::{Compiler, Schemas};
 use occlide::limits;
 use occlide::unstable::scene::SceneFile;
 use serde_json::{Value, json};
@@ -36,13 +37,18 @@ fn schema() -> Value {
 }
 
 /// The full scene, with one key of one object set or removed.
-fn read_with(object: &str, key: &str, value: Option<&Value>) -> Result<SceneFile, String> {
+fn scene_with(object: &str, key: &str, value: Option<&Value>) -> Value {
     let mut scene = scene_with_every_key();
     let object = scene.pointer_mut(object).unwrap().as_object_mut().unwrap();
     match value {
         Some(value) => object.insert(key.into(), value.clone()),
         None => object.remove(key),
     };
+    scene
+}
+
+fn read_with(object: &str, key: &str, value: Option<&Value>) -> Result<SceneFile, String> {
+    let scene = scene_with(object, key, value);
     serde_json::from_str(&scene.to_string()).map_err(|error| error.to_string())
 }
 
@@ -91,39 +97,14 @@ fn has_the_types_keys_defaults_and_choices() {
     assert_eq!(schema["properties"]["probes"]["maxItems"], limits::PROBES);
 }
 
-/// Whether a value has the shape that a part of the schema gives. Objects are left to the test above.
-fn has_shape(schema: &Value, rule: &Value, value: &Value) -> bool {
-    if let Some(target) = rule["$ref"].as_str() {
-        return has_shape(schema, schema.pointer(&target[1..]).unwrap(), value);
-    }
-    if let Some(choices) = rule["anyOf"].as_array() {
-        return choices
-            .iter()
-            .any(|choice| has_shape(schema, choice, value));
-    }
-    match rule["type"].as_str() {
-        Some("string") => value.is_string(),
-        Some("boolean") => value.is_boolean(),
-        Some("number") => value.is_number(),
-        Some("integer") => value.is_u64(),
-        Some("object") => value.is_object(),
-        Some("array") => value.as_array().is_some_and(|list| {
-            let lengths = rule["minItems"].as_u64().unwrap_or(0)
-                ..=rule["maxItems"].as_u64().unwrap_or(u64::MAX);
-            lengths.contains(&(list.len() as u64))
-                && list
-                    .iter()
-                    .all(|item| has_shape(schema, &rule["items"], item))
-        }),
-        _ => rule["enum"]
-            .as_array()
-            .is_none_or(|choices| choices.contains(value)),
-    }
-}
-
 #[test]
 fn accepts_the_shapes_that_the_types_accept() {
-    let schema = schema();
+    let mut schemas = Schemas::new();
+    let mut compiler = Compiler::new();
+    compiler.add_resource("urn:scene", schema()).unwrap();
+    let compiled = compiler.compile("urn:scene", &mut schemas).unwrap();
+    schemas.validate(&scene_with_every_key(), compiled).unwrap();
+
     let values = json!([
         true,
         2,
@@ -135,13 +116,13 @@ fn accepts_the_shapes_that_the_types_accept() {
         [1, 2, 3, 4]
     ]);
     for (in_schema, object) in OBJECTS {
-        for (key, rule) in schema.pointer(in_schema).unwrap()["properties"]
-            .as_object()
-            .unwrap()
-        {
+        let described = &schema().pointer(in_schema).unwrap()["properties"].clone();
+        for key in described.as_object().unwrap().keys() {
             for value in items(&values) {
+                let scene = scene_with(object, key, Some(value));
+                let is_valid = schemas.validate(&scene, compiled).is_ok();
                 let is_read = read_with(object, key, Some(value)).is_ok();
-                assert_eq!(has_shape(&schema, rule, value), is_read, "{key}: {value}");
+                assert_eq!(is_valid, is_read, "{key}: {value}");
             }
         }
     }
