@@ -1,6 +1,6 @@
 //! An X server of the test's own, with a mouse and a keyboard.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -69,18 +69,24 @@ impl Desktop {
         );
         let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
         let number = lines.next().expect("Xvfb did not start").unwrap();
-        Self {
+        let desktop = Self {
             _manager: None,
             _server: server,
             display: format!(":{number}"),
             folder,
-        }
+        };
+        // At its first key the server turns to xdotool's keyboard, and tells every client that the
+        // keyboard map has changed. A window manager then drops its shortcuts and takes them anew,
+        // and misses a key that comes in between. So that first key comes before any client does.
+        desktop.xdotool("key shift");
+        desktop
     }
 
     pub fn with_window_manager() -> Self {
         let desktop = Self::new();
         let mut openbox = desktop.command("openbox");
-        openbox.args(["--sm-disable", "--startup", "touch managed"]);
+        openbox.args(["--debug", "--sm-disable", "--startup", "touch managed"]);
+        openbox.stdout(File::create(desktop.path("manager-log")).unwrap());
         let manager = Process::start(
             openbox
                 .env("HOME", desktop.folder.path())
@@ -134,4 +140,20 @@ impl Desktop {
     pub fn screen(&self) -> Picture {
         Picture::from_xwd(&fs::read(self.path("Xvfb_screen0")).unwrap())
     }
+}
+
+#[test]
+fn the_window_manager_keeps_its_shortcuts_through_the_first_key() {
+    let desktop = Desktop::with_window_manager();
+    let has_reloaded = || {
+        let log = fs::read_to_string(desktop.path("manager-log")).unwrap();
+        log.contains("Reloading keyboard bindings")
+    };
+    desktop.xdotool("key super+F2");
+    poll(|| (desktop.xdotool("get_desktop") == "1").then_some(())).expect("the key was lost");
+    assert!(!has_reloaded());
+
+    // xdotool changes the map for a letter that the keyboard lacks, so tests type only ASCII.
+    desktop.xdotool("key ydiaeresis");
+    poll(|| has_reloaded().then_some(())).expect("a reload does not show in the log");
 }
