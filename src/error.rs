@@ -63,7 +63,49 @@ pub enum Error {
     Vulkan(String),
 }
 
+/// Which [`Error`] it is, without its details. Each kind keeps its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// [`Error::File`].
+    File = 1,
+    /// [`Error::Invalid`].
+    Invalid = 2,
+    /// [`Error::UnknownClip`].
+    UnknownClip = 3,
+    /// [`Error::StaleActor`].
+    StaleActor = 4,
+    /// [`Error::StaleModel`].
+    StaleModel = 5,
+    /// [`Error::Limit`].
+    Limit = 6,
+    /// [`Error::NoDevice`].
+    NoDevice = 7,
+    /// [`Error::MissingFeature`].
+    MissingFeature = 8,
+    /// [`Error::DeviceLost`].
+    DeviceLost = 9,
+    /// [`Error::Vulkan`].
+    Vulkan = 10,
+}
+
 impl Error {
+    /// Its kind, for a binding to turn into a status code or an exception.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::File { .. } => ErrorKind::File,
+            Self::Invalid(_) => ErrorKind::Invalid,
+            Self::UnknownClip { .. } => ErrorKind::UnknownClip,
+            Self::StaleActor => ErrorKind::StaleActor,
+            Self::StaleModel => ErrorKind::StaleModel,
+            Self::Limit { .. } => ErrorKind::Limit,
+            Self::NoDevice(_) => ErrorKind::NoDevice,
+            Self::MissingFeature(_) => ErrorKind::MissingFeature,
+            Self::DeviceLost => ErrorKind::DeviceLost,
+            Self::Vulkan(_) => ErrorKind::Vulkan,
+        }
+    }
+
     #[cfg(feature = "gltf")]
     pub(crate) fn in_file(path: &std::path::Path, cause: impl ToString) -> Self {
         Self::File {

@@ -60,13 +60,16 @@ mod world;
 pub use detect::detector::Detector;
 pub use detect::settings::Settings;
 pub use detect::ticket::{BufferRange, GLSL_HEADER, HostVertices, SkinnedVertices, Ticket};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use gpu::{Features, HostDevice, HostGpu};
-pub use model::builder::{MeshInput, ModelBuilder, Strided};
-pub use model::clip::Clip;
+pub use model::builder::ModelBuilder;
+pub use model::clip::{Clip, Interpolation};
+pub use model::keys::Keys;
+pub use model::mesh_input::{MeshInput, Strided};
 pub use model::{ClipKey, Model};
-pub use plan::actor::{Layers, Transform};
-pub use plan::actors::{Actors, Probe};
+pub use plan::actors::Actors;
+pub use plan::placement::{Layers, Transform};
+pub use plan::probe::Probe;
 pub use plan::views::{Camera, Views};
 pub use report::{
     ActorId, Bone, Contact, Event, Hit, Latency, Method, ModelId, Pair, ProbeResult, QueryCounts,

@@ -61,6 +61,8 @@ pub struct Posed<'a> {
     pub palette: &'a [glam::Affine3A],
     /// Each morph target's weight.
     pub morph_weights: &'a [f32],
+    /// For each mesh, whether it is hidden, invisible or wholly scaled to nothing.
+    pub absent: &'a [bool],
 }
 
 /// An actor as the last frame, or [`candidate_pairs`], posed it.
@@ -70,7 +72,14 @@ pub fn posed(actors: &Actors, actor: ActorId) -> Result<Posed<'_>> {
         position: actor.position,
         palette: &actor.palette,
         morph_weights: &actor.pose.morph_weights,
+        absent: &actor.absent,
     })
+}
+
+/// Poses an actor, and gives the indices of those of its model's triangles that are there.
+pub fn present_triangles(actors: &mut Actors, actor: ActorId) -> Result<Vec<usize>> {
+    actors.bounds(actor)?;
+    Ok(actors.get(actor)?.present_triangles().collect())
 }
 
 /// A world's device and queue.

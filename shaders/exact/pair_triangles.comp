@@ -5,17 +5,12 @@
 #include "common/kernel.glsl"
 #include "exact/separation.glsl"
 
-bool share_a_corner(mat3 a, mat3 b) {
-    bool found = false;
-    for (int i = 0; i < 3; i++) found = found || a[i] == b[0] || a[i] == b[1] || a[i] == b[2];
-    return found;
-}
-
 void main() {
     uvec4 item;
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
-    mat3 a = load_triangle(load_cluster(pair.a, item.y / CLUSTER_TRIANGLES), item.y % CLUSTER_TRIANGLES);
+    Cluster cluster_a = load_cluster(pair.a, item.y / CLUSTER_TRIANGLES);
+    mat3 a = load_triangle(cluster_a, item.y % CLUSTER_TRIANGLES);
     vec3 normal = cross(unit(a[1] - a[0]), unit(a[2] - a[0]));
     Cluster cluster_b = load_cluster(pair.b, item.z);
     uint first_b = item.z * CLUSTER_TRIANGLES;
@@ -26,8 +21,8 @@ void main() {
         mat3 b = load_triangle(cluster_b, triangle);
         vec3 tolerance = touch_tolerance(a, b);
         b = shifted(b, pair.offset);
-        // Within one actor, neighbours always touch.
-        bool is_skipped = pair.a.index == pair.b.index && (first_b + triangle <= item.y || share_a_corner(a, b));
+        // Within one mesh, neighbours always touch.
+        bool is_skipped = pair.a.index == pair.b.index && (first_b + triangle <= item.y || (cluster_a.mesh == cluster_b.mesh && share_a_corner(a, b)));
         if (!is_skipped && boxes_touch(a, b, tolerance) && !separates(normal, a, b, tolerance)) kept |= 1u << triangle;
     }
     while (kept != 0u) append(uvec4(item.x, item.y, first_b + pop_bit(kept), 0u));

@@ -11,6 +11,12 @@ bool separates(vec3 axis, mat3 a, mat3 b, vec3 tolerance) {
     return gap > dot(abs(axis), tolerance);
 }
 
+bool share_a_corner(mat3 a, mat3 b) {
+    bool found = false;
+    for (int i = 0; i < 3; i++) found = found || a[i] == b[0] || a[i] == b[1] || a[i] == b[2];
+    return found;
+}
+
 bool boxes_touch(mat3 a, mat3 b, vec3 tolerance) { return overlap(widened(box_of(a), tolerance), box_of(b)); }
 
 // For triangles whose boxes touch, which settles points and segments that lie on one line.

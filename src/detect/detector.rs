@@ -261,7 +261,7 @@ impl Detector {
                 ..expected.report(&self.gpu, bytes)
             })
         })??;
-        report.events = self.collisions.update(&report);
+        self.collisions.update(&mut report);
         self.last_read = Some((report.frame, report.latency));
         Ok(report)
     }

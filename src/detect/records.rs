@@ -197,7 +197,7 @@ fn upload_actor(program: &mut Program, actor: &Actor, role: &Role) -> [Row; ACTO
         &actor.palette
     };
     let palette_row = program.upload(palette.iter().flat_map(matrix_rows));
-    let meshes = actor.morph_reaches.iter().zip(&actor.hidden);
+    let meshes = actor.morph_reaches.iter().zip(&actor.absent);
     let meshes_row = program.upload(meshes.map(|(&reach, &hidden)| row_of(reach, hidden.into())));
 
     let morph_weights_row = program.next_row();

@@ -60,6 +60,7 @@ const _: () = assert!(size_of::<HitRecord>() == HIT_ROWS as usize * ROW_BYTES);
 /// An actor as it was in that frame. It may have moved or gone since.
 struct PastActor {
     id: ActorId,
+    user_data: u64,
     model: Model,
     position: DVec3,
 }
@@ -112,6 +113,7 @@ impl Expected {
     pub(super) fn new(plan: FramePlan, outputs: Outputs) -> Self {
         let past = plan.actors.iter().map(|actor| PastActor {
             id: actor.id,
+            user_data: actor.user_data,
             model: actor.model.clone(),
             position: actor.position,
         });
@@ -135,7 +137,11 @@ impl Expected {
         let mut pairs = self.pairs(bytes, pair_flags);
         self.add_contacts(bytes, &mut pairs);
         Report {
-            actors: self.actors.iter().map(|actor| actor.id).collect(),
+            actors: self
+                .actors
+                .iter()
+                .map(|actor| (actor.id, actor.user_data))
+                .collect(),
             pairs,
             probes: self.probes(bytes, probe_flags),
             crossings: self.crossings(bytes),

@@ -1,5 +1,7 @@
 //! Follows the URIs of buffers and images: to data in the URI, or to an ordinary file nearby.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,12 +11,17 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::budget::size;
-use super::{Within, container, invalid, quoted};
+use super::message::{Within, invalid, quoted};
 use crate::error::{Error, Result, require};
 use crate::limits;
 
 /// Bytes in one file.
 const MOST_FILE_BYTES: usize = 2 << 30;
+
+/// A repository cloned without Git LFS has such a pointer in place of each large file.
+pub(super) const LFS_POINTER: &[u8] = b"version https://git-lfs";
+pub(super) const LFS_ADVICE: &str =
+    "it is a Git LFS pointer, not the file itself: run `git lfs pull`";
 
 pub(super) enum Resource {
     Embedded(Vec<u8>),
@@ -25,15 +32,33 @@ pub(super) enum Resource {
     },
 }
 
-impl Resource {
-    pub fn find(uri: &str, folder: Option<&Path>) -> Result<Self> {
-        match uri.strip_prefix("data:") {
-            Some(data) => decode_data(data).map(Self::Embedded),
-            None => Self::find_file(uri, folder),
+/// Where a model's relative URIs start. It remembers the files that they have led to.
+pub(super) struct Folder<'a> {
+    /// A model in memory has none.
+    path: Option<&'a Path>,
+    found: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(path: Option<&'a Path>) -> Self {
+        Self {
+            path,
+            found: RefCell::default(),
         }
     }
 
-    fn find_file(uri: &str, folder: Option<&Path>) -> Result<Self> {
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.found.borrow().iter().cloned().collect()
+    }
+
+    pub fn find(&self, uri: &str) -> Result<Resource> {
+        match uri.strip_prefix("data:") {
+            Some(data) => decode_data(data).map(Resource::Embedded),
+            None => self.find_file(uri),
+        }
+    }
+
+    fn find_file(&self, uri: &str) -> Result<Resource> {
         let relative = percent_decode_str(uri).decode_utf8_lossy();
         let relative = relative.replace('\\', "/");
         // This covers schemes, drive letters and network shares.
@@ -42,13 +67,18 @@ impl Resource {
             !first_part.is_empty() && !first_part.contains(':'),
             "only paths relative to the model are followed"
         );
-        let folder = folder.ok_or_else(|| invalid("a model in memory cannot refer to a file"))?;
+        let folder = self
+            .path
+            .ok_or_else(|| invalid("a model in memory cannot refer to a file"))?;
         let path = folder.join(relative);
         let length = ordinary_length(&path)?;
         let path = path.canonicalize().map_err(invalid)?;
-        Ok(Self::File { path, length })
+        self.found.borrow_mut().insert(path.clone());
+        Ok(Resource::File { path, length })
     }
+}
 
+impl Resource {
     pub fn length(&self) -> usize {
         match self {
             Self::Embedded(bytes) => bytes.len(),
@@ -64,7 +94,7 @@ impl Resource {
                 let mut bytes = Vec::with_capacity(length.min(most));
                 let mut file = open(&path)?.0.take(length.min(most) as u64);
                 file.read_to_end(&mut bytes).map_err(invalid)?;
-                container::check_not_lfs_pointer(&bytes)?;
+                require!(!bytes.starts_with(LFS_POINTER), "{LFS_ADVICE}");
                 Ok(bytes)
             }
         }

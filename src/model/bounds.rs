@@ -91,6 +91,13 @@ impl MeshBounds {
             * (1.0 + BOUNDS_SLACK)
     }
 
+    /// The joints that move it.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+        self.joint_boxes
+            .iter()
+            .map(|joint_box| joint_box.joint as usize)
+    }
+
     /// The box around the posed mesh, or `None` if the pose is not finite.
     pub(crate) fn posed(&self, palette: &[Affine3A], morph_reach: Vec3A) -> Option<Aabb> {
         self.joint_boxes

@@ -1,172 +1,26 @@
-//! Building a model from an engine's own arrays.
+//! The one way to make a model, for engines and for the importers.
 
 use std::fmt;
-use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Quat};
 
-use super::Model;
-use super::source::{
-    Binding, Displacement, Joint, Local, MeshSource, ModelSource, Node, Primitive, Skin,
-};
+use super::appearance::Appearance;
+use super::bounds::MeshBounds;
+use super::clip::Clip;
+use super::cluster::ClusterTree;
+use super::keys::Keys;
+use super::mesh_input::MeshInput;
+use super::skeleton::Skeleton;
+use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
+use super::surface::Surface;
+use super::{Model, ModelData, check, matrix};
 use crate::error::{Result, require};
-use crate::limits;
+use crate::report::next_serial;
 
-/// A borrowed array of `T` whose items may lie among other data, as in a vertex buffer.
-///
-/// A packed array converts with `into()`.
-#[derive(Clone, Copy, Debug)]
-pub struct Strided<'a, T> {
-    bytes: &'a [u8],
-    stride: usize,
-    item: PhantomData<T>,
-}
-
-impl<'a, T> Strided<'a, T> {
-    /// The first item starts at `bytes[0]` and each next one `stride` bytes on, for as long as a
-    /// whole item fits. Items are in the machine's byte order, and need no alignment.
-    pub fn new(bytes: &'a [u8], stride: usize) -> Self {
-        Self {
-            bytes,
-            stride,
-            item: PhantomData,
-        }
-    }
-}
-
-impl<'a, T: bytemuck::Pod, Items: AsRef<[T]> + ?Sized> From<&'a Items> for Strided<'a, T> {
-    fn from(items: &'a Items) -> Self {
-        Self::new(bytemuck::cast_slice(items.as_ref()), size_of::<T>())
-    }
-}
-
-/// The items of an attribute, which must have one for each of `vertices` if that is known.
-fn read<T: bytemuck::Pod>(
-    what: &str,
-    items: Strided<T>,
-    vertices: Option<usize>,
-) -> Result<impl Iterator<Item = T>> {
-    let Strided { bytes, stride, .. } = items;
-    let size = size_of::<T>();
-    require!(
-        stride >= size,
-        "the stride of the {what} is {stride} bytes, but each takes {size}"
-    );
-    let count = bytes
-        .len()
-        .checked_sub(size)
-        .map_or(0, |rest| rest / stride + 1);
-    limits::check("vertices", count, limits::VERTICES)?;
-    let wanted = vertices.unwrap_or(count);
-    require!(
-        count == wanted,
-        "there are {count} {what} for {wanted} vertices"
-    );
-    Ok((0..count).map(move |index| bytemuck::pod_read_unaligned(&bytes[index * stride..][..size])))
-}
-
-/// Four joints of each vertex, and their weights.
-type WeightSet<'a> = (Strided<'a, [u16; 4]>, Strided<'a, [f32; 4]>);
-
-/// One mesh for a [`ModelBuilder`].
-#[derive(Clone, Debug)]
-pub struct MeshInput<'a> {
-    positions: Strided<'a, [f32; 3]>,
-    indices: &'a [u32],
-    normals: Option<Strided<'a, [f32; 3]>>,
-    weight_sets: Vec<WeightSet<'a>>,
-    morph_targets: Vec<Strided<'a, [f32; 3]>>,
-}
-
-impl<'a> MeshInput<'a> {
-    /// Bind positions, and three indices for each triangle, counter-clockwise from outside.
-    pub fn new(positions: impl Into<Strided<'a, [f32; 3]>>, indices: &'a [u32]) -> Self {
-        Self {
-            positions: positions.into(),
-            indices,
-            normals: None,
-            weight_sets: Vec::new(),
-            morph_targets: Vec::new(),
-        }
-    }
-
-    /// Gives bind normals. Only a host that draws from the skinned vertices needs them.
-    pub fn normals(mut self, normals: impl Into<Strided<'a, [f32; 3]>>) -> Self {
-        self.normals = Some(normals.into());
-        self
-    }
-
-    /// Skins the mesh, with four node indices and weights for each vertex. Call it again for each
-    /// further four. Weights are normalised, and an index beside a zero weight is ignored.
-    pub fn weights(
-        mut self,
-        nodes: impl Into<Strided<'a, [u16; 4]>>,
-        weights: impl Into<Strided<'a, [f32; 4]>>,
-    ) -> Self {
-        self.weight_sets.push((nodes.into(), weights.into()));
-        self
-    }
-
-    /// Adds a morph target: what it adds to each bind position at weight 1. Its default weight is 0.
-    pub fn morph_target(mut self, displacements: impl Into<Strided<'a, [f32; 3]>>) -> Self {
-        self.morph_targets.push(displacements.into());
-        self
-    }
-
-    fn to_primitive(&self) -> Result<Primitive> {
-        let (triangles, rest) = self.indices.as_chunks::<3>();
-        require!(
-            rest.is_empty(),
-            "{} indices do not make whole triangles",
-            self.indices.len()
-        );
-        limits::check("triangles", triangles.len(), limits::TRIANGLES)?;
-        let mut primitive = Primitive {
-            positions: read("positions", self.positions, None)?
-                .map(Vec3::from)
-                .collect(),
-            triangles: triangles.to_vec(),
-            ..Primitive::default()
-        };
-        let vertices = primitive.positions.len();
-        if let Some(normals) = self.normals {
-            primitive.normals = read("normals", normals, Some(vertices))?
-                .map(Vec3::from)
-                .collect();
-        }
-        let per_vertex = 4 * self.weight_sets.len();
-        limits::check("weights on a vertex", per_vertex, limits::TERMS_PER_VERTEX)?;
-        primitive.weights = vec![(0, 0.0); vertices * per_vertex];
-        for (set, &(nodes, weights)) in self.weight_sets.iter().enumerate() {
-            let fours = read("joints", nodes, Some(vertices))?.zip(read(
-                "weights",
-                weights,
-                Some(vertices),
-            )?);
-            for (all, (nodes, weights)) in primitive.weights.chunks_mut(per_vertex).zip(fours) {
-                let four: [_; 4] = std::array::from_fn(|n| (u32::from(nodes[n]), weights[n]));
-                all[4 * set..][..4].copy_from_slice(&four);
-            }
-        }
-        for (target, &displacements) in (0..).zip(&self.morph_targets) {
-            for (vertex, moved) in (0..).zip(read("displacements", displacements, Some(vertices))?)
-            {
-                if moved != [0.0; 3] {
-                    let (position, normal) = (moved.into(), Vec3::ZERO);
-                    primitive.displacements.push(Displacement {
-                        vertex,
-                        target,
-                        position,
-                        normal,
-                    });
-                }
-            }
-        }
-        Ok(primitive)
-    }
-}
-
-/// Builds a [`Model`] without a file. Pose its actors with [`Actors::set_joints`](crate::Actors::set_joints).
+/// Builds a [`Model`] without a file. Pose its actors with its clips, or with
+/// [`Actors::set_joints`](crate::Actors::set_joints).
 ///
 /// ```
 /// # use occlide::{MeshInput, ModelBuilder};
@@ -179,16 +33,24 @@ impl<'a> MeshInput<'a> {
 /// # Ok::<(), occlide::Error>(())
 /// ```
 pub struct ModelBuilder {
-    source: ModelSource,
-    joints: Vec<Joint>,
+    name: String,
+    nodes: Vec<Node>,
+    /// For each node from `add_node`. Together they make the skin of the meshes from `add_mesh`.
+    inverse_binds: Vec<[f32; 16]>,
+    skins: Vec<Skin>,
+    meshes: Vec<MeshSource>,
+    clips: Vec<Clip>,
+    pub(crate) appearance: Appearance,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl fmt::Debug for ModelBuilder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("ModelBuilder"))
-            .field("name", &self.source.name)
-            .field("nodes", &self.source.nodes.len())
-            .field("meshes", &self.source.meshes.len())
+            .field("name", &self.name)
+            .field("nodes", &self.nodes.len())
+            .field("meshes", &self.meshes.len())
             .finish_non_exhaustive()
     }
 }
@@ -197,60 +59,172 @@ impl ModelBuilder {
     /// The name appears in errors and debug labels.
     pub fn new(name: &str) -> Self {
         Self {
-            source: ModelSource {
-                name: name.into(),
-                ..ModelSource::default()
-            },
-            joints: Vec::new(),
+            name: name.into(),
+            nodes: Vec::new(),
+            inverse_binds: Vec::new(),
+            skins: Vec::new(),
+            meshes: Vec::new(),
+            clips: Vec::new(),
+            appearance: Appearance::default(),
+            warnings: Vec::new(),
+            files: Vec::new(),
         }
     }
 
     /// Adds a joint, or a node for a rigid mesh, and returns its index. They count from 0.
     ///
-    /// `inverse_bind` is column-major, from bind space to the node's space. Until an actor is
-    /// posed, each node stands in the bind pose.
+    /// `inverse_bind` is column-major, from bind space to the node's space. The node has no parent,
+    /// and rests in the bind pose.
     pub fn add_node(&mut self, name: &str, inverse_bind: [f32; 16]) -> usize {
-        let node = self.joints.len();
-        let inverse_bind = Affine3A::from_mat4(Mat4::from_cols_array(&inverse_bind));
-        self.joints.push(Joint { node, inverse_bind });
-        self.source.nodes.push(Node {
+        self.inverse_binds.push(inverse_bind);
+        self.push_node(Node {
             name: Some(name.into()),
             parent: None,
-            rest: Local::Matrix(inverse_bind.inverse()),
+            rest: None,
+            is_visible: true,
         });
-        node
+        self.nodes.len() - 1
+    }
+
+    /// Makes a node's rest pose and keys relative to another node, or to the model.
+    pub fn set_parent(&mut self, node: usize, parent: Option<usize>) -> Result<()> {
+        parent.map(|parent| self.node(parent)).transpose()?;
+        self.node(node)?.parent = parent;
+        Ok(())
+    }
+
+    /// Says how a node stands, relative to its parent, where no clip moves it. The rotation is a
+    /// quaternion `[x, y, z, w]`.
+    pub fn set_rest(
+        &mut self,
+        node: usize,
+        translation: [f32; 3],
+        rotation: [f32; 4],
+        scale: [f32; 3],
+    ) -> Result<()> {
+        let mut numbers = translation.iter().chain(&rotation).chain(&scale);
+        require!(
+            numbers.all(|number| number.is_finite()),
+            "the rest pose of node {node} is not finite"
+        );
+        self.node(node)?.rest = Some(Local::Parts(Parts {
+            translation: translation.into(),
+            rotation: Quat::from_array(rotation),
+            scale: scale.into(),
+        }));
+        Ok(())
     }
 
     /// Copies a mesh into the model and returns its index. They count from 0.
     ///
     /// A mesh without weights follows `node`; one with weights only takes its name from it.
     pub fn add_mesh(&mut self, node: usize, mesh: &MeshInput) -> Result<usize> {
-        require!(node < self.joints.len(), "node {node} has not been added");
-        self.source.meshes.push(MeshSource {
+        self.node(node)?;
+        self.push_mesh(MeshSource {
             node,
-            binding: if mesh.weight_sets.is_empty() {
-                Binding::Rigid(self.joints[node].inverse_bind)
-            } else {
+            binding: if mesh.is_skinned() {
                 Binding::Skin(0)
+            } else {
+                Binding::Rigid(Affine3A::from_mat4(glam::Mat4::from_cols_array(
+                    &self.inverse_binds[node],
+                )))
             },
-            morph_weights: vec![0.0; mesh.morph_targets.len()],
+            morph_weights: vec![0.0; mesh.morph_target_count()],
             primitives: vec![mesh.to_primitive()?],
         });
-        Ok(self.source.meshes.len() - 1)
+        Ok(self.meshes.len() - 1)
+    }
+
+    /// Copies a clip into the model and returns its index. They count from 0.
+    pub fn add_clip(&mut self, name: &str, keys: &[Keys]) -> Result<usize> {
+        let channels = keys.iter().map(|keys| keys.to_channel());
+        self.push_clip(Clip::new(name.into(), channels.collect())?);
+        Ok(self.clips.len() - 1)
     }
 
     /// Checks every index and number, and clusters the triangles.
     pub fn build(mut self) -> Result<Model> {
-        if self
-            .source
-            .meshes
+        self.bind_own_nodes()?;
+        let skeleton = Skeleton::new(self.nodes)?;
+        check::check_meshes(&self.skins, &self.meshes, &skeleton.names)?;
+        check::check_clips(&self.clips, &self.meshes, skeleton.names.len())?;
+        let mut rest = Vec::new();
+        skeleton.pose(None, &mut rest);
+        let surface = Surface::new(self.skins, self.meshes, &rest)?;
+
+        let by_position = surface.weld_by_position();
+        let rest_palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &rest).collect();
+        let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
+        let data = ModelData {
+            tree: ClusterTree::new(
+                &surface,
+                &surface.weld_by_motion(&by_position),
+                &rest_palette,
+            ),
+            pieces: surface.pieces(&by_position),
+            mesh_bounds: surface.meshes.iter().map(bounds_of).collect(),
+            skeleton,
+            surface,
+            appearance: self.appearance,
+            serial: next_serial(),
+            files: self.files,
+            name: self.name,
+            clips: self.clips,
+            warnings: self.warnings,
+        };
+        Ok(Model {
+            data: Arc::new(data),
+        })
+    }
+
+    fn node(&mut self, index: usize) -> Result<&mut Node> {
+        require!(index < self.nodes.len(), "node {index} has not been added");
+        Ok(&mut self.nodes[index])
+    }
+
+    /// Gives the nodes from `add_node` their skin, and the bind pose as their rest if they have none.
+    fn bind_own_nodes(&mut self) -> Result<()> {
+        let joint = |(node, columns)| {
+            let inverse_bind =
+                matrix::affine(columns, || format!("the bind matrix of node {node}"))?;
+            Ok(Joint { node, inverse_bind })
+        };
+        let joints: Vec<_> = self
+            .inverse_binds
             .iter()
-            .any(|mesh| matches!(mesh.binding, Binding::Skin(_)))
-        {
-            self.source.skins.push(Skin {
-                joints: self.joints,
-            });
+            .enumerate()
+            .map(joint)
+            .collect::<Result<_>>()?;
+        for (node, joint) in self.nodes.iter_mut().zip(&joints) {
+            let into_parent = node
+                .parent
+                .map_or(Affine3A::IDENTITY, |parent| joints[parent].inverse_bind);
+            node.rest
+                .get_or_insert(Local::Matrix(into_parent * joint.inverse_bind.inverse()));
         }
-        Model::from_source(self.source)
+        let is_skinned = |mesh: &MeshSource| matches!(mesh.binding, Binding::Skin(_));
+        if !joints.is_empty() && self.meshes.iter().any(is_skinned) {
+            self.push_skin(Skin { joints });
+        }
+        Ok(())
+    }
+}
+
+/// The importers hand over what they have read without a copy, and with all that a file can say.
+impl ModelBuilder {
+    pub(crate) fn push_node(&mut self, node: Node) {
+        self.nodes.push(node);
+    }
+
+    pub(crate) fn push_skin(&mut self, skin: Skin) {
+        self.skins.push(skin);
+    }
+
+    pub(crate) fn push_mesh(&mut self, mesh: MeshSource) {
+        self.meshes.push(mesh);
+    }
+
+    pub(crate) fn push_clip(&mut self, clip: Clip) {
+        self.clips.push(clip);
     }
 }

@@ -146,9 +146,10 @@ fn check_displacements(primitive: &Primitive, targets: usize) -> Result<()> {
 
 /// Checks that every channel drives something that exists, with values of its size.
 pub(super) fn check_clips(clips: &[Clip], meshes: &[MeshSource], node_count: usize) -> Result<()> {
-    let mut targets_of_node = vec![0; node_count];
-    for mesh in meshes {
-        targets_of_node[mesh.node] = mesh.morph_weights.len().max(targets_of_node[mesh.node]);
+    let mut targets_of_node = vec![Vec::new(); node_count];
+    for mesh in meshes.iter().filter(|mesh| !mesh.morph_weights.is_empty()) {
+        targets_of_node[mesh.node].push(mesh.morph_weights.len());
+        targets_of_node[mesh.node].dedup();
     }
     for clip in clips {
         let name = clip.name();
@@ -157,15 +158,20 @@ pub(super) fn check_clips(clips: &[Clip], meshes: &[MeshSource], node_count: usi
                 node < targets_of_node.len(),
                 "clip {name:?} moves node {node}, which does not exist"
             );
-            for channel in channels
-                .iter()
-                .filter(|channel| channel.property == Property::MorphWeights)
-            {
-                let (width, targets) = (channel.width(), targets_of_node[node]);
-                require!(
-                    targets == 0 || width == targets,
-                    "clip {name:?} has {width} weights for the {targets} morph targets of node {node}"
-                );
+            for &targets in &targets_of_node[node] {
+                for channel in channels {
+                    let width = channel.width();
+                    require!(
+                        channel.property != Property::MorphWeights || width == targets,
+                        "clip {name:?} has {width} weights for the {targets} morph targets of node {node}"
+                    );
+                    if let Property::MorphWeight(target) = channel.property {
+                        require!(
+                            target < targets,
+                            "clip {name:?} sets weight {target} of node {node}, which has {targets} morph targets"
+                        );
+                    }
+                }
             }
         }
     }

@@ -8,10 +8,11 @@ use glam::{Quat, Vec3, Vec4};
 use super::source::Parts;
 use crate::error::{Result, require};
 
-/// An animation of a model's nodes and morph weights.
+/// An animation of a model's nodes, their visibility and their morph weights.
 #[derive(Debug)]
 pub struct Clip {
     name: String,
+    start: f32,
     duration: f32,
     /// Sorted by node.
     channels: Vec<Channel>,
@@ -19,10 +20,6 @@ pub struct Clip {
 
 /// The keys of one property of one node.
 #[derive(Debug)]
-#[cfg_attr(
-    not(feature = "gltf"),
-    allow(dead_code, reason = "only files have clips")
-)]
 pub(crate) struct Channel {
     pub node: usize,
     pub property: Property,
@@ -35,32 +32,39 @@ pub(crate) struct Channel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     not(feature = "gltf"),
-    allow(dead_code, reason = "only files have clips")
+    allow(dead_code, reason = "only files have the last two")
 )]
 pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
     MorphWeights,
+    /// The weight of this one morph target.
+    MorphWeight(usize),
+    /// Anything but zero is visible.
+    Visibility,
 }
 
+impl Property {
+    pub(super) fn is_transform(self) -> bool {
+        matches!(self, Self::Translation | Self::Rotation | Self::Scale)
+    }
+}
+
+/// What lies between two [`Keys`](crate::Keys), as in glTF.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    not(feature = "gltf"),
-    allow(dead_code, reason = "only files have clips")
-)]
-pub(crate) enum Interpolation {
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Each value holds until the next.
     Step,
+    /// A straight line or, for rotations, a slerp.
     Linear,
+    /// A Hermite spline. Each key has three values: its in-tangent, its value and its out-tangent.
     Cubic,
 }
 
 impl Clip {
     /// Checks the channels' keys. A key time may repeat, but not go back.
-    #[cfg_attr(
-        not(feature = "gltf"),
-        allow(dead_code, reason = "only files have clips")
-    )]
     pub(crate) fn new(name: String, mut channels: Vec<Channel>) -> Result<Self> {
         for channel in &channels {
             channel.check(&name)?;
@@ -68,8 +72,10 @@ impl Clip {
         channels.sort_by_key(|channel| channel.node);
         let last_times = channels.iter().filter_map(|channel| channel.times.last());
         let duration = last_times.copied().fold(0.0, f32::max);
+        let first_times = channels.iter().filter_map(|channel| channel.times.first());
         Ok(Self {
             name,
+            start: first_times.copied().reduce(f32::min).unwrap_or(0.0),
             duration,
             channels,
         })
@@ -80,9 +86,18 @@ impl Clip {
         &self.name
     }
 
+    /// The time of its first key, in seconds. It may be negative.
+    pub fn start(&self) -> f64 {
+        self.start.into()
+    }
+
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f64 {
         self.duration.into()
+    }
+
+    pub(super) fn channels(&self) -> &[Channel] {
+        &self.channels
     }
 
     /// The channels, in one run for each node that has any.
@@ -91,12 +106,12 @@ impl Clip {
         runs.map(|run| (run[0].node, run))
     }
 
-    pub(super) fn morph_channel(&self, node: usize) -> Option<&Channel> {
+    pub(super) fn channels_of(&self, node: usize) -> &[Channel] {
         let first = self.channels.partition_point(|channel| channel.node < node);
-        self.channels[first..]
-            .iter()
-            .take_while(|channel| channel.node == node)
-            .find(|channel| channel.property == Property::MorphWeights)
+        let end = self
+            .channels
+            .partition_point(|channel| channel.node <= node);
+        &self.channels[first..end]
     }
 }
 
@@ -127,6 +142,7 @@ impl Channel {
         let width = match self.property {
             Property::Translation | Property::Scale => 3,
             Property::Rotation => 4,
+            Property::MorphWeight(_) | Property::Visibility => 1,
             Property::MorphWeights => self.width().max(1),
         };
         require!(
@@ -209,15 +225,27 @@ impl Channel {
             Property::Translation => parts.translation = self.vector(span),
             Property::Rotation => parts.rotation = self.rotation(span),
             Property::Scale => parts.scale = self.vector(span),
-            Property::MorphWeights => {}
+            _ => {}
         }
     }
 
     pub(super) fn sample_morph_weights(&self, time: f32, weights: &mut [f32]) {
+        let driven = match self.property {
+            Property::MorphWeights => weights,
+            Property::MorphWeight(target) => &mut weights[target..=target],
+            _ => return,
+        };
         let (span, width) = (self.span(time), self.width());
-        for (target, weight) in weights.iter_mut().enumerate() {
+        for (target, weight) in driven.iter_mut().enumerate() {
             *weight = self.interpolate(span, |n| self.values[width * n + target]);
         }
+    }
+
+    /// Nothing is half visible, so each key holds until the next, whatever the interpolation.
+    pub(super) fn sample_visibility(&self, time: f32) -> Option<bool> {
+        let values = self.values_per_key();
+        (self.property == Property::Visibility)
+            .then(|| self.values[values * self.span(time).before + values / 2] != 0.0)
     }
 }
 

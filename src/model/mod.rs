@@ -7,6 +7,9 @@ pub(crate) mod builder;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;
+pub(crate) mod keys;
+pub(crate) mod matrix;
+pub(crate) mod mesh_input;
 pub(crate) mod pose;
 pub(crate) mod skeleton;
 pub(crate) mod source;
@@ -15,20 +18,17 @@ pub(crate) mod topology;
 
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
-
-use glam::Affine3A;
 
 use self::appearance::Appearance;
 use self::bounds::MeshBounds;
 use self::clip::Clip;
 use self::cluster::ClusterTree;
 use self::skeleton::Skeleton;
-use self::source::ModelSource;
 use self::surface::Surface;
 use self::topology::Piece;
 use crate::error::{Error, Result};
-use crate::report::next_serial;
 
 /// Meshes with their nodes and clips, ready for testing. Clones are cheap, and share the data.
 ///
@@ -48,6 +48,8 @@ pub struct ModelData {
     pub appearance: Appearance,
     /// Differs between any two models that are not clones.
     pub serial: u64,
+    /// The canonical paths of the buffers and images that were read with it.
+    pub files: Vec<PathBuf>,
     pub(crate) name: String,
     pub(crate) clips: Vec<Clip>,
     pub(crate) warnings: Vec<String>,
@@ -79,41 +81,6 @@ impl<'a> From<&'a str> for ClipKey<'a> {
 }
 
 impl Model {
-    pub(crate) fn from_source(source: ModelSource) -> Result<Self> {
-        let skeleton = Skeleton::new(source.nodes)?;
-        check::check_meshes(&source.skins, &source.meshes, &skeleton.names)?;
-        check::check_clips(&source.clips, &source.meshes, skeleton.names.len())?;
-        let mut rest = Vec::new();
-        skeleton.pose(None, &mut rest);
-        let surface = Surface::new(source.skins, source.meshes, &rest)?;
-
-        let by_position = surface.weld_by_position();
-        let rest_palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &rest).collect();
-        let data = ModelData {
-            tree: ClusterTree::new(
-                &surface,
-                &surface.weld_by_motion(&by_position),
-                &rest_palette,
-            ),
-            pieces: surface.pieces(&by_position),
-            mesh_bounds: surface
-                .meshes
-                .iter()
-                .map(|mesh| MeshBounds::new(&surface, mesh))
-                .collect(),
-            skeleton,
-            surface,
-            appearance: source.appearance,
-            serial: next_serial(),
-            name: source.name,
-            clips: source.clips,
-            warnings: source.warnings,
-        };
-        Ok(Self {
-            data: Arc::new(data),
-        })
-    }
-
     /// The name of its file, or the one that its builder was given.
     pub fn name(&self) -> &str {
         &self.data.name

@@ -11,6 +11,8 @@ use super::surface::Surface;
 pub struct Pose {
     /// Each node's transform in model space.
     pub nodes: Vec<Affine3A>,
+    /// Whether each node is visible, and all the nodes above it.
+    pub visible: Vec<bool>,
     /// Each morph target's weight.
     pub morph_weights: Vec<f32>,
 }
@@ -19,6 +21,7 @@ impl ModelData {
     /// Writes the pose at a time of one of the model's clips, held at its ends, or the rest pose.
     pub fn sample(&self, moment: Option<(&Clip, f32)>, pose: &mut Pose) {
         self.skeleton.pose(moment, &mut pose.nodes);
+        self.skeleton.show(moment, &mut pose.visible);
         pose.morph_weights.clone_from(&self.surface.morph_weights);
         let Some((clip, time)) = moment else { return };
         for mesh in self
@@ -27,7 +30,7 @@ impl ModelData {
             .iter()
             .filter(|mesh| !mesh.morph_targets.is_empty())
         {
-            if let Some(channel) = clip.morph_channel(mesh.node) {
+            for channel in clip.channels_of(mesh.node) {
                 channel.sample_morph_weights(
                     time,
                     &mut pose.morph_weights[mesh.morph_targets.clone()],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::clip::{Clip, Property, unit_rotation};
+use super::clip::{Clip, unit_rotation};
 use super::source::{Local, Node, Parts};
 use crate::error::{Result, require};
 use crate::limits;
@@ -21,6 +21,7 @@ pub struct Skeleton {
     pub parents_first: Vec<usize>,
     rest_parts: Vec<Parts>,
     rest_matrices: Vec<Affine3A>,
+    rest_visible: Vec<bool>,
 }
 
 impl Skeleton {
@@ -28,14 +29,17 @@ impl Skeleton {
         limits::check("nodes", nodes.len(), limits::NODES)?;
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         let parents_first = order_parents_first(&parents)?;
-        let (rest_parts, rest_matrices): (Vec<_>, Vec<_>) =
-            nodes.iter().map(|node| both_forms(node.rest)).unzip();
+        let (rest_parts, rest_matrices): (Vec<_>, Vec<_>) = nodes
+            .iter()
+            .map(|node| both_forms(node.rest.unwrap_or(Local::Matrix(Affine3A::IDENTITY))))
+            .unzip();
         for (index, matrix) in rest_matrices.iter().enumerate() {
             require!(
                 matrix.is_finite(),
                 "the transform of node {index} is not finite"
             );
         }
+        let rest_visible = nodes.iter().map(|node| node.is_visible).collect();
         let names = nodes.into_iter().enumerate().map(|(index, node)| {
             let name = node.name.filter(|name| !name.is_empty());
             name.unwrap_or_else(|| format!("node {index}")).into()
@@ -46,6 +50,7 @@ impl Skeleton {
             parents_first,
             rest_parts,
             rest_matrices,
+            rest_visible,
         })
     }
 
@@ -63,7 +68,7 @@ impl Skeleton {
             for (node, channels) in clip.channels_by_node() {
                 if channels
                     .iter()
-                    .any(|channel| channel.property != Property::MorphWeights)
+                    .any(|channel| channel.property.is_transform())
                 {
                     let mut parts = self.rest_parts[node];
                     for channel in channels {
@@ -76,6 +81,23 @@ impl Skeleton {
         for &node in &self.parents_first {
             if let Some(parent) = self.parents[node] {
                 transforms[node] = transforms[parent] * transforms[node];
+            }
+        }
+    }
+
+    /// Writes whether each node is visible, and all the nodes above it.
+    pub(super) fn show(&self, moment: Option<(&Clip, f32)>, visible: &mut Vec<bool>) {
+        visible.clone_from(&self.rest_visible);
+        if let Some((clip, time)) = moment {
+            for channel in clip.channels() {
+                if let Some(is_visible) = channel.sample_visibility(time) {
+                    visible[channel.node] = is_visible;
+                }
+            }
+        }
+        if visible.contains(&false) {
+            for &node in &self.parents_first {
+                visible[node] &= self.parents[node].is_none_or(|parent| visible[parent]);
             }
         }
     }

@@ -1,41 +1,22 @@
-//! A model as a file or an engine describes it, before it is checked and clustered.
+//! The parts of a model as a builder holds them, before they are checked and clustered.
 //!
-//! Nothing here is trusted: [`Model::from_source`](super::Model::from_source) checks every index
-//! and every number.
+//! Nothing here is trusted: `ModelBuilder::build` checks every index and every number.
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
-
-use super::appearance::Appearance;
-use super::clip::Clip;
-
-/// Everything that a model is made from.
-#[derive(Default)]
-pub(crate) struct ModelSource {
-    /// For messages and debug labels.
-    pub name: String,
-    pub nodes: Vec<Node>,
-    pub skins: Vec<Skin>,
-    pub meshes: Vec<MeshSource>,
-    pub clips: Vec<Clip>,
-    pub appearance: Appearance,
-    /// What was wrong with the source, but does not change its geometry.
-    pub warnings: Vec<String>,
-}
 
 /// A node of the hierarchy. Parents may come after their children.
 pub(crate) struct Node {
     pub name: Option<String>,
     pub parent: Option<usize>,
-    pub rest: Local,
+    /// `None` leaves it in its bind pose.
+    pub rest: Option<Local>,
+    /// If not, neither are the meshes of the nodes below it.
+    pub is_visible: bool,
 }
 
 /// A node's transform relative to its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Local {
-    #[cfg_attr(
-        not(feature = "gltf"),
-        allow(dead_code, reason = "`ModelBuilder` takes only matrices")
-    )]
     Parts(Parts),
     /// Used as it is, unless a clip animates the node: then it is split into parts.
     Matrix(Affine3A),

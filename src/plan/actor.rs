@@ -3,96 +3,27 @@
 //! Everything that reaches the GPU is relative to the actor's own position, which stays in f64 on
 //! the CPU. So precision does not depend on the distance from the world's origin.
 
-use glam::{Affine3A, DVec3, DVec4, Quat, Vec3, Vec3A};
+use glam::{Affine3A, DVec3, Vec3A};
 
-use crate::error::{Error, Result, require};
+use super::placement::{Layers, Transform};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::Model;
 use crate::model::aabb::Aabb;
 use crate::model::bounds::BOUNDS_SLACK;
+use crate::model::matrix::leaves_nothing;
 use crate::model::pose::Pose;
 use crate::model::surface::Mesh;
 use crate::report::{ActorId, ModelId};
-
-/// Where an actor stands: scale, then rotation, then position, as on a glTF node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transform {
-    /// In world space.
-    pub position: [f64; 3],
-    /// A quaternion `[x, y, z, w]`. It is normalised for you.
-    pub rotation: [f32; 4],
-    /// Along each of the model's axes. It may be negative.
-    pub scale: [f32; 3],
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self {
-            position: [0.0; 3],
-            rotation: [0.0, 0.0, 0.0, 1.0],
-            scale: [1.0; 3],
-        }
-    }
-}
-
-impl Transform {
-    /// Checks it, and gives its position and the rest of it.
-    pub(crate) fn split(self) -> Result<(DVec3, Affine3A)> {
-        let (position, scale) = (DVec3::from(self.position), Vec3::from(self.scale));
-        require!(
-            position.as_vec3().is_finite(),
-            "the position {:?} is not finite in f32",
-            self.position
-        );
-        require!(scale.is_finite(), "the scale {scale} is not finite");
-        let rotation = DVec4::from(self.rotation.map(f64::from))
-            .try_normalize()
-            .ok_or_else(|| {
-                Error::Invalid(format!(
-                    "the rotation {:?} is zero or not finite",
-                    self.rotation
-                ))
-            })?;
-        let rotation = Quat::from_vec4(rotation.as_vec4());
-        Ok((
-            position,
-            Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO),
-        ))
-    }
-}
-
-/// Two actors are tested if each one's `mask` has a bit of the other's `layers`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layers {
-    /// The layers that the actor is in. The default is the lowest bit alone.
-    pub layers: u64,
-    /// The layers that it is tested against. The default is all.
-    pub mask: u64,
-}
-
-impl Default for Layers {
-    fn default() -> Self {
-        Self {
-            layers: 1,
-            mask: u64::MAX,
-        }
-    }
-}
-
-impl Layers {
-    pub(crate) fn meets(self, other: Self) -> bool {
-        self.mask & other.layers != 0 && other.mask & self.layers != 0
-    }
-}
 
 /// Where an actor's pose comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Animation {
     Rest,
     /// A clip's index, and a time in it.
-    Clip(usize, f32),
-    /// `Actor::pose` holds it already: the host gave it, or it has been sampled.
-    Sampled,
+    Clip(usize, f64),
+    /// The host has given the joints.
+    ByHand,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +32,9 @@ pub(crate) struct Actor {
     pub model_id: ModelId,
     pub model: Model,
     pub name: String,
+    pub user_data: u64,
+    /// As the host gave it. The next two fields follow from it.
+    pub transform: Transform,
     pub position: DVec3,
     /// Its rotation and scale.
     pub orientation: Affine3A,
@@ -111,13 +45,19 @@ pub(crate) struct Actor {
     pub is_drawn: bool,
     /// In model space, if the host skins it.
     pub host_bounds: Option<Aabb>,
-    animation: Animation,
+    pub animation: Animation,
+    /// Whether `pose` follows from `animation`.
+    is_sampled: bool,
 
     /// Whether the fields below follow from those above.
     pub is_posed: bool,
     pub pose: Pose,
     /// Each joint's matrix, from bind space to world axes at the actor's position.
     pub palette: Vec<Affine3A>,
+    /// For each joint, whether it is scaled to nothing.
+    pub collapsed: Vec<bool>,
+    /// For each mesh, whether it is hidden, invisible or wholly scaled to nothing.
+    pub absent: Vec<bool>,
     /// For each mesh, how far its morph targets move a vertex in bind space.
     pub morph_reaches: Vec<Vec3A>,
     /// Relative to the actor's position.
@@ -131,6 +71,8 @@ impl Actor {
             id,
             model_id,
             name: model.name().into(),
+            user_data: 0,
+            transform: Transform::default(),
             position: DVec3::ZERO,
             orientation: Affine3A::IDENTITY,
             layers: Layers::default(),
@@ -139,9 +81,12 @@ impl Actor {
             is_drawn: false,
             host_bounds: None,
             animation: Animation::Rest,
+            is_sampled: false,
             is_posed: false,
             pose: Pose::default(),
             palette: Vec::new(),
+            collapsed: Vec::new(),
+            absent: Vec::new(),
             morph_reaches: Vec::new(),
             bounds: Aabb::EMPTY,
             model,
@@ -156,6 +101,7 @@ impl Actor {
     /// Sampling waits until a frame is recorded, where all actors share the CPU's cores.
     pub(super) fn animate(&mut self, animation: Animation) {
         self.animation = animation;
+        self.is_sampled = false;
         self.is_posed = false;
     }
 
@@ -170,13 +116,14 @@ impl Actor {
     pub(super) fn sample(&mut self) {
         let data = &self.model.data;
         match self.animation {
+            _ if self.is_sampled => {}
             Animation::Rest => data.sample(None, &mut self.pose),
             Animation::Clip(clip, time) => {
-                data.sample(Some((&data.clips[clip], time)), &mut self.pose)
+                data.sample(Some((&data.clips[clip], time as f32)), &mut self.pose)
             }
-            Animation::Sampled => {}
+            Animation::ByHand => {}
         }
-        self.animation = Animation::Sampled;
+        self.is_sampled = true;
     }
 
     /// Brings the palette and the bounds up to date. It fails rather than let a NaN reach the GPU.
@@ -200,6 +147,7 @@ impl Actor {
                         bounds.morph_reach(&self.pose.morph_weights[mesh.morph_targets.clone()])
                     }),
             );
+        self.find_what_is_absent();
         let is_finite = self.palette.iter().all(Affine3A::is_finite)
             && self
                 .pose
@@ -212,8 +160,9 @@ impl Actor {
         };
         self.bounds = self.posed_bounds().filter(|bounds| is_finite && is_in_reach(bounds)).ok_or_else(|| {
             Error::Invalid(format!(
-                "the pose of {:?} ({}) is not finite, or reaches more than {:e} from its position",
+                "the pose of {:?} (actor {}, of {}) is not finite, or reaches more than {:e} from its position",
                 self.name,
+                u64::from(self.id),
                 self.model.name(),
                 limits::REACH
             ))
@@ -222,13 +171,53 @@ impl Actor {
         Ok(())
     }
 
+    fn find_what_is_absent(&mut self) {
+        let data = &*self.model.data;
+        // The host's own vertices need not follow our joints.
+        let matrix_of = |joint: &Affine3A| self.host_bounds.map_or(*joint, |_| self.orientation);
+        self.collapsed.clear();
+        self.collapsed.extend(
+            self.palette
+                .iter()
+                .map(|joint| leaves_nothing(&matrix_of(joint).matrix3)),
+        );
+        let meshes = data
+            .surface
+            .meshes
+            .iter()
+            .zip(&data.mesh_bounds)
+            .zip(&self.hidden);
+        self.absent.clear();
+        self.absent.extend(meshes.map(|((mesh, bounds), &hidden)| {
+            hidden
+                || !self.pose.visible[mesh.node]
+                || bounds.joints().all(|joint| self.collapsed[joint])
+        }));
+    }
+
+    /// The triangles that are there in this pose, by their index in the model.
+    pub(crate) fn present_triangles(&self) -> impl Iterator<Item = usize> {
+        let surface = &self.model.data.surface;
+        let is_there = move |&vertex: &u32| {
+            let mut influences = surface.influences_of(vertex as usize).iter();
+            influences.any(|influence| !self.collapsed[influence.joint as usize])
+        };
+        (surface.meshes.iter().zip(&self.absent))
+            .filter(|&(_, &absent)| !absent)
+            .flat_map(|(mesh, _)| mesh.triangles.clone())
+            .filter(move |&triangle| surface.triangles[triangle].iter().any(is_there))
+    }
+
     fn posed_bounds(&self) -> Option<Aabb> {
+        if !self.absent.contains(&false) {
+            return Some(Aabb::EMPTY);
+        }
         if let Some(bounds) = self.host_bounds {
             let moved = bounds.moved(&self.orientation);
             return Some(moved.widened(moved.min.abs().max(moved.max.abs()) * BOUNDS_SLACK));
         }
         let meshes = self.model.data.mesh_bounds.iter().zip(&self.morph_reaches);
-        let mut shown = meshes.zip(&self.hidden).filter(|&(_, &hidden)| !hidden);
+        let mut shown = meshes.zip(&self.absent).filter(|&(_, &absent)| !absent);
         shown.try_fold(Aabb::EMPTY, |bounds, ((mesh, &reach), _)| {
             Some(bounds.union(mesh.posed(&self.palette, reach)?))
         })

@@ -5,7 +5,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::actor::Actor;
-use super::actors::Probe;
+use super::probe::Probe;
 use crate::error::Result;
 use crate::limits;
 

@@ -1,47 +1,55 @@
 //! Turns each frame's verdicts into `Began` and `Ended` events.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use crate::report::{ActorId, Event, Report, Verdict};
 
 /// The pairs that were colliding when they were last tested.
 #[derive(Default)]
 pub(crate) struct OngoingCollisions {
-    /// Sorted.
-    pairs: Vec<(ActorId, ActorId)>,
+    /// With each actor's user data, as it last was.
+    pairs: BTreeMap<(ActorId, ActorId), [u64; 2]>,
 }
 
 impl OngoingCollisions {
-    /// Takes in the next report, and gives what it changes.
-    pub(crate) fn update(&mut self, report: &Report) -> Vec<Event> {
-        let mut events = Vec::new();
-        self.pairs.retain(|&(a, b)| {
+    /// Takes in the next report, and writes into it what it changes.
+    pub(crate) fn update(&mut self, report: &mut Report) {
+        let (mut events, mut departed) = (Vec::new(), Vec::new());
+        let data_of = |actor, last| report.user_data(actor).unwrap_or(last);
+        self.pairs.retain(|&(a, b), data| {
+            *data = [data_of(a, data[0]), data_of(b, data[1])];
             // A pair that is not listed has parted or lost an actor. An untested one is listed.
             let has_ended = report
                 .pair(a, b)
                 .is_none_or(|pair| pair.verdict == Verdict::Separate);
             if has_ended {
                 events.push(Event::Ended { a, b });
+                departed.extend([(a, data[0]), (b, data[1])]);
             }
             !has_ended
         });
-        let ongoing = self.pairs.len();
         for pair in report.collisions().filter(|pair| pair.a != pair.b) {
             let (a, b) = (pair.a, pair.b);
-            if self.pairs[..ongoing].binary_search(&(a, b)).is_err() {
-                self.pairs.push((a, b));
-                events.push(Event::Began {
-                    a,
-                    b,
-                    contacts: pair.contacts.clone(),
-                });
+            if let Entry::Vacant(new) = self.pairs.entry((a, b)) {
+                new.insert([data_of(a, 0), data_of(b, 0)]);
+                let contacts = pair.contacts.clone();
+                events.push(Event::Began { a, b, contacts });
             }
         }
-        self.pairs.sort();
-        events
+        report.events = events;
+        report.departed.extend(departed);
     }
 }
 
+/// Adds the events of an earlier try at the same poses to a report.
+pub(crate) fn merge(report: &mut Report, earlier: Report) {
+    report.events.extend(earlier.events);
+    report.events.sort_by_key(order);
+    report.departed.extend(earlier.departed);
+}
+
 /// Sorts events as one report has them.
-pub(crate) fn order(event: &Event) -> (bool, ActorId, ActorId) {
+fn order(event: &Event) -> (bool, ActorId, ActorId) {
     match *event {
         Event::Ended { a, b } => (false, a, b),
         Event::Began { a, b, .. } => (true, a, b),

@@ -5,4 +5,8 @@ pub(crate) mod actors;
 pub(crate) mod broad_phase;
 pub(crate) mod events;
 pub(crate) mod frame;
+pub(crate) mod placement;
+mod posing;
+pub(crate) mod probe;
+mod properties;
 pub(crate) mod views;

@@ -144,8 +144,7 @@ impl World {
             }
             self.actors.probes.clone_from(&probes);
             let earlier = std::mem::replace(&mut report, self.run_alone()?);
-            report.events.extend(earlier.events);
-            report.events.sort_by_key(crate::plan::events::order);
+            crate::plan::events::merge(&mut report, earlier);
         }
         if !report.is_complete() {
             log::warn!("the frame's lists do not fit this device's maxStorageBufferRange");

@@ -7,9 +7,10 @@ use glam::{Affine2, Vec2};
 use gltf::json;
 use serde::Deserialize;
 
-use super::uri::{self, Resource};
-use super::{File, invalid};
+use super::file::File;
 use crate::error::{Result, require};
+use crate::import::message::invalid;
+use crate::import::uri;
 use crate::model::appearance::{Appearance, Material};
 
 /// The bytes of all of a model's image files.
@@ -175,7 +176,7 @@ impl<'a> Materials<'a> {
             return check_header(bytes.to_vec());
         }
         let uri = (image.uri).ok_or_else(|| invalid("it has neither a URI nor a buffer view"))?;
-        let bytes = Resource::find(&uri, self.file.folder).and_then(|resource| {
+        let bytes = self.file.folder.find(&uri).and_then(|resource| {
             self.count_image_bytes(resource.length())?;
             check_header(resource.read(MOST_IMAGE_BYTES)?)
         });

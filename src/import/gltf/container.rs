@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use super::{invalid, uri};
 use crate::error::{Result, require};
+use crate::import::message::invalid;
+use crate::import::uri::{self, LFS_ADVICE, LFS_POINTER};
 
 /// Enough of a file's start to tell what it is.
 const HEAD_BYTES: usize = 512;
@@ -13,8 +14,6 @@ const GLB_MAGIC: &[u8] = b"glTF";
 const GLB_HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
-const LFS_POINTER: &[u8] = b"version https://git-lfs";
-const LFS_ADVICE: &str = "it is a Git LFS pointer, not the file itself: run `git lfs pull`";
 const FBX_ADVICE: &str = "it is an FBX file, not glTF: convert it, for example with Blender";
 const WEB_PAGE_ADVICE: &str = "it is a web page, not glTF: download the raw file";
 const MIX_UPS: &[(&[u8], &str)] = &[
@@ -85,12 +84,6 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     check_head(&bytes, length)?;
     file.read_to_end(&mut bytes).map_err(invalid)?;
     Ok(bytes)
-}
-
-/// A repository cloned without Git LFS has such a pointer in place of each large file.
-pub(super) fn check_not_lfs_pointer(bytes: &[u8]) -> Result<()> {
-    require!(!bytes.starts_with(LFS_POINTER), "{LFS_ADVICE}");
-    Ok(())
 }
 
 fn check_head(head: &[u8], file_length: usize) -> Result<()> {

@@ -1,18 +1,17 @@
-//! Buffers and the views into them.
+//! Buffers: in the file itself, in a data URI, or in a file beside it.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gltf::json;
 
-use super::budget::{Budget, size};
-use super::document::{CachedList, Document, MESHOPT};
-use super::meshopt::Compressed;
-use super::uri::{self, Resource};
-use super::{Within, invalid, tidy};
+use super::document::{CachedList, Document};
 use crate::error::{Result, require};
+use crate::import::budget::{Budget, size};
+use crate::import::message::{Within, invalid};
+use crate::import::uri::{self, Folder, Resource};
 
 /// A file is read this far even for a shorter buffer, to recognise a Git LFS pointer.
 const LEAST_BYTES_READ: usize = 64;
@@ -21,7 +20,7 @@ const LEAST_BYTES_READ: usize = 64;
 pub(super) struct Buffers<'a> {
     buffers: CachedList<'a, Cow<'a, [u8]>>,
     binary_chunk: Option<&'a [u8]>,
-    folder: Option<&'a Path>,
+    folder: &'a Folder<'a>,
     budget: &'a Budget,
     files_read: RefCell<BTreeSet<PathBuf>>,
 }
@@ -30,7 +29,7 @@ impl<'a> Buffers<'a> {
     pub fn new(
         document: &'a Document,
         binary_chunk: Option<&'a [u8]>,
-        folder: Option<&'a Path>,
+        folder: &'a Folder<'a>,
         budget: &'a Budget,
     ) -> Self {
         Self {
@@ -66,7 +65,7 @@ impl<'a> Buffers<'a> {
     }
 
     fn read_uri(&self, uri: &str, length: usize) -> Result<Vec<u8>> {
-        let resource = Resource::find(uri, self.folder)?;
+        let resource = self.folder.find(uri)?;
         if let Resource::File { path, .. } = &resource {
             let bytes = resource.length().min(length);
             if self.files_read.borrow_mut().insert(path.clone()) {
@@ -87,47 +86,4 @@ fn check_length(bytes: &[u8], length: usize) -> Result<()> {
         bytes.len()
     );
     Ok(())
-}
-
-/// A buffer view, decompressed if need be.
-pub(super) struct View<'a> {
-    pub bytes: Cow<'a, [u8]>,
-    pub stride: Option<usize>,
-}
-
-pub(super) struct Views<'a> {
-    views: CachedList<'a, View<'a>>,
-    buffers: &'a Buffers<'a>,
-    budget: &'a Budget,
-}
-
-impl<'a> Views<'a> {
-    pub fn new(document: &'a Document, buffers: &'a Buffers<'a>, budget: &'a Budget) -> Self {
-        Self {
-            views: CachedList::new(&document.views),
-            buffers,
-            budget,
-        }
-    }
-
-    pub fn get(&self, index: usize) -> Result<&View<'a>> {
-        self.views.get(index, |json| self.read(json))
-    }
-
-    fn read(&self, mut view: json::buffer::View) -> Result<View<'a>> {
-        let stride = view.byte_stride.map(|stride| stride.0);
-        for name in MESHOPT {
-            let extensions = view.extensions.as_mut().map(|all| &mut all.others);
-            if let Some(compressed) = tidy::take_extension::<Compressed>(extensions, name)? {
-                let bytes = compressed.decode(self.buffers, self.budget).within(name)?;
-                let bytes = bytes.into();
-                return Ok(View { bytes, stride });
-            }
-        }
-        let offset = size(view.byte_offset.unwrap_or_default().0);
-        let length = size(view.byte_length.0);
-        let bytes = self.buffers.slice(view.buffer.value(), offset, length)?;
-        let bytes = bytes.into();
-        Ok(View { bytes, stride })
-    }
 }

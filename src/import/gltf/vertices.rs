@@ -6,9 +6,11 @@ use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
 
 use super::accessor::Accessor;
+use super::draco;
+use super::file::File;
 use super::material::Mapping;
-use super::{File, Within, draco, invalid};
 use crate::error::{Result, require};
+use crate::import::message::{Within, invalid};
 use crate::model::source::Displacement;
 
 /// Reads the attributes of the vertices that a primitive keeps.

@@ -5,9 +5,9 @@
 use meshopt::ffi;
 use serde::Deserialize;
 
-use super::budget::Budget;
 use super::buffer::Buffers;
 use crate::error::{Result, require};
+use crate::import::budget::Budget;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -6,11 +6,13 @@ use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked;
 
 use super::accessor::{Accessor, known};
-use super::document::DRACO;
+use super::extensions::DRACO;
+use super::file::File;
 use super::material::Materials;
 use super::vertices::Vertices;
-use super::{File, Within, draco, tidy};
+use super::{draco, tidy};
 use crate::error::{Result, require};
+use crate::import::message::Within;
 use crate::model::source::Primitive;
 
 /// A primitive whose size is known, but whose data has not been read.

@@ -12,8 +12,9 @@ use gltf::json::validation::Checked;
 use serde::Deserialize;
 
 use super::accessor::{Accessor, Format};
-use super::{File, Within, invalid};
+use super::file::File;
 use crate::error::{Result, require};
+use crate::import::message::{Within, invalid};
 
 /// The decoded values are dropped once read, so only the time to make them is paid for.
 const DECODED_BYTES_PER_BYTE_PAID: usize = 4;

@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Number, Value};
 
-use super::document::READ_EXTENSIONS;
-use super::{Within, invalid};
+use super::extensions::READ_EXTENSIONS;
 use crate::error::{Result, require};
+use crate::import::message::{Within, invalid};
 
 /// Numbers, strings, lists and objects in one item, such as a mesh or an animation.
 const MOST_VALUES: usize = 1_000_000;

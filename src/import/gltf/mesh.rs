@@ -6,12 +6,14 @@ use std::collections::btree_map::Entry;
 use glam::{Affine3A, Mat4};
 use gltf::json;
 
+use super::file::File;
 use super::material::Materials;
 use super::node::Placement;
 use super::primitive::Outline;
-use super::{File, Within};
 use crate::error::{Result, require};
+use crate::import::message::Within;
 use crate::limits;
+use crate::model::builder::ModelBuilder;
 use crate::model::source::{Binding, Joint, MeshSource, Primitive, Skin};
 
 /// A mesh of the file, and the nodes that show it.
@@ -23,12 +25,13 @@ struct Mesh<'a> {
     placements: Vec<&'a Placement<'a>>,
 }
 
-/// One mesh for each instance of each placement, and the skins that they use.
+/// Adds one mesh for each instance of each placement, and the skins that they use.
 pub(super) fn read_all<'a>(
     file: File<'a>,
     placements: &'a [Placement<'a>],
     materials: &mut Materials,
-) -> Result<(Vec<MeshSource>, Vec<Skin>)> {
+    builder: &mut ModelBuilder,
+) -> Result<()> {
     require!(
         file.document.meshes.len() > 0,
         "the model has no triangles: the file holds no meshes"
@@ -62,7 +65,14 @@ pub(super) fn read_all<'a>(
         mesh.place(file, primitives, &mut skins, &mut sources)?;
     }
     sources.sort_by_key(|source| source.node);
-    Ok((sources, skins.skins))
+    skins
+        .skins
+        .into_iter()
+        .for_each(|skin| builder.push_skin(skin));
+    sources
+        .into_iter()
+        .for_each(|source| builder.push_mesh(source));
+    Ok(())
 }
 
 /// Where primitives share their vertices, as those of a VRM do, each keeps only those that it uses.

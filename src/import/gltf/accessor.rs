@@ -6,11 +6,11 @@ use gltf::json;
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked;
 
-use super::budget::{Budget, size};
-use super::buffer::Views;
 use super::document::{CachedList, Document};
-use super::{Within, invalid};
+use super::view::Views;
 use crate::error::{Result, require};
+use crate::import::budget::{Budget, size};
+use crate::import::message::{Within, invalid};
 use crate::limits;
 
 /// Elements of an accessor that the file does not store. Morph targets may have any number.

@@ -7,17 +7,14 @@ use gltf::json;
 use serde::Deserialize;
 
 use super::accessor::Accessor;
-use super::document::INSTANCING;
-use super::{File, Within, tidy};
+use super::extensions::{INSTANCING, VISIBILITY};
+use super::file::File;
+use super::tidy;
 use crate::error::{Result, require};
+use crate::import::message::Within;
 use crate::limits;
+use crate::model::builder::ModelBuilder;
 use crate::model::source::{Local, Node, Parts};
-
-pub(super) struct Hierarchy<'a> {
-    pub nodes: Vec<Node>,
-    /// In the order of their nodes.
-    pub placements: Vec<Placement<'a>>,
-}
 
 /// A node's use of a mesh.
 pub(super) struct Placement<'a> {
@@ -36,16 +33,23 @@ struct Scene {
     nodes: Vec<usize>,
 }
 
-impl<'a> Hierarchy<'a> {
-    pub fn read(file: File<'a>) -> Result<Self> {
-        let list = &file.document.nodes;
-        limits::check("nodes", list.len(), limits::NODES)?;
-        let mut nodes = Vec::with_capacity(list.len());
-        let mut parents = vec![None; list.len()];
-        let mut children = vec![Vec::new(); list.len()];
-        let mut placements = Vec::new();
-        for (index, children) in children.iter_mut().enumerate() {
-            list.read(index, |mut node: json::Node| {
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
+}
+
+/// Adds every node, and gives the meshes that the scene places, in the order of their nodes.
+pub(super) fn read_all<'a>(
+    file: File<'a>,
+    builder: &mut ModelBuilder,
+) -> Result<Vec<Placement<'a>>> {
+    let list = &file.document.nodes;
+    limits::check("nodes", list.len(), limits::NODES)?;
+    let mut parents = vec![None; list.len()];
+    let mut children = vec![Vec::new(); list.len()];
+    let mut placements = Vec::new();
+    for (index, children) in children.iter_mut().enumerate() {
+        list.read(index, |mut node: json::Node| {
                 for child in node.children.iter().flatten().map(json::Index::value) {
                     list.check(child).within("children")?;
                     let parent = *parents[child].get_or_insert(index);
@@ -55,22 +59,24 @@ impl<'a> Hierarchy<'a> {
                     );
                     children.push(child);
                 }
-                nodes.push(Node {
-                    rest: rest_transform(&node),
+                let extensions = node.extensions.as_mut().map(|all| &mut all.others);
+                let visibility: Option<Visibility> = tidy::take_extension(extensions, VISIBILITY)?;
+                builder.push_node(Node {
+                    is_visible: visibility.and_then(|given| given.visible).unwrap_or(true),
+                    rest: Some(rest_transform(&node)),
                     name: node.name.take(),
                     parent: None,
                 });
                 placements.extend(Placement::read(file, index, node)?);
                 Ok(())
             })?;
-        }
-        for (node, parent) in nodes.iter_mut().zip(parents) {
-            node.parent = parent;
-        }
-        let is_shown = shown_nodes(file, children)?;
-        placements.retain(|placement| is_shown[placement.node]);
-        Ok(Self { nodes, placements })
     }
+    for (node, parent) in parents.into_iter().enumerate() {
+        builder.set_parent(node, parent)?;
+    }
+    let is_shown = shown_nodes(file, children)?;
+    placements.retain(|placement| is_shown[placement.node]);
+    Ok(placements)
 }
 
 fn rest_transform(node: &json::Node) -> Local {

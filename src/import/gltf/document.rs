@@ -7,48 +7,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::warnings::Warnings;
-use super::{Within, invalid, quoted, tidy};
+use super::extensions::{HARMLESS_SUBJECTS, READ_EXTENSIONS};
+use super::tidy;
 use crate::error::{Result, require};
+use crate::import::message::{Within, invalid, quoted};
+use crate::import::warnings::Warnings;
 use crate::limits;
 
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
-pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-/// The second is a later name of the first, with one more filter.
-pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-pub(super) const READ_EXTENSIONS: &[&str] = &[
-    DRACO,
-    INSTANCING,
-    MESHOPT[0],
-    MESHOPT[1],
-    "KHR_animation_pointer",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
-/// An extension with one of these in its name is about something other than the surface's shape.
-const HARMLESS_SUBJECTS: &[&str] = &[
-    "audio",
-    "camera",
-    "collision_shapes",
-    "hoverability",
-    "image",
-    "interactivity",
-    "light",
-    "material",
-    "mesh_features",
-    "metadata",
-    "msft_lod",
-    "outline",
-    "physics",
-    "selectability",
-    "shader",
-    "technique",
-    "texture",
-    "visibility",
-    "vrm",
-    "xmp",
-];
 /// Values in the whole of a file's JSON, counted by the commas between them.
 const MOST_VALUES: usize = 8_000_000;
 

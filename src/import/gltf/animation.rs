@@ -1,0 +1,182 @@
+//! Animations: the channels that move or hide nodes, or set morph weights.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gltf::json;
+use serde::Deserialize;
+
+use super::accessor::known;
+use super::file::File;
+use super::node::Placement;
+use crate::error::Result;
+use crate::import::message::{Within, invalid, quoted};
+use crate::model::builder::ModelBuilder;
+use crate::model::clip::{Channel, Clip, Interpolation, Property};
+
+/// The crate's types for these three refuse a channel without a node, which glTF allows.
+#[derive(Deserialize)]
+struct Animation {
+    name: Option<String>,
+    #[serde(default)]
+    channels: Vec<ChannelJson>,
+    #[serde(default)]
+    samplers: Vec<json::animation::Sampler>,
+}
+
+#[derive(Deserialize)]
+struct ChannelJson {
+    sampler: usize,
+    target: Target,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    node: Option<usize>,
+    path: String,
+    #[serde(default)]
+    extensions: serde_json::Value,
+}
+
+/// What a channel drives.
+enum Driven {
+    Node(usize, Property),
+    /// The default weights of a mesh, for each node that has none of its own.
+    Mesh(usize, Property),
+}
+
+impl Target {
+    /// `None` stands for something like a colour.
+    fn resolve(&self) -> Result<Option<Driven>> {
+        if let Some(pointer) = self.extensions["KHR_animation_pointer"]["pointer"].as_str() {
+            return Ok(follow_pointer(pointer));
+        }
+        let Some(node) = self.node else {
+            return Ok(None);
+        };
+        let path = quoted(&self.path);
+        let property = property(&self.path)
+            .ok_or_else(|| invalid(format_args!("its path {path} is not one of glTF's")))?;
+        Ok(Some(Driven::Node(node, property)))
+    }
+}
+
+fn follow_pointer(pointer: &str) -> Option<Driven> {
+    let (list, rest) = pointer.strip_prefix('/')?.split_once('/')?;
+    let (index, path) = rest.split_once('/')?;
+    let (index, property) = (index.parse().ok()?, property(path)?);
+    match (list, property) {
+        ("nodes", _) => Some(Driven::Node(index, property)),
+        ("meshes", Property::MorphWeights | Property::MorphWeight(_)) => {
+            Some(Driven::Mesh(index, property))
+        }
+        _ => None,
+    }
+}
+
+fn property(path: &str) -> Option<Property> {
+    Some(match path {
+        "translation" => Property::Translation,
+        "rotation" => Property::Rotation,
+        "scale" => Property::Scale,
+        "weights" => Property::MorphWeights,
+        "extensions/KHR_node_visibility/visible" => Property::Visibility,
+        _ => Property::MorphWeight(path.strip_prefix("weights/")?.parse().ok()?),
+    })
+}
+
+pub(super) fn read_all(
+    file: File,
+    placements: &[Placement],
+    builder: &mut ModelBuilder,
+) -> Result<()> {
+    let mut reader = ClipReader {
+        file,
+        keys: BTreeMap::new(),
+        nodes_of_mesh: BTreeMap::new(),
+    };
+    for placement in placements.iter().filter(|one| one.morph_weights.is_none()) {
+        reader
+            .nodes_of_mesh
+            .entry(placement.mesh)
+            .or_default()
+            .push(placement.node);
+    }
+    let list = &file.document.animations;
+    for index in 0..list.len() {
+        builder.push_clip(list.read(index, |animation| reader.clip(index, animation))?);
+    }
+    Ok(())
+}
+
+struct ClipReader<'a> {
+    file: File<'a>,
+    /// By accessor, since channels share their times.
+    keys: BTreeMap<usize, Arc<[f32]>>,
+    /// The nodes that take their morph weights from each mesh.
+    nodes_of_mesh: BTreeMap<usize, Vec<usize>>,
+}
+
+impl ClipReader<'_> {
+    fn clip(&mut self, index: usize, animation: Animation) -> Result<Clip> {
+        let mut channels = Vec::new();
+        for (index, channel) in animation.channels.iter().enumerate() {
+            let channel = self.channels(channel, &animation.samplers);
+            channels.extend(channel.within(format_args!("channel {index}"))?);
+        }
+        let name = animation.name.filter(|name| !name.is_empty());
+        Clip::new(name.unwrap_or_else(|| format!("clip {index}")), channels)
+    }
+
+    fn channels(
+        &mut self,
+        channel: &ChannelJson,
+        samplers: &[json::animation::Sampler],
+    ) -> Result<Vec<Channel>> {
+        let (nodes, property) = match channel.target.resolve()? {
+            Some(Driven::Node(node, property)) => (vec![node], property),
+            Some(Driven::Mesh(mesh, property)) => {
+                let nodes = self.nodes_of_mesh.get(&mesh).cloned().unwrap_or_default();
+                self.file.budget.spend(nodes.len(), size_of::<Channel>())?;
+                (nodes, property)
+            }
+            None => {
+                let warning = "left out animation channels that drive no node's transform, weights or visibility";
+                self.file.warnings.add(warning);
+                return Ok(Vec::new());
+            }
+        };
+        let sampler = (samplers.get(channel.sampler))
+            .ok_or_else(|| invalid(format_args!("sampler {} does not exist", channel.sampler)))?;
+        let interpolation = match known(sampler.interpolation, "interpolation")? {
+            json::animation::Interpolation::Step => Interpolation::Step,
+            json::animation::Interpolation::Linear => Interpolation::Linear,
+            json::animation::Interpolation::CubicSpline => Interpolation::Cubic,
+        };
+        let of_node = |node| {
+            Ok(Channel {
+                node,
+                property,
+                interpolation,
+                times: self.keys(sampler.input).within("key times")?,
+                values: self.keys(sampler.output).within("key values")?,
+            })
+        };
+        nodes.into_iter().map(of_node).collect()
+    }
+
+    fn keys(&mut self, index: json::Index<json::Accessor>) -> Result<Arc<[f32]>> {
+        let accessor = self.file.accessors.get(index)?;
+        let (count, width) = (accessor.count, accessor.format.width);
+        if let Some(known) = self.keys.get(&index.value()) {
+            // They take no more memory, but each channel's keys are checked.
+            self.file.budget.spend(count, width)?;
+            return Ok(known.clone());
+        }
+        accessor.check_backed()?;
+        self.file.budget.spend(count, width * size_of::<f32>())?;
+        let keys: Arc<[f32]> = accessor.numbers().collect();
+        self.keys.insert(index.value(), keys.clone());
+        Ok(keys)
+    }
+}

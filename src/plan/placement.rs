@@ -1,0 +1,76 @@
+//! Where an actor stands, and what it is tested against.
+
+use glam::{Affine3A, DVec3, DVec4, Quat, Vec3};
+
+use crate::error::{Error, Result, require};
+
+/// Where an actor stands: scale, then rotation, then position, as on a glTF node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// In world space.
+    pub position: [f64; 3],
+    /// A quaternion `[x, y, z, w]`. It is normalised for you.
+    pub rotation: [f32; 4],
+    /// Along each of the model's axes. It may be negative.
+    pub scale: [f32; 3],
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self {
+            position: [0.0; 3],
+            rotation: [0.0, 0.0, 0.0, 1.0],
+            scale: [1.0; 3],
+        }
+    }
+}
+
+impl Transform {
+    /// Checks it, and gives its position and the rest of it.
+    pub(crate) fn split(self) -> Result<(DVec3, Affine3A)> {
+        let (position, scale) = (DVec3::from(self.position), Vec3::from(self.scale));
+        require!(
+            position.as_vec3().is_finite(),
+            "the position {:?} is not finite in f32",
+            self.position
+        );
+        require!(scale.is_finite(), "the scale {scale} is not finite");
+        let rotation = DVec4::from(self.rotation.map(f64::from))
+            .try_normalize()
+            .ok_or_else(|| {
+                Error::Invalid(format!(
+                    "the rotation {:?} is zero or not finite",
+                    self.rotation
+                ))
+            })?;
+        let rotation = Quat::from_vec4(rotation.as_vec4());
+        Ok((
+            position,
+            Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO),
+        ))
+    }
+}
+
+/// Two actors are tested if each one's `mask` has a bit of the other's `layers`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layers {
+    /// The layers that the actor is in. The default is the lowest bit alone.
+    pub layers: u64,
+    /// The layers that it is tested against. The default is all.
+    pub mask: u64,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self {
+            layers: 1,
+            mask: u64::MAX,
+        }
+    }
+}
+
+impl Layers {
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.mask & other.layers != 0 && other.mask & self.layers != 0
+    }
+}

@@ -1,0 +1,60 @@
+//! Rays and swept spheres.
+
+use crate::error::{Result, require};
+use crate::limits;
+
+/// A sphere moved along a segment, in world space. It finds its first touch of any surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Probe {
+    /// Where its centre starts.
+    pub from: [f64; 3],
+    /// Where its centre ends.
+    pub to: [f64; 3],
+    /// Its radius: 0 for a ray.
+    pub radius: f32,
+    /// It can touch the actors that are in any of these layers.
+    pub mask: u64,
+}
+
+impl Probe {
+    /// A ray against every layer.
+    pub fn ray(from: [f64; 3], to: [f64; 3]) -> Self {
+        Self::sphere(from, to, 0.0)
+    }
+
+    /// A sphere against every layer. With `from` equal to `to`, it is tested in place.
+    pub fn sphere(from: [f64; 3], to: [f64; 3], radius: f32) -> Self {
+        Self {
+            from,
+            to,
+            radius,
+            mask: u64::MAX,
+        }
+    }
+
+    /// This probe, against only these layers.
+    pub fn with_mask(self, mask: u64) -> Self {
+        Self { mask, ..self }
+    }
+
+    pub(super) fn check(&self, index: usize) -> Result<()> {
+        let Self {
+            from, to, radius, ..
+        } = *self;
+        let is_finite = from
+            .iter()
+            .chain(&to)
+            .all(|&number| (number as f32).is_finite());
+        require!(
+            is_finite,
+            "probe {index} does not have finite ends: {from:?} to {to:?}"
+        );
+        require!(
+            (0.0..=limits::REACH).contains(&radius),
+            "probe {index} has radius {radius}, which is not between 0 and {:e}",
+            limits::REACH
+        );
+        Ok(())
+    }
+}

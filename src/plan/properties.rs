@@ -1,0 +1,148 @@
+//! What a host says of an actor besides its pose, and reading that back.
+
+use glam::Vec3A;
+
+use super::actors::Actors;
+use super::placement::{Layers, Transform};
+use crate::error::{Result, require};
+use crate::model::aabb::Aabb;
+use crate::report::ActorId;
+
+impl Actors {
+    /// Names an actor in debug labels and errors. Until then it has its model's name.
+    pub fn set_name(&mut self, actor: ActorId, name: &str) -> Result<()> {
+        self.get_mut(actor)?.name = name.into();
+        Ok(())
+    }
+
+    /// An actor's name.
+    pub fn name(&self, actor: ActorId) -> Result<&str> {
+        Ok(&self.get(actor)?.name)
+    }
+
+    /// Keeps a number of the host's with an actor, such as its entity. It starts as 0, and
+    /// [`Report::user_data`](crate::Report::user_data) gives it back.
+    pub fn set_user_data(&mut self, actor: ActorId, data: u64) -> Result<()> {
+        self.get_mut(actor)?.user_data = data;
+        Ok(())
+    }
+
+    /// The host's number for an actor.
+    pub fn user_data(&self, actor: ActorId) -> Result<u64> {
+        Ok(self.get(actor)?.user_data)
+    }
+
+    /// Places, turns and scales an actor.
+    pub fn set_transform(&mut self, actor: ActorId, transform: Transform) -> Result<()> {
+        let (position, orientation) = transform.split()?;
+        let actor = self.get_mut(actor)?;
+        actor.is_posed &= actor.orientation == orientation;
+        actor.transform = transform;
+        actor.position = position;
+        actor.orientation = orientation;
+        Ok(())
+    }
+
+    /// Moves an actor, and keeps its rotation and scale.
+    pub fn set_position(&mut self, actor: ActorId, position: [f64; 3]) -> Result<()> {
+        let (position, _) = Transform {
+            position,
+            ..Transform::default()
+        }
+        .split()?;
+        let actor = self.get_mut(actor)?;
+        actor.transform.position = position.into();
+        actor.position = position;
+        Ok(())
+    }
+
+    /// An actor's position, rotation and scale, as they were given.
+    pub fn transform(&self, actor: ActorId) -> Result<Transform> {
+        Ok(self.get(actor)?.transform)
+    }
+
+    /// Leaves one mesh of an actor out of every test, or brings it back.
+    pub fn set_hidden(&mut self, actor: ActorId, mesh: usize, hidden: bool) -> Result<()> {
+        let actor = self.get_mut(actor)?;
+        actor.mesh(mesh)?;
+        actor.hidden[mesh] = hidden;
+        actor.is_posed = false;
+        Ok(())
+    }
+
+    /// Whether the host has hidden one mesh of an actor.
+    pub fn is_hidden(&self, actor: ActorId, mesh: usize) -> Result<bool> {
+        let actor = self.get(actor)?;
+        actor.mesh(mesh)?;
+        Ok(actor.hidden[mesh])
+    }
+
+    /// Sets which actors and probes an actor is tested against.
+    pub fn set_layers(&mut self, actor: ActorId, layers: Layers) -> Result<()> {
+        self.get_mut(actor)?.layers = layers;
+        Ok(())
+    }
+
+    /// An actor's layers and mask.
+    pub fn layers(&self, actor: ActorId) -> Result<Layers> {
+        Ok(self.get(actor)?.layers)
+    }
+
+    /// Says that nothing counts as inside an actor, as for a room or terrain.
+    ///
+    /// Only [`Method::Exact`](crate::Method::Exact) honours this in full.
+    pub fn set_surface_only(&mut self, actor: ActorId, surface_only: bool) -> Result<()> {
+        self.get_mut(actor)?.surface_only = surface_only;
+        Ok(())
+    }
+
+    /// Whether nothing counts as inside an actor.
+    pub fn is_surface_only(&self, actor: ActorId) -> Result<bool> {
+        Ok(self.get(actor)?.surface_only)
+    }
+
+    /// Has every vertex of an actor skinned each frame, with its normal, for the host to draw.
+    ///
+    /// Of the other actors, only what may touch something is skinned.
+    pub fn set_drawn(&mut self, actor: ActorId, drawn: bool) -> Result<()> {
+        self.get_mut(actor)?.is_drawn = drawn;
+        Ok(())
+    }
+
+    /// Whether an actor is skinned whole for the host to draw.
+    pub fn is_drawn(&self, actor: ActorId) -> Result<bool> {
+        Ok(self.get(actor)?.is_drawn)
+    }
+
+    /// Says that the host skins this actor, and that its vertices lie within these lowest and
+    /// highest corners in model space. `None` has the library skin it again.
+    ///
+    /// Each frame then needs its vertices: see [`HostVertices`](crate::HostVertices). Only a
+    /// [`Detector`](crate::Detector) takes them, so a [`World`](crate::World) refuses such a frame.
+    pub fn set_host_skinned(
+        &mut self,
+        actor: ActorId,
+        bounds: Option<[[f32; 3]; 2]>,
+    ) -> Result<()> {
+        let bounds = bounds.map(|[min, max]| Aabb {
+            min: Vec3A::from(min),
+            max: Vec3A::from(max),
+        });
+        if let Some(bounds @ Aabb { min, max }) = bounds {
+            require!(
+                min.is_finite() && max.is_finite() && !bounds.is_empty(),
+                "{min} to {max} is not a box"
+            );
+        }
+        let actor = self.get_mut(actor)?;
+        actor.host_bounds = bounds;
+        actor.is_posed = false;
+        Ok(())
+    }
+
+    /// The box that [`set_host_skinned`](Self::set_host_skinned) gave.
+    pub fn host_skinned(&self, actor: ActorId) -> Result<Option<[[f32; 3]; 2]>> {
+        let bounds = self.get(actor)?.host_bounds;
+        Ok(bounds.map(|Aabb { min, max }| [min.into(), max.into()]))
+    }
+}

@@ -1,0 +1,162 @@
+//! What a frame's tests found, and the ids that it is told in.
+
+mod answers;
+mod ids;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub use self::answers::{
+    Bone, Contact, Event, Hit, Method, Pair, ProbeResult, QueryCounts, Verdict,
+};
+pub(crate) use self::ids::next_serial;
+pub use self::ids::{ActorId, ModelId};
+
+/// When the GPU ran one stage of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageTime {
+    /// The stage, such as `skinning`. A stage may run more than once in a frame.
+    pub name: &'static str,
+    /// Its start on the GPU's own clock, whose zero is arbitrary.
+    pub start: Duration,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+/// How late a report came.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Latency {
+    /// How many later frames had been recorded when this one was read.
+    pub frames: u64,
+    /// The time from the end of its recording until it was read.
+    pub time: Duration,
+}
+
+/// Two triangles that cross. Each array holds `a`'s value, then `b`'s.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crossing {
+    /// The actors, which are the same where an actor is tested against itself.
+    pub actors: [ActorId; 2],
+    /// Indices into each model's `Surface::triangles`.
+    pub triangles: [u32; 2],
+    /// The nodes with the most weight at the middle of the segment.
+    pub nodes: [usize; 2],
+    /// The segment that the triangles share, in world space.
+    pub ends: [[f64; 3]; 2],
+}
+
+/// One view of one pair, as the depth test saw it. Each array holds `a`'s image, then `b`'s.
+///
+/// Images are square, with the top row first. Depths run from 0 (near) to 1 (far).
+#[derive(Clone, Debug, PartialEq)]
+pub struct DepthImages {
+    /// Pixels along a side.
+    pub resolution: u32,
+    /// The nearest front face at each pixel, or 1 where there is none.
+    pub front: [Vec<f32>; 2],
+    /// The farthest back face at each pixel, or 0 where there is none.
+    pub back: [Vec<f32>; 2],
+}
+
+/// Everything that one frame's tests found.
+///
+/// The default stands for no report yet: it has no actors, so every verdict is [`Verdict::Untested`].
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub(crate) frame: u64,
+    pub(crate) method: Method,
+    pub(crate) latency: Latency,
+    /// The actors of that frame, sorted, with their user data.
+    pub(crate) actors: Vec<(ActorId, u64)>,
+    /// The user data of the actors whose collisions have ended. They may be gone.
+    pub(crate) departed: BTreeMap<ActorId, u64>,
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) probes: Vec<ProbeResult>,
+    pub(crate) stages: Vec<StageTime>,
+    pub(crate) crossings: Vec<Crossing>,
+    pub(crate) depth_images: Option<DepthImages>,
+}
+
+impl Report {
+    /// The frame that this report describes. Frames count from 0 as they are recorded.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The method that tested the frame.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// How late the report came.
+    pub fn latency(&self) -> Latency {
+        self.latency
+    }
+
+    /// The answer for two actors, given in either order.
+    ///
+    /// Actors whose layers keep them from being tested are [`Verdict::Separate`].
+    pub fn verdict(&self, a: ActorId, b: ActorId) -> Verdict {
+        let was_present = |actor| self.place_of(actor).is_some();
+        match self.pair(a, b) {
+            Some(pair) => pair.verdict,
+            None if was_present(a) && was_present(b) => Verdict::Separate,
+            None => Verdict::Untested,
+        }
+    }
+
+    /// What [`Actors::set_user_data`](crate::Actors::set_user_data) had given an actor of this frame
+    /// or of one of its events, even if it has been despawned since.
+    pub fn user_data(&self, actor: ActorId) -> Option<u64> {
+        let in_frame = self.place_of(actor).map(|place| self.actors[place].1);
+        in_frame.or_else(|| self.departed.get(&actor).copied())
+    }
+
+    fn place_of(&self, actor: ActorId) -> Option<usize> {
+        self.actors.binary_search_by_key(&actor, |&(id, _)| id).ok()
+    }
+
+    /// The test of two actors, given in either order, if their boxes overlapped.
+    pub fn pair(&self, a: ActorId, b: ActorId) -> Option<&Pair> {
+        let key = (a.min(b), a.max(b));
+        let found = self
+            .pairs
+            .binary_search_by_key(&key, |pair| (pair.a, pair.b));
+        found.ok().map(|index| &self.pairs[index])
+    }
+
+    /// Every pair whose boxes overlapped, sorted by `a` and then `b`.
+    pub fn pairs(&self) -> &[Pair] {
+        &self.pairs
+    }
+
+    /// The pairs that collide, sorted by `a` and then `b`.
+    pub fn collisions(&self) -> impl Iterator<Item = &Pair> {
+        let collides = |pair: &&Pair| pair.verdict == Verdict::Colliding;
+        self.pairs.iter().filter(collides)
+    }
+
+    /// What changed since the last report: each `Ended`, then each `Began`, sorted by pair.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The answer for each of the frame's probes, in the order of casting.
+    pub fn probes(&self) -> &[ProbeResult] {
+        &self.probes
+    }
+
+    /// Whether every pair and probe has an answer. If not, the full lists grow for later frames.
+    pub fn is_complete(&self) -> bool {
+        let is_tested = |pair: &Pair| pair.verdict != Verdict::Untested;
+        self.pairs.iter().all(is_tested) && !self.probes.contains(&ProbeResult::Untested)
+    }
+
+    /// The GPU's time for each stage, in order, if [`Settings::timestamps`](crate::Settings::timestamps) was on.
+    pub fn stages(&self) -> &[StageTime] {
+        &self.stages
+    }
+}
