@@ -12,6 +12,9 @@ use crate::{Camera, Method, Transform, Views, limits};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene: an object with `actors`")]
 pub struct SceneFile {
+    /// Where an editor finds the schema. Nothing else reads it.
+    #[serde(rename = "$schema", skip_serializing_if = "is_default")]
+    pub schema: Option<String>,
     /// Results name them in this order.
     pub actors: Vec<ActorSpec>,
     /// Rays and sphere casts.

@@ -28,6 +28,13 @@ impl ModelCache {
         }
     }
 
+    /// Every file that a model was read from, with its buffers and images.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let models = self.loaded.values().flatten();
+        let parts = models.flat_map(|model| &model.data.files);
+        self.loaded.keys().chain(parts).map(PathBuf::as_path)
+    }
+
     /// The model of a file or of a `builtin:` name. Its warnings are logged when it is loaded.
     pub fn get(&mut self, path: &Path) -> Result<Model> {
         let builtin = builtin_name(path);

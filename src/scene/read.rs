@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 const MOST_TEXT_BYTES: u64 = 256 << 20;
 /// Each syntax error may cost a pass over the rest of the file, so their number is bounded.
 const MOST_SYNTAX_ERRORS: usize = 1_000;
+const NO_COMMENTS: &str = "JSON has no comments; remove this one, or put the note in `extras`";
 const SCENE_EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "txt"];
 
 /// One scene of a command's input, or why it could not be read.
@@ -171,8 +172,9 @@ fn parse_scene(text: &str, path: &Path, line: usize) -> Entry {
         Some('{') => {
             serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
                 .map(|scene: SceneFile| scene.with_models_in(path.parent().unwrap_or(path)))
-                .map_err(|error| describe(&error, line))
+                .map_err(|error| describe(&error, text, line))
         }
+        _ if starts_comment(text.as_bytes()) => Err(format!("line {line}: {NO_COMMENTS}")),
         Some('[') => Err(format!(
             "line {line}: expected a scene, but found a list; scenes follow each other without brackets or commas"
         )),
@@ -200,8 +202,18 @@ fn extras_of_faulty_scene(text: &str) -> Option<Extras> {
 }
 
 /// The line in the file, the key and the cause.
-fn describe(error: &serde_path_to_error::Error<serde_json::Error>, first_line: usize) -> String {
+fn describe(
+    error: &serde_path_to_error::Error<serde_json::Error>,
+    text: &str,
+    first_line: usize,
+) -> String {
     let json = error.inner();
+    let line = first_line + json.line().saturating_sub(1);
+    let at_fault = text.lines().nth(line - first_line).unwrap_or_default();
+    let at_fault = at_fault.as_bytes().get(json.column().saturating_sub(1)..);
+    if json.is_syntax() && at_fault.is_some_and(starts_comment) {
+        return format!("line {line}: {NO_COMMENTS}");
+    }
     let key = error.path().to_string();
     let message = json.to_string();
     let place_in_scene = format!(" at line {} column {}", json.line(), json.column());
@@ -217,11 +229,14 @@ fn describe(error: &serde_path_to_error::Error<serde_json::Error>, first_line: u
     let cause = (cause.replace("expected f64", "expected a number"))
         .replace("expected f32", "expected a number")
         .replace("expected a sequence", "expected a list");
-    let line = first_line + json.line().saturating_sub(1);
     match key.trim_end_matches(['.', '?']) {
         "" => format!("line {line}: {cause}"),
         key => format!("line {line}: {key}: {cause}"),
     }
+}
+
+fn starts_comment(text: &[u8]) -> bool {
+    matches!(text, [b'/', b'/' | b'*', ..] | [b'#', ..])
 }
 
 /// Files that were joined end to end have each one's byte order mark.
@@ -243,7 +258,9 @@ fn is_whole_scene(line: &str) -> bool {
 fn broken_scene_length(text: &str, is_json_lines: bool) -> usize {
     let opens_scene = |rest: &str| {
         let keys = rest.strip_prefix('{').map_or("", str::trim_ascii_start);
-        keys.starts_with("\"actors\"") || keys.starts_with("\"extras\"")
+        [r#""actors""#, r#""extras""#, r#""$schema""#]
+            .iter()
+            .any(|key| keys.starts_with(key))
     };
     let is_one_line = is_json_lines && text.lines().next().map(str::trim_ascii) != Some("{");
     let mut line_starts = text.match_indices('\n').map(|(index, _)| index + 1);

@@ -1,7 +1,7 @@
-//! Model paths, which a file holds relative to itself, and saving a scene.
+//! Model paths, which a file holds relative to itself, and the text of a scene.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
 use super::file::SceneFile;
 use super::models::builtin_name;
@@ -18,9 +18,9 @@ impl SceneFile {
         self
     }
 
-    /// Writes the scene, with its model paths relative to the new file.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let write = || {
+    /// The text of a file at `path` that holds this scene, with its model paths relative to that file.
+    pub fn to_json(&self, path: &Path) -> Result<String> {
+        let describe = || {
             self.check().map_err(io::Error::other)?;
             let mut scene = self.clone();
             let path = in_real_folder(path)?;
@@ -29,13 +29,9 @@ impl SceneFile {
                     *model = relative_to_file(&in_real_folder(model)?, &path);
                 }
             }
-            // An older scene is replaced only by a complete one.
-            let partial = path.with_added_extension("partial");
-            let written = fs::write(&partial, serde_json::to_string_pretty(&scene)? + "\n")
-                .and_then(|()| fs::rename(&partial, &path));
-            written.inspect_err(|_| drop(fs::remove_file(&partial)))
+            io::Result::Ok(serde_json::to_string_pretty(&scene)? + "\n")
         };
-        write().map_err(|error| Error::in_file(path, error))
+        describe().map_err(|error| Error::in_file(path, error))
     }
 }
 

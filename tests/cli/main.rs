@@ -5,8 +5,12 @@ mod check;
 mod export;
 mod info;
 mod models;
+#[cfg(unix)]
+mod outputs;
 mod report;
 mod sandbox;
 mod scan;
 mod scene_files;
 mod schema;
+#[cfg(target_os = "linux")]
+mod terminal;

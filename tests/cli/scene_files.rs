@@ -69,6 +69,9 @@ fn an_error_gives_the_line_the_key_and_the_cause() {
         (r#""time": NaN"#, "line 3: actors[0].time: this is not a JSON value"),
         (r#""time": 1, "time": 2"#, "duplicate field `time`"),
         (r#""time": 1,"#, "line 3: actors[0]: trailing comma"),
+        (r#""time": 1 // é"#, "line 3: JSON has no comments"),
+        (r#""name": "é", "time": /* s */ 1"#, "line 3: JSON has no comments"),
+        (r#""position": [1, 2, 3 /* m */]"#, "line 3: JSON has no comments"),
         (r#""time": 1e39"#, "actors[0].time: a number is beyond the range of f32"),
         (r#""position": [0, 1e39, 0]"#, "actors[0].position: a number is beyond"),
         (r#""position": [1, 2, 3, 4]"#, "line 3: actors[0].position: the list is too long"),
@@ -90,7 +93,10 @@ fn an_error_gives_the_line_the_key_and_the_cause() {
         (r#"{"actors": [], "camera": {"fov": 0}}"#, "fov"),
         (r#"{"actors": [], "probes": [{"from": [0, 0, 0], "to": [0, 0, 0], "radius": -1}]}"#, "probes[0].radius"),
         (r#"[{"actors": []}]"#, "expected a scene, but found a list"),
-        ("// a comment", "expected a scene"),
+        ("actors", "expected a scene"),
+        ("// a note", "line 1: JSON has no comments"),
+        ("# a note", "line 1: JSON has no comments"),
+        ("{\n  // a note\n  \"actors\": []\n}", "line 2: JSON has no comments"),
         (" \n", "it is empty"),
     ];
     let in_an_actor = in_an_actor.map(|(keys, cause)| (of_actor(keys), cause));
@@ -103,6 +109,13 @@ fn an_error_gives_the_line_the_key_and_the_cause() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_scene_may_name_its_schema() {
+    let text = r#"{"$schema": "scene.schema.json", "actors": [{"model": "cube.gltf"}]}"#;
+    let scene = load(text).remove(0).unwrap();
+    assert_eq!(scene.file.schema.as_deref(), Some("scene.schema.json"));
 }
 
 #[test]
@@ -166,12 +179,11 @@ fn a_saved_scene_is_the_same_but_for_its_paths() {
     sandbox.write_scenes(&[wanted.clone()]);
     sandbox.write("deep/er/saved.json", "older");
     let scene = read(&sandbox, "scene.json").remove(0).scene.unwrap();
-    scene.save(&sandbox.path("deep/er/saved.json")).unwrap();
+    let text = scene.to_json(&sandbox.path("deep/er/saved.json")).unwrap();
     wanted["actors"][0]["model"] = json!("../../slider.gltf");
-    let saved: serde_json::Value =
-        serde_json::from_str(&sandbox.read("deep/er/saved.json")).unwrap();
+    let saved: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(saved, wanted);
-    assert!(scene.save(&sandbox.path("gone/saved.json")).is_err());
+    assert!(scene.to_json(&sandbox.path("gone/saved.json")).is_err());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{fs, io, ptr};
 use anyhow::{Context, Result, anyhow};
 use renderdoc::{InputButton, V141};
 
-use crate::files::OutputFile;
+use crate::files::{OutputFile, interrupt};
 
 /// What to tell somebody who asks for a capture without RenderDoc.
 pub const HOW_TO_GET: &str = "Get it from https://renderdoc.org or with `sudo apt install renderdoc`, \
@@ -57,11 +57,14 @@ impl RenderDoc {
         file: &OutputFile,
         work: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let (result, made) = self.capture(work);
-        let made = made?;
-        let copy =
-            |out: &mut dyn io::Write| Ok(io::copy(&mut fs::File::open(&made)?, out).map(drop)?);
-        let saved = result.and_then(|()| file.write(copy));
-        saved.and(fs::remove_file(&made).map_err(Into::into))
+        // RenderDoc's own file is a temporary one too.
+        interrupt::deferred(|| {
+            let (result, made) = self.capture(work);
+            let made = made?;
+            let copy =
+                |out: &mut dyn io::Write| Ok(io::copy(&mut fs::File::open(&made)?, out).map(drop)?);
+            let saved = result.and_then(|()| file.write(copy));
+            saved.and(fs::remove_file(&made).map_err(Into::into))
+        })
     }
 }

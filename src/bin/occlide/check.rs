@@ -65,7 +65,16 @@ struct Hit {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let test = |runner: &mut Runner, _: &Input, scene: &Scene| {
+    let progress = terminal::progress_bar(1, "scenes")?;
+    progress.set_message("loading");
+    let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
+    progress.set_length(inputs.len() as u64);
+    let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
+        progress.set_position(input.number as u64 - 1);
+        progress.set_message(format!(
+            "testing {}",
+            count(scene.actors.len(), "actor", "actors")
+        ));
         let settings = args.method.settings(global, scene, Method::Exact);
         runner.warn(args.method.warnings(scene, &settings));
         runner.with_scene(scene, settings, |world, spawned| {
@@ -81,7 +90,6 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
         Ok(answer.outcome(input))
     };
-    let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
     Runner::new(global, args.json).each_scene(&inputs, test, show)
 }
 

@@ -1,5 +1,6 @@
 //! `occlide export`: writes each scene's world-space triangles, as the GPU skinned them, as OBJ.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use occlide::unstable::scene::{Scene, SceneActor};
 use occlide::unstable::{model_data, read_vertices};
 
 use crate::args::Global;
-use crate::files::OutputFile;
+use crate::files::{Kind, OutputFile};
 use crate::runner::{self, Input, Outcome, Runner};
 use crate::terminal::{self, count, printable};
 
@@ -31,8 +32,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
     }
+    let mut files = HashMap::new();
+    for input in inputs.iter().filter(|input| input.scene.is_ok()) {
+        let path = args.out.join(format!("{}.obj", input.number));
+        files.insert(input.number, OutputFile::check(&path, Kind::Obj)?);
+    }
     let export = |runner: &mut Runner, input: &Input, scene: &Scene| {
-        let file = OutputFile::check(&args.out.join(format!("{}.obj", input.number)))?;
+        let file = &files[&input.number];
         let mut written = Written::default();
         runner.with_scene(scene, Settings::default(), |world, spawned| {
             file.write(|out| {

@@ -9,7 +9,7 @@ use occlide::{Config, Error, Settings, World};
 use serde::Serialize;
 
 use crate::args::Global;
-use crate::{builtin, terminal};
+use crate::{builtin, files, terminal};
 
 /// Models of earlier scenes stay on the GPU up to this many triangles, in case they come again.
 const SPARE_TRIANGLES: usize = 500_000;
@@ -53,7 +53,10 @@ pub fn load(paths: &[PathBuf], hide: &[Pattern], most: usize) -> Vec<Input> {
         entry,
         is_alone,
     };
-    (1..).zip(entries).map(load).collect()
+    let inputs = (1..).zip(entries).map(load).collect();
+    files::protect(paths);
+    files::protect(models.files());
+    inputs
 }
 
 /// The scenes that loaded.

@@ -2,15 +2,50 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, ColumnConstraint, presets};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+/// Whatever is printed goes above these. They show only where standard error is a terminal.
+static PROGRESS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Standard error, above any progress bar.
+struct Messages;
+
+impl Write for Messages {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        PROGRESS.suspend(|| io::stderr().write_all(bytes))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
+
+/// A bar that is gone once it is dropped. Its clock runs during a long step too.
+pub fn progress_bar(length: u64, unit: &'static str) -> Result<ProgressBar> {
+    let template = "{spinner} {elapsed:>3} {bar:30} {pos}/{len} {prefix}, {eta} left  {wide_msg}";
+    let bar = (PROGRESS.add(ProgressBar::new(length)))
+        .with_style(ProgressStyle::with_template(template)?)
+        .with_prefix(unit)
+        .with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.tick();
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    Ok(bar)
+}
 
 /// Sends warnings and errors to standard error. `RUST_LOG` changes what is shown.
 pub fn start_logging() {
     let filter = env_logger::Env::default().default_filter_or("error,occlide=warn");
     env_logger::Builder::from_env(filter)
+        .target(env_logger::Target::Pipe(Box::new(Messages)))
         .format(|out, record| {
             let level = match record.level() {
                 log::Level::Error => "error",
@@ -26,7 +61,8 @@ pub fn start_logging() {
 pub fn report_error(error: &anyhow::Error) {
     // A reader such as `head` has all that it wants.
     if !is_closed_pipe(error) {
-        let _ = writeln!(io::stderr(), "error: {}", printable(format!("{error:#}")));
+        let line = format!("error: {}\n", printable(format!("{error:#}")));
+        let _ = Messages.write_all(line.as_bytes());
     }
 }
 
@@ -54,7 +90,7 @@ pub fn printable(text: impl Display) -> String {
 }
 
 fn write_line(text: &str) -> Result<()> {
-    writeln!(io::stdout(), "{text}").context("standard output")
+    (PROGRESS.suspend(|| writeln!(io::stdout(), "{text}"))).context("standard output")
 }
 
 /// Prints one line for people.

@@ -11,7 +11,7 @@ use anyhow::Result;
 use occlide::{Latency, Report, StageTime};
 use serde_json::{Value, json};
 
-use crate::files::OutputFile;
+use crate::files::{Kind, OutputFile};
 
 /// Later spans are left out, so that a long run does not fill the memory.
 const MOST_SPANS: usize = 500_000;
@@ -43,7 +43,7 @@ impl Trace {
     /// Fails if the file cannot be written.
     pub fn new(path: &Path) -> Result<Self> {
         Ok(Self {
-            file: OutputFile::check(path)?,
+            file: OutputFile::check(path, Kind::Trace)?,
             zero: Instant::now(),
             spans: Vec::new(),
         })

@@ -13,7 +13,7 @@ use self::figures::Figures;
 use self::playback::{Pace, Playback};
 use crate::args::{self, Global, MethodArgs};
 use crate::capture::{self, RenderDoc};
-use crate::files::OutputFile;
+use crate::files::{Kind, OutputFile};
 use crate::runner::{self, Input, Outcome, Runner};
 use crate::terminal;
 use crate::trace::Trace;
@@ -54,12 +54,14 @@ fn rate(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let mut trace = args.trace.as_deref().map(Trace::new).transpose()?;
-    let capture = args.capture.as_deref().map(OutputFile::check).transpose()?;
-    if capture.is_some() {
+    if args.capture.is_some() {
         // SAFETY: no model is loaded and no device is open yet, so this is the only thread.
         unsafe { capture::request_layer() };
     }
+    let inputs = runner::load(&args.inputs, &global.hide, 1);
+    let mut trace = args.trace.as_deref().map(Trace::new).transpose()?;
+    let capture = (args.capture.as_deref()).map(|path| OutputFile::check(path, Kind::Capture));
+    let capture = capture.transpose()?;
     let pace = Pace {
         frames_in_flight: if args.blocking {
             1
@@ -114,6 +116,5 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
         Ok(Outcome::Clear)
     };
-    let inputs = runner::load(&args.inputs, &global.hide, 1);
     Runner::new(global, args.json).each_scene(&inputs, measure, show)
 }

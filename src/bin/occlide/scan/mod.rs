@@ -19,7 +19,6 @@ mod takes;
 use std::time::Instant;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use occlide::unstable::scene::{Scene, Spawned};
 use occlide::{Method, World};
 
@@ -34,13 +33,14 @@ use self::sieve::Sieve;
 use self::takes::Take;
 use crate::args::Global;
 use crate::runner::{self, Input, Outcome, Runner};
-use crate::terminal::{self, count, printable};
+use crate::terminal::{self, count, printable, progress_bar};
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     args.check()?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    let mut page = args.report.as_deref().map(Page::new).transpose()?;
+    crate::files::protect(&args.baseline);
     let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
+    let mut page = args.report.as_deref().map(Page::new).transpose()?;
     args.check_globs(global, &inputs)?;
     if let Some(scenes) = baseline.as_ref().map(Baseline::scene_count)
         && scenes != inputs.len()
@@ -167,12 +167,4 @@ impl Job<'_> {
             seconds: start.elapsed().as_secs_f64(),
         })
     }
-}
-
-/// It shows only where standard error is a terminal, and is gone once it is dropped.
-fn progress_bar(length: u64, unit: &'static str) -> Result<ProgressBar> {
-    let style =
-        ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix}, {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(length).with_style(style).with_prefix(unit);
-    Ok(bar.with_finish(ProgressFinish::AndClear))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use ash::vk;
 use occlide::Config;
 use winit::application::ApplicationHandler;
@@ -44,8 +44,16 @@ pub fn run(
         open: None,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut app)?;
+    event_loop.run_app(&mut app).map_err(winit_error)?;
     app.outcome
+}
+
+/// winit starts a system's error with the place in its own source, as `os error at FILE.rs:LINE: `.
+pub fn winit_error(error: impl ToString) -> anyhow::Error {
+    let text = error.to_string();
+    let after_file = text.split_once(".rs:").map(|(_, rest)| rest);
+    let cause = after_file.and_then(|rest| rest.split_once(": "));
+    anyhow!("{}", cause.map_or(&*text, |(_, cause)| cause))
 }
 
 struct App<'a> {
@@ -88,8 +96,8 @@ impl App<'_> {
             .with_title("occlide")
             .with_inner_size(size)
             .with_min_inner_size(LEAST_SIZE);
-        let window =
-            Arc::new((event_loop.create_window(attributes)).context("cannot open a window")?);
+        let window = event_loop.create_window(attributes).map_err(winit_error);
+        let window = Arc::new(window.context("cannot open a window")?);
         let graphics = Graphics::new(&window, &self.config, self.outputs.trace.take())?;
         // Connecting takes F12 from RenderDoc, so that one press makes one capture.
         let _ = RenderDoc::connect();

@@ -9,9 +9,8 @@ use occlide::unstable::scene::Spawned;
 use occlide::{Config, Event, World};
 
 use super::Args;
-use super::outputs::{Outputs, save_png};
+use super::outputs::{Outputs, picture_file, save_png};
 use super::workbench::Workbench;
-use crate::files::OutputFile;
 use crate::render::{Shot, Studio};
 use crate::terminal::{self, count};
 use crate::trace::Trace;
@@ -30,7 +29,7 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
         screenshot,
         mut trace,
     } = outputs;
-    let file = screenshot.map_or_else(|| OutputFile::check(Path::new(DEFAULT_PICTURE)), Ok)?;
+    let file = screenshot.map_or_else(|| picture_file(Path::new(DEFAULT_PICTURE)), Ok)?;
     let [width, height] = PICTURE_SIZE.map(f64::from);
     bench.orbit.set_aspect(width / height);
     bench.tool = None;

@@ -40,14 +40,20 @@ use crate::capture::RenderDoc;
 use crate::runner::Outcome;
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let outputs = Outputs::check(args)?;
     let workbench = Workbench::new(args, global)?;
+    let outputs = Outputs::check(args)?;
     match event_loop() {
         Ok(event_loop) => app::run(event_loop, workbench, args, global.config(), outputs)?,
         Err(error) => {
-            let is_named = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-            if is_named("DISPLAY") || is_named("WAYLAND_DISPLAY") {
-                log::warn!("cannot use the display: {error}");
+            let named = ["WAYLAND_DISPLAY", "DISPLAY"]
+                .into_iter()
+                .filter_map(|name| {
+                    let value = env::var_os(name).filter(|value| !value.is_empty())?;
+                    Some(format!("{name}={}", value.display()))
+                });
+            let named = named.collect::<Vec<_>>().join(", ");
+            if !named.is_empty() {
+                log::warn!("cannot use the display ({named}): {error}");
             }
             headless::run(workbench, args, &global.config(), outputs)?;
         }
@@ -68,7 +74,7 @@ fn event_loop() -> Result<EventLoop<()>> {
     let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build()));
     panic::set_hook(hook);
     match built {
-        Ok(built) => Ok(built?),
+        Ok(built) => built.map_err(app::winit_error),
         Err(cause) => Err(anyhow!(
             cause
                 .downcast::<String>()

@@ -2,13 +2,13 @@
 
 use std::fs;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
 
 use super::Args;
-use crate::files::OutputFile;
+use crate::files::{Kind, OutputFile};
 use crate::trace::Trace;
 
 /// Each path is checked before the run starts.
@@ -23,17 +23,30 @@ impl Outputs {
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
             frame_file(folder, 1)?;
+            for entry in fs::read_dir(folder)? {
+                let name = PathBuf::from(entry?.file_name());
+                let number = name
+                    .file_stem()
+                    .and_then(|stem| stem.to_str()?.parse().ok());
+                if let Some(number @ 1..) = number.filter(|&number| Some(number) <= args.frames) {
+                    frame_file(folder, number)?;
+                }
+            }
         }
         Ok(Self {
-            screenshot: (args.screenshot.as_deref().map(OutputFile::check)).transpose()?,
+            screenshot: (args.screenshot.as_deref().map(picture_file)).transpose()?,
             trace: args.trace.as_deref().map(Trace::new).transpose()?,
         })
     }
 }
 
+pub fn picture_file(path: &Path) -> Result<OutputFile> {
+    OutputFile::check(path, Kind::Picture)
+}
+
 /// Where `--record` puts a frame, counting from 1.
 pub fn frame_file(folder: &Path, number: u64) -> Result<OutputFile> {
-    OutputFile::check(&folder.join(format!("{number:05}.png")))
+    picture_file(&folder.join(format!("{number:05}.png")))
 }
 
 pub fn save_png(picture: &RgbaImage, file: &OutputFile) -> Result<()> {

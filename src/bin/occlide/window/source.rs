@@ -9,9 +9,9 @@ use occlide::unstable::scene::{self, BUILTIN_PREFIX, Pattern, Scene, SceneFile};
 
 use super::lessons::Lesson;
 use super::script::Script;
-use crate::builtin;
 use crate::render::Decoded;
 use crate::terminal::count;
+use crate::{builtin, files};
 
 const DUEL: &str = include_str!("../../../../assets/duel.json");
 
@@ -73,6 +73,7 @@ impl Source {
             Self::Duel => Scene::load(duel()?, &mut models, hide)?,
             Self::Lesson(lesson) => Scene::load(lesson.scene(), &mut models, hide)?,
             Self::Files { paths, scene } => {
+                files::protect(paths);
                 let entries = scene::read_inputs(paths, &mut models);
                 if let [only] = &entries[..] {
                     home = only.place.clone().map(|(path, _)| path);
@@ -85,6 +86,7 @@ impl Source {
                 entry.load(&mut models, hide)?
             }
         };
+        files::protect(models.files());
         for warning in &scene.warnings {
             log::warn!("{warning}");
         }

@@ -14,11 +14,12 @@ use occlide::World;
 use self::moment::{Spot, moment_flags, opening_command};
 use self::page::{Card, Section};
 use self::picture::Photographer;
+use super::Job;
 use super::findings::Findings;
-use super::{Job, progress_bar};
 use crate::args::Global;
-use crate::files::OutputFile;
+use crate::files::{Kind, OutputFile};
 use crate::runner::Input;
+use crate::terminal::progress_bar;
 
 /// Only the largest clashes get a picture, so that the page stays small enough to open.
 const MOST_PICTURES: usize = 500;
@@ -36,7 +37,7 @@ impl Page {
     /// Fails if the file cannot be written.
     pub fn new(path: &Path) -> Result<Self> {
         Ok(Self {
-            file: OutputFile::check(path)?,
+            file: OutputFile::check(path, Kind::Report)?,
             sections: Vec::new(),
             pictures: 0,
             photographer: None,

@@ -9,7 +9,7 @@ use occlide::Method;
 use occlide::unstable::scene::is_scene_file;
 
 use super::{Document, Workbench};
-
+use crate::files::{Kind, OutputFile};
 use crate::window::source::{Loaded, Source};
 
 /// A scene or a model that is being read.
@@ -100,7 +100,9 @@ impl Workbench {
         file.views = (settings.method == Method::Basic).then_some(settings.views);
         file.resolution = settings.resolution;
         file.camera = Some(self.orbit.camera());
-        file.save(path)?;
+        let output = OutputFile::check(path, Kind::Scene)?;
+        let text = file.to_json(path)?;
+        output.write(|out| Ok(out.write_all(text.as_bytes())?))?;
         self.home = Some(path.into());
         self.tell(format!("Saved {}", path.display()));
         Ok(())

@@ -1,30 +1,42 @@
-//! Output files. One is checked before the work starts, and replaced only once it is complete.
+//! An output file is checked before the work starts, and replaces an older one only once it is complete.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use occlide::unstable::scene::is_scene_file;
 use tempfile::NamedTempFile;
+
+use super::inputs::input_at;
+use super::interrupt::{self, Interruptible};
+use super::kind::Kind;
 
 /// A path that could be written when it was checked.
 #[derive(Clone, Debug)]
 pub struct OutputFile {
     path: PathBuf,
+    kind: Kind,
 }
 
 impl OutputFile {
-    /// Fails if the path cannot be written. It leaves nothing behind.
-    pub fn check(path: &Path) -> Result<Self> {
-        let file = Self { path: path.into() };
+    /// Fails if the path cannot be written, or must not be. It leaves nothing behind.
+    ///
+    /// Load the run's inputs first, so that they are known.
+    pub fn check(path: &Path, kind: Kind) -> Result<Self> {
+        let file = Self {
+            path: path.into(),
+            kind,
+        };
         let check = || {
             let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
             ensure!(!path.is_dir() && !names_folder, "it is a folder");
+            file.check_nothing_is_lost()?;
             if path.is_file() {
                 File::options().append(true).open(path)?;
             }
             if !file.is_device() {
-                file.temporary()?;
+                interrupt::deferred(|| file.temporary().map(drop))?;
             }
             Ok(())
         };
@@ -40,7 +52,7 @@ impl OutputFile {
     /// Writes the whole file, or leaves the older one as it was.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let fill = |file: &File| {
-            let mut writer = BufWriter::new(file);
+            let mut writer = BufWriter::new(Interruptible(file));
             fill(&mut writer)?;
             anyhow::Ok(writer.flush()?)
         };
@@ -48,14 +60,30 @@ impl OutputFile {
             if self.is_device() {
                 return fill(&File::create(&self.path)?);
             }
-            let temporary = self.temporary()?;
-            fill(temporary.as_file())?;
-            temporary
-                .persist(self.target())
-                .map_err(|failed| failed.error)?;
-            Ok(())
+            // The window may have opened or saved a file since the first check.
+            self.check_nothing_is_lost()?;
+            interrupt::deferred(|| {
+                let temporary = self.temporary()?;
+                fill(temporary.as_file())?;
+                (temporary.persist(self.target())).map_err(|failed| failed.error)?;
+                Ok(())
+            })
         };
         write().with_context(|| self.cannot_write())
+    }
+
+    fn check_nothing_is_lost(&self) -> Result<()> {
+        // To save a scene over the file that it came from is what saving is for.
+        let is_saved_back = |input: &PathBuf| self.kind == Kind::Scene && is_scene_file(input);
+        if let Some(input) = input_at(&self.path).filter(|input| !is_saved_back(input)) {
+            bail!("it would replace {}, which this run reads", input.display());
+        }
+        if self.path.is_file()
+            && let Some(work) = self.kind.would_destroy(&self.path)?
+        {
+            bail!("it would replace {work}; give the output a name of its own");
+        }
+        Ok(())
     }
 
     /// A pipe or a device is written to, never replaced.

@@ -1,0 +1,86 @@
+//! Tells an older output, which may be replaced, from somebody's work, which may not.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use occlide::unstable::scene::is_scene_file;
+
+/// Also those that occlide cannot read: they lie in the same folders, and a glob finds them too.
+const MODEL_EXTENSIONS: [&str; 14] = [
+    "glb", "gltf", "bin", "vrm", "vrma", "fbx", "obj", "blend", "dae", "ply", "stl", "usd", "usdc",
+    "usdz",
+];
+const MODEL_SIGNATURES: [&str; 3] = ["glTF", "Kaydara FBX", "; FBX"];
+/// Enough for any signature.
+const HEAD_BYTES: u64 = 64;
+/// A larger file is no scene.
+const MOST_TEXT_BYTES: u64 = 256 << 20;
+
+/// What the program writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "demo"), allow(dead_code, reason = "the window's"))]
+pub enum Kind {
+    Report,
+    Picture,
+    Trace,
+    Capture,
+    Obj,
+    Scene,
+}
+
+impl Kind {
+    /// How each file of this kind starts.
+    fn signature(self) -> Option<&'static [u8]> {
+        match self {
+            Self::Report => Some(b"<!DOCTYPE html>"),
+            Self::Picture => Some(b"\x89PNG"),
+            Self::Trace => Some(br#"{"displayTimeUnit""#),
+            Self::Capture => Some(b"RDOC"),
+            Self::Obj | Self::Scene => None,
+        }
+    }
+
+    /// What a regular file is, if an output of this kind must not replace it.
+    pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<&'static str>> {
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::new();
+        file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
+        if bytes.is_empty() || self.signature().is_some_and(|own| bytes.starts_with(own)) {
+            return Ok(None);
+        }
+        let is_model_name = |path: &Path| {
+            let found = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let is_own = self == Self::Obj && found == "obj";
+            !is_own && MODEL_EXTENSIONS.iter().any(|&known| found == known)
+        };
+        if (MODEL_SIGNATURES.iter()).any(|signature| bytes.starts_with(signature.as_bytes()))
+            || is_model_name(path)
+            || is_model_name(&path.canonicalize()?)
+        {
+            return Ok(Some("a model"));
+        }
+        if !is_scene_file(path) && !ascii(&bytes).trim_start().starts_with('{') {
+            return Ok(None);
+        }
+
+        // Keys are looked for and not parsed, because a scene with a slip in it is still somebody's work.
+        file.take(MOST_TEXT_BYTES).read_to_end(&mut bytes)?;
+        let text = ascii(&bytes);
+        Ok(
+            if text.contains(r#""clashes""#) && text.contains(r#""untested""#) {
+                Some("a scan's baseline")
+            } else if text.contains(r#""actors""#) {
+                (self != Self::Scene).then_some("a scene file")
+            } else {
+                text.contains(r#""asset""#).then_some("a model")
+            },
+        )
+    }
+}
+
+/// The ASCII characters of a text, whether it is UTF-8, UTF-16 or Latin-1.
+fn ascii(bytes: &[u8]) -> String {
+    let kept = bytes.iter().filter(|&&byte| byte != 0 && byte.is_ascii());
+    kept.map(|&byte| char::from(byte)).collect()
+}

@@ -1,0 +1,10 @@
+//! Output files. None replaces an input, a model or a scene, and none is left half written.
+
+mod inputs;
+pub mod interrupt;
+mod kind;
+mod output;
+
+pub use self::inputs::protect;
+pub use self::kind::Kind;
+pub use self::output::OutputFile;
