@@ -33,7 +33,9 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `gltf` | `Model::load`, for glTF and VRM files |
-//! | `cli` | the `occlide` binary and its commands; includes `gltf` |
+//! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
+//! | `scan` | the `scan` module, which finds where animations clip; includes `scene` |
+//! | `cli` | the `occlide` binary and its commands; includes `scan` |
 //! | `demo` (default) | the binary's window; includes `cli` |
 
 #![cfg_attr(
@@ -51,8 +53,10 @@ pub mod limits;
 mod model;
 mod plan;
 mod report;
-#[cfg(feature = "gltf")]
-mod scene;
+#[cfg(feature = "scan")]
+pub mod scan;
+#[cfg(feature = "scene")]
+pub mod scene;
 #[doc(hidden)]
 pub mod unstable;
 mod world;
@@ -75,4 +79,5 @@ pub use report::{
     ActorId, Bone, Contact, Event, Hit, Latency, Method, ModelId, Pair, ProbeResult, QueryCounts,
     Report, StageTime, Verdict,
 };
+pub use world::playback::{Activity, Pace, Playback};
 pub use world::{Config, World};

@@ -12,13 +12,9 @@ pub use crate::model::source::Joint;
 pub use crate::model::surface::{Influence, Mesh, Morph, Surface};
 use crate::plan::frame::{ExtraPairs, FramePlan};
 pub use crate::report::{Crossing, DepthImages};
+#[cfg(feature = "scan")]
+pub use crate::scan::parts::Parts;
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
-
-/// Scene files.
-#[cfg(feature = "gltf")]
-pub mod scene {
-    pub use crate::scene::*;
-}
 
 /// A model's nodes, geometry and materials.
 pub fn model_data(model: &Model) -> &ModelData {

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
-use occlide::unstable::scene::{Scene, Spawned};
+use occlide::scene::{Scene, Spawned};
 use occlide::{Config, Method, Settings, World};
 
 use self::peer::Peer;

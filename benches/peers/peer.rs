@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, DVec3};
-use occlide::unstable::scene::Scene;
+use occlide::scene::Scene;
 use occlide::unstable::{model_data, posed};
 use occlide::{ActorId, Actors, Model};
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use occlide::unstable::scene::{ModelCache, Scene, read_inputs};
+use occlide::scene::{Loader, Scene};
 use serde_json::json;
 
 /// At this distance between neighbours, in metres, there is about one collision for each actor.
@@ -18,10 +18,10 @@ const CAST: [(&str, &[&str]); 2] = [
 
 /// Every scene of a file, with its clips looped.
 pub fn load(file: &Path, actors: Option<usize>) -> Result<Vec<Scene>> {
-    let mut models = ModelCache::default();
+    let mut loader = Loader::new();
     let mut scenes = Vec::new();
-    for entry in read_inputs(&[file.into()], &mut models) {
-        let mut scene = entry.load(&mut models, &[])?;
+    for entry in loader.read(&[file]) {
+        let mut scene = loader.load(&entry)?;
         if let Some(count) = actors {
             resize(&mut scene, count);
         }

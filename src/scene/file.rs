@@ -11,6 +11,7 @@ use crate::{Camera, Method, Transform, Views, limits};
 /// One scene, as its file holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene: an object with `actors`")]
+#[non_exhaustive]
 pub struct SceneFile {
     /// Where an editor finds the schema. Nothing else reads it.
     #[serde(rename = "$schema", skip_serializing_if = "is_default")]
@@ -41,6 +42,7 @@ pub struct SceneFile {
 /// One actor, as a scene file holds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an actor: an object with `model`")]
+#[non_exhaustive]
 pub struct ActorSpec {
     /// Unique in the scene. Without one, the model file's stem is used.
     #[serde(skip_serializing_if = "is_default")]
@@ -77,6 +79,9 @@ pub struct ActorSpec {
     /// The layers that it is tested against. Without the key, that is all.
     #[serde(skip_serializing_if = "is_default")]
     pub mask: Option<Vec<String>>,
+    /// Whether it stands for a model file that was given in place of a scene.
+    #[serde(skip)]
+    pub(super) is_model_file: bool,
 }
 
 /// One probe, as a scene file holds it.
@@ -85,6 +90,7 @@ pub struct ActorSpec {
     deny_unknown_fields,
     expecting = "a probe: an object with `from` and `to`"
 )]
+#[non_exhaustive]
 pub struct ProbeSpec {
     /// Where its centre starts.
     pub from: [f64; 3],
@@ -101,6 +107,7 @@ pub struct ProbeSpec {
 /// A clip, by index or by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a clip's name, or its index from 0")]
+#[non_exhaustive]
 pub enum ClipSpec {
     /// Its index, from 0.
     Index(#[serde(deserialize_with = "index")] usize),
@@ -111,6 +118,7 @@ pub enum ClipSpec {
 /// One factor, or one for each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected one number, or a list of three")]
+#[non_exhaustive]
 pub enum Scale {
     /// The same along every axis.
     Uniform(f32),
@@ -194,6 +202,7 @@ impl ActorSpec {
             surface_only: false,
             layers: None,
             mask: None,
+            is_model_file: false,
         }
     }
 

@@ -3,19 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::actor::{SceneActor, namesake};
 use super::file::{ActorSpec, ClipSpec, SceneFile};
 use super::models::{ModelCache, builtin_name};
 use super::pattern::Pattern;
 use crate::error::{Error, Result, require};
-use crate::{Layers, Model, Probe, Transform, limits};
+use crate::{Layers, Model, Probe, limits};
 
 /// How many layers the actors of one scene may be in: one for each bit of [`Layers`].
-pub const MOST_LAYERS: usize = u64::BITS as usize;
+const MOST_LAYERS: usize = u64::BITS as usize;
 
 /// A scene that is ready to spawn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Scene {
-    /// What it was loaded from.
+    /// What it was loaded from. A change to the other fields does not reach it.
     pub file: SceneFile,
     /// One for each of the file's actors.
     pub actors: Vec<SceneActor>,
@@ -25,52 +27,11 @@ pub struct Scene {
     pub warnings: Vec<String>,
 }
 
-/// An actor that is ready to spawn.
-#[derive(Clone, Debug)]
-pub struct SceneActor {
-    /// Unique in the scene.
-    pub name: String,
-    /// Shared with the other actors that name the same file.
-    pub model: Model,
-    /// An index into the model's clips.
-    pub clip: Option<usize>,
-    /// Seconds into the clip when the scene's time is zero.
-    pub time: f64,
-    /// Whether the time wraps by the clip's duration.
-    pub looped: bool,
-    /// Where it stands.
-    pub transform: Transform,
-    /// For each mesh, whether it is left out.
-    pub hidden: Vec<bool>,
-    /// Whether nothing counts as inside it.
-    pub surface_only: bool,
-    /// Its layers and mask.
-    pub layers: Layers,
-}
-
-impl SceneActor {
-    /// The length of its clip in seconds, or 0 without one.
-    pub fn duration(&self) -> f64 {
-        (self.clip).map_or(0.0, |clip| self.model.clips()[clip].duration())
-    }
-
-    /// Whether both were loaded from the same file.
-    pub fn shares_model_with(&self, other: &Self) -> bool {
-        self.model.data.serial == other.model.data.serial
-    }
-
-    /// Whether its scale turns its triangles inside out.
-    pub fn is_mirrored(&self) -> bool {
-        let negative = self.transform.scale.iter().filter(|&&factor| factor < 0.0);
-        negative.count() % 2 == 1
-    }
-}
-
 impl Scene {
     /// Checks a scene and loads its models. `hide` adds to every actor's patterns.
-    pub fn load(file: SceneFile, models: &mut ModelCache, hide: &[Pattern]) -> Result<Self> {
+    pub(super) fn load(file: SceneFile, models: &mut ModelCache, hide: &[Pattern]) -> Result<Self> {
         file.check()?;
-        let mut loader = Loader {
+        let mut resolver = Resolver {
             models,
             hide,
             layers: layer_names(&file.actors)?,
@@ -79,16 +40,16 @@ impl Scene {
         };
         let mut actors = Vec::with_capacity(file.actors.len());
         for (index, name) in actor_names(&file.actors)?.into_iter().enumerate() {
-            let actor = loader.actor(&file.actors[index], name);
+            let actor = resolver.actor(&file.actors[index], name);
             actors.push(actor.map_err(|cause| Error::Invalid(format!("actors[{index}].{cause}")))?);
         }
         let probes = (file.probes.iter())
             .map(|spec| {
                 Probe::sphere(spec.from, spec.to, spec.radius)
-                    .with_mask(loader.bits(&spec.mask, u64::MAX))
+                    .with_mask(resolver.bits(&spec.mask, u64::MAX))
             })
             .collect();
-        let mut warnings = loader.warnings;
+        let mut warnings = resolver.warnings;
         warnings.sort();
         warnings.dedup();
         Ok(Self {
@@ -101,21 +62,20 @@ impl Scene {
 
     /// Has actor `lead` play one of its clips once, from the scene's time zero. Every other actor
     /// that has a clip of that name plays along, and all keep their distance in time.
-    pub fn play_clip(&mut self, lead: usize, clip: usize) {
+    pub fn play_clip(&mut self, lead: usize, clip: usize) -> Result<()> {
+        require!(lead < self.actors.len(), "the scene has no actor {lead}");
         let lead = self.actors[lead].clone();
-        let name = lead.model.clips()[clip].name();
+        lead.model.find_clip(clip)?;
         for actor in &mut self.actors {
             actor.time -= lead.time;
-            let own = match actor.shares_model_with(&lead) {
-                true => Some(clip),
-                false => actor.model.find_clip(name).ok(),
-            };
+            let own = namesake(&actor.model, &lead.model, clip);
             if own.is_some() {
                 actor.clip = own;
                 // Looped, its last frame would show its first pose.
                 actor.looped = false;
             }
         }
+        Ok(())
     }
 
     /// The length of the longest clip that an actor plays, in seconds.
@@ -124,7 +84,7 @@ impl Scene {
     }
 }
 
-struct Loader<'a> {
+struct Resolver<'a> {
     models: &'a mut ModelCache,
     hide: &'a [Pattern],
     /// The name of each bit.
@@ -134,7 +94,7 @@ struct Loader<'a> {
     warnings: Vec<String>,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> Resolver<'a> {
     /// An error starts with the key that is at fault.
     fn actor(&mut self, spec: &'a ActorSpec, name: String) -> Result<SceneActor> {
         let in_key = |key| move |cause| Error::Invalid(format!("{key}: {cause}"));
@@ -159,6 +119,7 @@ impl<'a> Loader<'a> {
                 mask: self.bits(&spec.mask, u64::MAX),
             },
             model,
+            is_model_file: spec.is_model_file,
         })
     }
 

@@ -1,19 +1,37 @@
-//! Scene files: reading and saving them, loading their models, and spawning their actors.
+//! Scene files: which models stand where, and in which pose. `docs/scenes.md` has their keys.
 //!
-//! [`read_inputs`] gives an [`Entry`] for each scene. [`Entry::load`] turns its [`SceneFile`] into
-//! a [`Scene`], with models, names and layers resolved, and [`Scene::spawn`] puts that in a world.
+//! ```
+//! use occlide::scene::Scene;
+//! use occlide::{Config, World};
+//!
+//! let scene = Scene::open("assets/duel.json")?;
+//! let mut world = World::new(Config::default())?;
+//! let spawned = scene.spawn(&mut world)?;
+//! scene.set_time(&mut world, &spawned, 0.5)?;
+//! for pair in world.test()?.collisions() {
+//!     println!("{:?}", [pair.a, pair.b].map(|id| spawned.index_of(id)));
+//! }
+//! # Ok::<(), occlide::Error>(())
+//! ```
+//!
+//! A file may hold many scenes. A [`Loader`] reads an [`Entry`] for each, with its [`SceneFile`],
+//! and loads that into a [`Scene`], whose models, names and layers are resolved.
 
+pub(crate) mod actor;
 mod file;
 mod load;
+mod loader;
 mod models;
-mod pattern;
-mod read;
+pub(crate) mod pattern;
+pub(crate) mod read;
 mod save;
 mod spawn;
 
+pub use actor::SceneActor;
 pub use file::{ActorSpec, ClipSpec, Extras, ProbeSpec, Scale, SceneFile};
-pub use load::{MOST_LAYERS, Scene, SceneActor};
-pub use models::{BUILTIN_PREFIX, Builtins, ModelCache};
+pub use load::Scene;
+pub use loader::Loader;
+pub use models::BUILTIN_PREFIX;
 pub use pattern::Pattern;
-pub use read::{Entry, is_scene_file, read_inputs, read_text};
-pub use spawn::{Spawned, remove_unused_models};
+pub use read::{Entry, is_scene_file};
+pub use spawn::Spawned;

@@ -1,6 +1,6 @@
 //! Loads each model once, however many actors and scenes name it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::Model;
@@ -10,28 +10,24 @@ use crate::error::{Error, Result};
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
 /// Makes the built-in model of a name, which comes without its prefix.
-pub type Builtins = fn(&str) -> Result<Model>;
+pub(super) type Builtins = fn(&str) -> Result<Model>;
 
 /// The models that have been loaded, and the ones that have failed to.
 #[derive(Debug, Default)]
-pub struct ModelCache {
-    builtins: Option<Builtins>,
-    loaded: HashMap<PathBuf, Result<Model>>,
+pub(super) struct ModelCache {
+    pub builtins: Option<Builtins>,
+    loaded: BTreeMap<PathBuf, Result<Model>>,
 }
 
 impl ModelCache {
-    /// A cache that also knows `builtin:` models. Each is made when it is first named.
-    pub fn with_builtins(builtins: Builtins) -> Self {
-        Self {
-            builtins: Some(builtins),
-            ..Self::default()
-        }
+    /// Those that have loaded.
+    pub fn models(&self) -> impl Iterator<Item = &Model> + Clone {
+        self.loaded.values().flatten()
     }
 
     /// Every file that a model was read from, with its buffers and images.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let models = self.loaded.values().flatten();
-        let parts = models.flat_map(|model| &model.data.files);
+        let parts = self.models().flat_map(|model| &model.data.files);
         self.loaded.keys().chain(parts).map(PathBuf::as_path)
     }
 

@@ -1,5 +1,6 @@
 //! Glob patterns for the names of meshes, bones and clips.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -45,4 +46,30 @@ impl fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:?}", self.text)
     }
+}
+
+/// Refuses the first pattern of a flag that matches none of the names, and lists some of them.
+pub(crate) fn require_matches(
+    flag: &str,
+    patterns: &[Pattern],
+    kind: &str,
+    names: &[&str],
+) -> Result<()> {
+    const MOST_LISTED: usize = 60;
+    let is_unmatched = |pattern: &&Pattern| !names.iter().any(|name| pattern.matches(name));
+    let Some(pattern) = patterns.iter().find(is_unmatched) else {
+        return Ok(());
+    };
+    let mut seen = HashSet::new();
+    let mut known = names.to_vec();
+    known.retain(|&name| seen.insert(name));
+    if known.len() > MOST_LISTED {
+        known.splice(MOST_LISTED.., ["and more, which `occlide info` lists"]);
+    } else if known.is_empty() {
+        known.push("none");
+    }
+    Err(Error::Invalid(format!(
+        "{flag} {pattern} matches no {kind}; there are: {}",
+        known.join(", ")
+    )))
 }

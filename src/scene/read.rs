@@ -1,5 +1,6 @@
-//! From a command's inputs to scenes. One bad scene does not stop the rest.
+//! From a file's text to its scenes. One bad scene does not stop the rest.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
@@ -10,10 +11,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::file::{ActorSpec, ClipSpec, Extras, SceneFile};
-use super::load::Scene;
-use super::models::{ModelCache, builtin_name};
-use super::pattern::Pattern;
+use super::file::{Extras, SceneFile};
+use super::models::builtin_name;
 use crate::error::{Error, Result};
 
 const MOST_TEXT_BYTES: u64 = 256 << 20;
@@ -22,8 +21,9 @@ const MOST_SYNTAX_ERRORS: usize = 1_000;
 const NO_COMMENTS: &str = "JSON has no comments; remove this one, or put the note in `extras`";
 const SCENE_EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "txt"];
 
-/// One scene of a command's input, or why it could not be read.
+/// One scene of a file, or why it could not be read.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Entry {
     /// The scene file, and the line where the scene starts. A scene of model files has neither.
     pub place: Option<(PathBuf, usize)>,
@@ -34,11 +34,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Loads the scene's models. `hide` adds to every actor's patterns.
-    pub fn load(&self, models: &mut ModelCache, hide: &[Pattern]) -> Result<Scene> {
-        Scene::load(self.scene.clone()?, models, hide).map_err(|error| self.locate(error))
-    }
-
     /// An error of this scene, with the scene's file and line, or else its model files.
     pub fn locate(&self, cause: impl Display) -> Error {
         match &self.place {
@@ -51,11 +46,21 @@ impl Entry {
         }
     }
 
-    fn unplaced(scene: Result<SceneFile>) -> Self {
+    pub(super) fn unplaced(scene: Result<SceneFile>) -> Self {
         Self {
             place: None,
             extras: Extras::default(),
             scene,
+        }
+    }
+}
+
+impl From<SceneFile> for Entry {
+    fn from(scene: SceneFile) -> Self {
+        Self {
+            place: None,
+            extras: scene.extras.clone(),
+            scene: Ok(scene),
         }
     }
 }
@@ -68,26 +73,8 @@ pub fn is_scene_file(path: &Path) -> bool {
     }
 }
 
-/// The scenes of one scene file, or the one scene that some model files make. There is at least one.
-pub fn read_inputs(inputs: &[PathBuf], models: &mut ModelCache) -> Vec<Entry> {
-    let scene = match (inputs, inputs.iter().find(|path| is_scene_file(path))) {
-        ([path], Some(_)) => match read_text(path) {
-            Ok(text) => return SceneFile::parse(&text, path),
-            Err(error) => Err(error),
-        },
-        // A misspelt command arrives here as an input without an extension.
-        (_, Some(path)) if !path.exists() => Err(Error::in_file(path, "no such file")),
-        (_, Some(path)) => Err(Error::in_file(
-            path,
-            "a scene file must be the only input; models end in .glb, .gltf or .vrm",
-        )),
-        (_, None) => SceneFile::of_models(inputs, models),
-    };
-    vec![Entry::unplaced(scene)]
-}
-
 /// A text file: UTF-8, or UTF-16 with a byte order mark.
-pub fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes))
@@ -113,25 +100,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 impl SceneFile {
-    /// A scene of these models as they are, each playing its first clip, looped, if it has one.
-    pub fn of_models(paths: &[PathBuf], models: &mut ModelCache) -> Result<Self> {
-        let actor = |path: &PathBuf| {
-            let has_clip = !models.get(path)?.clips().is_empty();
-            Ok(ActorSpec {
-                clip: has_clip.then_some(ClipSpec::Index(0)),
-                looped: has_clip,
-                ..ActorSpec::new(path)
-            })
-        };
-        Ok(Self {
-            actors: paths.iter().map(actor).collect::<Result<_>>()?,
-            ..Self::default()
-        })
-    }
-
     /// The scenes in the text of the file at `path`. There is at least one.
     pub fn parse(text: &str, path: &Path) -> Vec<Entry> {
-        let is_json_lines = text.lines().any(is_whole_scene);
+        let is_json_lines = LazyCell::new(|| text.lines().any(is_whole_scene));
         let mut entries = Vec::new();
         let mut syntax_errors = 0;
         let (mut rest, mut line) = (text, 1);
@@ -146,7 +117,7 @@ impl SceneFile {
                 Some(Ok(_)) => values.byte_offset(),
                 _ => {
                     syntax_errors += 1;
-                    broken_scene_length(start, is_json_lines)
+                    broken_scene_length(start, *is_json_lines)
                 }
             };
             if syntax_errors > MOST_SYNTAX_ERRORS {

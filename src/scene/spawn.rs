@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::load::{Scene, SceneActor};
+use super::load::Scene;
 use crate::error::Result;
 use crate::{ActorId, Actors, ModelId, Settings};
 
 /// The actors of a spawned scene.
 #[derive(Clone, Debug, Default)]
 #[must_use = "the actors stay until they are despawned"]
+#[non_exhaustive]
 pub struct Spawned {
     /// One for each of the scene's actors. They are sorted, since ids sort in the order of spawning.
     pub ids: Vec<ActorId>,
@@ -24,32 +25,6 @@ impl Spawned {
     pub fn despawn(self, actors: &mut Actors) -> Result<()> {
         // In reverse, so that the next scene's actors take the slots in their order.
         self.ids.iter().rev().try_for_each(|&id| actors.despawn(id))
-    }
-}
-
-impl SceneActor {
-    /// Gives an actor of this one's model everything else that this one says, at the scene's time zero.
-    pub fn apply(&self, actors: &mut Actors, id: ActorId) -> Result<()> {
-        actors.set_name(id, &self.name)?;
-        actors.set_transform(id, self.transform)?;
-        actors.set_layers(id, self.layers)?;
-        actors.set_surface_only(id, self.surface_only)?;
-        for (mesh, &hidden) in self.hidden.iter().enumerate() {
-            actors.set_hidden(id, mesh, hidden)?;
-        }
-        match self.clip {
-            Some(_) => self.set_time(actors, id, 0.0),
-            None => actors.rest(id),
-        }
-    }
-
-    /// Poses an actor `seconds` after this one's own time.
-    pub fn set_time(&self, actors: &mut Actors, id: ActorId, seconds: f64) -> Result<()> {
-        match self.clip {
-            Some(clip) if self.looped => actors.play_looped(id, clip, self.time + seconds),
-            Some(clip) => actors.play(id, clip, self.time + seconds),
-            None => Ok(()),
-        }
     }
 }
 
@@ -91,17 +66,20 @@ impl Scene {
     pub fn cast_probes(&self, actors: &mut Actors) -> Result<usize> {
         actors.cast(&self.probes)
     }
-}
 
-/// Removes the models that no actor uses, if together they have more than `spare_triangles`.
-pub fn remove_unused_models(actors: &mut Actors, spare_triangles: usize) -> Result<()> {
-    let used: HashSet<_> = actors.iter().map(|actor| actor.model_id).collect();
-    let unused = actors.models.iter().filter(|(id, _)| !used.contains(id));
-    let triangles: usize = (unused.clone().map(|(_, model)| model.triangle_count())).sum();
-    if triangles > spare_triangles {
-        for id in unused.map(|(&id, _)| id).collect::<Vec<_>>() {
-            actors.remove_model(id)?;
+    /// Removes the models that neither an actor nor this scene uses, if together they have more
+    /// than `spare_triangles`.
+    pub fn remove_other_models(&self, actors: &mut Actors, spare_triangles: usize) -> Result<()> {
+        let own = self.actors.iter().map(|actor| &actor.model);
+        let used = actors.iter().map(|actor| &actor.model).chain(own);
+        let used: HashSet<_> = used.map(|model| model.data.serial).collect();
+        let unused = (actors.models.iter()).filter(|(_, model)| !used.contains(&model.data.serial));
+        let triangles: usize = (unused.clone().map(|(_, model)| model.triangle_count())).sum();
+        if triangles > spare_triangles {
+            for id in unused.map(|(&id, _)| id).collect::<Vec<_>>() {
+                actors.remove_model(id)?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

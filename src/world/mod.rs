@@ -1,5 +1,7 @@
 //! The `World`: a `Detector` with a device and a queue of its own.
 
+pub(crate) mod playback;
+
 use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -208,7 +210,7 @@ impl World {
             .ok_or_else(|| Error::Vulkan("a frame that was waited for has not run".into()))
     }
 
-    fn submit_and_wait(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<()> {
+    fn require_empty_ring(&self) -> Result<()> {
         // Frames that a lost device has left behind are not the caller's fault.
         self.timeline.value()?;
         let waiting = self.submitted.len();
@@ -216,6 +218,11 @@ impl World {
             waiting == 0,
             "{waiting} submitted frames must be polled first"
         );
+        Ok(())
+    }
+
+    fn submit_and_wait(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<()> {
+        self.require_empty_ring()?;
         self.submit_with(append)?
             .map_or(Ok(()), |frame| self.wait(frame))
     }

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::models;
 use crate::sandbox::{Ran, Sandbox, items};
 
 fn sandbox() -> Sandbox {
@@ -76,6 +77,17 @@ fn counts_the_frames_that_test_a_pair_and_keeps_the_stages_in_order() {
         stages.len() > 2 && stages[stages.len() - 1] == "readback",
         "{stages:?}"
     );
+}
+
+#[test]
+fn covers_the_whole_clip_by_default() {
+    let sandbox = Sandbox::new();
+    for (seconds, frames) in [(1.0, 200), (6.4, 384)] {
+        let model = models::passers(&["Prop"], 0, &[("Go", &[(0.0, 3.0), (seconds, 4.0)])]);
+        sandbox.write("long.gltf", model.to_string());
+        let figures = sandbox.run("bench long.gltf --json").exits(0).json();
+        assert_eq!(figures["frames"], frames);
+    }
 }
 
 #[test]

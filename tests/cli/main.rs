@@ -1,5 +1,6 @@
 //! Runs the `occlide` program, with validation, on models that the tests write.
 
+mod baselines;
 mod bench;
 mod check;
 mod export;
@@ -10,6 +11,8 @@ mod outputs;
 mod report;
 mod sandbox;
 mod scan;
+mod scan_api;
+mod scan_coverage;
 mod scene_files;
 mod schema;
 #[cfg(target_os = "linux")]

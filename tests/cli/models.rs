@@ -25,6 +25,27 @@ pub fn slider() -> Value {
     file.finish()
 }
 
+/// A clip's name, and each key's time and x.
+pub type Path<'a> = (&'a str, &'a [(f32, f32)]);
+
+/// Unit cubes: a `Body` at the origin, and for each name one at x = 3, 12 and so on. Each clip moves the cube
+/// of index `moved` along X. It meets the body below x = 1.
+pub fn passers(names: &[&str], moved: usize, clips: &[Path]) -> Value {
+    let mut file = Writer::default();
+    let body = file.node("Body", None, Vec3::ZERO);
+    file.rigid(body, bar(Vec3::NEG_X * 0.5, Vec3::X * 0.5, 0.5, 1));
+    for (index, name) in names.iter().enumerate() {
+        let node = file.node(name, None, vec3(3.0 + 9.0 * index as f32, 0.1, 0.1));
+        file.rigid(node, bar(Vec3::NEG_X * 0.5, Vec3::X * 0.5, 0.5, 1));
+    }
+    for (name, keys) in clips {
+        let keys: Vec<_> = (keys.iter().map(|&(time, x)| (time, vec3(x, 0.1, 0.1)))).collect();
+        let channel = file.moves(1 + moved, "LINEAR", &keys);
+        file.clip(name, vec![channel]);
+    }
+    file.finish()
+}
+
 /// A figure 1.8 high with one arm, one leg and a `Sword` 0.04 thick. Its clips last 2 s:
 ///
 /// - `Bend` folds the elbow and the knee until their skin crosses.
@@ -55,6 +76,21 @@ pub fn puppet_with_staff() -> Value {
     dressed_puppet(|file| {
         let staff = file.node("Staff", Some(HAND), vec3(0.5, 1.5, 0.1));
         file.rigid(staff, bar(Vec3::NEG_X * 0.4, Vec3::X * 0.4, 0.01, 1));
+    })
+}
+
+/// The puppet, with a slot under its hand that holds a `Dagger`, whose pommel is buried in the
+/// upper arm, and a `Spare`, which is high above its head.
+pub fn puppet_with_a_slot() -> Value {
+    dressed_puppet(|file| {
+        let slot = file.node("slot", Some(HAND), vec3(1.3, 1.45, 0.0));
+        for (name, place) in [
+            ("Dagger", vec3(0.3, 1.47, 0.03)),
+            ("Spare", vec3(0.3, 2.5, 0.0)),
+        ] {
+            let prop = file.node(name, Some(slot), place);
+            file.rigid(prop, bar(Vec3::ZERO, Vec3::Y * 0.2, 0.02, 1));
+        }
     })
 }
 

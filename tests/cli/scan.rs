@@ -6,7 +6,7 @@ use crate::models;
 use crate::sandbox::{Ran, Sandbox, assert_near, items};
 
 /// Each clash's bones and frames.
-fn clashes(result: &Value) -> Value {
+pub fn clashes(result: &Value) -> Value {
     let brief = |clash: &Value| json!([clash["bones"], clash["first_frame"], clash["last_frame"]]);
     items(&result["clashes"]).iter().map(brief).collect()
 }

@@ -1,25 +1,20 @@
 //! Reading and saving scene files. None of this needs a device.
 
-use occlide::unstable::model_data;
-use occlide::unstable::scene::{Entry, ModelCache, Scene, SceneFile, read_inputs};
+use occlide::scene::{Entry, Loader, Scene, SceneFile};
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
 use crate::schema::scene_with_every_key;
 
 fn read(sandbox: &Sandbox, name: &str) -> Vec<Entry> {
-    read_inputs(&[sandbox.path(name)], &mut ModelCache::default())
+    Loader::new().read(&[sandbox.path(name)])
 }
 
 fn load(text: &str) -> Vec<Result<Scene, String>> {
     let sandbox = Sandbox::new();
-    let mut models = ModelCache::default();
+    let mut loader = Loader::new();
     sandbox.write("scene.json", text);
-    let load = |entry: &Entry| {
-        entry
-            .load(&mut models, &[])
-            .map_err(|error| error.to_string())
-    };
+    let load = |entry: &Entry| loader.load(entry).map_err(|error| error.to_string());
     read(&sandbox, "scene.json").iter().map(load).collect()
 }
 
@@ -43,7 +38,7 @@ fn a_scene_saved_on_windows_reads_like_a_clean_one() {
     ] {
         sandbox.write("scenes/SCENE.JSON", bytes);
         let [entry] = read(&sandbox, "scenes/SCENE.JSON").try_into().unwrap();
-        scenes.push(entry.load(&mut ModelCache::default(), &[]).unwrap().file);
+        scenes.push(Loader::new().load(&entry).unwrap().file);
     }
     assert!(scenes.iter().all(|scene| *scene == scenes[0]));
     assert_eq!(scenes[0].extras.json(), r#"{"a":[1," \" \\"]}"#);
@@ -160,10 +155,7 @@ fn default_names_step_around_given_ones_and_a_file_is_loaded_once() {
         actors.iter().map(|actor| &actor.name).collect::<Vec<_>>(),
         ["cube", "cube-3", "cube-2"]
     );
-    assert_eq!(
-        model_data(&actors[0].model).serial,
-        model_data(&actors[1].model).serial
-    );
+    assert!(actors[0].shares_model_with(&actors[1]));
     assert!(
         load(&text.replace("\"}, ", "\", \"name\": \"twin\"}, "))
             .remove(0)
@@ -189,7 +181,7 @@ fn a_saved_scene_is_the_same_but_for_its_paths() {
 #[test]
 fn mutated_scenes_never_panic() {
     let sandbox = Sandbox::new();
-    let mut models = ModelCache::default();
+    let mut loader = Loader::new();
     let mut random = fastrand::Rng::with_seed(3);
     let clean: Vec<char> = format!("{0}\n{0:#}", scene_with_every_key())
         .replace("builtin:knight", "puppet.gltf")
@@ -205,7 +197,7 @@ fn mutated_scenes_never_panic() {
         }
         let text: String = text.into_iter().collect();
         for entry in SceneFile::parse(&text, &sandbox.path("scene.json")) {
-            match entry.load(&mut models, &[]) {
+            match loader.load(&entry) {
                 Ok(_) => loaded += 1,
                 Err(_) => refused += 1,
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use boon::{Compiler, Schemas};
 use occlide::limits;
-use occlide::unstable::scene::SceneFile;
+use occlide::scene::SceneFile;
 use serde_json::{Value, json};
 
 use crate::sandbox::items;

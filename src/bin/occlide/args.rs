@@ -1,47 +1,11 @@
-//! The command line, and the flags that several commands share.
+//! The flags that several commands share.
 
 use std::env;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
-use occlide::unstable::scene::{Pattern, Scene};
+use occlide::scene::{Pattern, Scene};
 use occlide::{Config, Method, Settings, Views, limits};
-
-use crate::{bench, check, export, info, scan};
-
-/// Collision detection between skinned, animated meshes, on the GPU.
-///
-/// Without a command, it opens the window.
-#[derive(Debug, Parser)]
-#[command(name = "occlide", version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[cfg(feature = "demo")]
-    #[command(flatten)]
-    pub window: crate::window::Args,
-    #[command(flatten)]
-    pub global: Global,
-}
-
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// Test each scene once
-    #[command(after_help = EXIT_STATUS)]
-    Check(check::Args),
-    /// Test each frame of the animation, and tell where it clips
-    #[command(after_help = EXIT_STATUS)]
-    Scan(Box<scan::Args>),
-    /// Write each scene's triangles, as the GPU skinned them, to an OBJ file
-    Export(export::Args),
-    /// Show a model's meshes, joints, clips and size
-    Info(info::Args),
-    /// Time the first scene with its clips running, and measure result latency
-    Bench(bench::Args),
-}
-
-const EXIT_STATUS: &str =
-    "Exit status: 0 when nothing collides, 1 when something does, 2 on any error or untested pair.";
 
 // The flags of every command, and of the window.
 #[derive(Clone, Debug, Args)]

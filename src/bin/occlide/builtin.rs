@@ -1,6 +1,6 @@
 //! The models that the program carries. A scene names one as `builtin:knight`.
 
-use occlide::unstable::scene::{BUILTIN_PREFIX, ModelCache};
+use occlide::scene::{BUILTIN_PREFIX, Loader, Pattern};
 use occlide::{Error, Model, Result};
 
 use crate::solids;
@@ -8,9 +8,9 @@ use crate::solids;
 const KNIGHT: &[u8] = include_bytes!("../../../assets/knight.glb");
 const DRAGON: &[u8] = include_bytes!("../../../assets/dragon.glb");
 
-/// An empty cache that knows the built-in models.
-pub fn cache() -> ModelCache {
-    ModelCache::with_builtins(model)
+/// A loader that knows the built-in models, and obeys `--hide`.
+pub fn loader(hide: &[Pattern]) -> Loader {
+    Loader::new().with_builtins(model).hiding(hide)
 }
 
 /// What may follow the prefix.

@@ -24,6 +24,7 @@ pub unsafe fn request_layer() {
 /// The RenderDoc that is loaded into this process.
 pub struct RenderDoc {
     api: renderdoc::RenderDoc<V141>,
+    earlier_captures: u32,
 }
 
 impl RenderDoc {
@@ -34,36 +35,33 @@ impl RenderDoc {
             .map_err(|_| anyhow!("RenderDoc is not loaded. {HOW_TO_GET}"))?;
         // The window handles F12 itself, and one press must make one capture.
         api.set_capture_keys::<InputButton>(&[]);
-        Ok(Self { api })
+        Ok(Self {
+            api,
+            earlier_captures: 0,
+        })
     }
 
-    /// Captures every Vulkan call of `work`, and returns its result and the file that RenderDoc chose.
-    pub fn capture<T>(&mut self, work: impl FnOnce() -> T) -> (T, Result<PathBuf>) {
-        let index = self.api.get_num_captures();
+    /// Starts to capture every Vulkan call.
+    pub fn start(&mut self) {
+        self.earlier_captures = self.api.get_num_captures();
         // Null stands for the only device, and for its window if it has one.
         self.api.start_frame_capture(ptr::null(), ptr::null());
-        let result = work();
-        self.api.end_frame_capture(ptr::null(), ptr::null());
-        let path = self.api.get_capture(index).map(|(path, _)| path);
-        (
-            result,
-            path.context("RenderDoc made no capture: it may not support this device"),
-        )
     }
 
-    /// As [`capture`](Self::capture), into a file of the caller's choice.
-    pub fn capture_to(
-        &mut self,
-        file: &OutputFile,
-        work: impl FnOnce() -> Result<()>,
-    ) -> Result<()> {
+    /// Ends the capture, and returns the file that RenderDoc chose.
+    pub fn finish(&mut self) -> Result<PathBuf> {
+        self.api.end_frame_capture(ptr::null(), ptr::null());
+        let made = self.api.get_capture(self.earlier_captures);
+        (made.map(|(path, _)| path))
+            .context("RenderDoc made no capture: it may not support this device")
+    }
+
+    /// Ends the capture, and moves it to a file of the caller's choice.
+    pub fn finish_to(&mut self, file: &OutputFile) -> Result<()> {
         // RenderDoc's own file is a temporary one too.
         interrupt::deferred(|| {
-            let (result, made) = self.capture(work);
-            let made = made?;
-            let copy =
-                |out: &mut dyn io::Write| Ok(io::copy(&mut fs::File::open(&made)?, out).map(drop)?);
-            let saved = result.and_then(|()| file.write(copy));
+            let made = self.finish()?;
+            let saved = file.write(|out| Ok(io::copy(&mut fs::File::open(&made)?, out).map(drop)?));
             saved.and(fs::remove_file(&made).map_err(Into::into))
         })
     }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use occlide::unstable::scene::{Extras, Scene, Spawned};
+use occlide::scene::{Extras, Scene, Spawned};
 use occlide::{ActorId, Method, ProbeResult, Report, Verdict};
 use serde::Serialize;
 
 use crate::args::{Global, MethodArgs};
-use crate::runner::{self, Input, Outcome, Runner};
+use crate::runner::{Input, Inputs, Outcome, Runner};
 use crate::terminal::{self, count, vector};
 
 #[derive(Debug, clap::Args)]
@@ -67,8 +67,8 @@ struct Hit {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let progress = terminal::progress_bar(1, "scenes")?;
     progress.set_message("loading");
-    let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
-    progress.set_length(inputs.len() as u64);
+    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    progress.set_length(inputs.list.len() as u64);
     let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
         progress.set_position(input.number as u64 - 1);
         progress.set_message(format!(

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use occlide::Settings;
-use occlide::unstable::scene::{Scene, SceneActor};
+use occlide::scene::{Scene, SceneActor};
 use occlide::unstable::{model_data, read_vertices};
 
 use crate::args::Global;
 use crate::files::{Kind, OutputFile};
-use crate::runner::{self, Input, Outcome, Runner};
+use crate::runner::{Input, Inputs, Outcome, Runner};
 use crate::terminal::{self, count, printable};
 
 #[derive(Debug, clap::Args)]
@@ -27,13 +27,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
-    if runner::scenes(&inputs).next().is_some() {
+    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    if inputs.scenes().next().is_some() {
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
     }
     let mut files = HashMap::new();
-    for input in inputs.iter().filter(|input| input.scene.is_ok()) {
+    for input in inputs.list.iter().filter(|input| input.scene.is_ok()) {
         let path = args.out.join(format!("{}.obj", input.number));
         files.insert(input.number, OutputFile::check(&path, Kind::Obj)?);
     }

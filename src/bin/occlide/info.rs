@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use occlide::Model;
-use occlide::unstable::scene::{self, Pattern};
+use occlide::scene::{self, Pattern};
 use occlide::unstable::{Aabb, model_data};
 use serde::Serialize;
 
@@ -59,16 +59,16 @@ struct Clip<'a> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let mut models = builtin::cache();
+    let mut loader = builtin::loader(&[]);
     let mut found = Vec::new();
     for file in &args.files {
         if !scene::is_scene_file(file) {
-            found.push((file.clone(), models.get(file)));
+            found.push((file.clone(), loader.model(file)));
             continue;
         }
         let mut seen = HashSet::new();
-        for entry in scene::read_inputs(std::slice::from_ref(file), &mut models) {
-            match entry.load(&mut models, &[]) {
+        for entry in loader.read(&[file]) {
+            match loader.load(&entry) {
                 Ok(scene) => {
                     let actors = scene.file.actors.into_iter().zip(scene.actors);
                     let new =

@@ -5,6 +5,7 @@ mod bench;
 mod builtin;
 mod capture;
 mod check;
+mod cli;
 mod export;
 mod files;
 mod info;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::args::{Cli, Command};
+use crate::cli::{Cli, Command};
 use crate::runner::Outcome;
 
 fn main() -> ExitCode {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use occlide::unstable::scene::{self, Entry, Extras, Pattern, Scene, Spawned};
+use occlide::scene::{Entry, Extras, Pattern, Scene, Spawned};
 use occlide::{Config, Error, Settings, World};
 use serde::Serialize;
 
@@ -41,68 +41,43 @@ impl Input {
     }
 }
 
-/// Loads the first `most` scenes of the input. There is at least one.
-pub fn load(paths: &[PathBuf], hide: &[Pattern], most: usize) -> Vec<Input> {
-    let mut models = builtin::cache();
-    let mut entries = scene::read_inputs(paths, &mut models);
-    entries.truncate(most);
-    let is_alone = entries.len() == 1;
-    let load = |(number, entry): (usize, Entry)| Input {
-        number,
-        scene: entry.load(&mut models, hide),
-        entry,
-        is_alone,
-    };
-    let inputs = (1..).zip(entries).map(load).collect();
-    files::protect(paths);
-    files::protect(models.files());
-    inputs
+/// The scenes of a command's input. There is at least one.
+pub struct Inputs {
+    pub list: Vec<Input>,
+    /// What is wrong with `--hide`, if a pattern of it matches nothing.
+    pub hide_error: Option<Error>,
 }
 
-/// The scenes that loaded.
-pub fn scenes(inputs: &[Input]) -> impl Iterator<Item = &Scene> + Clone {
-    inputs.iter().filter_map(|input| input.scene.as_ref().ok())
-}
-
-/// The name of every mesh of every actor.
-pub fn mesh_names(inputs: &[Input]) -> impl Iterator<Item = &str> + Clone {
-    let actors = scenes(inputs).flat_map(|scene| &scene.actors);
-    let mut seen = HashSet::new();
-    let models =
-        actors.filter(|actor| seen.insert(occlide::unstable::model_data(&actor.model).serial));
-    let names: Vec<_> = models.flat_map(|actor| actor.model.mesh_names()).collect();
-    names.into_iter()
-}
-
-/// Says which pattern of a flag matches none of the names, and lists some of them.
-pub fn unmatched<'a>(
-    flag: &str,
-    patterns: &[Pattern],
-    kind: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Option<String> {
-    const MOST_LISTED: usize = 60;
-    let is_unmatched = |pattern: &&Pattern| !names.clone().any(|name| pattern.matches(name));
-    let pattern = patterns.iter().find(is_unmatched)?;
-    let mut seen = HashSet::new();
-    let mut known: Vec<_> = names.filter(|&name| seen.insert(name)).collect();
-    if known.len() > MOST_LISTED {
-        known.splice(MOST_LISTED.., ["and more, which `occlide info` lists"]);
+impl Inputs {
+    /// Loads the first `most` scenes, and keeps every output from the files that they are made of.
+    pub fn load(paths: &[PathBuf], hide: &[Pattern], most: usize) -> Self {
+        let mut loader = builtin::loader(hide);
+        let mut entries = loader.read(paths);
+        entries.truncate(most);
+        let is_alone = entries.len() == 1;
+        let load = |(number, entry): (usize, Entry)| Input {
+            number,
+            scene: loader.load(&entry),
+            entry,
+            is_alone,
+        };
+        let list: Vec<_> = (1..).zip(entries).map(load).collect();
+        files::protect(paths);
+        files::protect(loader.model_files());
+        let has_scene = list.iter().any(|input| input.scene.is_ok());
+        let hide_error = loader.check_hiding().err().filter(|_| has_scene);
+        Self { list, hide_error }
     }
-    let known = if known.is_empty() {
-        "none".into()
-    } else {
-        known.join(", ")
-    };
-    Some(format!(
-        "{flag} {pattern} matches no {kind}; there are: {known}"
-    ))
+
+    /// Those that loaded.
+    pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        (self.list.iter()).filter_map(|input| input.scene.as_ref().ok())
+    }
 }
 
 /// The device, which is opened for the first scene that loads, and the warnings given so far.
 pub struct Runner {
     config: Config,
-    hide: Vec<Pattern>,
     prints_json: bool,
     world: Option<World>,
     /// Why there is no device. No later scene can do better.
@@ -114,7 +89,6 @@ impl Runner {
     pub fn new(global: &Global, prints_json: bool) -> Self {
         Self {
             config: global.config(),
-            hide: global.hide.clone(),
             prints_json,
             world: None,
             device_error: None,
@@ -126,15 +100,13 @@ impl Runner {
     /// `show` ends the command.
     pub fn each_scene<T>(
         &mut self,
-        inputs: &[Input],
+        inputs: &Inputs,
         mut test: impl FnMut(&mut Self, &Input, &Scene) -> Result<T>,
         mut show: impl FnMut(&Input, T) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        if scenes(inputs).next().is_some() {
-            self.warn(unmatched("--hide", &self.hide, "mesh", mesh_names(inputs)));
-        }
+        self.warn(inputs.hide_error.iter().map(Error::to_string));
         let mut worst = Outcome::Clear;
-        for input in inputs {
+        for input in &inputs.list {
             let result = match (&input.scene, &self.device_error) {
                 (Err(error), _) | (_, Some(error)) => Err(error.clone()),
                 (Ok(scene), None) => {
@@ -160,6 +132,21 @@ impl Runner {
         settings: Settings,
         work: impl FnOnce(&mut World, &Spawned) -> Result<T>,
     ) -> Result<T> {
+        self.with_world(scene, settings, |world| {
+            let spawned = scene.spawn(world)?;
+            let result = work(world, &spawned)?;
+            spawned.despawn(world)?;
+            Ok(result)
+        })
+    }
+
+    /// Lends out an empty world, with room for a scene's models.
+    pub fn with_world<T>(
+        &mut self,
+        scene: &Scene,
+        settings: Settings,
+        work: impl FnOnce(&mut World) -> Result<T>,
+    ) -> Result<T> {
         let world = match &mut self.world {
             Some(world) => world,
             none => match World::new(self.config.clone()) {
@@ -169,11 +156,8 @@ impl Runner {
         };
         *world.settings_mut() = settings;
         let run = || {
-            let spawned = scene.spawn(world)?;
-            scene::remove_unused_models(world, SPARE_TRIANGLES)?;
-            let result = work(world, &spawned)?;
-            spawned.despawn(world)?;
-            anyhow::Ok(result)
+            scene.remove_other_models(world, SPARE_TRIANGLES)?;
+            work(world)
         };
         run().inspect_err(|error| {
             // Its frames and probes must not reach the next scene, which gets a new world.

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use occlide::{Latency, Report, StageTime};
+use occlide::{Activity, Latency, Report, StageTime};
 use serde_json::{Value, json};
 
 use crate::files::{Kind, OutputFile};
@@ -65,6 +65,17 @@ impl Trace {
             start,
             Work::Read(report.frame(), report.latency(), report.stages().to_vec()),
         );
+    }
+
+    /// A world's loop did something from `start` until now.
+    pub fn note(&mut self, activity: Activity, start: Instant) {
+        match activity {
+            Activity::Pose => self.span("set times", start),
+            Activity::Submit(frame) => self.submitted(frame, start),
+            Activity::Wait => self.span("wait for the GPU", start),
+            Activity::Read(report) => self.received(report, start),
+            _ => {}
+        }
     }
 
     /// Writes the file.

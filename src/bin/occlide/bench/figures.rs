@@ -1,7 +1,7 @@
 //! What a benchmark found, as JSON and as a table.
 
 use anyhow::Result;
-use occlide::unstable::scene::{Extras, Scene};
+use occlide::scene::{Extras, Scene};
 use occlide::{Method, World};
 use serde::{Serialize, Serializer};
 

@@ -6,19 +6,21 @@ mod playback;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use occlide::unstable::scene::Scene;
+use occlide::scene::Scene;
 use occlide::{Method, World};
 
 use self::figures::Figures;
-use self::playback::{Pace, Playback};
+use self::playback::{Pace, Player};
 use crate::args::{self, Global, MethodArgs};
 use crate::capture::{self, RenderDoc};
 use crate::files::{Kind, OutputFile};
-use crate::runner::{self, Input, Outcome, Runner};
+use crate::runner::{Input, Inputs, Outcome, Runner};
 use crate::terminal;
 use crate::trace::Trace;
 
-const MOST_FRAMES: i64 = 1_000_000;
+const MOST_FRAMES: u64 = 1_000_000;
+/// Fewer would say little about the slowest frame in a hundred.
+const LEAST_DEFAULT_FRAMES: u64 = 200;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "bench")]
@@ -28,9 +30,9 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     method: MethodArgs,
-    /// How many frames to time
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
-    frames: u32,
+    /// How many frames to time [default: all of the longest clip, and at least 200]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
+    frames: Option<u64>,
     /// In the latency run, wait for each result before the next frame
     #[arg(long)]
     blocking: bool,
@@ -58,7 +60,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         // SAFETY: no model is loaded and no device is open yet, so this is the only thread.
         unsafe { capture::request_layer() };
     }
-    let inputs = runner::load(&args.inputs, &global.hide, 1);
+    let inputs = Inputs::load(&args.inputs, &global.hide, 1);
     let mut trace = args.trace.as_deref().map(Trace::new).transpose()?;
     let capture = (args.capture.as_deref()).map(|path| OutputFile::check(path, Kind::Capture));
     let capture = capture.transpose()?;
@@ -82,30 +84,24 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             .for_each(|actor| actor.looped = true);
         runner.with_scene(&scene, settings, |world: &mut World, spawned| {
             let renderdoc = capture.as_ref().map(|_| RenderDoc::connect()).transpose()?;
-            let mut playback = Playback {
-                world,
+            let player = Player {
                 scene: &scene,
                 spawned,
             };
-            let frames = 0..args.frames;
-            playback.warm_up(args.frames)?;
-            let serial = playback.run(frames.clone(), Pace::SERIAL, None)?;
+            let whole_clip = (player.whole_clip() as u64).clamp(LEAST_DEFAULT_FRAMES, MOST_FRAMES);
+            let frames = args.frames.unwrap_or(whole_clip);
+            player.warm_up(world, frames)?;
+            let serial = player.time(world, frames, Pace::SERIAL, None)?;
             // Timestamps cost a little, so the whole frames were timed without them.
-            playback.world.settings_mut().timestamps = true;
-            let pipelined = playback.run(frames, pace, trace.as_mut())?;
+            world.settings_mut().timestamps = true;
+            let pipelined = player.time(world, frames, pace, trace.as_mut())?;
             trace.as_ref().map(Trace::save).transpose()?;
 
             if let (Some(mut renderdoc), Some(file)) = (renderdoc, &capture) {
                 log::warn!("RenderDoc slows every Vulkan call: take timings without --capture");
-                playback.capture(serial.busiest_frame, pace, &mut renderdoc, file)?;
+                player.capture(world, serial.busiest_frame, pace, &mut renderdoc, file)?;
             }
-            Ok(Figures::new(
-                playback.world,
-                &scene,
-                pace,
-                serial,
-                pipelined,
-            ))
+            Ok(Figures::new(world, &scene, pace, serial, pipelined))
         })
     };
     let show = |_: &Input, figures: Figures| {

@@ -1,20 +1,17 @@
 //! Plays a scene frame by frame, as a game would, and notes where the time goes.
 
-use std::collections::VecDeque;
-use std::ops::Range;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use occlide::unstable::scene::{Scene, Spawned};
-use occlide::{Report, StageTime, World};
+use anyhow::Result;
+use occlide::scene::{Scene, Spawned};
+use occlide::{Activity, Actors, Playback, Report, StageTime, World};
 
 use crate::capture::RenderDoc;
 use crate::files::OutputFile;
 use crate::trace::Trace;
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
-const WARM_UP_FRAMES: u32 = 10;
+const WARM_UP_FRAMES: u64 = 10;
 
 /// How frames follow each other.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +32,15 @@ impl Pace {
     };
 }
 
+impl From<Pace> for occlide::Pace {
+    fn from(pace: Pace) -> Self {
+        let mut own = Self::default();
+        own.blocking = pace.is_blocking;
+        own.interval = Duration::from_secs_f64(pace.rate.map_or(0.0, f64::recip));
+        own
+    }
+}
+
 /// A value for each frame of a run. Times are in milliseconds.
 #[derive(Default)]
 pub struct Samples {
@@ -50,12 +56,12 @@ pub struct Samples {
     /// Frames in which the boxes of some pair overlapped. The others had next to nothing to do.
     pub frames_with_pairs: usize,
     /// The first frame with the most collisions, and then the most tested pairs.
-    pub busiest_frame: u32,
+    pub busiest_frame: u64,
     busiest: Option<(usize, usize)>,
 }
 
 impl Samples {
-    fn add_report(&mut self, step: u32, report: &Report) {
+    fn add_report(&mut self, step: u64, report: &Report) {
         self.latency_frames.push(report.latency().frames as f64);
         self.latency_ms.push(milliseconds(report.latency().time));
         self.incomplete_frames += usize::from(!report.is_complete());
@@ -84,132 +90,128 @@ impl Samples {
 }
 
 /// A spawned scene, to be played.
-pub struct Playback<'a> {
-    pub world: &'a mut World,
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
     pub scene: &'a Scene,
     pub spawned: &'a Spawned,
 }
 
-/// The state of one run.
-#[derive(Default)]
-struct Run<'a> {
-    samples: Samples,
-    /// Each submitted frame's number and its step in the animation, oldest first.
-    in_flight: VecDeque<(u64, u32)>,
-    trace: Option<&'a mut Trace>,
-}
+impl Player<'_> {
+    /// How many frames show all of the longest clip.
+    pub fn whole_clip(self) -> f64 {
+        (self.scene.duration() / FRAME_SECONDS - 1e-3).ceil()
+    }
 
-impl Playback<'_> {
     /// Tests moments from all over the run, so that pipelines are compiled and lists have grown.
-    pub fn warm_up(&mut self, frames: u32) -> Result<()> {
+    pub fn warm_up(self, world: &mut World, frames: u64) -> Result<()> {
         for part in 0..WARM_UP_FRAMES {
-            self.pose(part * frames / WARM_UP_FRAMES)?;
-            self.world.test()?;
+            self.pose(world, part * frames / WARM_UP_FRAMES)?;
+            world.test()?;
         }
         Ok(())
     }
 
-    /// Plays these steps of the animation, and ends with an empty ring.
-    pub fn run(
-        &mut self,
-        steps: Range<u32>,
+    /// Plays this many steps of the animation.
+    pub fn time(
+        self,
+        world: &mut World,
+        frames: u64,
         pace: Pace,
         trace: Option<&mut Trace>,
     ) -> Result<Samples> {
-        let mut run = Run {
+        let mut timing = Timing {
+            player: self,
+            samples: Samples::default(),
+            stall: Duration::ZERO,
             trace,
-            ..Run::default()
         };
-        self.play(&mut run, steps, pace)?;
-        run.collect(self.world, 0)?;
-        Ok(run.samples)
+        world.run(0..frames, pace.into(), &mut timing)?;
+        Ok(timing.samples)
     }
 
     /// Captures one frame more than the ring holds, from step `first`, so that a result is read within it.
     pub fn capture(
-        &mut self,
-        first: u32,
+        self,
+        world: &mut World,
+        first: u64,
         pace: Pace,
         renderdoc: &mut RenderDoc,
         file: &OutputFile,
     ) -> Result<()> {
-        let end = first + pace.frames_in_flight as u32 + 1;
-        // Capturing stalls the ring. With a run-up, the first frame's label has the latency from before that.
-        let mut run = Run::default();
-        self.play(&mut run, first..end + WARM_UP_FRAMES, pace)?;
-        run.collect(self.world, pace.frames_in_flight - 1)?;
-        renderdoc.capture_to(file, || {
-            self.submit(&mut run, first)?;
-            self.play(&mut run, first + 1..end, pace)?;
-            run.collect(self.world, 0).map(drop)
-        })
+        let frames = pace.frames_in_flight as u64 + 1;
+        let run_up = frames + WARM_UP_FRAMES;
+        let mut capturing = Capturing {
+            player: self,
+            first,
+            run_up,
+            renderdoc,
+        };
+        world.run(0..run_up + frames, pace.into(), &mut capturing)?;
+        renderdoc.finish_to(file)
     }
 
-    fn play(&mut self, run: &mut Run, steps: Range<u32>, pace: Pace) -> Result<()> {
-        for step in steps {
-            let start = Instant::now();
-            let mut stall = run.collect(self.world, pace.frames_in_flight - 1)?;
-            self.submit(run, step)?;
-            if pace.is_blocking {
-                stall += run.collect(self.world, 0)?;
-            }
-            run.samples.frame_ms.push(milliseconds(start.elapsed()));
-            run.samples.stall_ms.push(milliseconds(stall));
-            if let Some(rate) = pace.rate {
-                thread::sleep(Duration::from_secs_f64(1.0 / rate).saturating_sub(start.elapsed()));
-            }
-        }
-        Ok(())
-    }
-
-    fn submit(&mut self, run: &mut Run, step: u32) -> Result<()> {
-        let posing = Instant::now();
-        self.pose(step)?;
-        run.span("set times", posing);
-        let recording = Instant::now();
-        let frame = self.world.submit()?.context("the ring is full")?;
-        run.in_flight.push_back((frame, step));
-        if let Some(trace) = &mut run.trace {
-            trace.submitted(frame, recording);
-        }
-        Ok(())
-    }
-
-    fn pose(&mut self, step: u32) -> Result<()> {
-        (self.scene).set_time(self.world, self.spawned, f64::from(step) * FRAME_SECONDS)?;
-        self.scene.cast_probes(self.world)?;
-        Ok(())
+    fn pose(self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
+        (self.scene).set_time(actors, self.spawned, step as f64 * FRAME_SECONDS)?;
+        self.scene.cast_probes(actors).map(drop)
     }
 }
 
-impl Run<'_> {
-    /// Reads every report that is ready, and waits while more than `most` frames are in flight.
-    /// Returns how long it waited.
-    fn collect(&mut self, world: &mut World, most: usize) -> Result<Duration> {
-        let mut stall = Duration::ZERO;
-        while let Some(&(frame, step)) = self.in_flight.front() {
-            let start = Instant::now();
-            if let Some(report) = world.poll()? {
-                if let Some(trace) = &mut self.trace {
-                    trace.received(&report, start);
-                }
-                self.samples.add_report(step, &report);
-                self.in_flight.pop_front();
-            } else if self.in_flight.len() > most {
-                world.wait(frame)?;
-                stall += start.elapsed();
-                self.span("wait for the GPU", start);
-            } else {
-                break;
-            }
-        }
-        Ok(stall)
+struct Timing<'a, 'b> {
+    player: Player<'a>,
+    samples: Samples,
+    /// How long this turn has waited for the GPU.
+    stall: Duration,
+    trace: Option<&'b mut Trace>,
+}
+
+impl Playback for Timing<'_, '_> {
+    type Error = occlide::Error;
+
+    fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
+        self.player.pose(actors, step)
     }
 
-    fn span(&mut self, name: &'static str, start: Instant) {
-        if let Some(trace) = &mut self.trace {
-            trace.span(name, start);
+    fn receive(&mut self, step: u64, report: Report) -> occlide::Result<()> {
+        self.samples.add_report(step, &report);
+        Ok(())
+    }
+
+    fn note(&mut self, activity: Activity, start: Instant) {
+        match activity {
+            Activity::Wait => self.stall += start.elapsed(),
+            Activity::Turn => {
+                self.samples.frame_ms.push(milliseconds(start.elapsed()));
+                (self.samples.stall_ms).push(milliseconds(std::mem::take(&mut self.stall)));
+            }
+            _ => {}
         }
+        if let Some(trace) = &mut self.trace {
+            trace.note(activity, start);
+        }
+    }
+}
+
+struct Capturing<'a, 'b> {
+    player: Player<'a>,
+    first: u64,
+    /// Capturing stalls the ring. After this many steps of run-up, the first frame's label has the
+    /// latency from before that.
+    run_up: u64,
+    renderdoc: &'b mut RenderDoc,
+}
+
+impl Playback for Capturing<'_, '_> {
+    type Error = occlide::Error;
+
+    fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
+        if step == self.run_up {
+            self.renderdoc.start();
+        }
+        self.player.pose(actors, self.first + step % self.run_up)
+    }
+
+    fn receive(&mut self, _: u64, _: Report) -> occlide::Result<()> {
+        Ok(())
     }
 }
 

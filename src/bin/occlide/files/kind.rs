@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use occlide::unstable::scene::is_scene_file;
+use occlide::scene::is_scene_file;
 
 /// Also those that occlide cannot read: they lie in the same folders, and a glob finds them too.
 const MODEL_EXTENSIONS: [&str; 14] = [

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use occlide::unstable::scene::is_scene_file;
+use occlide::scene::is_scene_file;
 use tempfile::NamedTempFile;
 
 use super::inputs::input_at;

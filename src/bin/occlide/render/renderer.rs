@@ -13,10 +13,10 @@ use occlide::unstable::gpu::{Commands, Gpu, Owned};
 use occlide::unstable::{Material, model_data};
 use occlide::{Actors, Model, Result, SkinnedVertices, Ticket};
 
-use super::Lens;
 use super::canvas::{self, Canvas};
 use super::costume::{Costume, Decoded};
 use super::descriptors::SetLayout;
+use super::lens::Lens;
 use super::pipelines::Kind;
 use super::recording::Recording;
 use super::shot::{BACKDROP, Figure, Shot, ViewUniforms};

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use occlide::{ActorId, Camera};
 
-use super::Lens;
+use super::lens::Lens;
 
 /// The colour behind everything, as displayed.
 pub const BACKDROP: [f32; 3] = [0.075, 0.085, 0.11];

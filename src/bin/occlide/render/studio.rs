@@ -7,7 +7,9 @@ use image::RgbaImage;
 use occlide::unstable::gpu::{CommandPool, Context, Gpu, Instance, Timeline};
 use occlide::{Actors, Config, Detector, Error, Result, Settings};
 
-use super::{Recording, Renderer, Retained, Shot};
+use super::recording::{Recording, Retained};
+use super::renderer::Renderer;
+use super::shot::Shot;
 
 /// A device of its own, which draws one picture at a time and waits for it.
 pub struct Studio {

@@ -1,170 +1,100 @@
-//! `occlide scan`: tests each frame of an animation, and tells where it clips.
-//!
-//! A scene is played in [`takes`], whose frames go through the [`ring`]. The [`sieve`] drops the
-//! crossings that do not count, and [`clashes`] joins the rest into runs of frames.
+//! `occlide scan`: the flags, the table and the report around the library's `scan` module.
 
-mod baseline;
-mod clashes;
-mod distance;
-mod findings;
 mod options;
-mod parts;
-mod props;
 mod report;
-mod ring;
 mod shell;
-mod sieve;
-mod takes;
+mod table;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use occlide::unstable::scene::{Scene, Spawned};
-use occlide::{Method, World};
+use anyhow::{Context, Result};
+use occlide::World;
+use occlide::scan::{Baseline, Findings, Scan};
+use occlide::scene::Scene;
 
-use self::baseline::Baseline;
-use self::clashes::Tracker;
-use self::findings::{Clash, Findings, ScannedClip, by_falling_size};
-pub use self::options::{Args, Distance};
-pub use self::parts::{DEFAULT_NEAR, Parts};
-use self::props::PropWatch;
+pub use self::options::Args;
 use self::report::Page;
-use self::sieve::Sieve;
-use self::takes::Take;
 use crate::args::Global;
-use crate::runner::{self, Input, Outcome, Runner};
+use crate::files;
+use crate::runner::{Input, Inputs, Outcome, Runner};
 use crate::terminal::{self, count, printable, progress_bar};
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     args.check()?;
-    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    crate::files::protect(&args.baseline);
-    let inputs = runner::load(&args.inputs, &global.hide, usize::MAX);
-    let mut page = args.report.as_deref().map(Page::new).transpose()?;
-    args.check_globs(global, &inputs)?;
+    let baseline = args.baseline.as_ref().map(Baseline::read).transpose();
+    let baseline = baseline.context("the baseline cannot be read")?;
+    files::protect(&args.baseline);
+    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    let page = args
+        .report
+        .as_ref()
+        .map(|path| Page::new(path, args, global));
+    let mut page = page.transpose()?;
+    args.check_globs(&inputs)?;
     if let Some(scenes) = baseline.as_ref().map(Baseline::scene_count)
-        && scenes != inputs.len()
+        && scenes != inputs.list.len()
     {
         let scenes = count(scenes, "scene", "scenes");
         log::warn!(
             "the baseline has {scenes} and the input {}; they are matched in order",
-            inputs.len()
+            inputs.list.len()
         );
     }
 
     let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
-        let takes = takes::plan(scene, args)?;
+        let scan = Scan::new(scene, &args.options())?;
         let settings = args.settings(global, scene);
         runner.warn(args.method.warnings(scene, &settings));
-        if scene.actors.len() == 1 && !args.tests_within_actors(scene) {
-            runner.warn([
-                "one actor has nothing to clash with; --self tests its parts against each other"
-                    .into(),
-            ]);
-        }
-        let findings = runner.with_scene(scene, settings, |world, spawned| {
-            let job = Job {
-                args,
-                scene,
-                spawned,
-                takes: &takes,
-                sieve: &Sieve::new(args, scene),
-            };
-            let mut findings = job.scan(world)?;
-            for clash in &mut findings.clashes {
-                clash.baseline = baseline
-                    .as_ref()
-                    .map(|baseline| baseline.standing(input.number - 1, clash));
+        runner.warn(scan.warnings().iter().cloned());
+        let (findings, time) = runner.with_world(scene, settings, |world| {
+            let (mut findings, time) = run_with_progress(&scan, world)?;
+            if let Some(baseline) = &baseline {
+                baseline.judge(input.number - 1, scene, &mut findings);
             }
             if let Some(page) = &mut page {
-                page.add(world, &job, &findings, global, input)?;
+                page.add(world, input, scene, &scan, &findings)?;
             }
-            Ok(findings)
+            Ok((findings, time))
         })?;
         runner.warn(findings.hints.iter().cloned());
-        Ok((findings, scene.actors.len() > 1))
+        Ok((findings, time, scene.actors.len() > 1))
     };
-    let show = |input: &Input, (findings, has_several_actors): (Findings, bool)| {
+    let show = |input: &Input, (findings, time, has_several_actors): (Findings, _, _)| {
         if args.json {
             terminal::print_json(&findings)?;
         } else {
-            findings.print(&input.heading(), has_several_actors)?;
+            table::print(&findings, &input.heading(), has_several_actors, time)?;
         }
-        if !findings.untested.is_empty() {
-            let cause = "some frames got no answer: the device's buffers cannot hold the work";
-            terminal::report_error(&input.entry.locate(cause).into());
-        }
-        Ok(findings.outcome())
+        Ok(outcome(input, &findings))
     };
     let outcome = Runner::new(global, args.json).each_scene(&inputs, test, show)?;
     if let Some(page) = page {
-        page.save(&args.inputs, inputs.len())?;
+        page.save(inputs.list.len())?;
     }
     Ok(outcome)
 }
 
-/// The scan of one spawned scene.
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    args: &'a Args,
-    scene: &'a Scene,
-    spawned: &'a Spawned,
-    takes: &'a [Take],
-    sieve: &'a Sieve<'a>,
+fn run_with_progress(scan: &Scan, world: &mut World) -> Result<(Findings, Duration)> {
+    let start = Instant::now();
+    let progress = progress_bar(scan.frames(), "frames")?;
+    let findings = scan.run(world, |take, frame| {
+        if let (Some(clip), 0) = (&take.clip, frame) {
+            progress.set_message(printable(&clip.name));
+        }
+        progress.inc(1);
+        anyhow::Ok(())
+    })?;
+    Ok((findings, start.elapsed()))
 }
 
-impl Job<'_> {
-    fn scan(self, world: &mut World) -> Result<Findings> {
-        let Self {
-            args,
-            scene,
-            spawned,
-            takes,
-            sieve,
-        } = self;
-        let start = Instant::now();
-        let method = world.settings().method;
-        let has_sizes = method == Method::Exact && world.settings().contacts;
-        let frames = takes.iter().map(|take| u64::from(take.frames)).sum();
-        let progress = progress_bar(frames, "frames")?;
-
-        let mut clips = Vec::new();
-        let mut clashes = Vec::new();
-        let mut untested = Vec::new();
-        let mut props = PropWatch::default();
-        for (index, take) in takes.iter().enumerate() {
-            if let Some(clip) = &take.clip {
-                progress.set_message(printable(&clip.name));
-                let name = clip.name.clone();
-                let frames = take.frames;
-                clips.push(ScannedClip { name, frames });
-            }
-            let staged = take.stage(scene, world, spawned)?;
-            let mut tracker = Tracker::default();
-            ring::test_frames(world, &staged, spawned, take, |frame, report| {
-                tracker.add(frame, report, spawned, sieve);
-                props.add(report, scene, spawned);
-                progress.inc(1);
-            })?;
-            let describe = |run, has_size| Clash::new(&staged, (index, take), run, has_size);
-            clashes.extend((tracker.clashes.finish()).map(|run| describe(run, has_sizes)));
-            untested.extend((tracker.untested.finish()).map(|run| describe(run, false)));
-        }
-
-        // An actor inside another has no curve, and is never too small to matter.
-        clashes.retain(|clash| clash.contained.is_some() || clash.size >= args.min_size);
-        if args.tests_within_actors(scene) {
-            clashes.sort_by(by_falling_size);
-        }
-        Ok(Findings {
-            extras: scene.file.extras.clone(),
-            method,
-            frames,
-            clips,
-            clashes,
-            untested,
-            hints: props.hints(scene, sieve),
-            seconds: start.elapsed().as_secs_f64(),
-        })
+fn outcome(input: &Input, findings: &Findings) -> Outcome {
+    if !findings.untested.is_empty() {
+        let cause = "some frames got no answer: the device's buffers cannot hold the work";
+        terminal::report_error(&input.entry.locate(cause).into());
+        Outcome::Failed
+    } else if findings.failing().next().is_some() {
+        Outcome::Colliding
+    } else {
+        Outcome::Clear
     }
 }

@@ -1,17 +1,14 @@
 //! The flags of `occlide scan`, and what can be refused before the first frame.
 
-use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use anyhow::{Result, bail, ensure};
-use occlide::unstable::diagnostics;
-use occlide::unstable::scene::{Pattern, Scene};
+use anyhow::{Context, Result, ensure};
+use occlide::scan::{Distance, Options, Scan};
+use occlide::scene::{Pattern, Scene};
 use occlide::{Method, Settings};
 
-use super::parts::bone_and_mesh_names;
 use crate::args::{Global, MethodArgs, finite, positive};
-use crate::runner::{self, Input, unmatched};
+use crate::runner::Inputs;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "scan")]
@@ -65,80 +62,51 @@ pub struct Args {
     pub json: bool,
 }
 
-/// A distance on a character.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Distance {
-    SceneUnits(f64),
-    ShareOfHeight(f64),
-}
-
-impl FromStr for Distance {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.strip_suffix('%') {
-            Some(percent) => Ok(Self::ShareOfHeight(length(percent)? / 100.0)),
-            None => length(text).map(Self::SceneUnits),
-        }
-    }
-}
-
-impl fmt::Display for Distance {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SceneUnits(length) => write!(formatter, "{length}"),
-            Self::ShareOfHeight(share) => write!(formatter, "{}%", (share * 100.0) as f32),
-        }
-    }
-}
-
 fn length(text: &str) -> Result<f64, String> {
     let length = Some(finite(text)?).filter(|&length| length >= 0.0);
     length.ok_or("it cannot be negative".into())
 }
 
 impl Args {
-    /// Whether the scan goes through the models' clips, instead of playing the scene's.
-    pub fn sweeps_clips(&self) -> bool {
-        self.all_clips || !self.clips.is_empty()
-    }
-
-    /// With one actor, `--between` can mean nothing else.
-    pub fn tests_within_actors(&self, scene: &Scene) -> bool {
-        self.within_actors || (scene.actors.len() == 1 && !self.between.is_empty())
+    pub fn options(&self) -> Options {
+        let pairs = |globs: &[Pattern]| globs.as_chunks().0.to_vec();
+        let mut options = Options::default();
+        options.from = self.from;
+        options.to = self.to;
+        options.fps = self.fps;
+        options.all_clips = self.all_clips;
+        options.clips.clone_from(&self.clips);
+        options.within_actors = self.within_actors;
+        options.between = pairs(&self.between);
+        options.near = self.near;
+        options.min_size = self.min_size;
+        options.ignore.clone_from(&self.ignore);
+        options.ignore_pairs = pairs(&self.ignore_pair);
+        options
     }
 
     /// A flag that needs to know which triangles cross, which only `exact` finds.
-    fn flag_that_needs_crossings(&self) -> Option<&'static str> {
-        let flags = [
-            ("--self", self.within_actors),
-            ("--between", !self.between.is_empty()),
-            ("--ignore", !self.ignore.is_empty()),
-            ("--ignore-pair", !self.ignore_pair.is_empty()),
-            ("--min-size", self.min_size.is_some()),
-            ("--report", self.report.is_some()),
-        ];
-        (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag))
+    fn flag_that_needs_exact(&self) -> Option<&'static str> {
+        (self.options().needs_exact()).or(self.report.as_ref().map(|_| "--report"))
     }
 
     pub fn settings(&self, global: &Global, scene: &Scene) -> Settings {
         let mut settings = self.method.settings(global, scene, Method::Exact);
-        if self.flag_that_needs_crossings().is_some() {
+        if self.flag_that_needs_exact().is_some() {
             settings.method = Method::Exact;
         }
-        let finds_crossings = settings.method == Method::Exact && settings.contacts;
-        diagnostics(&mut settings).crossings = finds_crossings;
-        diagnostics(&mut settings).self_test = self.tests_within_actors(scene);
         settings
     }
 
     /// Refuses flags that contradict each other.
     pub fn check(&self) -> Result<()> {
-        if let Some(to) = self.to {
-            ensure!(self.from <= to, "--from {} is after --to {to}", self.from);
-            super::takes::frame_count(self.from, to, self.fps)?;
+        if self.to.is_some() {
+            // With both ends given, no scene can mend a span that is backwards or too long.
+            let mut span = Options::default();
+            (span.from, span.to, span.fps) = (self.from, self.to, self.fps);
+            Scan::new(&Scene::default(), &span)?;
         }
-        if let Some(flag) = self.flag_that_needs_crossings() {
+        if let Some(flag) = self.flag_that_needs_exact() {
             let method = self.method.method.unwrap_or(Method::Exact);
             ensure!(
                 method == Method::Exact,
@@ -153,44 +121,13 @@ impl Args {
     }
 
     /// Refuses a glob that matches nothing in any scene: a slip there would pass for a clean scan.
-    pub fn check_globs(&self, global: &Global, inputs: &[Input]) -> Result<()> {
-        if runner::scenes(inputs).next().is_none() {
+    pub fn check_globs(&self, inputs: &Inputs) -> Result<()> {
+        if inputs.scenes().next().is_none() {
             return Ok(());
         }
-        let actors = runner::scenes(inputs).flat_map(|scene| &scene.actors);
-        let clips = (actors.clone().flat_map(|actor| actor.model.clips())).map(|clip| clip.name());
-        let parts = |with_hidden| {
-            (actors.clone()).flat_map(move |actor| bone_and_mesh_names(actor, with_hidden))
-        };
-        let refusal = unmatched("--hide", &global.hide, "mesh", runner::mesh_names(inputs))
-            .or_else(|| unmatched("--clips", &self.clips, "clip", clips))
-            .or_else(|| {
-                unmatched(
-                    "--between",
-                    &self.between,
-                    "shown mesh or bone",
-                    parts(false),
-                )
-            })
-            .or_else(|| unmatched("--ignore", &self.ignore, "mesh or bone", parts(true)))
-            .or_else(|| {
-                unmatched(
-                    "--ignore-pair",
-                    &self.ignore_pair,
-                    "mesh or bone",
-                    parts(true),
-                )
-            });
-        match refusal {
-            Some(refusal) => {
-                let names: Vec<_> = self
-                    .inputs
-                    .iter()
-                    .map(|path| path.to_string_lossy())
-                    .collect();
-                bail!("{}: {refusal}", names.join(", "))
-            }
-            None => Ok(()),
-        }
+        let hidden = inputs.hide_error.clone().map_or(Ok(()), Err);
+        let checked = hidden.and_then(|()| self.options().check_patterns(inputs.scenes()));
+        let names = self.inputs.iter().map(|path| path.to_string_lossy());
+        checked.with_context(|| names.collect::<Vec<_>>().join(", "))
     }
 }

@@ -12,8 +12,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use super::Args;
 use super::graphics::Graphics;
+use super::options::Args;
 use super::outputs::{Outputs, frame_file, save_png};
 use super::panel_painter::Panels;
 use super::ui::{Facts, Interface};
@@ -194,7 +194,9 @@ impl OpenWindow {
     fn capture(&mut self, bench: &mut Workbench, args: &Args) -> Result<()> {
         if let Some(mut renderdoc) = bench.attempt(RenderDoc::connect()) {
             self.graphics.drain(bench)?;
-            let (drawn, path) = renderdoc.capture(|| self.frame(bench, args));
+            renderdoc.start();
+            let drawn = self.frame(bench, args);
+            let path = renderdoc.finish();
             drawn?;
             if let Some(path) = bench.attempt(path) {
                 bench.tell(format!("RenderDoc captured {}", path.display()));

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use occlide::unstable::scene::Spawned;
-use occlide::{Config, Event, World};
+use occlide::scene::Spawned;
+use occlide::{Activity, Actors, Config, Event, Pace, Playback, Report, World};
 
-use super::Args;
+use super::options::Args;
 use super::outputs::{Outputs, picture_file, save_png};
 use super::workbench::Workbench;
 use crate::render::{Shot, Studio};
@@ -51,27 +51,19 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
         bench.settings.method,
         world.device_name(),
     ))?;
-    let mut playback = Playback {
-        spawned: bench.stage.script().scene.spawn(&mut world)?,
-        world,
-        in_flight: VecDeque::new(),
+    let spawned = bench.stage.script().scene.spawn(&mut world)?;
+    let mut narrator = Narrator {
+        bench: &mut bench,
+        spawned: &spawned,
+        frame_seconds: args.frame_seconds(),
+        times: VecDeque::new(),
         trace: trace.as_mut(),
         first_collision: None,
     };
-    let most_in_flight = if args.blocking {
-        1
-    } else {
-        config.frames_in_flight
-    };
-    for frame in 0..frames {
-        if frame > 0 {
-            bench.stage.advance(args.frame_seconds());
-        }
-        playback.submit(&bench)?;
-        playback.read(&bench, most_in_flight - 1)?;
-    }
-    playback.read(&bench, 0)?;
-    match playback.first_collision {
+    let mut pace = Pace::default();
+    pace.blocking = args.blocking;
+    world.run(0..frames, pace, &mut narrator)?;
+    match narrator.first_collision {
         // The last frame is the picture only where the flags chose it.
         Some(seconds) if args.frames.is_none() => bench.stage.seconds = seconds,
         Some(_) => {}
@@ -79,11 +71,10 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
     }
 
     // The picture's markers are those of its own moment.
-    playback.submit(&bench)?;
-    playback.world.wait(playback.in_flight[0].0)?;
-    let report = playback.world.poll()?.context("a report is missing")?;
-    (bench.touches).read(&report, bench.stage.cast(), &playback.spawned);
-    drop(playback);
+    (bench.stage.script()).pose(&mut world, &spawned, bench.stage.seconds)?;
+    let report = world.test()?;
+    (bench.touches).read(&report, bench.stage.cast(), &spawned);
+    drop(world);
     trace.as_ref().map(Trace::save).transpose()?;
     bench.report = Some(report);
     bench.stage.pose()?;
@@ -97,48 +88,45 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
     terminal::print(format!("Wrote the frame at {seconds:.2} s to {path}."))
 }
 
-struct Playback<'a> {
-    world: World,
-    spawned: Spawned,
-    /// Each frame's number and its time in the scene, oldest first.
-    in_flight: VecDeque<(u64, f64)>,
+/// Runs the stage's clock, and prints when each collision begins and ends.
+struct Narrator<'a> {
+    bench: &'a mut Workbench,
+    spawned: &'a Spawned,
+    frame_seconds: f64,
+    /// The scene's time in each frame that is in flight, oldest first.
+    times: VecDeque<f64>,
     trace: Option<&'a mut Trace>,
     first_collision: Option<f64>,
 }
 
-impl Playback<'_> {
-    fn submit(&mut self, bench: &Workbench) -> Result<()> {
-        let start = Instant::now();
-        let stage = &bench.stage;
-        (stage.script()).pose(&mut self.world, &self.spawned, stage.seconds)?;
-        let frame = self.world.submit()?.context("the ring is full")?;
-        self.in_flight.push_back((frame, stage.seconds));
-        if let Some(trace) = &mut self.trace {
-            trace.submitted(frame, start);
+impl Playback for Narrator<'_> {
+    type Error = anyhow::Error;
+
+    fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<()> {
+        let stage = &mut self.bench.stage;
+        if step > 0 {
+            stage.advance(self.frame_seconds);
+        }
+        self.times.push_back(stage.seconds);
+        Ok(stage.script().pose(actors, self.spawned, stage.seconds)?)
+    }
+
+    fn receive(&mut self, _: u64, report: Report) -> Result<()> {
+        let seconds = self.times.pop_front().context("a report came unasked")?;
+        for event in report.events() {
+            if matches!(event, Event::Began { .. }) {
+                self.first_collision.get_or_insert(seconds);
+            }
+            if let Some(text) = self.bench.describe(event, self.spawned) {
+                terminal::print(format!("{seconds:6.2} s  {text}"))?;
+            }
         }
         Ok(())
     }
 
-    /// Prints the events of the oldest frames, until no more than `most` are in flight.
-    fn read(&mut self, bench: &Workbench, most: usize) -> Result<()> {
-        while self.in_flight.len() > most
-            && let Some((frame, seconds)) = self.in_flight.pop_front()
-        {
-            self.world.wait(frame)?;
-            let start = Instant::now();
-            let report = self.world.poll()?.context("a report is missing")?;
-            if let Some(trace) = &mut self.trace {
-                trace.received(&report, start);
-            }
-            for event in report.events() {
-                if matches!(event, Event::Began { .. }) {
-                    self.first_collision.get_or_insert(seconds);
-                }
-                if let Some(text) = bench.describe(event, &self.spawned) {
-                    terminal::print(format!("{seconds:6.2} s  {text}"))?;
-                }
-            }
+    fn note(&mut self, activity: Activity, start: Instant) {
+        if let Some(trace) = &mut self.trace {
+            trace.note(activity, start);
         }
-        Ok(())
     }
 }

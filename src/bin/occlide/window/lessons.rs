@@ -1,10 +1,10 @@
 //! Small scenes that each show one thing about the technique.
 
 use glam::{Quat, Vec3};
-use occlide::unstable::scene::{ActorSpec, BUILTIN_PREFIX, Scale, SceneFile};
+use occlide::scene::{ActorSpec, BUILTIN_PREFIX, Scale, SceneFile};
 use occlide::{Camera, Method, Views};
 
-use super::workbench::Tool;
+use super::tool::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lesson {
@@ -75,21 +75,27 @@ impl Lesson {
     }
 
     pub fn scene(self) -> SceneFile {
-        let solid = |name: &str, position, scale| ActorSpec {
-            position,
-            scale: Scale::Uniform(scale),
-            ..ActorSpec::new(format!("{BUILTIN_PREFIX}{name}"))
+        let solid = |name: &str, position, scale| {
+            let mut solid = ActorSpec::new(format!("{BUILTIN_PREFIX}{name}"));
+            solid.position = position;
+            solid.scale = Scale::Uniform(scale);
+            solid
         };
-        let turned = |turn: Quat, solid| ActorSpec {
-            rotation: turn.into(),
-            ..solid
+        let turned = |turn: Quat, mut solid: ActorSpec| {
+            solid.rotation = turn.into();
+            solid
         };
-        let basic = |views, position, actors: [ActorSpec; 2]| SceneFile {
-            actors: actors.into(),
-            method: Some(Method::Basic),
-            views: Some(views),
-            camera: Some(Camera::new(position, [0.0, 0.6, 0.0], 45.0, 16.0 / 9.0)),
-            ..SceneFile::default()
+        let scene = |method, actors: [ActorSpec; 2]| {
+            let mut scene = SceneFile::default();
+            scene.actors = actors.into();
+            scene.method = Some(method);
+            scene
+        };
+        let basic = |views, position, actors| {
+            let mut scene = scene(Method::Basic, actors);
+            scene.views = Some(views);
+            scene.camera = Some(Camera::new(position, [0.0, 0.6, 0.0], 45.0, 16.0 / 9.0));
+            scene
         };
         // Every axis sees the ring at the same slant.
         let slant = Quat::from_rotation_arc(Vec3::Y, Vec3::ONE.normalize());
@@ -133,13 +139,10 @@ impl Lesson {
                     solid("ball", [0.0, 0.6, 0.0], 0.7),
                 ],
             ),
-            Self::Crowd => SceneFile {
-                actors: ["knight", "dragon"]
-                    .map(|name| solid(name, [0.0; 3], 1.0))
-                    .into(),
-                method: Some(Method::Fitted),
-                ..SceneFile::default()
-            },
+            Self::Crowd => scene(
+                Method::Fitted,
+                ["knight", "dragon"].map(|name| solid(name, [0.0; 3], 1.0)),
+            ),
         }
     }
 }

@@ -21,6 +21,7 @@ mod source;
 mod stage;
 mod swapchain;
 mod timings;
+mod tool;
 mod touches;
 mod ui;
 mod workbench;
@@ -36,7 +37,6 @@ use self::outputs::Outputs;
 use self::workbench::Workbench;
 use crate::args::Global;
 use crate::capture::RenderDoc;
-
 use crate::runner::Outcome;
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {

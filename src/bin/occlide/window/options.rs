@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 use occlide::limits;
+use occlide::scan::Distance;
 
 use super::lessons::Lesson;
 use super::source::Source;
-use super::workbench::Tool;
+use super::tool::Tool;
 use crate::args::{self, MethodArgs};
-use crate::scan::Distance;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]

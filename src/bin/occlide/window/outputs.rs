@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
 
-use super::Args;
+use super::options::Args;
 use crate::files::{Kind, OutputFile};
 use crate::trace::Trace;
 

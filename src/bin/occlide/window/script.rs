@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
-use occlide::unstable::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned};
+use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned};
 use occlide::unstable::{Aabb, Pose, model_data};
 use occlide::{Actors, Transform};
 
@@ -101,6 +101,11 @@ impl Script {
             spec.clip = actor.clip.map(|index| clip_spec(actor, index));
             spec.time = actor.clip.map_or(0.0, |_| actor.time + seconds);
             spec.looped = actor.looped;
+            let shown = actor.clip_time(seconds);
+            if actor.looped && actor.duration() > 0.0 && !(0.0..actor.duration()).contains(&shown) {
+                // A model file shows its last pose, where a scene file's loop has its first.
+                (spec.time, spec.looped) = (shown, false);
+            }
         }
         file
     }
@@ -160,8 +165,7 @@ impl Script {
             .position(|actor| find(actor).is_ok())
             .unwrap_or(0);
         let index = find(actors.get(lead).context("the scene has no actors")?)?;
-        self.scene.play_clip(lead, index);
-        Ok(())
+        Ok(self.scene.play_clip(lead, index)?)
     }
 }
 

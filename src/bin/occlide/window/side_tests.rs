@@ -7,13 +7,14 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use ash::vk::Handle;
+use occlide::scene::Spawned;
 use occlide::unstable::diagnostics;
-use occlide::unstable::scene::{Spawned, remove_unused_models};
 use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, limits};
 
 use super::comparison::{METHODS, Verdicts};
 use super::marks::Conditions;
-use super::workbench::{Tool, Workbench};
+use super::tool::Tool;
+use super::workbench::Workbench;
 use crate::render::Recording;
 
 /// How many of the timeline's steps a frame tests, times the number of actors. It tests at least one.
@@ -119,7 +120,7 @@ impl SideTests {
         if self.revision != revision {
             Rc::unwrap_or_clone(std::mem::take(&mut self.spawned)).despawn(&mut self.actors)?;
             self.spawned = script.scene.spawn(&mut self.actors)?.into();
-            remove_unused_models(&mut self.actors, 0)?;
+            script.scene.remove_other_models(&mut self.actors, 0)?;
             self.revision = revision;
         }
         script.pose(&mut self.actors, &self.spawned, seconds)

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use occlide::scene::{self, BUILTIN_PREFIX, Pattern, Scene, SceneFile};
 use occlide::unstable::model_data;
-use occlide::unstable::scene::{self, BUILTIN_PREFIX, Pattern, Scene, SceneFile};
 
 use super::lessons::Lesson;
 use super::script::Script;
@@ -58,7 +58,7 @@ impl Source {
 
     /// `hide` adds to every actor's patterns.
     pub fn load(self, hide: &[Pattern]) -> Result<Loaded> {
-        let mut models = builtin::cache();
+        let mut loader = builtin::loader(hide);
         let mut home = None;
         let scene = match &self {
             Self::Crowd(count, kinds) => {
@@ -70,11 +70,11 @@ impl Source {
                     ..loaded
                 });
             }
-            Self::Duel => Scene::load(duel()?, &mut models, hide)?,
-            Self::Lesson(lesson) => Scene::load(lesson.scene(), &mut models, hide)?,
+            Self::Duel => loader.load(&duel()?.into())?,
+            Self::Lesson(lesson) => loader.load(&lesson.scene().into())?,
             Self::Files { paths, scene } => {
                 files::protect(paths);
-                let entries = scene::read_inputs(paths, &mut models);
+                let entries = loader.read(paths);
                 if let [only] = &entries[..] {
                     home = only.place.clone().map(|(path, _)| path);
                     only.scene.as_ref().map_err(Clone::clone)?;
@@ -83,10 +83,10 @@ impl Source {
                     let held = count(entries.len(), "scene", "scenes");
                     format!("--scene {}: {} holds {held}", scene + 1, paths[0].display())
                 })?;
-                entry.load(&mut models, hide)?
+                loader.load(entry)?
             }
         };
-        files::protect(models.files());
+        files::protect(loader.model_files());
         for warning in &scene.warnings {
             log::warn!("{warning}");
         }

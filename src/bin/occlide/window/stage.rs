@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DVec3;
-use occlide::unstable::scene::{ActorSpec, SceneActor, Spawned, remove_unused_models};
+use occlide::scene::{ActorSpec, SceneActor, Spawned};
 use occlide::{ActorId, Actors, Pair, Result};
 
 use super::script::Script;
@@ -49,7 +49,7 @@ impl Stage {
         std::mem::take(&mut before.spawned).despawn(&mut self.actors)?;
         self.revision = next_revision();
         self.spawn()?;
-        remove_unused_models(&mut self.actors, 0)
+        self.script.scene.remove_other_models(&mut self.actors, 0)
     }
 
     fn spawn(&mut self) -> Result<()> {
@@ -139,10 +139,9 @@ impl Stage {
 
     /// An actor, where it is now.
     pub fn actor(&self, index: usize) -> SceneActor {
-        SceneActor {
-            transform: self.script.transform(index, self.seconds),
-            ..self.cast()[index].clone()
-        }
+        let mut actor = self.cast()[index].clone();
+        actor.transform = self.script.transform(index, self.seconds);
+        actor
     }
 
     /// Changes an actor as it is now, or leaves it as it was if the library refuses the result.
@@ -191,6 +190,6 @@ impl Stage {
         self.script.scene.file.actors.remove(index);
         self.seconds = self.seconds.min(self.script.duration());
         self.revision = next_revision();
-        remove_unused_models(&mut self.actors, 0)
+        self.script.scene.remove_other_models(&mut self.actors, 0)
     }
 }

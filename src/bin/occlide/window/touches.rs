@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use occlide::unstable::scene::{SceneActor, Spawned};
-use occlide::unstable::{crossings, model_data};
+use occlide::scan::Distance;
+use occlide::scene::{SceneActor, Spawned};
+use occlide::unstable::{Parts, crossings, model_data};
 use occlide::{ActorId, Report};
 
-use crate::scan::{Distance, Parts};
 use crate::terminal::printable;
 
 /// Where two bones touch or, within one actor, two parts.
@@ -33,8 +33,8 @@ pub struct Touches {
     pub contacts: Vec<Touch>,
     pub segments: Vec<[[f64; 3]; 2]>,
     near: Distance,
-    /// By the model's serial number and its hidden meshes.
-    parts: HashMap<(u64, Vec<bool>), Parts>,
+    /// By the model's serial number.
+    parts: HashMap<u64, Parts>,
 }
 
 impl Touches {
@@ -71,8 +71,11 @@ impl Touches {
                 continue;
             };
             let actor = &cast[index];
-            let key = (model_data(&actor.model).serial, actor.hidden.clone());
-            let parts = self.parts.entry(key).or_insert_with(|| Parts::new(actor));
+            let key = model_data(&actor.model).serial;
+            let parts = self
+                .parts
+                .entry(key)
+                .or_insert_with(|| Parts::new(&actor.model));
             for crossing in run {
                 let mut crossed = crossing.nodes.map(|node| parts.part_of(node));
                 crossed.sort();

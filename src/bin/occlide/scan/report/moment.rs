@@ -1,19 +1,14 @@
-//! A clash's worst frame: its picture, and the command that opens it in the window.
+//! A clash's worst frame: where it is, what stands around it, and how it shows in a picture.
 
 use std::fmt::Write;
 
 use anyhow::Result;
 use glam::{DVec2, DVec3};
-use occlide::unstable::scene::{Scene, Spawned};
-use occlide::{Camera, World};
+use occlide::scan::{Clash, Scan};
+use occlide::scene::Scene;
+use occlide::{Actors, Camera, Layers, World};
 
-use super::super::clashes::{Subject, crossings_by_actors};
-use super::super::options::{Args, Distance};
-use super::super::shell;
-use super::super::sieve::Sieve;
-use super::super::takes::Take;
 use super::viewpoint::{self, Segment};
-use crate::args::Global;
 
 /// A picture's size in pixels.
 pub const SIZE: [u32; 2] = [640, 480];
@@ -21,8 +16,57 @@ pub const SIZE: [u32; 2] = [640, 480];
 const MOST_SEGMENTS: usize = 1_500;
 /// A picture takes in at least this share of the actor's diagonal, so that the place can be told.
 const LEAST_VIEW: f64 = 0.16;
+/// A picture shows this many actors at most, so that its cost does not grow with the crowd.
+const MOST_ACTORS: usize = 12;
+/// An actor is left out of a picture if it is this many times as far from the clash as the camera.
+const BACKGROUND: f64 = 1.5;
 
-/// Where a clash is, in the frame that the actors are posed for.
+/// The lowest and highest corners of a box.
+type Bounds = [DVec3; 2];
+
+/// A scene in one frame.
+pub struct Moment {
+    scene: Scene,
+    /// For each actor that shows.
+    bounds: Vec<Option<Bounds>>,
+}
+
+impl Moment {
+    pub fn new(scan: &Scan, take: usize, frame: u32) -> Result<Self> {
+        let scene = scan.scene_at(take, frame)?;
+        let mut actors = Actors::new();
+        let ids = scene.spawn(&mut actors)?.ids;
+        let bounds = |id| Ok(actors.bounds(id)?.map(|corners| corners.map(DVec3::from)));
+        let bounds = ids.into_iter().map(bounds).collect::<Result<_>>()?;
+        Ok(Self { scene, bounds })
+    }
+
+    /// A clash's actors and those near it, with each one's index in the scene. They collide with
+    /// nothing, since a glow would drown the marks, and stop every ray.
+    pub fn surroundings(&self, clash: &Clash, spot: &Spot) -> (Scene, Vec<usize>) {
+        let distance = |index: usize| match self.bounds[index] {
+            _ if clash.actors.contains(&index) => -1.0,
+            Some([min, max]) => spot.focus.distance(spot.focus.clamp(min, max)),
+            None => f64::INFINITY,
+        };
+        let reach = BACKGROUND * viewpoint::distance(spot.radius);
+        let mut near: Vec<_> = (0..self.bounds.len())
+            .filter(|&index| distance(index) <= reach)
+            .collect();
+        near.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
+        near.truncate(MOST_ACTORS);
+        near.sort();
+        let mut scene = Scene::default();
+        for &index in &near {
+            let mut actor = self.scene.actors[index].clone();
+            actor.layers = Layers { layers: 1, mask: 0 };
+            scene.actors.push(actor);
+        }
+        (scene, near)
+    }
+}
+
+/// Where a clash is.
 pub struct Spot {
     curve: Vec<Segment>,
     pub focus: DVec3,
@@ -37,37 +81,16 @@ pub struct Marks {
 }
 
 impl Spot {
-    /// Tests the frame again, since a scan keeps no crossings.
-    pub fn find(
-        world: &mut World,
-        spawned: &Spawned,
-        sieve: &Sieve,
-        subject: Subject,
-    ) -> Result<Self> {
-        let report = world.test()?;
-        let is_of_subject = |actors, crossing| {
-            (sieve.bones(actors, crossing))
-                .is_some_and(|bones| Subject::of(actors, bones) == subject)
-        };
-        let crossings = crossings_by_actors(&report, spawned);
-        let curve: Vec<Segment> = (crossings
-            .filter(|&(actors, crossing)| is_of_subject(actors, crossing)))
-        .map(|(_, crossing)| crossing.ends.map(DVec3::from))
-        .collect();
-
-        let mut boxes = Vec::new();
-        for actor in subject.actors {
-            boxes.extend(
-                world
-                    .bounds(spawned.ids[actor])?
-                    .map(|corners| corners.map(DVec3::from)),
-            );
-        }
-        let diagonal = |[min, max]: &[DVec3; 2]| min.distance(*max);
-        let smaller = (boxes
-            .into_iter()
-            .min_by(|one, other| diagonal(one).total_cmp(&diagonal(other))))
-        .unwrap_or_default();
+    pub fn find(world: &mut World, scan: &Scan, moment: &Moment, clash: &Clash) -> Result<Self> {
+        let curve = scan.curve(world, &moment.scene, clash)?.into_iter();
+        let curve: Vec<Segment> = curve.map(|ends| ends.map(DVec3::from)).collect();
+        let boxes = clash
+            .actors
+            .iter()
+            .filter_map(|&actor| moment.bounds[actor]);
+        let diagonal = |[min, max]: &Bounds| min.distance(*max);
+        let smaller = (boxes.min_by(|one, other| diagonal(one).total_cmp(&diagonal(other))))
+            .unwrap_or_default();
         // An actor inside another has no curve, and is framed whole.
         let around_curve = (curve.iter().flatten().map(|&end| [end; 2]))
             .reduce(|[min, max], [end, _]| [min.min(end), max.max(end)]);
@@ -83,6 +106,7 @@ impl Spot {
         })
     }
 
+    /// The world must hold the surroundings, here and for [`marks`](Self::marks).
     pub fn camera(&self, world: &mut World) -> Result<Camera> {
         let aspect = f64::from(SIZE[0]) / f64::from(SIZE[1]);
         viewpoint::choose(world, &self.curve, self.focus, self.radius, aspect)
@@ -103,51 +127,4 @@ impl Spot {
         }
         Ok(marks)
     }
-}
-
-/// The start of every command that opens a scene: its input, and what the scan left out.
-pub fn opening_command(args: &Args, global: &Global, scene_number: usize, is_self: bool) -> String {
-    let mut words = vec!["occlide".to_string()];
-    for input in &args.inputs {
-        let path = input.to_string_lossy();
-        let folder = if path.starts_with('-') { "./" } else { "" };
-        words.push(shell::quote(&format!("{folder}{path}")));
-    }
-    if scene_number > 1 {
-        words.push(format!("--scene {scene_number}"));
-    }
-    words.extend((global.hide.iter()).map(|glob| shell::flag("hide", glob.as_str())));
-    if is_self {
-        words.push("--self".into());
-        // What `--between` found may lie where a crease could be.
-        let none = (!args.between.is_empty()).then_some(Distance::SceneUnits(0.0));
-        let near = args.near.or(none);
-        words.extend(near.map(|near| shell::flag("near", &near.to_string())));
-    }
-    words.join(" ")
-}
-
-/// The flags that lead the window to one frame of a take.
-pub fn moment_flags(scene: &Scene, take: &Take, frame: u32, focus: DVec3) -> String {
-    let mut words = Vec::new();
-    if let Some(clip) = &take.clip {
-        let lead = &scene.actors[clip.actor];
-        let name_suffices = clip.name.parse::<usize>().is_err()
-            && !clip.name.contains(crate::terminal::is_unprintable)
-            && lead.model.find_clip(clip.name.as_str()).ok() == Some(clip.index);
-        let key = if name_suffices {
-            clip.name.clone()
-        } else {
-            clip.index.to_string()
-        };
-        words.push(shell::flag("clip", &key));
-    }
-    // Key times are f32. With fewer digits, a frame on a stepped key could show the pose before it.
-    words.push(shell::flag(
-        "time",
-        &(take.seconds(frame) as f32).to_string(),
-    ));
-    let short = |number: f64| ((number * 1e5).round() / 1e5 + 0.0).to_string();
-    words.push(shell::flag("focus", &focus.to_array().map(short).join(",")));
-    words.join(" ")
 }

@@ -1,11 +1,10 @@
 //! The report's HTML. `maud` escapes every name, and the page's policy lets it load nothing.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use occlide::scan::{Clash, Findings, Standing, Take};
 
-use super::super::baseline::Standing;
-use super::super::findings::{Clash, Findings, Row};
-use super::super::takes::Take;
 use super::moment::{Marks, SIZE};
+use crate::scan::table::{self, Row};
 use crate::terminal::{count, printable};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -59,7 +58,7 @@ impl Section<'_> {
         });
         html! {
             section {
-                p.summary.clean[faulty.is_empty()] { (self.heading) (findings.summary()) }
+                p.summary.clean[faulty.is_empty()] { (self.heading) (table::summary(findings)) }
                 @for hint in &findings.hints { p.hint { (printable(hint)) } }
                 @if !faulty.is_empty() {
                     h2 { "Timelines" }
@@ -83,7 +82,9 @@ impl Section<'_> {
 
     fn take_name(&self, take: usize) -> String {
         let clip = self.takes[take].clip.as_ref();
-        printable(clip.map_or("The scene", |clip| &clip.name))
+        clip.map_or("The scene".into(), |clip| {
+            printable(table::clip_title(&clip.name, clip.occurrence))
+        })
     }
 
     fn anchor(&self, row: usize) -> String {
@@ -91,7 +92,7 @@ impl Section<'_> {
     }
 
     fn title(&self, row: &Row) -> Markup {
-        let [a, b] = row.largest.sides(self.has_several_actors).map(printable);
+        let [a, b] = table::sides(row.largest, self.has_several_actors).map(printable);
         html! { (a) span.cross { " × " } (b) }
     }
 
@@ -174,7 +175,7 @@ fn other_bones(clash: &Clash) -> String {
 }
 
 fn badge(row: &Row) -> Markup {
-    html! { @if let Some(word) = row.standing().map(Standing::word) { " " span.badge.(word) { (word) } } }
+    html! { @if let Some(word) = row.standing() { " " span.badge.(word) { (word) } } }
 }
 
 /// A bar for each run of frames, and a mark at the worst.
@@ -190,7 +191,7 @@ fn track(runs: &[&Clash], worst: Option<u32>, take: &Take) -> Markup {
     };
     html! {
         div.track {
-            @for run in runs { span.run style=(place(run)) title={ "Frames " (run.frames()) } {} }
+            @for run in runs { span.run style=(place(run)) title={ "Frames " (table::frame_range(run)) } {} }
             @if let Some(frame) = worst {
                 span.worst style=(format!("left:{:.3}%", percent(f64::from(frame) + 0.5, take))) title={ "Worst: frame " (frame) } {}
             }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
-use occlide::unstable::scene::Scene;
-use occlide::{Actors, Camera, Layers, Settings};
+use occlide::scene::Scene;
+use occlide::{Actors, Camera, Settings};
 
 use super::moment::SIZE;
 use crate::args::Global;
@@ -28,23 +28,14 @@ impl Photographer {
         })
     }
 
-    /// A JPEG, in base64.
-    pub fn jpeg(&mut self, scene: &Scene, seconds: f64, camera: Camera) -> Result<String> {
+    /// A JPEG, in base64, of some actors of a larger scene, in which they have these indices.
+    pub fn jpeg(&mut self, scene: &Scene, indices: &[usize], camera: Camera) -> Result<String> {
         let spawned = scene.spawn(&mut self.actors)?;
-        scene.set_time(&mut self.actors, &spawned, seconds)?;
         let mut shot = Shot {
             camera,
             ..Shot::default()
         };
-        for (index, (actor, &id)) in scene.actors.iter().zip(&spawned.ids).enumerate() {
-            // A glow would drown the marks.
-            self.actors.set_layers(
-                id,
-                Layers {
-                    mask: 0,
-                    ..actor.layers
-                },
-            )?;
+        for ((index, actor), &id) in indices.iter().zip(&scene.actors).zip(&spawned.ids) {
             shot.figures.push(Figure {
                 plain_colour: PLAIN_COLOURS[index % PLAIN_COLOURS.len()],
                 ..Figure::new(id, &actor.hidden)

@@ -17,6 +17,11 @@ const FOV_IN_DEGREES: f64 = 30.0;
 /// A piece of the curve along which two surfaces cross.
 pub type Segment = [DVec3; 2];
 
+/// From how far a ball of this radius fills the picture.
+pub fn distance(radius: f64) -> f64 {
+    radius / (FOV_IN_DEGREES / 2.0).to_radians().sin()
+}
+
 /// A camera on a ball of `radius` around `focus`, from where the most of the curve shows.
 pub fn choose(
     world: &mut World,
@@ -25,7 +30,7 @@ pub fn choose(
     radius: f64,
     aspect: f64,
 ) -> Result<Camera> {
-    let distance = radius / (FOV_IN_DEGREES / 2.0).to_radians().sin();
+    let distance = distance(radius);
     let eyes: Vec<_> = directions()
         .map(|direction| focus + direction * distance)
         .collect();

@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, DragValue, Frame, Ui, vec2};
 use glam::{EulerRot, Quat};
-use occlide::unstable::scene::{BUILTIN_PREFIX, SceneActor};
+use occlide::scene::{BUILTIN_PREFIX, SceneActor};
 
 use super::theme;
 use crate::builtin;
@@ -152,11 +152,7 @@ fn clip(ui: &mut Ui, actor: &mut SceneActor, seconds: f64) -> bool {
         })
     });
 
-    let duration = actor.duration();
-    let mut time = match actor.looped && duration > 0.0 {
-        true => (actor.time + seconds).rem_euclid(duration),
-        false => (actor.time + seconds).clamp(0.0, duration),
-    };
+    let mut time = actor.clip_time(seconds);
     let field = DragValue::new(&mut time)
         .speed(0.01)
         .fixed_decimals(2)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{keys, theme};
+use super::{key_list, theme};
 use crate::terminal::printable;
 use crate::window::workbench::Workbench;
 
@@ -53,7 +53,7 @@ impl Dialog {
                 ScrollArea::vertical()
                     .min_scrolled_height(height)
                     .max_height(height)
-                    .show(ui, keys::list);
+                    .show(ui, key_list::show);
                 ui.button("Close").clicked()
             }
             Self::Open(field) => {

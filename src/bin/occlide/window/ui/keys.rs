@@ -1,14 +1,14 @@
-//! What each key does, and the list of them that the window shows.
+//! What each key does.
 
-use egui::{Event, Grid, Key, Modifiers, RichText, Ui};
+use egui::{Event, Key, Modifiers, Ui};
 use occlide::Method;
 
 use super::dialog::Dialog;
-use super::{Interface, theme};
 use crate::window::gesture::turn;
 use crate::window::lessons::Lesson;
 use crate::window::source::Source;
-use crate::window::workbench::{Tool, Workbench};
+use crate::window::tool::Tool;
+use crate::window::workbench::Workbench;
 
 const LESSON_KEYS: [Key; Lesson::ALL.len()] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
@@ -25,124 +25,69 @@ const REPEATING: [Key; 7] = [
 const TURN_DEGREES: f64 = 15.0;
 const GROWTH: f32 = 1.1;
 
-const LISTED: [(&str, &[(&str, &str)]); 4] = [
-    (
-        "Camera",
-        &[
-            ("Drag the background", "Orbit"),
-            ("Right or middle drag", "Pan"),
-            ("Wheel", "Zoom"),
-            ("F", "Frame the selection, or everything"),
-        ],
-    ),
-    (
-        "Actors",
-        &[
-            ("Click, N, Esc", "Select, select the next, select none"),
-            ("Drag", "Move; with Shift lift, with Ctrl turn"),
-            ("Q, E", "Turn"),
-            ("-, +", "Scale"),
-            ("D, Delete", "Duplicate, remove"),
-        ],
-    ),
-    (
-        "Time",
-        &[
-            ("Space", "Play or pause"),
-            ("←, →", "Step 1/30 s"),
-            ("Home", "Reset the time"),
-        ],
-    ),
-    (
-        "Window",
-        &[
-            ("0, 1 to 5", "The duel, the lessons"),
-            ("M", "The next method"),
-            ("I, C, P, X", "Inspector, compare, plots, X-ray"),
-            ("Ctrl+O, Ctrl+S", "Open, save"),
-            ("Ctrl+-, Ctrl++", "Smaller or larger text"),
-            ("F12", "Capture a frame with RenderDoc"),
-            ("F1, Ctrl+Q", "This list, quit"),
-        ],
-    ),
-];
-
-pub fn list(ui: &mut Ui) {
-    for (heading, keys) in LISTED {
-        theme::heading(ui, heading);
-        let grid = Grid::new(heading).min_col_width(140.0).min_row_height(14.0);
-        grid.show(ui, |ui| {
-            for (key, action) in keys {
-                ui.label(RichText::new(*key).color(theme::BRIGHT));
-                ui.label(*action);
-                ui.end_row();
-            }
-        });
+/// Obeys this frame's keys. Returns whether one of them was to quit.
+pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bool {
+    let mut wants_to_quit = false;
+    let had_dialog = dialog.is_some();
+    for event in ui.input(|input| input.events.clone()) {
+        let Event::Key {
+            key,
+            pressed: true,
+            repeat,
+            modifiers,
+            ..
+        } = event
+        else {
+            continue;
+        };
+        let is_free = dialog.is_none() && !ui.ctx().egui_wants_keyboard_input();
+        match key {
+            _ if repeat && !REPEATING.contains(&key) => {}
+            Key::Q if modifiers.command => wants_to_quit = true,
+            Key::F12 => bench.wants_capture = true,
+            Key::F1 if matches!(dialog, Some(Dialog::Keys)) => *dialog = None,
+            _ if is_free => handle_key(key, modifiers, bench, dialog),
+            _ => {}
+        }
     }
+    if dialog.is_some() && !had_dialog {
+        ui.input_mut(|input| forget_text_before_dialog(&mut input.events));
+    }
+    wants_to_quit
 }
 
-impl Interface {
-    pub(super) fn handle_keys(&mut self, ui: &Ui, bench: &mut Workbench) {
-        let had_dialog = self.dialog.is_some();
-        for event in ui.input(|input| input.events.clone()) {
-            let Event::Key {
-                key,
-                pressed: true,
-                repeat,
-                modifiers,
-                ..
-            } = event
-            else {
-                continue;
-            };
-            let is_free = self.dialog.is_none() && !ui.ctx().egui_wants_keyboard_input();
-            match key {
-                _ if repeat && !REPEATING.contains(&key) => {}
-                Key::Q if modifiers.command => self.wants_to_quit = true,
-                Key::F12 => bench.wants_capture = true,
-                Key::F1 if matches!(self.dialog, Some(Dialog::Keys)) => self.dialog = None,
-                _ if is_free => self.handle_key(key, modifiers, bench),
-                _ => {}
+fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+    let count = bench.stage.cast().len();
+    match key {
+        Key::O if modifiers.command => *dialog = Some(Dialog::open()),
+        Key::S if modifiers.command => *dialog = Some(Dialog::save(bench)),
+        _ if modifiers.command || modifiers.alt => {}
+        Key::F1 | Key::Questionmark => *dialog = Some(Dialog::Keys),
+        Key::Space => bench.stage.is_playing ^= true,
+        Key::ArrowLeft => bench.stage.step(-1.0),
+        Key::ArrowRight => bench.stage.step(1.0),
+        Key::Home => bench.stage.seconds = 0.0,
+        Key::F => bench.frame_selection(),
+        Key::X => bench.x_ray ^= true,
+        Key::I => bench.toggle(Tool::Inspector),
+        Key::C => bench.toggle(Tool::Compare),
+        Key::P => bench.toggle(Tool::Plots),
+        Key::M => {
+            bench.settings.method = match bench.settings.method {
+                Method::Basic => Method::Fitted,
+                Method::Fitted => Method::Exact,
+                _ => Method::Basic,
             }
         }
-        if self.dialog.is_some() && !had_dialog {
-            ui.input_mut(|input| forget_text_before_dialog(&mut input.events));
+        Key::N if count > 0 => {
+            bench.selected = Some(bench.selected.map_or(0, |index| (index + 1) % count))
         }
-    }
-
-    fn handle_key(&mut self, key: Key, modifiers: Modifiers, bench: &mut Workbench) {
-        let count = bench.stage.cast().len();
-        match key {
-            Key::O if modifiers.command => self.dialog = Some(Dialog::open()),
-            Key::S if modifiers.command => self.dialog = Some(Dialog::save(bench)),
-            _ if modifiers.command || modifiers.alt => {}
-            Key::F1 | Key::Questionmark => self.dialog = Some(Dialog::Keys),
-            Key::Space => bench.stage.is_playing ^= true,
-            Key::ArrowLeft => bench.stage.step(-1.0),
-            Key::ArrowRight => bench.stage.step(1.0),
-            Key::Home => bench.stage.seconds = 0.0,
-            Key::F => bench.frame_selection(),
-            Key::X => bench.x_ray ^= true,
-            Key::I => bench.toggle(Tool::Inspector),
-            Key::C => bench.toggle(Tool::Compare),
-            Key::P => bench.toggle(Tool::Plots),
-            Key::M => {
-                bench.settings.method = match bench.settings.method {
-                    Method::Basic => Method::Fitted,
-                    Method::Fitted => Method::Exact,
-                    _ => Method::Basic,
-                }
-            }
-            Key::N if count > 0 => {
-                bench.selected = Some(bench.selected.map_or(0, |index| (index + 1) % count))
-            }
-            Key::Escape => (bench.selected, bench.notice) = (None, None),
-            Key::Num0 => bench.open(Source::Duel),
-            _ => match LESSON_KEYS.iter().position(|&known| known == key) {
-                Some(lesson) => bench.open(Source::Lesson(Lesson::ALL[lesson])),
-                None => edit_selection(key, bench),
-            },
-        }
+        Key::Escape => (bench.selected, bench.notice) = (None, None),
+        Key::Num0 => bench.open(Source::Duel),
+        _ => match LESSON_KEYS.iter().position(|&known| known == key) {
+            Some(lesson) => bench.open(Source::Lesson(Lesson::ALL[lesson])),
+            None => edit_selection(key, bench),
+        },
     }
 }
 

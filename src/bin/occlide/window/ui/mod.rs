@@ -4,6 +4,7 @@ mod actors;
 mod compare;
 mod dialog;
 mod inspector;
+mod key_list;
 mod keys;
 mod method;
 mod plots;
@@ -19,19 +20,14 @@ use egui::{
 
 use self::dialog::Dialog;
 use self::inspector::Inspector;
-use super::workbench::{Tool, Workbench};
+pub use self::plots::Facts;
+use super::tool::Tool;
+use super::workbench::Workbench;
 
 const CONTROLS_WIDTH: f32 = 264.0;
 const TOOL_WIDTH: f32 = 312.0;
 /// A narrower window has room for one side panel, so an open tool takes the controls' place.
 const BOTH_PANELS_WIDTH: f32 = 960.0;
-
-/// What stays the same for the whole run.
-pub struct Facts {
-    pub device: String,
-    pub frames_in_flight: usize,
-    pub is_blocking: bool,
-}
 
 pub struct Interface {
     pub context: Context,
@@ -68,7 +64,7 @@ impl Interface {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, bench: &mut Workbench) -> Rect {
-        self.handle_keys(ui, bench);
+        self.wants_to_quit |= keys::handle(ui, bench, &mut self.dialog);
         let frame = Frame::new()
             .fill(theme::PANEL)
             .inner_margin(Margin::symmetric(12, 8));

@@ -3,7 +3,7 @@
 use egui::{Color32, Grid, RichText, Ui};
 use egui_plot::{GridMark, Line, Plot};
 
-use super::{Facts, theme};
+use super::theme;
 use crate::window::timings::{KEPT_FRAMES, Series};
 use crate::window::workbench::Workbench;
 
@@ -18,6 +18,13 @@ const COLOURS: [Color32; 8] = [
     theme::TEXT,
     theme::COLLIDING,
 ];
+
+/// What stays the same for the whole run.
+pub struct Facts {
+    pub device: String,
+    pub frames_in_flight: usize,
+    pub is_blocking: bool,
+}
 
 /// The median and the 99th percentile of each measure.
 pub fn summary(ui: &mut Ui, bench: &mut Workbench, facts: &Facts) {

@@ -6,7 +6,8 @@ use super::dialog::Dialog;
 use super::theme::{self, toggle};
 use crate::window::lessons::Lesson;
 use crate::window::source::Source;
-use crate::window::workbench::{Tool, Workbench};
+use crate::window::tool::Tool;
+use crate::window::workbench::Workbench;
 
 /// In a narrower bar, the lessons fold into a menu.
 const UNFOLDED_WIDTH: f32 = 1150.0;

@@ -12,7 +12,8 @@ use crate::render::Lens;
 use crate::terminal::{count, printable};
 use crate::window::comparison::COLUMNS;
 use crate::window::gesture::{Gesture, Handling};
-use crate::window::workbench::{Tool, Workbench};
+use crate::window::tool::Tool;
+use crate::window::workbench::Workbench;
 
 const MARGIN: f32 = 10.0;
 const MOST_LABELS: usize = 12;

@@ -1,10 +1,10 @@
 //! What the user does to actors.
 
 use glam::DVec3;
-use occlide::unstable::scene::{ActorSpec, SceneActor};
+use occlide::scene::{ActorSpec, SceneActor};
 use occlide::{ProbeResult, Result};
 
-use super::{Document, Workbench};
+use super::state::{Document, Workbench};
 use crate::window::gesture::Grip;
 
 impl Workbench {

@@ -1,24 +1,16 @@
 //! Opening, adding and saving. Files load on threads of their own, so the window keeps running.
 
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use occlide::Method;
-use occlide::unstable::scene::is_scene_file;
+use occlide::scene::is_scene_file;
 
-use super::{Document, Workbench};
+use super::state::{Document, Loading, Workbench};
 use crate::files::{Kind, OutputFile};
 use crate::window::source::{Loaded, Source};
-
-/// A scene or a model that is being read.
-pub struct Loading {
-    pub title: String,
-    /// Whether its actor joins the open scene.
-    is_added: bool,
-    thread: JoinHandle<Result<Loaded>>,
-}
 
 impl Workbench {
     /// Starts to load a scene, which will replace the open one.

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use occlide::unstable::scene::Spawned;
+use occlide::scene::Spawned;
 use occlide::unstable::{depth_images, diagnostics};
 use occlide::{Error, Event, Method, ProbeResult, Report};
 
-use super::{Tool, Workbench};
+use super::state::Workbench;
 use crate::render::{Figure, Marker, Shot};
 use crate::window::gesture::Grip;
 use crate::window::inspection::{Inspection, Subject, view_names};
+use crate::window::tool::Tool;
 
 /// A's colour, then B's, as in the manual's diagrams. Models without a material take them in turn.
 pub const SOLID_COLOURS: [[u8; 3]; 2] = [[90, 165, 255], [240, 200, 100]];

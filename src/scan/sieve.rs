@@ -1,24 +1,25 @@
 //! Decides which crossings of triangles count, and whose they are.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::DVec3;
-use occlide::unstable::scene::{Pattern, Scene, SceneActor};
-use occlide::unstable::{Crossing, model_data};
 
-use super::options::Args;
-use super::parts::{DEFAULT_NEAR, Parts, mesh_of};
+use super::options::{Distance, Options};
+use super::parts::{Parts, mesh_of};
+use crate::model::Model;
+use crate::report::Crossing;
+use crate::scene::{Pattern, Scene, SceneActor};
 
 /// The rules of one scan, applied to one scene.
-pub struct Sieve<'a> {
-    args: &'a Args,
-    scene: &'a Scene,
-    /// For each actor. Those of one model and the same hidden meshes share theirs.
-    actors: Vec<Rc<ActorRules>>,
+pub struct Sieve {
+    options: Options,
+    /// For each actor: the rules, which those of one model share, and its scale.
+    actors: Vec<(Arc<ModelRules>, [f32; 3])>,
 }
 
-struct ActorRules {
+struct ModelRules {
+    model: Model,
     parts: Parts,
     /// For each node, which globs of each flag match its name.
     between: Vec<Vec<bool>>,
@@ -26,17 +27,18 @@ struct ActorRules {
     is_ignored: Vec<bool>,
 }
 
-impl ActorRules {
-    fn new(actor: &SceneActor, args: &Args) -> Self {
+impl ModelRules {
+    fn new(model: &Model, options: &Options) -> Self {
         let matches = |globs: &[Pattern]| -> Vec<Vec<bool>> {
             let of_name = |name| globs.iter().map(|glob| glob.matches(name)).collect();
-            actor.model.node_names().map(of_name).collect()
+            model.node_names().map(of_name).collect()
         };
         Self {
-            parts: Parts::new(actor),
-            between: matches(&args.between),
-            ignore_pair: matches(&args.ignore_pair),
-            is_ignored: (matches(&args.ignore).iter())
+            model: model.clone(),
+            parts: Parts::new(model),
+            between: matches(options.between.as_flattened()),
+            ignore_pair: matches(options.ignore_pairs.as_flattened()),
+            is_ignored: (matches(&options.ignore).iter())
                 .map(|globs| globs.contains(&true))
                 .collect(),
         }
@@ -45,40 +47,40 @@ impl ActorRules {
 
 /// One triangle of a crossing. A glob picks it by the name of its mesh, its bone or its part.
 struct Side<'a> {
-    rules: &'a ActorRules,
+    rules: &'a ModelRules,
     mesh: usize,
     part: usize,
     nodes: [usize; 3],
 }
 
-impl<'a> Sieve<'a> {
-    pub fn new(args: &'a Args, scene: &'a Scene) -> Self {
+impl Sieve {
+    pub fn new(options: &Options, scene: &Scene) -> Self {
         let mut shared = HashMap::new();
-        let rules = |actor: &'a SceneActor| {
-            let entry = shared.entry((model_data(&actor.model).serial, &actor.hidden));
-            Rc::clone(entry.or_insert_with(|| Rc::new(ActorRules::new(actor, args))))
+        let rules = |actor: &SceneActor| {
+            let new = || Arc::new(ModelRules::new(&actor.model, options));
+            let rules = shared.entry(actor.model.data.serial).or_insert_with(new);
+            (Arc::clone(rules), actor.transform.scale)
         };
         Self {
-            args,
-            scene,
+            options: options.clone(),
             actors: scene.actors.iter().map(rules).collect(),
         }
     }
 
     pub fn parts(&self, actor: usize) -> &Parts {
-        &self.actors[actor].parts
+        &self.actors[actor].0.parts
     }
 
     /// One actor inside another has no crossing by which `--between` could pick it.
     pub fn counts_containment(&self) -> bool {
-        self.args.between.is_empty()
+        self.options.between.is_empty()
     }
 
     /// If a crossing of these actors counts: their bones or, within one actor, its two parts in order.
     pub fn bones(&self, actors: [usize; 2], crossing: &Crossing) -> Option<[usize; 2]> {
         let sides = [0, 1].map(|side| {
-            let rules = &*self.actors[actors[side]];
-            let surface = &model_data(&self.scene.actors[actors[side]].model).surface;
+            let rules = &*self.actors[actors[side]].0;
+            let surface = &rules.model.data.surface;
             let mesh = mesh_of(surface, crossing.triangles[side]);
             let bone = crossing.nodes[side];
             let part = rules.parts.part_of(bone);
@@ -91,11 +93,11 @@ impl<'a> Sieve<'a> {
             }
         });
         let is_ignored = |side: &Side| side.nodes.iter().any(|&node| side.rules.is_ignored[node]);
-        let is_picked = self.args.between.is_empty()
-            || matches_a_pair(&sides, self.args.between.len(), |rules| &rules.between);
+        let is_picked = self.options.between.is_empty()
+            || matches_a_pair(&sides, self.options.between.len(), |rules| &rules.between);
         if !is_picked
             || sides.iter().any(is_ignored)
-            || matches_a_pair(&sides, self.args.ignore_pair.len(), |rules| {
+            || matches_a_pair(&sides, self.options.ignore_pairs.len(), |rules| {
                 &rules.ignore_pair
             })
         {
@@ -107,9 +109,12 @@ impl<'a> Sieve<'a> {
         let [one, other] = &sides;
         let parts = [one.part.min(other.part), one.part.max(other.part)];
         // An outfit lies on the skin's own bones, so to `--between` all of it would be a crease.
-        let was_asked_for = !self.args.between.is_empty() && one.mesh != other.mesh;
-        let near = self.args.near.or((!was_asked_for).then_some(DEFAULT_NEAR));
-        let scale = self.scene.actors[actors[0]].transform.scale;
+        let was_asked_for = !self.options.between.is_empty() && one.mesh != other.mesh;
+        let near = self
+            .options
+            .near
+            .or((!was_asked_for).then_some(Distance::CREASE));
+        let scale = self.actors[actors[0]].1;
         let is_crease = near.is_some_and(|near| {
             (one.rules.parts).is_crease(parts, crossing.triangles, near, scale)
         });
@@ -120,13 +125,13 @@ impl<'a> Sieve<'a> {
 /// Whether one side matches the first glob of some pair, and the other side the second.
 fn matches_a_pair(
     sides: &[Side; 2],
-    globs: usize,
-    flag: impl Fn(&ActorRules) -> &[Vec<bool>],
+    pairs: usize,
+    flag: impl Fn(&ModelRules) -> &[Vec<bool>],
 ) -> bool {
     let matches =
         |side: &Side, glob: usize| side.nodes.iter().any(|&node| flag(side.rules)[node][glob]);
     let [one, other] = sides;
-    (0..globs).any(|glob| matches(one, glob) && matches(other, glob ^ 1))
+    (0..2 * pairs).any(|glob| matches(one, glob) && matches(other, glob ^ 1))
 }
 
 /// The length of the segment that two triangles share.

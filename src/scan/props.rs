@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use occlide::Report;
-use occlide::unstable::model_data;
-use occlide::unstable::scene::{Scene, Spawned};
-
-use super::clashes::crossings_by_actors;
 use super::parts::mesh_of;
-use super::shell;
+use super::runs::crossings_by_actors;
 use super::sieve::Sieve;
+use crate::report::Report;
+use crate::scene::{Scene, Spawned};
 
 /// Alternatives are alike in size. An eye in a head or a gem in a hilt is not.
 const LEAST_SIZE_RATIO: f32 = 1.0 / 3.0;
@@ -33,7 +30,7 @@ impl PropWatch {
         }
         let mut crossing = BTreeSet::new();
         for ([actor, other], found) in crossings_by_actors(report, spawned) {
-            let data = model_data(&scene.actors[actor].model);
+            let data = &scene.actors[actor].model.data;
             if actor == other {
                 let [first, second] = found
                     .triangles
@@ -56,7 +53,7 @@ impl PropWatch {
     pub fn hints(&self, scene: &Scene, sieve: &Sieve) -> Vec<String> {
         let mut groups: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
         for &(actor, meshes) in self.always_crossing.iter().flatten() {
-            let data = model_data(&scene.actors[actor].model);
+            let data = &scene.actors[actor].model.data;
             let [one, other] = meshes.map(|mesh| &data.surface.meshes[mesh]);
             let [size, other_size] = [one, other].map(|mesh| sieve.parts(actor).mesh_size(mesh));
             if let Some(parent) = data.skeleton.parents[one.node]
@@ -69,11 +66,9 @@ impl PropWatch {
             }
         }
         let hint = |((actor, parent), nodes): ((usize, usize), BTreeSet<usize>)| {
-            let names = &model_data(&scene.actors[actor].model).skeleton.names;
+            let names = &scene.actors[actor].model.data.skeleton.names;
             let props: Vec<&str> = nodes.iter().map(|&node| &*names[node]).collect();
-            let flags = props[1..]
-                .iter()
-                .map(|name| shell::flag("hide", &globset::escape(name)));
+            let flags = props[1..].iter().map(|name| hide_flag(name));
             format!(
                 "{} overlap on {} in every frame, so they may be alternative props. Keep one and hide the rest, such as with: {}",
                 props.join(", "),
@@ -84,4 +79,15 @@ impl PropWatch {
         let hints: BTreeSet<_> = groups.into_iter().map(hint).collect();
         hints.into_iter().collect()
     }
+}
+
+/// The flag that hides the mesh of this name, for a POSIX shell.
+fn hide_flag(name: &str) -> String {
+    // No argument can hold a NUL.
+    let glob = globset::escape(name).replace('\0', "?");
+    let joint = if glob.starts_with('-') { '=' } else { ' ' };
+    format!(
+        "--hide{joint}{}",
+        shlex::try_quote(&glob).unwrap_or_default()
+    )
 }

@@ -8,21 +8,23 @@
 use std::collections::HashSet;
 
 use glam::Vec3;
-use occlide::Model;
-use occlide::unstable::scene::SceneActor;
-use occlide::unstable::{Aabb, Mesh, ModelData, Pose, Skeleton, Surface, model_data};
 
 use super::distance::are_within;
 use super::options::Distance;
+use crate::model::aabb::Aabb;
+use crate::model::pose::Pose;
+use crate::model::skeleton::Skeleton;
+use crate::model::surface::{Mesh, Surface};
+use crate::model::{Model, ModelData};
 
 /// A chain of bones that reaches less than this share of the height from its parent belongs to that parent.
 const SHORT_CHAIN: f32 = 0.15;
 /// Parts at most this many steps apart in the skeleton are neighbours.
 const MOST_CREASE_STEPS: usize = 3;
-/// How near at rest the triangles of a crease lie, unless `--near` says otherwise.
-pub const DEFAULT_NEAR: Distance = Distance::ShareOfHeight(0.15);
 
-/// The parts of one model, with some of its meshes hidden. A part is named by its topmost node.
+/// The parts of one model. A part is named by its topmost node.
+///
+/// Hidden meshes count like the rest, so that to hide one changes nothing for the others.
 pub struct Parts {
     model: Model,
     /// Every vertex at rest, in model space.
@@ -36,8 +38,9 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn new(actor: &SceneActor) -> Self {
-        let data = model_data(&actor.model);
+    /// Works them out from the rest pose.
+    pub fn new(model: &Model) -> Self {
+        let data = &*model.data;
         let skeleton = &data.skeleton;
         let surface = &data.surface;
         let rest = data.rest_positions();
@@ -45,16 +48,15 @@ impl Parts {
             .map(|vertex| heaviest_node(surface, vertex))
             .collect();
         let mut own_bounds = vec![Aabb::EMPTY; skeleton.names.len()];
-        for vertex in shown_meshes(actor).flat_map(|mesh| mesh.vertices.clone()) {
-            let bounds = &mut own_bounds[node_of_vertex[vertex]];
-            *bounds = bounds.including(rest[vertex]);
+        for (&node, &position) in node_of_vertex.iter().zip(&rest) {
+            own_bounds[node] = own_bounds[node].including(position);
         }
         let bounds = own_bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         // A snake or a fish has next to no height, so its length stands in.
         let size = bounds.max - bounds.min;
         let height = size.y.max(size.max_element() / 3.0);
 
-        let rigid = shown_meshes(actor).filter(|mesh| !mesh.is_skinned);
+        let rigid = surface.meshes.iter().filter(|mesh| !mesh.is_skinned);
         let props: HashSet<_> = rigid.map(|mesh| mesh.node).collect();
         let part_of_node =
             fold_short_chains(data, own_bounds.clone(), &props, SHORT_CHAIN * height);
@@ -71,9 +73,7 @@ impl Parts {
         });
 
         let mut joined_by_skin = HashSet::new();
-        for corners in
-            shown_meshes(actor).flat_map(|mesh| &surface.triangles[mesh.triangles.clone()])
-        {
+        for corners in &surface.triangles {
             let mut parts = corners.map(|vertex| part_of_node[node_of_vertex[vertex as usize]]);
             parts.sort();
             let [a, b, c] = parts;
@@ -84,7 +84,7 @@ impl Parts {
             );
         }
         Self {
-            model: actor.model.clone(),
+            model: model.clone(),
             rest,
             height,
             part_of_node,
@@ -93,6 +93,7 @@ impl Parts {
         }
     }
 
+    /// The part that a node belongs to.
     pub fn part_of(&self, node: usize) -> usize {
         self.part_of_node[node]
     }
@@ -108,7 +109,7 @@ impl Parts {
     }
 
     /// The diagonal of a mesh's box at rest.
-    pub fn mesh_size(&self, mesh: &Mesh) -> f32 {
+    pub(super) fn mesh_size(&self, mesh: &Mesh) -> f32 {
         let bounds = Aabb::around(self.rest[mesh.vertices.clone()].iter().copied());
         (bounds.max - bounds.min).length()
     }
@@ -130,7 +131,7 @@ impl Parts {
     }
 
     fn are_few_steps_apart(&self, [one, other]: [usize; 2]) -> bool {
-        let skeleton = &model_data(&self.model).skeleton;
+        let skeleton = &self.model.data.skeleton;
         self.lineage(skeleton, one).any(|(up, ancestor)| {
             let mut others = self.lineage(skeleton, other);
             others.any(|(down, other)| other == ancestor && up + down <= MOST_CREASE_STEPS)
@@ -186,30 +187,8 @@ fn fold_short_chains(
 }
 
 /// The mesh that holds a triangle.
-pub fn mesh_of(surface: &Surface, triangle: u32) -> usize {
+pub(super) fn mesh_of(surface: &Surface, triangle: u32) -> usize {
     (surface.meshes).partition_point(|mesh| mesh.triangles.end <= triangle as usize)
-}
-
-/// The names that `--between` and `--ignore` can match.
-pub fn bone_and_mesh_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
-    let data = model_data(&actor.model);
-    let mut is_named = vec![false; data.skeleton.names.len()];
-    (data.surface.joints.iter()).for_each(|joint| is_named[joint.node] = true);
-    (data.surface.meshes.iter()).for_each(|mesh| is_named[mesh.node] = with_hidden);
-    shown_meshes(actor).for_each(|mesh| is_named[mesh.node] = true);
-    let names = actor.model.node_names().zip(is_named);
-    names
-        .filter_map(|(name, is_named)| is_named.then_some(name))
-        .collect()
-}
-
-fn shown_meshes(actor: &SceneActor) -> impl Iterator<Item = &Mesh> {
-    let meshes = model_data(&actor.model)
-        .surface
-        .meshes
-        .iter()
-        .zip(&actor.hidden);
-    meshes.filter_map(|(mesh, &hidden)| (!hidden).then_some(mesh))
 }
 
 fn heaviest_node(surface: &Surface, vertex: usize) -> usize {

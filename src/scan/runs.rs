@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use occlide::unstable::scene::Spawned;
-use occlide::unstable::{Crossing, crossings};
-use occlide::{Report, Verdict};
-
 use super::sieve::{Sieve, length};
+use crate::report::{Crossing, Report, Verdict};
+use crate::scene::Spawned;
 
 /// What clashes: two actors, or two parts of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,7 +147,7 @@ pub fn crossings_by_actors<'a>(
     report: &'a Report,
     spawned: &Spawned,
 ) -> impl Iterator<Item = ([usize; 2], &'a Crossing)> {
-    crossings(report).iter().filter_map(|crossing| {
+    report.crossings.iter().filter_map(|crossing| {
         let [a, b] = crossing.actors.map(|actor| spawned.index_of(actor));
         Some(([a?, b?], crossing))
     })

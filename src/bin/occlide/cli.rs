@@ -1,0 +1,40 @@
+//! The command line: the window's flags, or one of the commands.
+
+use clap::{Parser, Subcommand};
+
+use crate::args::Global;
+use crate::{bench, check, export, info, scan};
+
+/// Collision detection between skinned, animated meshes, on the GPU.
+///
+/// Without a command, it opens the window.
+#[derive(Debug, Parser)]
+#[command(name = "occlide", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[cfg(feature = "demo")]
+    #[command(flatten)]
+    pub window: crate::window::Args,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Test each scene once
+    #[command(after_help = EXIT_STATUS)]
+    Check(check::Args),
+    /// Test each frame of the animation, and tell where it clips
+    #[command(after_help = EXIT_STATUS)]
+    Scan(Box<scan::Args>),
+    /// Write each scene's triangles, as the GPU skinned them, to an OBJ file
+    Export(export::Args),
+    /// Show a model's meshes, joints, clips and size
+    Info(info::Args),
+    /// Time the first scene with its clips running, and measure result latency
+    Bench(bench::Args),
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 when nothing collides, 1 when something does, 2 on any error or untested pair.";

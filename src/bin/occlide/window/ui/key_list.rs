@@ -1,0 +1,61 @@
+//! The list of keys that the window shows.
+
+use egui::{Grid, RichText, Ui};
+
+use super::theme;
+
+const LISTED: [(&str, &[(&str, &str)]); 4] = [
+    (
+        "Camera",
+        &[
+            ("Drag the background", "Orbit"),
+            ("Right or middle drag", "Pan"),
+            ("Wheel", "Zoom"),
+            ("F", "Frame the selection, or everything"),
+        ],
+    ),
+    (
+        "Actors",
+        &[
+            ("Click, N, Esc", "Select, select the next, select none"),
+            ("Drag", "Move; with Shift lift, with Ctrl turn"),
+            ("Q, E", "Turn"),
+            ("-, +", "Scale"),
+            ("D, Delete", "Duplicate, remove"),
+        ],
+    ),
+    (
+        "Time",
+        &[
+            ("Space", "Play or pause"),
+            ("←, →", "Step 1/30 s"),
+            ("Home", "Reset the time"),
+        ],
+    ),
+    (
+        "Window",
+        &[
+            ("0, 1 to 5", "The duel, the lessons"),
+            ("M", "The next method"),
+            ("I, C, P, X", "Inspector, compare, plots, X-ray"),
+            ("Ctrl+O, Ctrl+S", "Open, save"),
+            ("Ctrl+-, Ctrl++", "Smaller or larger text"),
+            ("F12", "Capture a frame with RenderDoc"),
+            ("F1, Ctrl+Q", "This list, quit"),
+        ],
+    ),
+];
+
+pub fn show(ui: &mut Ui) {
+    for (heading, keys) in LISTED {
+        theme::heading(ui, heading);
+        let grid = Grid::new(heading).min_col_width(140.0).min_row_height(14.0);
+        grid.show(ui, |ui| {
+            for (key, action) in keys {
+                ui.label(RichText::new(*key).color(theme::BRIGHT));
+                ui.label(*action);
+                ui.end_row();
+            }
+        });
+    }
+}

@@ -1,0 +1,307 @@
+//! What the workbench holds, and opening it.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+use glam::DVec3;
+use occlide::scan::Distance;
+use occlide::scene::Pattern;
+use occlide::unstable::diagnostics;
+use occlide::{Method, Report, Settings};
+
+use crate::args::Global;
+use crate::render::Decoded;
+use crate::terminal::printable;
+use crate::window::comparison::Comparison;
+use crate::window::gesture::Gesture;
+use crate::window::inspection::{Inspection, Subject};
+use crate::window::lessons::Lesson;
+use crate::window::marks::Marks;
+use crate::window::options::Args;
+use crate::window::orbit::Orbit;
+use crate::window::source::{Loaded, Source};
+use crate::window::stage::Stage;
+use crate::window::timings::Timings;
+use crate::window::tool::Tool;
+use crate::window::touches::Touches;
+
+/// A line for the user, which stays until it is dismissed or replaced.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// A scene or a model that is being read.
+pub struct Loading {
+    pub title: String,
+    /// Whether its actor joins the open scene.
+    pub(super) is_added: bool,
+    pub(super) thread: JoinHandle<Result<Loaded>>,
+}
+
+/// A scene, and what opening another one replaces with it.
+pub struct Document {
+    pub stage: Stage,
+    pub source: Source,
+    /// The file that saving replaces without asking.
+    pub home: Option<PathBuf>,
+    pub settings: Settings,
+    pub orbit: Orbit,
+}
+
+pub struct Workbench {
+    pub stage: Stage,
+    pub source: Source,
+    /// The file that saving replaces without asking.
+    pub home: Option<PathBuf>,
+    pub settings: Settings,
+    pub orbit: Orbit,
+    /// What was open before, until the device has accepted a frame of what is open now.
+    pub(super) previous: Option<Box<Document>>,
+    pub(super) hide: Vec<Pattern>,
+    pub loading: VecDeque<Loading>,
+    /// Images that were decoded with the scene, for the renderer to take.
+    pub decoded: Vec<Decoded>,
+
+    pub selected: Option<usize>,
+    /// Oldest first. The last one follows the pointer.
+    pub gestures: VecDeque<Gesture>,
+    pub tool: Option<Tool>,
+    pub x_ray: bool,
+    pub notice: Option<Notice>,
+    pub wants_capture: bool,
+    pub(super) always_times: bool,
+
+    /// The latest report. It describes a frame a little before the one on screen.
+    pub report: Option<Report>,
+    pub touches: Touches,
+    /// Where the scene's own probes are in that report.
+    pub(super) probes: std::ops::Range<usize>,
+    pub subject: Option<Subject>,
+    pub inspection: Option<Inspection>,
+    /// Counts the changes to `inspection`.
+    pub inspections: u64,
+    pub comparison: Comparison,
+    pub marks: Marks,
+    pub timings: Timings,
+    /// The stage's revision when actors last came or went. Indices from before it are void.
+    pub cast_revision: u64,
+}
+
+impl Document {
+    /// The scene's own settings and camera, and else the window's defaults.
+    pub(super) fn new(
+        Loaded {
+            source,
+            script,
+            home,
+            ..
+        }: Loaded,
+    ) -> Result<Self> {
+        let mut settings = Settings::default();
+        settings.method = Method::Fitted;
+        script.scene.configure(&mut settings);
+        let camera = script.scene.file.camera;
+        let is_walking = script.is_walking;
+        let mut stage = Stage::new(script)?;
+        let mut orbit = camera.map(Orbit::from).unwrap_or_default();
+
+        if is_walking {
+            orbit.look_from(DVec3::Z, 0.6);
+            // The rings leave the corners of their box empty.
+            let inner = |[min, max]: [DVec3; 2]| {
+                let reach = 0.75 * min.abs().max(max).with_y(0.0).max_element();
+                [
+                    DVec3::new(-reach, min.y, -0.8 * reach),
+                    DVec3::new(reach, max.y, 1.2 * reach),
+                ]
+            };
+            orbit.frame(stage.whole_bounds().map(inner));
+        } else if matches!(source, Source::Lesson(_)) {
+            // A lesson's camera gives only the direction. There is room to drag things about.
+            orbit.frame(
+                stage
+                    .whole_bounds()
+                    .map(|[min, max]| [min - 0.15, max + 0.15]),
+            );
+        } else if camera.is_none() {
+            orbit.frame(stage.whole_bounds());
+        }
+        Ok(Self {
+            stage,
+            source,
+            home,
+            settings,
+            orbit,
+        })
+    }
+}
+
+impl Workbench {
+    /// Loads what the flags name, and obeys them.
+    pub fn new(args: &Args, global: &Global) -> Result<Self> {
+        let mut loaded = args.source().load(&global.hide)?;
+        if args.focus.is_some() {
+            // The point is where the other commands have the models, so they are not lined up.
+            let scene = &mut loaded.script.scene;
+            for (actor, spec) in scene.actors.iter_mut().zip(&scene.file.actors) {
+                actor.transform = spec.transform();
+            }
+        }
+        if let Some(clip) = &args.clip {
+            loaded.script.play_clip(clip)?;
+        }
+        let scene = &loaded.script.scene;
+        let mut settings = args.method.settings(global, scene, Method::Fitted);
+        if args.self_test {
+            settings.method = Method::Exact;
+            diagnostics(&mut settings).self_test = true;
+            diagnostics(&mut settings).crossings = true;
+        }
+
+        let decoded = std::mem::take(&mut loaded.images);
+        let Document {
+            stage,
+            source,
+            home,
+            orbit,
+            ..
+        } = Document::new(loaded)?;
+        let mut bench = Self {
+            cast_revision: stage.revision(),
+            stage,
+            source,
+            home,
+            settings,
+            orbit,
+            previous: None,
+            hide: global.hide.clone(),
+            loading: VecDeque::new(),
+            decoded,
+            selected: None,
+            gestures: VecDeque::new(),
+            tool: None,
+            x_ray: args.self_test,
+            notice: None,
+            wants_capture: false,
+            always_times: args.trace.is_some(),
+            report: None,
+            touches: Touches::new(args.near.unwrap_or(Distance::CREASE)),
+            probes: 0..0,
+            subject: None,
+            inspection: None,
+            inspections: 0,
+            comparison: Comparison::default(),
+            marks: Marks::default(),
+            timings: Timings::default(),
+        };
+        bench.arrange_for_lesson();
+        bench.tool = args.panel.or(bench.tool);
+        if let Some(seconds) = args.time {
+            bench.stage.seek(seconds);
+            bench.stage.pose()?;
+        }
+        if let Some(point) = args.focus {
+            bench.focus(point.into());
+        }
+        Ok(bench)
+    }
+
+    pub fn lesson(&self) -> Option<Lesson> {
+        match self.source {
+            Source::Lesson(lesson) => Some(lesson),
+            _ => None,
+        }
+    }
+
+    /// An actor's name, fit to show.
+    pub fn name(&self, index: usize) -> String {
+        printable(&self.stage.cast()[index].name)
+    }
+
+    pub fn pair_name(&self, [a, b]: [usize; 2]) -> String {
+        format!("{} × {}", self.name(a), self.name(b))
+    }
+
+    pub fn toggle(&mut self, tool: Tool) {
+        self.tool = (self.tool != Some(tool)).then_some(tool);
+        self.inspection = None;
+        self.subject = None;
+        self.comparison = Comparison::default();
+    }
+
+    pub fn tell(&mut self, text: String) {
+        log::info!("{text}");
+        self.notice = Some(Notice {
+            text: printable(text),
+            is_error: false,
+        });
+    }
+
+    /// Shows the error of something that the user asked for.
+    pub fn attempt<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        let show = |error: anyhow::Error| {
+            let text = printable(format!("{error:#}"));
+            if self.notice.as_ref().is_none_or(|shown| shown.text != text) {
+                log::warn!("{text}");
+            }
+            self.notice = Some(Notice {
+                text,
+                is_error: true,
+            });
+        };
+        result.map_err(Into::into).map_err(show).ok()
+    }
+
+    /// Opens a document, and returns the one that was open.
+    pub(super) fn swap(&mut self, mut document: Document) -> occlide::Result<Box<Document>> {
+        use std::mem::replace;
+        document.stage.take_over(&mut self.stage)?;
+        let before = Document {
+            stage: replace(&mut self.stage, document.stage),
+            source: replace(&mut self.source, document.source),
+            home: replace(&mut self.home, document.home),
+            settings: replace(&mut self.settings, document.settings),
+            orbit: replace(&mut self.orbit, document.orbit),
+        };
+        self.forget_indices();
+        Ok(before.into())
+    }
+
+    /// Drops whatever names an actor by its index.
+    pub(super) fn forget_indices(&mut self) {
+        self.cast_revision = self.stage.revision();
+        self.selected = None;
+        self.report = None;
+        self.touches.clear();
+        self.subject = None;
+        self.inspection = None;
+        self.comparison = Comparison::default();
+        self.gestures.clear();
+    }
+
+    pub(super) fn arrange_for_lesson(&mut self) {
+        if let Some(lesson) = self.lesson() {
+            self.tool = Some(lesson.tool());
+            self.x_ray = lesson == Lesson::Inside;
+        }
+    }
+
+    /// Looks closely at a point, from its own side of the scene, and through the meshes.
+    fn focus(&mut self, point: DVec3) {
+        let Some([min, max]) = self.stage.whole_bounds() else {
+            return;
+        };
+        let shortest = (0..self.stage.cast().len())
+            .filter_map(|index| self.stage.bounds([index]))
+            .map(|[min, max]| min.distance(max))
+            .fold(min.distance(max), f64::min);
+        let reach = DVec3::splat(shortest / 8.0);
+        self.orbit
+            .look_from(point - min.midpoint(max) + DVec3::Z * reach, 0.3);
+        self.orbit.frame(Some([point - reach, point + reach]));
+        self.x_ray = true;
+    }
+}

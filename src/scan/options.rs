@@ -1,0 +1,172 @@
+//! What a scan is asked for, and what can be refused before the first frame.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, require};
+use crate::scene::pattern::require_matches;
+use crate::scene::{Pattern, Scene, SceneActor};
+
+/// What to scan, and what to leave out. Messages call each field by its flag of `occlide scan`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The first frame's time in seconds, added to each actor's own.
+    pub from: f64,
+    /// The last frame's time. The default is the longest clip's duration.
+    pub to: Option<f64>,
+    /// Frames for each second of animation. The default is 30.
+    pub fps: f64,
+    /// Scan every clip of the models, one after another, in place of those that the scene plays.
+    pub all_clips: bool,
+    /// The same, for the clips whose names match.
+    pub clips: Vec<Pattern>,
+    /// Also test the parts of each actor against each other: `--self`.
+    pub within_actors: bool,
+    /// If there are any: test only these meshes or bones against those.
+    pub between: Vec<[Pattern; 2]>,
+    /// Neighbouring parts may cross where they lie this near at rest. `None` is
+    /// [`Distance::CREASE`], but excuses nothing between two meshes that `between` names.
+    pub near: Option<Distance>,
+    /// Leave out the clashes that are smaller, in scene units.
+    pub min_size: Option<f64>,
+    /// Leave out every clash of these meshes or bones.
+    pub ignore: Vec<Pattern>,
+    /// Leave out the clashes of these meshes or bones with those.
+    pub ignore_pairs: Vec<[Pattern; 2]>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            from: 0.0,
+            to: None,
+            fps: 30.0,
+            all_clips: false,
+            clips: Vec::new(),
+            within_actors: false,
+            between: Vec::new(),
+            near: None,
+            min_size: None,
+            ignore: Vec::new(),
+            ignore_pairs: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    /// The flag of an option that needs to know which triangles cross, which only `exact` finds.
+    pub fn needs_exact(&self) -> Option<&'static str> {
+        let flags = [
+            ("--self", self.within_actors),
+            ("--between", !self.between.is_empty()),
+            ("--ignore", !self.ignore.is_empty()),
+            ("--ignore-pair", !self.ignore_pairs.is_empty()),
+            ("--min-size", self.min_size.is_some()),
+        ];
+        (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// Refuses a pattern that matches nothing in any of the scenes: a slip there would pass for a
+    /// clean scan.
+    pub fn check_patterns<'a>(&self, scenes: impl IntoIterator<Item = &'a Scene>) -> Result<()> {
+        let mut seen = HashSet::new();
+        let actors: Vec<_> = (scenes.into_iter().flat_map(|scene| &scene.actors))
+            .filter(|actor| seen.insert((actor.model.data.serial, &actor.hidden)))
+            .collect();
+        let clips = actors.iter().flat_map(|actor| actor.model.clips());
+        let clips: Vec<_> = clips.map(|clip| clip.name()).collect();
+        let [shown, all] = [false, true].map(|with_hidden| {
+            Vec::from_iter((actors.iter()).flat_map(|actor| part_names(actor, with_hidden)))
+        });
+        let [between, pairs] = [&self.between, &self.ignore_pairs].map(|list| list.as_flattened());
+        require_matches("--clips", &self.clips, "clip", &clips)?;
+        require_matches("--between", between, "shown mesh or bone", &shown)?;
+        require_matches("--ignore", &self.ignore, "mesh or bone", &all)?;
+        require_matches("--ignore-pair", pairs, "mesh or bone", &all)
+    }
+
+    pub(super) fn check_numbers(&self) -> Result<()> {
+        let Self { from, fps, .. } = *self;
+        let to = self.to.unwrap_or(from);
+        require!(
+            from.is_finite() && to.is_finite(),
+            "--from and --to must be finite"
+        );
+        require!(from <= to, "--from {from} is after --to {to}");
+        require!(
+            fps > 0.0 && fps.is_finite(),
+            "--fps {fps}: it must be finite and above zero"
+        );
+        let near = (self.near)
+            .map(|(Distance::SceneUnits(number) | Distance::ShareOfHeight(number))| number);
+        for (flag, length) in [("--near", near), ("--min-size", self.min_size)] {
+            (length.map(check_length).transpose())
+                .map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))?;
+        }
+        Ok(())
+    }
+
+    /// With one actor, `between` can mean nothing else.
+    pub(super) fn tests_within_actors(&self, scene: &Scene) -> bool {
+        self.within_actors || (scene.actors.len() == 1 && !self.between.is_empty())
+    }
+}
+
+/// The names of an actor's bones and meshes.
+fn part_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
+    let surface = &actor.model.data.surface;
+    let mut is_named = vec![false; actor.model.node_names().len()];
+    (surface.joints.iter()).for_each(|joint| is_named[joint.node] = true);
+    for (mesh, &hidden) in surface.meshes.iter().zip(&actor.hidden) {
+        is_named[mesh.node] = with_hidden || !hidden;
+    }
+    let names = actor.model.node_names().zip(is_named);
+    (names.filter_map(|(name, is_named)| is_named.then_some(name))).collect()
+}
+
+/// A distance on a character. As text it is a number, or a percentage such as `10%`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Distance {
+    /// A length.
+    SceneUnits(f64),
+    /// A share of the character's height at rest.
+    ShareOfHeight(f64),
+}
+
+impl Distance {
+    /// How near at rest the triangles of a crease lie, unless the options say otherwise.
+    pub const CREASE: Self = Self::ShareOfHeight(0.15);
+}
+
+impl FromStr for Distance {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let length = |text: &str| check_length(text.parse().unwrap_or(f64::NAN));
+        match text.strip_suffix('%') {
+            Some(percent) => Ok(Self::ShareOfHeight(length(percent)? / 100.0)),
+            None => length(text).map(Self::SceneUnits),
+        }
+    }
+}
+
+impl fmt::Display for Distance {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SceneUnits(length) => write!(formatter, "{length}"),
+            Self::ShareOfHeight(share) => write!(formatter, "{}%", (share * 100.0) as f32),
+        }
+    }
+}
+
+fn check_length(length: f64) -> Result<f64> {
+    require!(
+        (length as f32).is_finite(),
+        "it must be a finite number, such as 1.5"
+    );
+    require!(length >= 0.0, "it cannot be negative");
+    Ok(length)
+}

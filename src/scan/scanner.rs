@@ -1,0 +1,287 @@
+//! Plays a scene's takes through a world, and gathers what their frames find.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde_json::json;
+
+use super::findings::{Clash, Findings, Flags, ScannedClip};
+use super::options::Options;
+use super::props::PropWatch;
+use super::runs::{Subject, Tracker, crossings_by_actors};
+use super::sieve::Sieve;
+use super::takes::{self, Take};
+use crate::error::{Error, Result, require};
+use crate::scene::{Extras, Pattern, Scene, Spawned};
+use crate::world::World;
+use crate::world::playback::{Pace, Playback};
+use crate::{Actors, Method, Report, Settings};
+
+/// Scans one scene, and blocks until that is done. See [`Scan::run`].
+///
+/// A pattern that matches nothing is an error, and [`Scan::warnings`] go to the `log` crate.
+pub fn scan(world: &mut World, scene: &Scene, options: &Options) -> Result<Findings> {
+    options.check_patterns([scene])?;
+    let scan = Scan::new(scene, options)?;
+    for warning in scan.warnings() {
+        log::warn!("{warning}");
+    }
+    scan.run(world, |_, _| Ok(()))
+}
+
+/// The scan of one scene, planned and ready to run.
+pub struct Scan {
+    /// Its actors alone, since each take copies it.
+    scene: Scene,
+    extras: Extras,
+    options: Options,
+    takes: Vec<Take>,
+    warnings: Vec<String>,
+    sieve: Sieve,
+}
+
+impl Scan {
+    /// Plans a scan, or refuses its options. It needs no device.
+    ///
+    /// Patterns may be meant for other scenes, so they are left to [`Options::check_patterns`].
+    pub fn new(scene: &Scene, options: &Options) -> Result<Self> {
+        options.check_numbers()?;
+        let extras = scene.file.extras.clone();
+        let scene = Scene {
+            actors: scene.actors.clone(),
+            ..Scene::default()
+        };
+        let takes = takes::plan(&scene, options)?;
+        let mut warnings = Vec::from_iter(takes::skipped_keys(&scene, &takes)?);
+        if scene.actors.len() == 1 && !options.tests_within_actors(&scene) {
+            warnings.push(
+                "one actor has nothing to clash with; --self tests its parts against each other"
+                    .into(),
+            );
+        }
+        Ok(Self {
+            sieve: Sieve::new(options, &scene),
+            options: options.clone(),
+            scene,
+            extras,
+            takes,
+            warnings,
+        })
+    }
+
+    /// What it plays, in order.
+    pub fn takes(&self) -> &[Take] {
+        &self.takes
+    }
+
+    /// How many frames all its takes have.
+    pub fn frames(&self) -> u64 {
+        self.takes.iter().map(|take| u64::from(take.frames)).sum()
+    }
+
+    /// Whether it tests the parts of each actor against each other.
+    pub fn tests_within_actors(&self) -> bool {
+        self.options.tests_within_actors(&self.scene)
+    }
+
+    /// What it will not look at, though the user may expect it to.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Tests every frame, and blocks until that is done.
+    ///
+    /// It goes by the world's settings, but takes `exact` where the options need it. The scene's
+    /// actors are in the world only meanwhile, and any others are ignored. `progress` is told of
+    /// each frame that has been answered, and its error ends the scan.
+    pub fn run<E: From<Error>>(
+        &self,
+        world: &mut World,
+        mut progress: impl FnMut(&Take, u32) -> Result<(), E>,
+    ) -> Result<Findings, E> {
+        let mut settings = world.settings().clone();
+        if self.options.needs_exact().is_some() {
+            (settings.method, settings.contacts) = (Method::Exact, true);
+        }
+        let has_sizes = settings.method == Method::Exact && settings.contacts;
+        let mut findings = Findings {
+            extras: self.extras.clone(),
+            method: settings.method,
+            frames: self.frames(),
+            clips: Vec::new(),
+            clashes: Vec::new(),
+            untested: Vec::new(),
+            hints: Vec::new(),
+            settings: self.flags(&settings),
+        };
+        let pace = Pace {
+            retests: true,
+            ..Pace::default()
+        };
+        let mut props = PropWatch::default();
+        for (index, take) in self.takes.iter().enumerate() {
+            findings
+                .clips
+                .extend(take.clip.iter().map(|clip| ScannedClip {
+                    name: clip.name.clone(),
+                    frames: take.frames,
+                }));
+            let staged = take.stage(&self.scene)?;
+            let mut tracker = Tracker::default();
+            self.with_actors(world, &staged, &settings, |world, spawned| {
+                let mut playback = TakePlayback {
+                    take,
+                    staged: &staged,
+                    spawned,
+                    on_report: |frame, report: &Report| {
+                        tracker.add(frame, report, spawned, &self.sieve);
+                        props.add(report, &staged, spawned);
+                        progress(take, frame)
+                    },
+                };
+                world.run(0..take.frames.into(), pace, &mut playback)
+            })?;
+            let describe = |run, has_size| Clash::new(&staged, (index, take), run, has_size);
+            (findings.clashes).extend(tracker.clashes.finish().map(|run| describe(run, has_sizes)));
+            (findings.untested).extend(tracker.untested.finish().map(|run| describe(run, false)));
+        }
+
+        // An actor inside another has no curve, and is never too small to matter.
+        (findings.clashes)
+            .retain(|clash| clash.contained.is_some() || clash.size >= self.options.min_size);
+        if self.tests_within_actors() {
+            let size = |clash: &Clash| clash.size.unwrap_or(0.0);
+            (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
+        }
+        findings.hints = props.hints(&self.scene, &self.sieve);
+        Ok(findings)
+    }
+
+    /// The scene's actors, with their clips and times set to one frame of a take.
+    pub fn scene_at(&self, take: usize, frame: u32) -> Result<Scene> {
+        require!(take < self.takes.len(), "the scan has no take {take}");
+        let mut scene = self.takes[take].stage(&self.scene)?;
+        for actor in &mut scene.actors {
+            actor.time += self.takes[take].seconds(frame);
+        }
+        Ok(scene)
+    }
+
+    /// The segments along which a clash's surfaces cross in one frame, in world space. `moment` is
+    /// what [`scene_at`](Self::scene_at) gave for that frame.
+    ///
+    /// A scan keeps no segments, so this tests the clash's actors again, and blocks.
+    pub fn curve(
+        &self,
+        world: &mut World,
+        moment: &Scene,
+        clash: &Clash,
+    ) -> Result<Vec<[[f64; 3]; 2]>> {
+        let cast = Vec::from_iter(BTreeSet::from(clash.actors));
+        let mut alone = Scene::default();
+        for &index in &cast {
+            let pair = moment.actors.get(index).zip(self.scene.actors.get(index));
+            let own = pair.filter(|(given, own)| given.shares_model_with(own));
+            require!(own.is_some(), "the clash or the moment is of another scan");
+            alone.actors.extend(own.map(|(given, _)| given.clone()));
+        }
+        let subject = Subject::of(
+            clash.actors,
+            clash.nodes.first().copied().unwrap_or_default(),
+        );
+        let settings = Settings {
+            containment: false,
+            ..Settings::default()
+        };
+        self.with_actors(world, &alone, &settings, |world, spawned| {
+            world.settings_mut().diagnostics.self_test = cast.len() == 1;
+            let report = world.test()?;
+            let crossings = crossings_by_actors(&report, spawned).filter(|&(actors, crossing)| {
+                let actors = actors.map(|actor| cast[actor]);
+                (self.sieve.bones(actors, crossing))
+                    .is_some_and(|bones| Subject::of(actors, bones) == subject)
+            });
+            Ok(crossings.map(|(_, crossing)| crossing.ends).collect())
+        })
+    }
+
+    /// Gives the world a scene's actors and the scan's settings, for as long as `work` runs.
+    fn with_actors<T, E: From<Error>>(
+        &self,
+        world: &mut World,
+        scene: &Scene,
+        settings: &Settings,
+        work: impl FnOnce(&mut World, &Spawned) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut settings = settings.clone();
+        // Crossings say all that contacts would, so none are elected.
+        let wants_bones = std::mem::take(&mut settings.contacts);
+        settings.diagnostics.crossings = settings.method == Method::Exact && wants_bones;
+        settings.diagnostics.self_test = self.tests_within_actors();
+        let spawned = scene.spawn(world)?;
+        let own = std::mem::replace(world.settings_mut(), settings);
+        let result = work(world, &spawned);
+        *world.settings_mut() = own;
+        spawned.despawn(world)?;
+        result
+    }
+
+    /// The choice of clips is left out, because the findings list them.
+    fn flags(&self, settings: &Settings) -> Flags {
+        let options = &self.options;
+        let texts = |globs: &[Pattern]| json!(Vec::from_iter(globs.iter().map(Pattern::as_str)));
+        let meshes = (self.scene.actors.iter())
+            .flat_map(|actor| actor.model.mesh_names().zip(&actor.hidden));
+        let hidden: BTreeSet<_> =
+            (meshes.filter_map(|(name, hidden)| hidden.then_some(name))).collect();
+        let flags = [
+            ("method", json!(settings.method)),
+            ("fps", json!(options.fps)),
+            ("from", json!(options.from)),
+            ("to", json!(options.to)),
+            ("self", json!(options.within_actors)),
+            ("between", texts(options.between.as_flattened())),
+            ("near", json!(options.near.map(|near| near.to_string()))),
+            ("min-size", json!(options.min_size)),
+            ("ignore", texts(&options.ignore)),
+            ("ignore-pair", texts(options.ignore_pairs.as_flattened())),
+            ("hide", json!(hidden)),
+            ("no-contacts", json!(!settings.contacts)),
+            ("no-containment", json!(!settings.containment)),
+        ];
+        let unset = [json!(null), json!(false), json!([])];
+        let given = flags
+            .into_iter()
+            .filter(|(_, value)| !unset.contains(value));
+        given.map(|(flag, value)| (flag.into(), value)).collect()
+    }
+}
+
+impl fmt::Debug for Scan {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Scan"))
+            .field("options", &self.options)
+            .field("takes", &self.takes)
+            .finish_non_exhaustive()
+    }
+}
+
+struct TakePlayback<'a, F> {
+    take: &'a Take,
+    staged: &'a Scene,
+    spawned: &'a Spawned,
+    on_report: F,
+}
+
+impl<E: From<Error>, F: FnMut(u32, &Report) -> Result<(), E>> Playback for TakePlayback<'_, F> {
+    type Error = E;
+
+    fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<(), E> {
+        let seconds = self.take.seconds(step as u32);
+        Ok(self.staged.set_time(actors, self.spawned, seconds)?)
+    }
+
+    fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {
+        (self.on_report)(step as u32, &report)
+    }
+}

@@ -1,0 +1,175 @@
+//! What a scan plays: the scene as it is, or once for each clip.
+
+use std::collections::HashSet;
+
+use super::options::Options;
+use crate::error::{Result, require};
+use crate::scene::actor::{SLACK_SECONDS, namesake};
+use crate::scene::{Scene, SceneActor};
+use crate::{Clip, Model};
+
+/// In one take: over nine hours at 30 frames a second.
+const MOST_FRAMES: u32 = 1_000_000;
+
+/// One run through an animation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Take {
+    /// Where clips are scanned one by one: this one.
+    pub clip: Option<TakeClip>,
+    /// How many frames it has.
+    pub frames: u32,
+    from: f64,
+    fps: f64,
+}
+
+/// A clip of one actor. Every other actor that has a clip of its name plays along.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TakeClip {
+    /// The clip's name.
+    pub name: String,
+    /// Where the model has several clips of that name: which one, counting from 1.
+    pub occurrence: Option<u32>,
+    /// The actor's index in the scene.
+    pub actor: usize,
+    /// The clip's index in that actor's model.
+    pub index: usize,
+}
+
+impl TakeClip {
+    pub(super) fn new(scene: &Scene, actor: usize, index: usize) -> Option<Self> {
+        let clips = scene.actors[actor].model.clips();
+        Some(Self {
+            name: clips.get(index)?.name().into(),
+            occurrence: occurrence(clips.iter().map(Clip::name), index),
+            actor,
+            index,
+        })
+    }
+}
+
+impl Take {
+    /// The time of one of its frames.
+    pub fn seconds(&self, frame: u32) -> f64 {
+        self.from + f64::from(frame) / self.fps
+    }
+
+    /// The scene as this take plays it.
+    pub(super) fn stage(&self, scene: &Scene) -> Result<Scene> {
+        let mut staged = scene.clone();
+        if let Some(clip) = &self.clip {
+            staged.play_clip(clip.actor, clip.index)?;
+        }
+        Ok(staged)
+    }
+}
+
+/// The takes of a scene.
+pub(super) fn plan(scene: &Scene, options: &Options) -> Result<Vec<Take>> {
+    let Options { from, fps, .. } = *options;
+    let mut lengths = vec![(None, scene.duration())];
+    if options.all_clips || !options.clips.is_empty() {
+        lengths = chosen_clips(scene, options);
+        require!(
+            !options.all_clips || !lengths.is_empty(),
+            "--all-clips: no model has a clip"
+        );
+    }
+    let ends = |duration| options.to.unwrap_or(duration);
+    let longest = (lengths.iter().map(|&(_, duration)| ends(duration))).reduce(f64::max);
+    if let Some(end) = longest {
+        require!(
+            from <= end + SLACK_SECONDS,
+            "--from {from} is after the end of the longest clip, {end:.3} s; give --to"
+        );
+    }
+    let take = |(clip, duration)| {
+        Ok(Take {
+            clip,
+            frames: frame_count(from, ends(duration), fps)?,
+            from,
+            fps,
+        })
+    };
+    lengths.into_iter().map(take).collect()
+}
+
+/// Each chosen clip, and the duration of the longest that plays with it.
+fn chosen_clips(scene: &Scene, options: &Options) -> Vec<(Option<TakeClip>, f64)> {
+    let mut seen = HashSet::new();
+    let models = scene.actors.iter().map(|actor| &actor.model).enumerate();
+    let models: Vec<(usize, &Model)> =
+        (models.filter(|(_, model)| seen.insert(model.data.serial))).collect();
+    let mut chosen = Vec::new();
+    // Each model and clip that a take plays, if only along with another's.
+    let mut played = HashSet::new();
+    for &(actor, lead) in &models {
+        for (index, clip) in lead.clips().iter().enumerate() {
+            let matches = options.clips.iter().any(|glob| glob.matches(clip.name()));
+            if (options.all_clips || matches) && !played.contains(&(actor, index)) {
+                let mut duration = clip.duration();
+                for &(partner, model) in &models {
+                    if let Some(own) = namesake(model, lead, index) {
+                        played.insert((partner, own));
+                        duration = duration.max(model.clips()[own].duration());
+                    }
+                }
+                chosen.push((TakeClip::new(scene, actor, index), duration));
+            }
+        }
+    }
+    chosen
+}
+
+/// Says which `--from` would cover the keys before time 0, if the takes skip any.
+pub(super) fn skipped_keys(scene: &Scene, takes: &[Take]) -> Result<Option<String>> {
+    let mut earliest: Option<(f32, String)> = None;
+    for take in takes {
+        for actor in &take.stage(scene)?.actors {
+            let Some(clip) = actor.playing().filter(|clip| clip.start() < 0.0) else {
+                continue;
+            };
+            let exact = clip.start() - actor.time;
+            let from = exact as f32;
+            let is_covered = take.from <= exact + SLACK_SECONDS || take.from as f32 <= from;
+            if (!is_covered || wraps_before_zero(actor, clip))
+                && earliest.as_ref().is_none_or(|(other, _)| from < *other)
+            {
+                let unloop = match wraps_before_zero(actor, clip) {
+                    true => r#", once the actor has no "loop""#,
+                    false => "",
+                };
+                let warning = format!(
+                    "the clip {:?} of {} has keys before time 0, from {} s, which this scan skips; --from {from} covers them{unloop}",
+                    clip.name(),
+                    actor.name,
+                    clip.start() as f32,
+                );
+                earliest = Some((from, warning));
+            }
+        }
+    }
+    Ok(earliest.map(|(_, warning)| warning))
+}
+
+fn wraps_before_zero(actor: &SceneActor, clip: &Clip) -> bool {
+    actor.clip_time(clip.start() - actor.time) >= 0.0
+}
+
+/// Which of the names that equal this one it is, counting from 1, unless there is no other.
+pub(super) fn occurrence<'a>(names: impl Iterator<Item = &'a str>, index: usize) -> Option<u32> {
+    let names: Vec<_> = names.collect();
+    let count = |among: &[&str]| among.iter().filter(|&&name| name == names[index]).count() as u32;
+    (count(&names) > 1).then(|| count(&names[..=index]))
+}
+
+/// How many frames lie from `from` up to and including `to`.
+fn frame_count(from: f64, to: f64, fps: f64) -> Result<u32> {
+    let frames = (((to - from + SLACK_SECONDS) * fps).floor() + 1.0).max(0.0);
+    require!(
+        frames <= f64::from(MOST_FRAMES),
+        "too many frames: {from} to {to} s at --fps {fps} makes {frames}, and the limit is {MOST_FRAMES}"
+    );
+    Ok(frames as u32)
+}

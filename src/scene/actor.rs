@@ -1,0 +1,99 @@
+//! An actor of a loaded scene, and its clock.
+
+use crate::error::Result;
+use crate::{ActorId, Actors, Clip, Layers, Model, Transform};
+
+/// A time this little past a key is on it, since key times are rounded to f32.
+pub(crate) const SLACK_SECONDS: f64 = 1e-6;
+
+/// An actor that is ready to spawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneActor {
+    /// Unique in the scene.
+    pub name: String,
+    /// Shared with the other actors that name the same file.
+    pub model: Model,
+    /// An index into the model's clips.
+    pub clip: Option<usize>,
+    /// Seconds into the clip when the scene's time is zero.
+    pub time: f64,
+    /// Whether the time wraps by the clip's duration.
+    pub looped: bool,
+    /// Where it stands.
+    pub transform: Transform,
+    /// For each mesh, whether it is left out.
+    pub hidden: Vec<bool>,
+    /// Whether nothing counts as inside it.
+    pub surface_only: bool,
+    /// Its layers and mask.
+    pub layers: Layers,
+    /// A model file's clip is looped only outside its keys, so that a scan sees all of them.
+    pub(super) is_model_file: bool,
+}
+
+impl SceneActor {
+    /// The clip that it plays.
+    pub fn playing(&self) -> Option<&Clip> {
+        self.model.clips().get(self.clip?)
+    }
+
+    /// The length of its clip in seconds, or 0 without one.
+    pub fn duration(&self) -> f64 {
+        self.playing().map_or(0.0, Clip::duration)
+    }
+
+    /// Whether both were loaded from the same file.
+    pub fn shares_model_with(&self, other: &Self) -> bool {
+        self.model.data.serial == other.model.data.serial
+    }
+
+    /// Whether its scale turns its triangles inside out.
+    pub fn is_mirrored(&self) -> bool {
+        let negative = self.transform.scale.iter().filter(|&&factor| factor < 0.0);
+        negative.count() % 2 == 1
+    }
+
+    /// The time in its clip, `seconds` after its own time: wrapped, or held at the clip's ends.
+    pub fn clip_time(&self, seconds: f64) -> f64 {
+        let time = self.time + seconds;
+        let start = self.playing().map_or(0.0, Clip::start).min(0.0);
+        let held = time.clamp(start, self.duration());
+        let is_among_keys = (time - held).abs() <= SLACK_SECONDS || time as f32 == held as f32;
+        if self.looped && self.duration() > 0.0 && !(self.is_model_file && is_among_keys) {
+            time.rem_euclid(self.duration())
+        } else {
+            held
+        }
+    }
+
+    /// Gives an actor of this one's model everything else that this one says, at the scene's time zero.
+    pub fn apply(&self, actors: &mut Actors, id: ActorId) -> Result<()> {
+        actors.set_name(id, &self.name)?;
+        actors.set_transform(id, self.transform)?;
+        actors.set_layers(id, self.layers)?;
+        actors.set_surface_only(id, self.surface_only)?;
+        for (mesh, &hidden) in self.hidden.iter().enumerate() {
+            actors.set_hidden(id, mesh, hidden)?;
+        }
+        match self.clip {
+            Some(_) => self.set_time(actors, id, 0.0),
+            None => actors.rest(id),
+        }
+    }
+
+    pub(super) fn set_time(&self, actors: &mut Actors, id: ActorId, seconds: f64) -> Result<()> {
+        (self.clip).map_or(Ok(()), |clip| {
+            actors.play(id, clip, self.clip_time(seconds))
+        })
+    }
+}
+
+/// The clip of `model` that plays along with one of `lead`: the one of its name or, among several
+/// of that name, the one in its place.
+pub(crate) fn namesake(model: &Model, lead: &Model, clip: usize) -> Option<usize> {
+    let name = lead.clips()[clip].name();
+    let earlier = lead.clips()[..clip].iter().filter(|one| one.name() == name);
+    let own = (0..model.clips().len()).filter(|&index| model.clips()[index].name() == name);
+    own.clone().nth(earlier.count()).or(own.min())
+}
