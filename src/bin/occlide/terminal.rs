@@ -78,10 +78,20 @@ pub fn is_unprintable(character: char) -> bool {
 
 /// Text with each unprintable character spelt as an escape.
 pub fn printable(text: impl Display) -> String {
+    escaped(text.to_string(), |character| {
+        character.escape_default().collect()
+    })
+}
+
+fn escaped(text: String, escape: impl Fn(char) -> String) -> String {
+    // The answer to a million probes is 200 MB of this.
+    if text.is_ascii() && !text.bytes().any(|byte| byte.is_ascii_control()) {
+        return text;
+    }
     let mut shown = String::new();
-    for character in text.to_string().chars() {
+    for character in text.chars() {
         if is_unprintable(character) {
-            shown.extend(character.escape_default());
+            shown += &escape(character);
         } else {
             shown.push(character);
         }
@@ -100,16 +110,10 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// Prints one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    let mut line = String::new();
+    let json = serde_json::to_string(value)?;
     // JSON lets some of these stand as they are, but readers of lines and terminals act on them.
-    for character in serde_json::to_string(value)?.chars() {
-        if is_unprintable(character) {
-            line += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-    }
-    write_line(&line)
+    let escape = |character| format!("\\u{:04x}", u32::from(character));
+    write_line(&escaped(json, escape))
 }
 
 /// Prints a table, without its empty columns, unless it has no rows.
