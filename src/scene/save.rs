@@ -1,7 +1,9 @@
 //! Model paths, which a file holds relative to itself, and the text of a scene.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use relative_path::PathExt;
 
 use super::file::SceneFile;
 use super::models::builtin_name;
@@ -44,17 +46,8 @@ fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// The way from the folder of `file` to `target`, with `/` between folders.
+/// The way from the folder of `file` to `target`, with `/` between folders. There is none to another drive.
 fn relative_to_file(target: &Path, file: &Path) -> PathBuf {
-    let folder = file.parent().unwrap_or(file);
-    let pairs = target.components().zip(folder.components());
-    let shared = pairs.take_while(|(one, other)| one == other).count();
-    if shared == 0 {
-        // It is on another drive.
-        return target.to_owned();
-    }
-    let up = (folder.components().skip(shared)).map(|_| Component::ParentDir);
-    let steps = up.chain(target.components().skip(shared));
-    let steps: Vec<_> = steps.map(Component::as_os_str).collect();
-    steps.join("/".as_ref()).into()
+    let way = target.relative_to(file.parent().unwrap_or(file));
+    way.map_or_else(|_| target.into(), |way| way.into_string().into())
 }
