@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::sandbox::Sandbox;
 
 /// Each object's name and triangles.
-fn read_obj(text: &str) -> Vec<(&str, Vec<[DVec3; 3]>)> {
+pub fn read_obj(text: &str) -> Vec<(&str, Vec<[DVec3; 3]>)> {
     let mut points = Vec::new();
     let mut objects = Vec::new();
     for (kind, rest) in text.lines().map(|line| line.split_once(' ').unwrap()) {

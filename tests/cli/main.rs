@@ -1,5 +1,6 @@
 //! Runs the `occlide` program, with validation, on models that the tests write.
 
+mod absent_parts;
 mod baselines;
 mod bench;
 mod check;

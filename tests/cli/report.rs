@@ -7,7 +7,7 @@ use crate::models;
 use crate::sandbox::Sandbox;
 
 /// Each piece of text between a `start` and the next `end`.
-fn between<'a>(page: &'a str, start: &str, end: &str) -> Vec<&'a str> {
+pub fn between<'a>(page: &'a str, start: &str, end: &str) -> Vec<&'a str> {
     let pieces = page.split(start).skip(1);
     pieces.map(|rest| rest.split(end).next().unwrap()).collect()
 }

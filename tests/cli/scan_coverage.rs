@@ -101,3 +101,16 @@ fn hiding_a_prop_changes_nothing_for_the_rest() {
     let others = (items(&all).iter()).filter(|clash| clash["bones"][0][1] != "Sword");
     assert_eq!(scan("--hide 'S*'"), Value::from_iter(others.cloned()));
 }
+
+#[test]
+fn between_finds_an_outfit_that_coincides_with_the_skin() {
+    let sandbox = Sandbox::new();
+    let mut model = models::passers(&["Coat"], 0, &[]);
+    for (place, status) in [([0.0, 0.0, 0.0], 1), ([0.0, 0.0, 1.01], 0)] {
+        model["nodes"][1]["translation"] = json!(place);
+        sandbox.write("coat.gltf", model.to_string());
+        let result = sandbox.run("scan coat.gltf --between Coat Body --min-size 1 --json");
+        let wanted = vec![json!([[["Body", "Coat"]], 0, 0]); status as usize];
+        assert_eq!(clashes(&result.exits(status).json()), json!(wanted));
+    }
+}

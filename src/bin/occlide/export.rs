@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use occlide::Settings;
 use occlide::scene::{Scene, SceneActor};
-use occlide::unstable::{model_data, read_vertices};
+use occlide::unstable::{present_triangles, read_vertices};
 
 use crate::args::Global;
 use crate::files::{Kind, OutputFile};
@@ -43,7 +43,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         runner.with_scene(scene, Settings::default(), |world, spawned| {
             file.write(|out| {
                 for (actor, &id) in scene.actors.iter().zip(&spawned.ids) {
-                    written.add_actor(out, actor, &read_vertices(world, id)?)?;
+                    let triangles = present_triangles(world, id)?;
+                    written.add_actor(out, actor, &read_vertices(world, id)?, &triangles)?;
                 }
                 Ok(())
             })
@@ -72,28 +73,36 @@ impl Written {
         out: &mut dyn Write,
         actor: &SceneActor,
         vertices: &[[f64; 3]],
+        triangles: &[usize],
     ) -> Result<()> {
         let name = printable(&actor.name);
         // In OBJ, a backslash at the end of a line joins the next line to it.
         let guard = if name.ends_with('\\') { "_" } else { "" };
         writeln!(out, "o {name}{guard}")?;
-        let surface = &model_data(&actor.model).surface;
-        let meshes = surface.meshes.iter().zip(&actor.hidden);
-        for (mesh, _) in meshes.filter(|&(_, &hidden)| !hidden) {
-            for vertex in &vertices[mesh.vertices.clone()] {
-                let [x, y, z] = vertex.map(shortest);
-                writeln!(out, "v {x} {y} {z}")?;
-            }
-            for corners in &surface.triangles[mesh.triangles.clone()] {
-                let [a, b, c] =
-                    corners.map(|corner| corner as usize - mesh.vertices.start + self.vertices + 1);
-                // Faces stay counter-clockwise from outside, as the contacts' normals take them to be.
-                let (b, c) = if actor.is_mirrored() { (c, b) } else { (b, c) };
-                writeln!(out, "f {a} {b} {c}")?;
-            }
-            self.vertices += mesh.vertices.len();
-            self.triangles += mesh.triangles.len();
+        let faces = || {
+            triangles
+                .iter()
+                .map(|&triangle| actor.model.triangles()[triangle])
+        };
+        let mut is_used = vec![false; vertices.len()];
+        faces()
+            .flatten()
+            .for_each(|corner| is_used[corner as usize] = true);
+        // Each used vertex's number in the file.
+        let mut numbers = vec![0; vertices.len()];
+        for index in (0..vertices.len()).filter(|&index| is_used[index]) {
+            let [x, y, z] = vertices[index].map(shortest);
+            writeln!(out, "v {x} {y} {z}")?;
+            self.vertices += 1;
+            numbers[index] = self.vertices;
         }
+        for corners in faces() {
+            let [a, b, c] = corners.map(|corner| numbers[corner as usize]);
+            // Faces stay counter-clockwise from outside, as the contacts' normals take them to be.
+            let (b, c) = if actor.is_mirrored() { (c, b) } else { (b, c) };
+            writeln!(out, "f {a} {b} {c}")?;
+        }
+        self.triangles += triangles.len();
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use image::RgbaImage;
 use occlide::unstable::gpu::{Commands, Gpu, Owned};
-use occlide::unstable::{Material, model_data};
+use occlide::unstable::{Material, model_data, posed};
 use occlide::{Actors, Model, Result, SkinnedVertices, Ticket};
 
 use super::canvas::{self, Canvas};
@@ -225,7 +225,8 @@ impl Renderer {
             let stride = vertices.stride;
             let is_ghost = shot.x_ray;
             let model = actors.model(figure.actor)?;
-            for (has_holes, draw) in self.patches(figure, model, vertices, lens) {
+            let absent = posed(actors, figure.actor)?.absent;
+            for (has_holes, draw) in self.patches(figure, model, absent, vertices, lens) {
                 if shot.shadows {
                     draws.push((Kind::Shadow { stride }, draw.clone()));
                 }
@@ -253,11 +254,12 @@ impl Renderer {
         Ok(draws)
     }
 
-    /// A draw for each patch of a figure's visible meshes, and whether it has holes.
+    /// A draw for each patch of the meshes that are there, and whether it has holes.
     fn patches(
         &self,
         figure: &Figure,
         model: &Model,
+        absent: &[bool],
         vertices: SkinnedVertices,
         lens: &Lens,
     ) -> impl Iterator<Item = (bool, Draw)> {
@@ -271,8 +273,8 @@ impl Renderer {
             image: None,
             alpha_cutoff: 0.0,
         };
-        let meshes = data.surface.meshes.iter().zip(figure.hidden);
-        let patches = (meshes.filter(|(_, hidden)| !**hidden)).flat_map(|(mesh, _)| &mesh.patches);
+        let meshes = data.surface.meshes.iter().zip(absent);
+        let patches = (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.patches);
         patches.filter_map(move |patch| {
             let material = (patch.material).and_then(|index| data.appearance.materials.get(index));
             let material = material.unwrap_or(&plain);

@@ -11,10 +11,10 @@ pub const BACKDROP: [f32; 3] = [0.075, 0.085, 0.11];
 
 /// One picture's camera and contents.
 #[derive(Clone, Debug, Default)]
-pub struct Shot<'a> {
+pub struct Shot {
     /// Its aspect should be the picture's.
     pub camera: Camera,
-    pub figures: Vec<Figure<'a>>,
+    pub figures: Vec<Figure>,
     pub markers: Vec<Marker>,
     /// Whether actors are translucent, so that markers show through them.
     pub x_ray: bool,
@@ -24,20 +24,17 @@ pub struct Shot<'a> {
 
 /// An actor to draw. It must have been marked with `Actors::set_drawn`.
 #[derive(Clone, Copy, Debug)]
-pub struct Figure<'a> {
+pub struct Figure {
     pub actor: ActorId,
-    /// For each mesh, whether it is left out.
-    pub hidden: &'a [bool],
     /// The sRGB colour of triangles that have no material.
     pub plain_colour: [u8; 3],
     pub is_selected: bool,
 }
 
-impl<'a> Figure<'a> {
-    pub fn new(actor: ActorId, hidden: &'a [bool]) -> Self {
+impl Figure {
+    pub fn new(actor: ActorId) -> Self {
         Self {
             actor,
-            hidden,
             plain_colour: [205, 208, 214],
             is_selected: false,
         }

@@ -11,7 +11,7 @@ use occlide::{Activity, Actors, Config, Event, Pace, Playback, Report, World};
 use super::options::Args;
 use super::outputs::{Outputs, picture_file, save_png};
 use super::workbench::Workbench;
-use crate::render::{Shot, Studio};
+use crate::render::Studio;
 use crate::terminal::{self, count};
 use crate::trace::Trace;
 
@@ -78,10 +78,9 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
     trace.as_ref().map(Trace::save).transpose()?;
     bench.report = Some(report);
     bench.stage.pose()?;
-    let mut actors = std::mem::take(&mut bench.stage.actors);
-    let shot: Shot = bench.shot(1.0);
-    let picture =
-        Studio::new(config)?.picture(&mut actors, &bench.settings, &shot, PICTURE_SIZE)?;
+    let shot = bench.shot(1.0);
+    let actors = &mut bench.stage.actors;
+    let picture = Studio::new(config)?.picture(actors, &bench.settings, &shot, PICTURE_SIZE)?;
     save_png(&picture, &file)?;
     let seconds = bench.stage.seconds;
     let path = file.path().display();

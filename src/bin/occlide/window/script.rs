@@ -3,9 +3,9 @@
 use std::f64::consts::TAU;
 
 use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned};
-use occlide::unstable::{Aabb, Pose, model_data};
+use occlide::unstable::{Aabb, model_data, posed, present_triangles};
 use occlide::{Actors, Transform};
 
 /// The height at which model files are shown.
@@ -200,7 +200,8 @@ fn clip_spec(actor: &SceneActor, index: usize) -> ClipSpec {
 /// Scales an unturned actor to the common height, and stands it with its left edge at a point.
 /// Returns its width.
 fn stand(actor: &mut SceneActor, left: DVec3) -> f64 {
-    let bounds = posed_bounds(actor);
+    // A pose that is out of range is refused when it is staged.
+    let bounds = posed_bounds(actor).unwrap_or(Aabb::EMPTY);
     let size = bounds.max - bounds.min;
     // What is flat or long would be huge at the common height.
     let scale = COMMON_HEIGHT / size.y.max(size.max_element() / 3.0);
@@ -214,18 +215,19 @@ fn stand(actor: &mut SceneActor, left: DVec3) -> f64 {
     f64::from(size.x * scale)
 }
 
-/// The tight box of an actor's visible triangles at its own time, in model space.
-fn posed_bounds(actor: &SceneActor) -> Aabb {
-    let data = model_data(&actor.model);
-    let mut pose = Pose::default();
-    let moment = (actor.clip).map(|clip| (&actor.model.clips()[clip], actor.time as f32));
-    data.sample(moment, &mut pose);
-    let surface = &data.surface;
-    let palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &pose.nodes).collect();
-    let meshes = (surface.meshes.iter().zip(&actor.hidden)).filter(|(_, hidden)| !**hidden);
-    let corners =
-        meshes.flat_map(|(mesh, _)| surface.triangles[mesh.triangles.clone()].as_flattened());
-    Aabb::around(
-        corners.map(|&vertex| surface.skin_vertex(vertex as usize, &palette, &pose.morph_weights)),
-    )
+/// The tight box of the triangles that are there at an actor's own time, relative to its position.
+fn posed_bounds(actor: &SceneActor) -> occlide::Result<Aabb> {
+    let mut actors = Actors::new();
+    let model = actors.add_model(&actor.model);
+    let id = actors.spawn(model)?;
+    actor.apply(&mut actors, id)?;
+    let triangles = present_triangles(&mut actors, id)?;
+    let pose = posed(&actors, id)?;
+    let surface = &model_data(&actor.model).surface;
+    let corners = triangles
+        .into_iter()
+        .flat_map(|triangle| surface.triangles[triangle]);
+    Ok(Aabb::around(corners.map(|vertex| {
+        surface.skin_vertex(vertex as usize, pose.palette, pose.morph_weights)
+    })))
 }

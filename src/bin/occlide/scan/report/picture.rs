@@ -35,10 +35,10 @@ impl Photographer {
             camera,
             ..Shot::default()
         };
-        for ((index, actor), &id) in indices.iter().zip(&scene.actors).zip(&spawned.ids) {
+        for (index, &id) in indices.iter().zip(&spawned.ids) {
             shot.figures.push(Figure {
                 plain_colour: PLAIN_COLOURS[index % PLAIN_COLOURS.len()],
-                ..Figure::new(id, &actor.hidden)
+                ..Figure::new(id)
             });
         }
         let picture = (self.studio).picture(&mut self.actors, &Settings::default(), &shot, SIZE)?;

@@ -147,12 +147,12 @@ impl Workbench {
     }
 
     /// `scale` is the screen's pixels to a point.
-    pub fn shot(&self, scale: f32) -> Shot<'_> {
+    pub fn shot(&self, scale: f32) -> Shot {
         let cast = self.stage.cast();
         let figure = |index: usize| Figure {
             plain_colour: SOLID_COLOURS[index % 2],
             is_selected: self.selected == Some(index),
-            ..Figure::new(self.stage.id(index), &cast[index].hidden)
+            ..Figure::new(self.stage.id(index))
         };
         let triangles: usize = cast.iter().map(|actor| actor.model.triangle_count()).sum();
         Shot {
