@@ -9,7 +9,12 @@ from matplotlib.ticker import StrMethodFormatter
 
 PROJECT = Path(__file__).resolve().parents[1]
 ACTORS = (64, 256, 1024, 4096)
-CONTENDERS = {"fitted": "#c98a1b", "parry": "#777777", "exact": "#2b6fd6"}
+CONTENDERS = {
+    "fitted": "#c98a1b",
+    "parry": "#777777",
+    "exact_default": "#2b6fd6",
+    "exact": "#8fb4ee",
+}
 
 
 def measure(actors: int) -> tuple[str, dict[str, float]]:

@@ -1,6 +1,6 @@
 """Turns a release's rustdoc JSON into a program that uses all of its public API.
 
-    python3 scripts/release/api.py target/doc/occlide.json > tests/release/api.rs
+python3 scripts/release/api.py target/doc/occlide.json > tests/release/api.rs
 """
 
 import json
@@ -36,7 +36,9 @@ FOREIGN = {
 
 class Listing:
     def __init__(self, crate: Json) -> None:
-        self.index: dict[int, Json] = {int(key): item for key, item in crate["index"].items()}
+        self.index: dict[int, Json] = {
+            int(key): item for key, item in crate["index"].items()
+        }
         self.exported = dict(self.exports(crate["root"], "occlide"))
         self.names = dict(self.exported)
         for key, entry in crate["paths"].items():
@@ -71,17 +73,23 @@ class Listing:
                 yield f"fn f{angled(parameters)}(it: {own}) -> {target} {{ it }}"
             case ("struct" | "enum") as kind, data:
                 own = name + angled(one["name"] for one in data["generics"]["params"])
-                start = f"fn f{angled(self.writer.parameters(data['generics']))}(it: {own})"
+                start = (
+                    f"fn f{angled(self.writer.parameters(data['generics']))}(it: {own})"
+                )
                 if kind == "struct":
                     yield from self.fields(start, name, item, data["kind"], "")
                 else:
                     yield from self.variants(start, name, item, data["variants"])
                 for key in data["impls"]:
-                    yield from self.implementation(name, self.index[key]["inner"]["impl"])
+                    yield from self.implementation(
+                        name, self.index[key]["inner"]["impl"]
+                    )
             case _:
                 raise ValueError(f"{name} is an unknown kind of item")
 
-    def fields(self, start: str, name: str, item: Json, kind: Json | str, guard: str) -> Iterator[str]:
+    def fields(
+        self, start: str, name: str, item: Json, kind: Json | str, guard: str
+    ) -> Iterator[str]:
         """Takes a struct or a variant apart, and puts it together where a program may."""
         keys: list[int | None] = []
         is_whole = "non_exhaustive" not in item["attrs"]
@@ -91,7 +99,9 @@ class Listing:
             is_whole &= None not in keys
             is_whole &= isinstance(content, list) or not content["has_stripped_fields"]
         fields = [self.index[key] for key in keys if key is not None]
-        bindings = [f"{field['name']}: x{number}" for number, field in enumerate(fields)]
+        bindings = [
+            f"{field['name']}: x{number}" for number, field in enumerate(fields)
+        ]
         pattern = ", ".join(bindings if is_whole else [*bindings, ".."])
         body = f"let {name} {{ {pattern} }} = it{guard};"
         for number, field in enumerate(fields):
@@ -99,18 +109,27 @@ class Listing:
         if is_whole and kind == "plain":
             body += f" {name};"
         elif is_whole and isinstance(kind, dict) and "tuple" in kind:
-            body += f" {name}({', '.join(f'x{number}' for number in range(len(fields)))});"
+            body += (
+                f" {name}({', '.join(f'x{number}' for number in range(len(fields)))});"
+            )
         elif is_whole:
             body += f" {name} {{ {pattern} }};"
         yield f"{start} {{ {body} }}"
 
-    def variants(self, start: str, name: str, item: Json, keys: list[int]) -> Iterator[str]:
+    def variants(
+        self, start: str, name: str, item: Json, keys: list[int]
+    ) -> Iterator[str]:
         variants = [self.index[key] for key in keys]
         for variant in variants:
-            path, kind = f"{name}::{variant['name']}", variant["inner"]["variant"]["kind"]
+            path, kind = (
+                f"{name}::{variant['name']}",
+                variant["inner"]["variant"]["kind"],
+            )
             yield from self.fields(start, path, variant, kind, " else { return }")
         if "non_exhaustive" not in item["attrs"]:
-            arms = " | ".join(f"{name}::{variant['name']} {{ .. }}" for variant in variants)
+            arms = " | ".join(
+                f"{name}::{variant['name']} {{ .. }}" for variant in variants
+            )
             yield f"{start} {{ match it {{ {arms} => () }} }}"
 
     def implementation(self, name: str, block: Json) -> Iterator[str]:
@@ -125,7 +144,10 @@ class Listing:
         generics = block["generics"]
         if trait:
             clauses = (one["bound_predicate"] for one in generics["where_predicates"])
-            where = [f"{writer.type(c['type'])}: {writer.bounds(c['bounds'])}" for c in clauses]
+            where = [
+                f"{writer.type(c['type'])}: {writer.bounds(c['bounds'])}"
+                for c in clauses
+            ]
             types = [
                 f"{member['name']} = {writer.type(member['inner']['assoc_type']['type'])}"
                 for member in members
@@ -140,13 +162,17 @@ class Listing:
             path = f"{name}::{member['name']}"
             match tagged(member["inner"]):
                 case "function", function:
-                    yield self.function(writer, writer.parameters(generics), path, function)
+                    yield self.function(
+                        writer, writer.parameters(generics), path, function
+                    )
                 case "assoc_const", constant:
                     yield f"const F: {writer.type(constant['type'])} = {path};"
                 case _:
                     raise ValueError(f"{path} is an unknown kind of member")
 
-    def function(self, writer: Writer, outer: list[str], path: str, function: Json) -> str:
+    def function(
+        self, writer: Writer, outer: list[str], path: str, function: Json
+    ) -> str:
         """A function of the same signature that calls it."""
         header, signature = function["header"], function["sig"]
         parameters = outer + writer.parameters(function["generics"])

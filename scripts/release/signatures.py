@@ -36,7 +36,9 @@ class Writer:
             case "resolved_path", path:
                 return self.path(path)
             case "tuple", members:
-                return "(" + "".join(f"{self.type(member)}," for member in members) + ")"
+                return (
+                    "(" + "".join(f"{self.type(member)}," for member in members) + ")"
+                )
             case "slice", item:
                 return f"[{self.type(item)}]"
             case "array", array:
@@ -45,16 +47,26 @@ class Writer:
                 lifetime = f"{to['lifetime']} " if to["lifetime"] else ""
                 return f"&{lifetime}{'mut ' * to['is_mutable']}{self.type(to['type'])}"
             case "raw_pointer", to:
-                return f"*{'mut' if to['is_mutable'] else 'const'} {self.type(to['type'])}"
+                return (
+                    f"*{'mut' if to['is_mutable'] else 'const'} {self.type(to['type'])}"
+                )
             case "impl_trait", bounds:
                 return f"impl {self.bounds(bounds)}"
         raise ValueError(f"an unknown form of type: {value}")
 
     def path(self, path: Json, extra: Iterable[str] = ()) -> str:
-        given = path["args"]["angle_bracketed"] if path["args"] else {"args": [], "constraints": []}
-        arguments = [one.get("lifetime") or self.type(one["type"]) for one in given["args"]]
+        given = (
+            path["args"]["angle_bracketed"]
+            if path["args"]
+            else {"args": [], "constraints": []}
+        )
+        arguments = [
+            one.get("lifetime") or self.type(one["type"]) for one in given["args"]
+        ]
         for one in given["constraints"]:
-            arguments.append(f"{one['name']} = {self.type(one['binding']['equality']['type'])}")
+            arguments.append(
+                f"{one['name']} = {self.type(one['binding']['equality']['type'])}"
+            )
         return self.names[path["id"]] + angled([*arguments, *extra])
 
     def bounds(self, bounds: list[Json]) -> str:
@@ -65,7 +77,7 @@ class Writer:
             case "outlives", lifetime:
                 return str(lifetime)
             case "trait_bound", trait:
-                return "?" * (trait["modifier"] == "maybe") + self.path(trait["trait"])
+                return ("?" if trait["modifier"] == "maybe" else "") + self.path(trait["trait"])
         raise ValueError(f"an unknown form of bound: {bound}")
 
     def parameters(self, generics: Json) -> list[str]:
@@ -80,7 +92,11 @@ class Writer:
                     pass
                 case "type", kind:
                     bounds = self.bounds(kind["bounds"])
-                    written.append(parameter["name"] + (f": {bounds}" if bounds else ""))
+                    written.append(
+                        parameter["name"] + (f": {bounds}" if bounds else "")
+                    )
                 case "const", kind:
-                    written.append(f"const {parameter['name']}: {self.type(kind['type'])}")
+                    written.append(
+                        f"const {parameter['name']}: {self.type(kind['type'])}"
+                    )
         return written
