@@ -16,5 +16,6 @@ mod scan_api;
 mod scan_coverage;
 mod scene_files;
 mod schema;
+mod selftest;
 #[cfg(target_os = "linux")]
 mod terminal;

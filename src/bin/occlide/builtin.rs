@@ -18,7 +18,8 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     ["knight", "dragon"].into_iter().chain(solids::NAMES)
 }
 
-fn model(name: &str) -> Result<Model> {
+/// The model of a name, which comes without its prefix.
+pub fn model(name: &str) -> Result<Model> {
     match name {
         "knight" => Model::from_gltf(name, KNIGHT),
         "dragon" => Model::from_gltf(name, DRAGON),

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::{bench, check, export, info, scan};
+use crate::{bench, check, export, info, scan, selftest};
 
 /// Collision detection between skinned, animated meshes, on the GPU.
 ///
@@ -34,6 +34,11 @@ pub enum Command {
     Info(info::Args),
     /// Time the first scene with its clips running, and measure result latency
     Bench(bench::Args),
+    /// Check and time every method on this device, from built-in data alone
+    #[command(
+        after_help = "Exit status: 0 when all is right, 1 when an answer is wrong, 2 on any error."
+    )]
+    Selftest(selftest::Args),
 }
 
 const EXIT_STATUS: &str =

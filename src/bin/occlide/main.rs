@@ -12,6 +12,7 @@ mod info;
 mod render;
 mod runner;
 mod scan;
+mod selftest;
 mod solids;
 mod terminal;
 mod trace;
@@ -53,6 +54,7 @@ fn run(cli: &Cli) -> Result<Outcome> {
         Some(Command::Export(args)) => export::run(args, &cli.global),
         Some(Command::Info(args)) => info::run(args, &cli.global),
         Some(Command::Bench(args)) => bench::run(args, &cli.global),
+        Some(Command::Selftest(args)) => selftest::run(args, &cli.global),
         #[cfg(feature = "demo")]
         None => window::run(&cli.window, &cli.global),
         #[cfg(not(feature = "demo"))]

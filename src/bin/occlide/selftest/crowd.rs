@@ -1,0 +1,132 @@
+//! Crowds, where many threads share the lists: balls with known answers, and characters run twice.
+
+use std::f32::consts::TAU;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use glam::{DVec3, Quat};
+use occlide::{ActorId, Report, Verdict, World};
+
+use super::findings::{Findings, Timing, expect};
+use super::stage::{Shape, Stage, Way};
+
+/// Balls whose gap or overlap is smaller may go either way: they have facets, and views have pixels.
+const UNCLEAR: f64 = 0.04;
+const FRAMES: u32 = 6;
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+/// Actors along a side of each square crowd. A software driver is slow to draw the depth methods.
+fn side(way: Way) -> u32 {
+    match way {
+        Way::Exact | Way::YesOrNo => 16,
+        Way::Fitted => 5,
+        Way::Basic => 2,
+    }
+}
+
+/// Each actor's place on a grid of this spacing, nudged, and its heading. They are the same in every run.
+fn places(way: Way, spacing: f64) -> impl Iterator<Item = (DVec3, Quat)> {
+    let mut dice = fastrand::Rng::with_seed(1);
+    let side = side(way);
+    (0..side * side).map(move |index| {
+        let place = DVec3::new((index % side).into(), 0.0, (index / side).into()) * spacing;
+        let nudge = DVec3::new(dice.f64(), dice.f64() / 4.0, dice.f64()) / 2.0;
+        (place + nudge, Quat::from_rotation_y(TAU * dice.f32()))
+    })
+}
+
+/// Two balls collide if their centres are less than a unit apart.
+pub fn check_balls(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    for way in Way::ALL {
+        let places: Vec<_> = places(way, 0.9).collect();
+        let balls = places
+            .iter()
+            .map(|&(centre, turn)| Shape::Ball.at(centre.into()).turned(turn));
+        let actors = stage.set(way, &Vec::from_iter(balls))?;
+        let report = stage.world.test()?;
+        let is_wrong = |&(a, b): &(usize, usize)| {
+            let gap = places[a].0.distance(places[b].0) - 1.0;
+            let truth = if gap < 0.0 {
+                Verdict::Colliding
+            } else {
+                Verdict::Separate
+            };
+            gap.abs() > UNCLEAR && report.verdict(actors[a], actors[b]) != truth
+        };
+        let pairs = (0..actors.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let outcome = expect(
+            "the number of wrong pairs",
+            pairs.filter(is_wrong).count(),
+            0,
+        );
+        findings.add_check(way, "a crowd of balls", outcome);
+    }
+    Ok(())
+}
+
+/// Plays a packed crowd one frame at a time, and again with the ring full. A race between threads,
+/// or between frames, shows as a difference.
+pub fn race_and_time(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    for way in Way::ALL {
+        let cast = [Shape::Knight, Shape::Dragon].into_iter().cycle();
+        let bodies = (places(way, 1.0).zip(cast))
+            .map(|((place, turn), shape)| shape.at(place.into()).turned(turn));
+        let actors = stage.set(way, &Vec::from_iter(bodies))?;
+        let world = &mut stage.world;
+        world.settings_mut().timestamps = true;
+
+        // The first run grows the lists, so that no frame of the others is left untested.
+        one_at_a_time(world, &actors)?;
+        let start = Instant::now();
+        let alone = one_at_a_time(world, &actors)?;
+        let timing = Timing::new(way, actors.len(), start.elapsed(), &alone);
+        let overlapped = with_a_full_ring(world, &actors)?;
+
+        let differs = |(one, other): &(&Report, &Report)| one.pairs() != other.pairs();
+        let differing = alone.iter().zip(&overlapped).filter(differs).count();
+        let is_answered = |report: &Report| report.is_complete() && report.collisions().count() > 0;
+        let outcome = expect(
+            "whether each frame is complete and has collisions",
+            alone.iter().all(is_answered),
+            true,
+        )
+        .and(expect("the number of frames that differ", differing, 0));
+        findings.add_check(way, "a crowd of characters, twice", outcome);
+        findings.timings.push(timing);
+    }
+    Ok(())
+}
+
+fn pose(world: &mut World, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
+    (0..).zip(actors).try_for_each(|(index, &actor)| {
+        let own_time = f64::from(index) * 0.37;
+        world.play_looped(actor, "Walk", own_time + f64::from(frame) * FRAME_SECONDS)
+    })
+}
+
+fn one_at_a_time(world: &mut World, actors: &[ActorId]) -> occlide::Result<Vec<Report>> {
+    let test = |frame| pose(world, actors, frame).and_then(|()| world.test());
+    (0..FRAMES).map(test).collect()
+}
+
+fn with_a_full_ring(world: &mut World, actors: &[ActorId]) -> Result<Vec<Report>> {
+    let mut submitted = Vec::new();
+    let mut reports = Vec::new();
+    while reports.len() < FRAMES as usize {
+        let next = submitted.len() as u32;
+        if next < FRAMES {
+            pose(world, actors, next)?;
+            if let Some(frame) = world.submit()? {
+                submitted.push(frame);
+                continue;
+            }
+        }
+        world.wait(submitted[reports.len()])?;
+        reports.push(
+            world
+                .poll()?
+                .context("a frame that has run gave no report")?,
+        );
+    }
+    Ok(reports)
+}

@@ -1,0 +1,131 @@
+//! A world that holds the self-test's models, and the ways in which it is tested.
+
+use anyhow::Result;
+use glam::Quat;
+use occlide::{ActorId, Method, ModelId, Transform, World};
+
+use super::shapes;
+use crate::builtin;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    /// The default settings.
+    Exact,
+    /// `exact` without contacts, which takes other kernels.
+    YesOrNo,
+    Fitted,
+    Basic,
+}
+
+impl Way {
+    pub const ALL: [Self; 4] = [Self::Exact, Self::YesOrNo, Self::Fitted, Self::Basic];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::YesOrNo => "exact, yes or no",
+            Self::Fitted => "fitted",
+            Self::Basic => "basic",
+        }
+    }
+}
+
+/// The solids are one unit across, and centred.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Ball,
+    Cube,
+    /// About the Y axis. Its hole has a radius of 0.39.
+    Ring,
+    HoledCube,
+    /// [`shapes::arm`], with its forearm up from (1, 0, 0) to (1, 1, 0).
+    BentArm,
+    /// The same, with a forearm that reaches (1, 1.5, 0).
+    LongArm,
+    Knight,
+    Dragon,
+}
+
+/// A shape, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Body(Shape, Transform);
+
+impl Shape {
+    pub fn at(self, position: [f64; 3]) -> Body {
+        Body(
+            self,
+            Transform {
+                position,
+                ..Transform::default()
+            },
+        )
+    }
+}
+
+impl Body {
+    /// A negative factor mirrors it.
+    pub fn scaled(mut self, factor: f32) -> Self {
+        self.1.scale = [factor; 3];
+        self
+    }
+
+    pub fn turned(mut self, rotation: Quat) -> Self {
+        self.1.rotation = rotation.into();
+        self
+    }
+}
+
+pub struct Stage {
+    pub world: World,
+    /// In the order of [`Shape`].
+    models: Vec<ModelId>,
+    actors: Vec<ActorId>,
+}
+
+impl Stage {
+    pub fn new(mut world: World) -> Result<Self> {
+        let arm = shapes::arm()?;
+        let models = [
+            builtin::model("ball")?,
+            builtin::model("cube")?,
+            builtin::model("ring")?,
+            shapes::holed_cube()?,
+            arm.clone(),
+            arm,
+            builtin::model("knight")?,
+            builtin::model("dragon")?,
+        ];
+        Ok(Self {
+            models: models.iter().map(|model| world.add_model(model)).collect(),
+            world,
+            actors: Vec::new(),
+        })
+    }
+
+    /// Replaces the actors with these, which are to be tested in this way.
+    pub fn set(&mut self, way: Way, bodies: &[Body]) -> Result<Vec<ActorId>> {
+        let world = &mut self.world;
+        let settings = world.settings_mut();
+        settings.method = match way {
+            Way::Exact | Way::YesOrNo => Method::Exact,
+            Way::Fitted => Method::Fitted,
+            Way::Basic => Method::Basic,
+        };
+        (settings.contacts, settings.containment) = (way == Way::Exact, way == Way::Exact);
+        self.actors
+            .drain(..)
+            .try_for_each(|actor| world.despawn(actor))?;
+        for &Body(shape, transform) in bodies {
+            let actor = world.spawn(self.models[shape as usize])?;
+            self.actors.push(actor);
+            world.set_transform(actor, transform)?;
+            if matches!(shape, Shape::BentArm | Shape::LongArm) {
+                world.set_joints(actor, &shapes::bent_arm())?;
+            }
+            if matches!(shape, Shape::LongArm) {
+                world.set_morph_weights(actor, 0, &[1.0])?;
+            }
+        }
+        Ok(self.actors.clone())
+    }
+}
