@@ -6,27 +6,15 @@ use serde_json::json;
 use crate::sandbox::Sandbox;
 
 /// Each object's name and triangles.
-pub fn read_obj(text: &str) -> Vec<(&str, Vec<[DVec3; 3]>)> {
-    let mut points = Vec::new();
-    let mut objects = Vec::new();
-    for (kind, rest) in text.lines().map(|line| line.split_once(' ').unwrap()) {
-        let numbers = || {
-            <[f64; 3]>::try_from(
-                rest.split(' ')
-                    .map(|word| word.parse().unwrap())
-                    .collect::<Vec<_>>(),
-            )
-            .unwrap()
-        };
-        match kind {
-            "o" => objects.push((rest, Vec::new())),
-            "v" => points.push(DVec3::from(numbers())),
-            "f" => (objects.last_mut().unwrap().1)
-                .push(numbers().map(|index| points[index as usize - 1])),
-            _ => panic!("a line of kind {kind:?}"),
-        }
-    }
-    objects
+pub fn read_obj(text: &str) -> Vec<(String, Vec<[DVec3; 3]>)> {
+    let no_materials = |_: &_| Err(tobj::LoadError::OpenFileFailed);
+    let read = tobj::load_obj_buf(&mut text.as_bytes(), &Default::default(), no_materials);
+    let object = |tobj::Model { name, mesh }| {
+        let point = |index: u32| DVec3::from_slice(&mesh.positions[3 * index as usize..]);
+        let faces = mesh.indices.as_chunks().0.iter();
+        (name, faces.map(|face| face.map(point)).collect())
+    };
+    read.unwrap().0.into_iter().map(object).collect()
 }
 
 /// The volume is negative if the faces look inward.
@@ -66,7 +54,7 @@ fn writes_posed_outward_triangles_without_the_hidden_ones() {
     assert_eq!(objects.len(), wanted.len());
     for ((name, triangles), wanted) in objects.iter().zip(wanted) {
         let (centre, volume) = centre_and_volume(triangles);
-        assert_eq!((*name, triangles.len()), (wanted.0, 12));
+        assert_eq!((name.as_str(), triangles.len()), (wanted.0, 12));
         assert!(
             centre.distance(wanted.1) < 1e-5 && (volume / wanted.2 - 1.0).abs() < 1e-4,
             "{name} {centre} {volume}"

@@ -16,13 +16,7 @@ pub fn between<'a>(page: &'a str, start: &str, end: &str) -> Vec<&'a str> {
 fn commands(page: &str) -> Vec<Vec<String>> {
     let words = |html: &str| {
         let text = html.replace("<span>", "").replace("</span>", "");
-        shlex::split(
-            &text
-                .replace("&lt;", "<")
-                .replace("&gt;", ">")
-                .replace("&quot;", "\""),
-        )
-        .unwrap()
+        shlex::split(&html_escape::decode_html_entities(&text)).unwrap()
     };
     between(page, r#"in the window">"#, "</code>")
         .into_iter()

@@ -13,6 +13,3 @@ mod refusals;
 mod scenes;
 mod skins;
 mod writer;
-
-#[global_allocator]
-static ALLOCATOR: allocator::Counting = allocator::Counting;
