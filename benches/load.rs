@@ -16,6 +16,9 @@ use serde_json::json;
 
 use crate::writer::{Gltf, grid};
 
+#[global_allocator]
+static ALLOCATOR: allocator::Counting = allocator::Counting;
+
 const JOINTS_ALONG_SIDE: u32 = 64;
 const RUNS: usize = 3;
 

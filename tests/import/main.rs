@@ -13,3 +13,6 @@ mod refusals;
 mod scenes;
 mod skins;
 mod writer;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Counting = allocator::Counting;
