@@ -29,6 +29,24 @@ pub enum Kind {
     Scene,
 }
 
+/// What an existing file may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Work {
+    Model,
+    Scene,
+    Baseline,
+}
+
+impl Work {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Model => "a model",
+            Self::Scene => "a scene file",
+            Self::Baseline => "a scan's baseline",
+        }
+    }
+}
+
 impl Kind {
     /// How each file of this kind starts.
     fn signature(self) -> Option<&'static [u8]> {
@@ -41,8 +59,8 @@ impl Kind {
         }
     }
 
-    /// What a regular file is, if an output of this kind must not replace it.
-    pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<&'static str>> {
+    /// What a regular file is, if it is somebody's work and no older output of this kind.
+    pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<Work>> {
         let mut file = File::open(path)?;
         let mut bytes = Vec::new();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
@@ -58,7 +76,7 @@ impl Kind {
             || is_model_name(path)
             || is_model_name(&path.canonicalize()?)
         {
-            return Ok(Some("a model"));
+            return Ok(Some(Work::Model));
         }
         if !is_scene_file(path) && !ascii(&bytes).trim_start().starts_with('{') {
             return Ok(None);
@@ -67,15 +85,12 @@ impl Kind {
         // Keys are looked for and not parsed, because a scene with a slip in it is still somebody's work.
         file.take(MOST_TEXT_BYTES).read_to_end(&mut bytes)?;
         let text = ascii(&bytes);
-        Ok(
-            if text.contains(r#""clashes""#) && text.contains(r#""untested""#) {
-                Some("a scan's baseline")
-            } else if text.contains(r#""actors""#) {
-                (self != Self::Scene).then_some("a scene file")
-            } else {
-                text.contains(r#""asset""#).then_some("a model")
-            },
-        )
+        let signs = [
+            (r#""actors""#, Work::Scene),
+            (r#""clashes""#, Work::Baseline),
+            (r#""asset""#, Work::Model),
+        ];
+        Ok((signs.into_iter()).find_map(|(key, work)| text.contains(key).then_some(work)))
     }
 }
 

@@ -5,12 +5,11 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use occlide::scene::is_scene_file;
 use tempfile::NamedTempFile;
 
 use super::inputs::input_at;
 use super::interrupt::{self, Interruptible};
-use super::kind::Kind;
+use super::kind::{Kind, Work};
 
 /// A path that could be written when it was checked.
 #[derive(Clone, Debug)]
@@ -73,17 +72,19 @@ impl OutputFile {
     }
 
     fn check_nothing_is_lost(&self) -> Result<()> {
-        // To save a scene over the file that it came from is what saving is for.
-        let is_saved_back = |input: &PathBuf| self.kind == Kind::Scene && is_scene_file(input);
-        if let Some(input) = input_at(&self.path).filter(|input| !is_saved_back(input)) {
-            bail!("it would replace {}, which this run reads", input.display());
+        if !self.path.is_file() {
+            return Ok(());
         }
-        if self.path.is_file()
-            && let Some(work) = self.kind.would_destroy(&self.path)?
-        {
-            bail!("it would replace {work}; give the output a name of its own");
+        match (self.kind.would_destroy(&self.path)?, input_at(&self.path)) {
+            // To save a scene over the file that it came from is what saving is for.
+            (Some(Work::Scene), _) if self.kind == Kind::Scene => Ok(()),
+            (_, Some(input)) => bail!("it would replace {}, which this run reads", input.display()),
+            (Some(work), None) => bail!(
+                "it would replace {}; give the output a name of its own",
+                work.name()
+            ),
+            (None, None) => Ok(()),
         }
-        Ok(())
     }
 
     /// A pipe or a device is written to, never replaced.
@@ -108,5 +109,42 @@ impl OutputFile {
 
     fn cannot_write(&self) -> String {
         format!("cannot write {}", self.path.display())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::protect;
+
+    #[test]
+    fn a_saved_scene_replaces_a_scene_and_nothing_that_it_is_made_of() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, content, is_read, is_replaced) in [
+            ("open.json", r#"{"actors": []}"#, true, true),
+            ("other.json", r#"{"actors": []}"#, false, true),
+            ("buffer.txt", "corners", true, false),
+            ("model.json", r#"{"asset": {}}"#, false, false),
+        ] {
+            let path = folder.path().join(name);
+            fs::write(&path, content).unwrap();
+            protect(is_read.then_some(&path));
+            let file = OutputFile::check(&path, Kind::Scene);
+            let saved = file.and_then(|file| file.write(|out| Ok(out.write_all(b"new")?)));
+            let wanted = if is_replaced { "new" } else { content };
+            assert_eq!(saved.is_ok(), is_replaced, "{name}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), wanted);
+        }
+    }
+
+    #[test]
+    fn a_file_that_becomes_an_input_after_the_check_is_spared() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("skin.png");
+        fs::write(&path, b"\x89PNG").unwrap();
+        let file = OutputFile::check(&path, Kind::Picture).unwrap();
+        protect([&path]);
+        assert!(file.write(|_| Ok(())).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"\x89PNG");
     }
 }
