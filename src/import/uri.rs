@@ -1,6 +1,5 @@
 //! Follows the URIs of buffers and images: to data in the URI, or to an ordinary file nearby.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
@@ -32,23 +31,25 @@ pub(super) enum Resource {
     },
 }
 
-/// Where a model's relative URIs start. It remembers the files that they have led to.
+/// Where a model's relative URIs start.
 pub(super) struct Folder<'a> {
     /// A model in memory has none.
     path: Option<&'a Path>,
-    found: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl<'a> Folder<'a> {
     pub fn new(path: Option<&'a Path>) -> Self {
-        Self {
-            path,
-            found: RefCell::default(),
-        }
+        Self { path }
     }
 
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.found.borrow().iter().cloned().collect()
+    /// The files that these URIs lead to, each once.
+    pub fn files(&self, uris: impl Iterator<Item = impl AsRef<str>>) -> Vec<PathBuf> {
+        let uris = uris.filter(|uri| !uri.as_ref().starts_with("data:"));
+        let paths = uris.filter_map(|uri| match self.find_file(uri.as_ref()) {
+            Ok(Resource::File { path, .. }) => Some(path),
+            _ => None,
+        });
+        BTreeSet::from_iter(paths).into_iter().collect()
     }
 
     pub fn find(&self, uri: &str) -> Result<Resource> {
@@ -73,7 +74,6 @@ impl<'a> Folder<'a> {
         let path = folder.join(relative);
         let length = ordinary_length(&path)?;
         let path = path.canonicalize().map_err(invalid)?;
-        self.found.borrow_mut().insert(path.clone());
         Ok(Resource::File { path, length })
     }
 }

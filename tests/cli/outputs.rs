@@ -23,7 +23,8 @@ const WRITERS: &[&str] = &[
     "scene.json --trace",
 ];
 
-/// `scene.json` has `split.gltf`, whose buffer is `corners.dat` and whose image is `skin.png`.
+/// `scene.json` has `split.gltf`, whose buffer is `corners.dat` and whose image is `skin.png`,
+/// which occlide has no use for.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let mut model = models::cube("box");
@@ -34,7 +35,7 @@ fn sandbox() -> Sandbox {
     model["buffers"][0]["uri"] = json!("corners.dat");
     model["images"] = json!([{"uri": "skin.png"}]);
     model["textures"] = json!([{"source": 0}]);
-    model["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+    model["materials"] = json!([{"normalTexture": {"index": 0}}]);
     model["meshes"][0]["primitives"][0]["material"] = json!(0);
     sandbox.write("split.gltf", model.to_string());
     sandbox.write_scenes(&[json!({"actors": [{"model": "split.gltf"}]})]);

@@ -1,5 +1,6 @@
 //! A file's JSON: its version, the extensions that it requires, and its lists of unparsed items.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
@@ -144,6 +145,20 @@ impl List<'_> {
             "{item} {index} does not exist: the file has {count}"
         );
         Ok(())
+    }
+
+    /// The `uri` of each item that has one.
+    pub fn uris(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        #[derive(Deserialize)]
+        struct Item<'a> {
+            #[serde(borrow)]
+            uri: Cow<'a, str>,
+        }
+        let uris = self
+            .items
+            .iter()
+            .map(|json| serde_json::from_str(json.get()));
+        uris.flatten().map(|Item { uri }| uri)
     }
 
     /// Parses an item and converts it. An error of either step names the item.

@@ -85,6 +85,6 @@ fn read(name: &str, bytes: &[u8], folder: Option<&Path>) -> Result<ModelBuilder>
     animation::read_all(file, &placements, &mut builder)?;
     builder.appearance = materials.into_appearance();
     builder.warnings = warnings.take();
-    builder.files = folder.files();
+    builder.files = folder.files(document.buffers.uris().chain(document.images.uris()));
     Ok(builder)
 }
