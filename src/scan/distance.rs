@@ -64,31 +64,36 @@ fn points_over_face(triangle: Triangle, face: Triangle) -> impl Iterator<Item = 
 
 #[cfg(test)]
 mod tests {
-    use parry3d::math::{Pose, Vector};
-
     use super::*;
 
+    /// A lower and an upper bound on the distance, by Gilbert's walk towards the origin through the
+    /// differences of the triangles' points.
+    fn distance_bounds(one: Triangle, other: Triangle) -> [f32; 2] {
+        let corners = one.map(|from| other.map(|to| (to - from).as_dvec3()));
+        let corners = corners.as_flattened();
+        let (mut point, mut lower) = (corners[0], 0.0_f64);
+        while point.length() - lower > 1e-3 {
+            let along = |corner: &&glam::DVec3| corner.dot(point.normalize());
+            let lowest = corners
+                .iter()
+                .min_by(|a, b| along(a).total_cmp(&along(b)))
+                .unwrap();
+            lower = lower.max(along(&lowest));
+            let step = *lowest - point;
+            point += step * (-point.dot(step) / step.length_squared().max(1e-30)).clamp(0.0, 1.0);
+        }
+        [lower as f32, point.length() as f32]
+    }
+
     #[test]
-    fn agrees_with_parry() {
+    fn agrees_with_an_iterative_search() {
         let mut random = fastrand::Rng::with_seed(7);
-        let shape = |corners: Triangle| {
-            let [a, b, c] = corners.map(|corner| Vector::from(corner.to_array()));
-            parry3d::shape::Triangle::new(a, b, c)
-        };
         for _ in 0..2_000 {
             let mut triangle = || [(); 3].map(|()| Vec3::from([(); 3].map(|()| random.f32())));
-            let one = triangle();
-            let other = triangle();
-            let apart = parry3d::query::distance(
-                &Pose::IDENTITY,
-                &shape(one),
-                &Pose::IDENTITY,
-                &shape(other),
-            )
-            .unwrap()
-            .distance;
-            assert!(are_within(one, other, apart + 2e-3), "{one:?} {other:?}");
-            assert!(!are_within(one, other, apart - 2e-3), "{one:?} {other:?}");
+            let (one, other) = (triangle(), triangle());
+            let [lower, upper] = distance_bounds(one, other);
+            assert!(are_within(one, other, upper + 1e-4), "{one:?} {other:?}");
+            assert!(!are_within(one, other, lower - 1e-4), "{one:?} {other:?}");
         }
     }
 }
