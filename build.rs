@@ -1,25 +1,27 @@
-//! Compiles every shader under `shaders/` to SPIR-V, at the same path under `OUT_DIR` plus `.spv`.
+//! Gives each shader under `shaders/` its SPIR-V, at the same path under `OUT_DIR` plus `.spv`.
+//!
+//! With the `shaderc` feature it compiles them. Without it, it copies the SPIR-V kept under `spirv/`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use shaderc::{
-    CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv,
-};
-
 const SHADERS: &str = "shaders";
 
-fn main() -> Result<(), Box<dyn Error>> {
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={SHADERS}");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("constants.rs"), shared_constants()?)?;
-    compile_folder(&Compiler::new()?, Path::new(SHADERS), &out)
+    let mut shaders = Vec::new();
+    find_shaders(Path::new(""), &mut shaders)?;
+    supply(&shaders, &out)
 }
 
 /// Rewrites each `const uint NAME = 1u;` of the shared header in Rust.
-fn shared_constants() -> Result<String, Box<dyn Error>> {
-    let header = fs::read_to_string(Path::new(SHADERS).join("common/constants.glsl"))?;
+fn shared_constants() -> Result<String> {
+    let header = fs::read_to_string(Path::new(SHADERS).join("resources/constants.glsl"))?;
     let in_rust = |line: &str| {
         let (name, value) = line
             .strip_prefix("const uint ")?
@@ -30,41 +32,75 @@ fn shared_constants() -> Result<String, Box<dyn Error>> {
     Ok(header.lines().filter_map(in_rust).collect())
 }
 
-fn compile_folder(compiler: &Compiler, folder: &Path, out: &Path) -> Result<(), Box<dyn Error>> {
-    fs::create_dir_all(out)?;
-    for entry in fs::read_dir(folder)? {
+/// The paths are relative to `shaders/`.
+fn find_shaders(folder: &Path, shaders: &mut Vec<PathBuf>) -> Result<()> {
+    for entry in fs::read_dir(Path::new(SHADERS).join(folder))? {
         let entry = entry?;
-        let (path, target) = (entry.path(), out.join(entry.file_name()));
-        let kind = match path.extension().and_then(|extension| extension.to_str()) {
-            _ if path.is_dir() => {
-                compile_folder(compiler, &path, &target)?;
-                continue;
-            }
-            Some("comp") => ShaderKind::Compute,
-            Some("vert") => ShaderKind::Vertex,
-            Some("frag") => ShaderKind::Fragment,
-            _ => continue,
-        };
-        let (source, name) = (fs::read_to_string(&path)?, path.to_string_lossy());
-        match compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options()?)) {
-            Ok(spirv) => fs::write(target.with_added_extension("spv"), spirv.as_binary_u8())?,
-            // Each line reads `file:line: error: cause`.
-            Err(error) => error
-                .to_string()
-                .lines()
-                .for_each(|line| println!("cargo::error={line}")),
+        let path = folder.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            find_shaders(&path, shaders)?;
+        } else if path
+            .extension()
+            .is_some_and(|kind| kind == "comp" || kind == "vert" || kind == "frag")
+        {
+            shaders.push(path);
         }
     }
     Ok(())
 }
 
-fn options() -> Result<CompileOptions<'static>, shaderc::Error> {
-    let mut options = CompileOptions::new()?;
+fn write_spirv(folder: &Path, shader: &Path, spirv: &[u8]) -> Result<()> {
+    let path = folder.join(shader).with_added_extension("spv");
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    Ok(fs::write(path, spirv)?)
+}
+
+#[cfg(not(feature = "shaderc"))]
+fn supply(shaders: &[PathBuf], out: &Path) -> Result<()> {
+    println!("cargo::rerun-if-changed=spirv");
+    for shader in shaders {
+        let kept = Path::new("spirv").join(shader).with_added_extension("spv");
+        let spirv = fs::read(&kept).map_err(|error| format!("{}: {error}", kept.display()))?;
+        write_spirv(out, shader, &spirv)?;
+    }
+    Ok(())
+}
+
+#[cfg(feature = "shaderc")]
+fn supply(shaders: &[PathBuf], out: &Path) -> Result<()> {
+    // `scripts/spirv` sets this to the folder that it refreshes.
+    println!("cargo::rerun-if-env-changed=OCCLIDE_KEEP_SPIRV");
+    let kept = env::var_os("OCCLIDE_KEEP_SPIRV").map(PathBuf::from);
+    let compiler = shaderc::Compiler::new()?;
+    for shader in shaders {
+        let written =
+            compile(&compiler, shader, true).and_then(|spirv| write_spirv(out, shader, &spirv));
+        if let Err(error) = written {
+            // Each line reads `file:line: error: cause`.
+            error
+                .to_string()
+                .lines()
+                .for_each(|line| println!("cargo::error={line}"));
+        } else if let Some(kept) = &kept {
+            write_spirv(kept, shader, &compile(&compiler, shader, false)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// `with_source` keeps the GLSL in the SPIR-V, for RenderDoc to show.
+#[cfg(feature = "shaderc")]
+fn compile(compiler: &shaderc::Compiler, shader: &Path, with_source: bool) -> Result<Vec<u8>> {
+    use shaderc::{EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+
+    let mut options = shaderc::CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    // Drivers optimise it themselves, and the names stay.
     options.set_optimization_level(OptimizationLevel::Zero);
     options.set_warnings_as_errors();
-    // Names and source stay in the SPIR-V for RenderDoc to show. Drivers optimise it themselves.
-    options.set_generate_debug_info();
+    if with_source {
+        options.set_generate_debug_info();
+    }
     options.set_include_callback(|name, _, _, _| {
         let path = Path::new(SHADERS).join(name);
         let content =
@@ -74,5 +110,13 @@ fn options() -> Result<CompileOptions<'static>, shaderc::Error> {
             content,
         })
     });
-    Ok(options)
+    let kind = match shader.extension().and_then(|kind| kind.to_str()) {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        _ => ShaderKind::Compute,
+    };
+    let path = Path::new(SHADERS).join(shader);
+    let (source, name) = (fs::read_to_string(&path)?, path.to_string_lossy());
+    let spirv = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
+    Ok(spirv.as_binary_u8().to_vec())
 }

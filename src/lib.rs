@@ -36,6 +36,7 @@
 //! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
 //! | `scan` | the `scan` module, which finds where animations clip; includes `scene` |
 //! | `cli` | the `occlide` binary and its commands; includes `scan` |
+//! | `shaderc` (default) | compiles the shaders; without it the build takes SPIR-V that comes with the crate |
 //! | `demo` (default) | the binary's window; includes `cli` |
 
 #![cfg_attr(
@@ -62,8 +63,9 @@ pub mod unstable;
 mod world;
 
 pub use detect::detector::Detector;
-pub use detect::settings::Settings;
-pub use detect::ticket::{BufferRange, GLSL_HEADER, HostVertices, SkinnedVertices, Ticket};
+pub use detect::frame::host_vertices::{BufferRange, HostVertices};
+pub use detect::frame::settings::Settings;
+pub use detect::ticket::{GLSL_HEADER, SkinnedVertices, Ticket};
 pub use error::{Error, ErrorKind, Result};
 pub use gpu::{Features, HostDevice, HostGpu};
 pub use model::builder::ModelBuilder;

@@ -20,6 +20,8 @@ pub const ACTORS: usize = 65_536;
 pub const PAIRS: usize = 1_000_000;
 /// Probes in one frame.
 pub const PROBES: usize = 1_000_000;
+/// Meetings of a probe and an actor's box, in one frame.
+pub const PROBE_MEETINGS: usize = 2_000_000;
 /// Frames in flight.
 pub const FRAMES_IN_FLIGHT: usize = 16;
 /// Pixels along a side of a view of the depth methods.

@@ -1,7 +1,7 @@
 //! What the `occlide` binary, the tests and the benchmarks need. Any of it may change in any release.
 
-pub use crate::detect::lists::ListKind;
-pub use crate::detect::settings::Diagnostics;
+pub use crate::detect::frame::settings::Diagnostics;
+pub use crate::detect::resources::lists::ListKind;
 pub use crate::gpu::validation_messages;
 pub use crate::model::ModelData;
 pub use crate::model::aabb::Aabb;

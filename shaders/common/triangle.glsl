@@ -20,6 +20,8 @@ mat3 shifted(mat3 triangle, vec3 offset) { return triangle + mat3(offset, offset
 
 Box box_of(mat3 t) { return Box(min(t[0], min(t[1], t[2])), max(t[0], max(t[1], t[2]))); }
 
+bool has_corner(mat3 t, vec3 point) { return t[0] == point || t[1] == point || t[2] == point; }
+
 // Column n leaves corner n.
 mat3 unit_edges(mat3 t) { return mat3(unit(t[1] - t[0]), unit(t[2] - t[1]), unit(t[0] - t[2])); }
 

@@ -1,7 +1,7 @@
 #version 450
-// Keeps the cluster pairs that still overlap once they are skinned. Items are (pair, a's cluster, b's).
+// Keeps the cluster pairs that still overlap once they are skinned. Items are (pair, a's cluster, b's, ...).
 
-#include "common/kernel.glsl"
+#include "resources/kernel.glsl"
 
 void main() {
     uvec4 item;

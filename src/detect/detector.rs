@@ -6,22 +6,24 @@ use std::time::Instant;
 
 use ash::vk::{self, Handle};
 
-use super::atlas::{AtlasImage, DepthAtlas};
-use super::buffers::{TableKind, Tables};
-use super::compose::{Outputs, compose};
-use super::geometry::{GeometryStore, Upload};
-use super::inspect::Inspection;
-use super::kernels::Kernels;
-use super::lists::{ListKind, ListSizes};
-use super::program::{Pass, Program};
-use super::record::{FIRST_STAGE, Frame, LAST_STAGE, Recorder};
-use super::records::Roles;
+use super::compose::compose;
+use super::depth::target::{DepthTarget, ImageInUse};
+use super::frame::cast::Cast;
+use super::frame::host_vertices::HostVertices;
+use super::frame::program::{Pass, Program};
+use super::frame::readback::{PastFrame, Readback};
+use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Recorder};
+use super::frame::roles::Roles;
+use super::frame::settings::Settings;
+use super::resources::geometry::Upload;
+use super::resources::kernels;
+use super::resources::rows::ROW_BYTES;
+use super::resources::slot::{MOST_TIMESTAMPS, Slot, SlotSize};
+use super::resources::tables::Tables;
 use super::results::Expected;
-use super::settings::Settings;
-use super::slot::{Slot, SlotSize};
-use super::ticket::{HostVertices, Ticket};
-use super::{ROW_BYTES, WORD_BYTES};
-use crate::error::{Result, require};
+use super::room::{Room, fewer_rows};
+use super::ticket::Ticket;
+use crate::error::{Error, Result, require};
 use crate::gpu::ring::ReadbackRing;
 use crate::gpu::{Commands, Gpu, HostDevice};
 use crate::limits;
@@ -38,11 +40,8 @@ use crate::report::{Latency, Method, Report, next_serial};
 pub struct Detector {
     serial: u64,
     gpu: Arc<Gpu>,
-    kernels: Kernels,
-    atlas: DepthAtlas,
-    geometry: GeometryStore,
-    tables: Tables,
-    list_sizes: ListSizes,
+    room: Room,
+    depth_target: DepthTarget,
     ring: ReadbackRing<Slot, InFlight>,
     collisions: OngoingCollisions,
     /// The last frame that was read, for the next one's label.
@@ -56,7 +55,7 @@ struct InFlight {
     recorded_at: Instant,
     uploads: Vec<Arc<Upload>>,
     /// What its commands use stays alive, even if later frames replace it.
-    _uses: (Tables, Option<Arc<AtlasImage>>),
+    _uses: (Tables, ImageInUse),
 }
 
 impl fmt::Debug for Detector {
@@ -68,7 +67,7 @@ impl fmt::Debug for Detector {
 }
 
 impl Detector {
-    /// Makes its pipelines on the host's device, and a ring for this many frames in flight.
+    /// Sets up on the host's device, with a ring for this many frames in flight.
     ///
     /// # Safety
     /// The handles must be valid and belong together, with the features enabled that `host` names.
@@ -90,20 +89,51 @@ impl Detector {
             frames_in_flight,
             limits::FRAMES_IN_FLIGHT,
         )?;
-        let kernels = Kernels::new(&gpu)?;
-        let slots = (0..frames_in_flight).map(|index| Slot::new(&gpu, index, *kernels.set_layout));
+        let room = Room::new(&gpu)?;
+        let slots =
+            (0..frames_in_flight).map(|index| Slot::new(&gpu, index, *room.pipelines.set_layout));
         Ok(Self {
             serial: next_serial(),
             ring: ReadbackRing::new(slots.collect::<Result<_>>()?),
-            atlas: DepthAtlas::new(&gpu)?,
-            geometry: GeometryStore::new(&gpu)?,
-            tables: Tables::new(&gpu)?,
-            list_sizes: ListSizes::default(),
+            depth_target: DepthTarget::new(&gpu)?,
             collisions: OngoingCollisions::default(),
             last_read: None,
-            kernels,
+            room,
             gpu,
         })
+    }
+
+    /// Has pipelines made through the host's `VkPipelineCache` from now on, or through none if it is 0.
+    ///
+    /// # Safety
+    /// The cache must be this device's, must not need external synchronisation, and must stay alive
+    /// until it is replaced or the detector is dropped.
+    pub unsafe fn set_pipeline_cache(&mut self, cache: u64) {
+        self.room.pipelines.cache = vk::PipelineCache::from_raw(cache);
+    }
+
+    /// Does now, as on a loading screen, what frames would do when they first need it: it makes the
+    /// pipelines of every method, and packs each model that has been added to `actors`.
+    pub fn prepare(&mut self, actors: &Actors) -> Result<()> {
+        for (kernel, _) in kernels::ALL {
+            self.room.pipelines.prepare(kernel)?;
+        }
+        for method in [Method::Basic, Method::Fitted] {
+            self.depth_target
+                .prepare(&self.room.pipelines, method, false)?;
+        }
+        self.room.geometry.retain(actors);
+        self.room
+            .admit(actors.models.values().map(|model| &*model.data))
+    }
+
+    /// Keeps room for a sudden pile-up, in which this many pairs of characters stand in one another.
+    ///
+    /// Without it, such a frame may leave pairs [untested](crate::Verdict::Untested) until the lists have
+    /// grown. `n` actors at one point make `n * (n - 1) / 2` pairs. `docs/embedding.md` has the memory
+    /// that it takes.
+    pub fn reserve(&mut self, pairs: usize) {
+        self.room.list_sizes.reserved_pairs = pairs.min(limits::PAIRS);
     }
 
     /// Poses the actors, and records their test and their probes into the `VkCommandBuffer` `commands`.
@@ -147,81 +177,116 @@ impl Detector {
         if self.ring.next_slot().is_none() {
             return Ok(None);
         }
-        self.geometry.retain(actors);
+        self.room.geometry.retain(actors);
         let plan = FramePlan::new(actors, settings.extra_pairs())?;
         let mut roles = Roles::assign(&plan, settings, host_vertices)?;
-        let uploads = self.admit_models(&plan, &mut roles)?;
-
-        let most_rows = TableKind::Frame.most_bytes(&self.gpu) / ROW_BYTES;
-        let (mut program, outputs) = compose(&plan, &roles, settings, &self.list_sizes, most_rows);
-        let stages = self.timed_stages(&program, settings);
-        let timestamp_count = if stages.is_empty() {
-            0
-        } else {
-            stages.len() + 1
-        };
-        let timestamps = program.readback_space(timestamp_count * size_of::<u64>());
-        self.make_room(&program, &outputs, &roles, plan.pairs.len(), settings)?;
-        let number = self.ring.next_frame();
-        let ticket = Ticket::new(self.serial, number, &self.tables, &plan, &roles, &program);
-        let readback_label = self.readback_label();
-
+        self.room.place_models(&plan, &mut roles)?;
+        self.depth_target
+            .make_ready(&self.room.pipelines, settings, plan.pairs.len())?;
+        let (number, readback_label) = (self.ring.next_frame(), self.readback_label());
         let Some(slot) = self.ring.next_slot() else {
             return Ok(None);
         };
-        let rows: &[u8] = bytemuck::cast_slice(&program.rows);
-        let size = SlotSize {
-            upload_bytes: rows.len(),
-            readback_bytes: program.readback_bytes,
-            occlusion_queries: outputs.counts.len() / WORD_BYTES,
-            timestamps: timestamp_count,
+
+        let mut affordable_rows = self.room.affordable_rows;
+        let mut batches;
+        let (mut program, outputs, stages, timestamps) = loop {
+            let capacities;
+            (capacities, batches) = self
+                .room
+                .share_out(&plan, &roles, settings, affordable_rows);
+            let cast = Cast {
+                plan: &plan,
+                roles: &roles,
+                batches: &batches,
+                settings,
+            };
+            let (mut program, outputs) = compose(cast, capacities, &self.depth_target);
+            let stages = timed_stages(&self.gpu, &program, settings);
+            let count = if stages.is_empty() {
+                0
+            } else {
+                stages.len() + 1
+            };
+            let timestamps = program.readback_space(count * size_of::<u64>());
+            let size = SlotSize {
+                upload_bytes: program.rows.len() * ROW_BYTES,
+                readback_bytes: program.readback_bytes,
+                timestamps: count,
+            };
+            match slot
+                .reserve(&self.gpu, &size)
+                .and_then(|()| self.room.make(&program, &roles))
+            {
+                Ok(tables) => {
+                    (self.room.tables, self.room.affordable_rows) = (tables, affordable_rows);
+                    break (program, outputs, stages, timestamps);
+                }
+                Err(Error::DeviceLost) => return Err(Error::DeviceLost),
+                Err(error) => {
+                    affordable_rows = fewer_rows(&program, affordable_rows).ok_or(error)?
+                }
+            }
         };
-        slot.reserve(&self.gpu, &size)?;
+
+        let Room {
+            tables,
+            pipelines,
+            geometry,
+            ..
+        } = &self.room;
+        let uploads = geometry.pending_uploads();
+        let rows: &[u8] = bytemuck::cast_slice(&program.rows);
         slot.upload.bytes_mut()[..rows.len()].copy_from_slice(rows);
         let frame = Frame {
             program: &program,
-            outputs: &outputs,
             roles: &roles,
             uploads: &uploads,
-            resolution: settings.resolution(),
             timestamps: timestamps.clone(),
             readback_label,
         };
         // SAFETY: the caller vouches for the command buffer. The slot is not in flight, everything
         // has been made ready, and `InFlight` keeps it alive until the ticket is handed back.
         unsafe {
-            slot.set.point_at(&self.tables);
+            slot.set.point_at(tables, &slot.readback);
             let commands = Commands::new(&self.gpu, vk::CommandBuffer::from_raw(commands));
             let _label = commands.label(format_args!(
-                "occlide / frame {} / {}",
-                ticket.frame, settings.method
+                "occlide / frame {number} / {}",
+                settings.method
             ));
-            Recorder::new(
+            Recorder {
                 commands,
-                &plan,
-                &self.tables,
-                &self.atlas,
-                &self.kernels,
+                tables,
+                pipelines,
                 slot,
-            )
+            }
             .record(&frame);
             slot.seal(commands);
         }
 
-        let lists = std::mem::take(&mut program.lists);
-        let capacities = program.capacities;
+        let ticket = Ticket::new(
+            self.serial,
+            number,
+            tables,
+            &plan,
+            &roles,
+            outputs.verdicts_word,
+        );
+        let (lists, capacities) = (std::mem::take(&mut program.lists), program.capacities);
         drop(program);
-        let mut expected = Expected::new(plan, outputs);
-        expected.lists = lists;
-        expected.capacities = capacities;
-        expected.stages = stages;
-        expected.timestamps = timestamps;
         self.ring.launch(InFlight {
-            expected,
+            expected: Expected {
+                frame: PastFrame::new(plan),
+                outputs,
+                lists,
+                capacities,
+                stages,
+                timestamps,
+            },
             method: settings.method,
             recorded_at: Instant::now(),
             uploads,
-            _uses: (self.tables.clone(), self.atlas.image.clone()),
+            _uses: (tables.clone(), self.depth_target.image_in_use()),
         });
         Ok(Some(ticket))
     }
@@ -230,7 +295,7 @@ impl Detector {
     ///
     /// # Errors
     /// The ticket has been handed back before, is another detector's, or is not the oldest.
-    /// [`Error::DeviceLost`](crate::Error::DeviceLost) says that the commands did not run to their
+    /// [`Error::DeviceLost`] says that the commands did not run to their
     /// end, whatever the fence said. That alone uses the ticket up.
     ///
     /// # Safety
@@ -242,10 +307,10 @@ impl Detector {
         let frames = self.ring.next_frame() - 1 - ticket.frame;
         let mut report = self.ring.land(ticket.frame, |slot, frame| {
             slot.check_seal()?;
-            let bytes = slot.readback.bytes();
+            let readback = Readback(slot.readback.bytes());
             let expected = &frame.expected;
-            self.geometry.confirm(&frame.uploads);
-            expected.teach(bytes, &mut self.list_sizes);
+            self.room.geometry.confirm(&frame.uploads);
+            expected.teach(readback, &mut self.room.list_sizes);
             Ok(Report {
                 frame: ticket.frame,
                 method: frame.method,
@@ -253,14 +318,13 @@ impl Detector {
                     frames,
                     time: frame.recorded_at.elapsed(),
                 },
-                depth_images: expected
-                    .outputs
-                    .inspection
-                    .as_ref()
-                    .map(|images| images.read(bytes, self.atlas.format)),
-                ..expected.report(&self.gpu, bytes)
+                ..expected.report(&self.gpu, readback)
             })
         })??;
+        if !report.is_complete() {
+            // Memory that ran out may have come free since.
+            self.room.affordable_rows = self.room.affordable_rows.saturating_mul(2);
+        }
         self.collisions.update(&mut report);
         self.last_read = Some((report.frame, report.latency));
         Ok(report)
@@ -295,98 +359,6 @@ impl Detector {
         Ok(())
     }
 
-    /// Finds each model that the frame needs a place on the GPU, and notes it in its actors' roles.
-    fn admit_models(&mut self, plan: &FramePlan, roles: &mut Roles) -> Result<Vec<Arc<Upload>>> {
-        let on_gpu = plan
-            .actors
-            .iter()
-            .zip(&roles.each)
-            .filter(|(_, role)| role.is_on_gpu());
-        let mut models: Vec<_> = on_gpu.map(|(actor, _)| &*actor.model.data).collect();
-        models.sort_unstable_by_key(|model| model.serial);
-        models.dedup_by_key(|model| model.serial);
-        let uploads = self.geometry.admit(&self.gpu, &models)?;
-        self.tables
-            .replace(TableKind::Geometry, self.geometry.table.clone());
-        for (actor, role) in plan
-            .actors
-            .iter()
-            .zip(&mut roles.each)
-            .filter(|(_, role)| role.is_on_gpu())
-        {
-            role.placement = self.geometry.placement(&actor.model.data);
-        }
-        Ok(uploads)
-    }
-
-    /// Grows the tables and the atlas, and makes the pipelines, that a program needs.
-    fn make_room(
-        &mut self,
-        program: &Program,
-        outputs: &Outputs,
-        roles: &Roles,
-        pairs: usize,
-        settings: &Settings,
-    ) -> Result<()> {
-        let sizes = [
-            (
-                TableKind::Frame,
-                (program.first_row + program.rows.len()) * ROW_BYTES,
-            ),
-            (TableKind::Boxes, 2 * roles.boxes * ROW_BYTES),
-            (
-                TableKind::ClusterVertices,
-                program.capacities.of(ListKind::Vertices) * ROW_BYTES,
-            ),
-            (TableKind::Positions, roles.positions * ROW_BYTES),
-            (TableKind::Normals, roles.positions * ROW_BYTES),
-            (TableKind::State, program.words * WORD_BYTES),
-        ];
-        for (kind, bytes) in sizes {
-            self.tables.reserve(&self.gpu, kind, bytes)?;
-        }
-        for pass in &program.passes {
-            let Pass::Depth(method, _) = pass else {
-                continue;
-            };
-            self.atlas
-                .reserve(&self.gpu, pairs * outputs.views, settings.resolution())?;
-            let inspected = outputs
-                .inspection
-                .iter()
-                .flat_map(|_| Inspection::states(method.as_ref()));
-            for state in method
-                .steps()
-                .map(|step| step.state)
-                .into_iter()
-                .chain(inspected)
-            {
-                self.atlas
-                    .prepare(&self.gpu, *self.kernels.layout, method.method(), state)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The stages in order, or none if they are not timed.
-    fn timed_stages(&self, program: &Program, settings: &Settings) -> Vec<&'static str> {
-        if !settings.timestamps || self.gpu.timestamp_bits() == 0 {
-            return Vec::new();
-        }
-        let own = program.passes.iter().filter_map(|pass| {
-            if let Pass::Stage(name) = pass {
-                Some(*name)
-            } else {
-                None
-            }
-        });
-        [FIRST_STAGE]
-            .into_iter()
-            .chain(own)
-            .chain([LAST_STAGE])
-            .collect()
-    }
-
     /// A replay cannot show live latency, so the label records the last that was seen.
     fn readback_label(&self) -> String {
         let label = format!("{LAST_STAGE} of frame {}", self.ring.next_frame());
@@ -401,4 +373,20 @@ impl Detector {
             None => format!("{label} / no frame has been read yet"),
         }
     }
+}
+
+/// The stages that get a timestamp, in order: none, unless they are timed.
+fn timed_stages(gpu: &Gpu, program: &Program, settings: &Settings) -> Vec<&'static str> {
+    if !settings.timestamps || gpu.timestamp_bits() == 0 {
+        return Vec::new();
+    }
+    let own = program.passes.iter().filter_map(|pass| match pass {
+        Pass::Stage(name) => Some(*name),
+        _ => None,
+    });
+    [FIRST_STAGE]
+        .into_iter()
+        .chain(own.take(MOST_TIMESTAMPS - 3))
+        .chain([LAST_STAGE])
+        .collect()
 }

@@ -2,40 +2,15 @@
 
 use ash::vk::Handle;
 
-use super::buffers::{TableKind, Tables};
-use super::program::Program;
-use super::records::Roles;
-use super::{ROW_BYTES, WORD_BYTES};
+use super::frame::host_vertices::BufferRange;
+use super::frame::roles::Roles;
+use super::resources::rows::{ROW_BYTES, WORD_BYTES};
+use super::resources::tables::{TableKind, Tables};
 use crate::plan::frame::FramePlan;
 use crate::report::ActorId;
 
 /// The text of `shaders/occlide.glsl`, with which a host's shaders read [`Ticket::verdicts`].
 pub const GLSL_HEADER: &str = include_str!("../../shaders/occlide.glsl");
-
-/// Part of a Vulkan buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BufferRange {
-    /// The `VkBuffer`.
-    pub buffer: u64,
-    /// The first byte.
-    pub offset: u64,
-    /// How many bytes.
-    pub size: u64,
-}
-
-/// The vertices of an actor that the host has skinned itself.
-///
-/// See [`Actors::set_host_skinned`](crate::Actors::set_host_skinned).
-#[derive(Clone, Copy, Debug)]
-pub struct HostVertices {
-    /// The actor.
-    pub actor: ActorId,
-    /// Three `f32` for each of its model's vertices, in their order, in model space. The buffer
-    /// needs `VK_BUFFER_USAGE_TRANSFER_SRC_BIT`.
-    pub positions: BufferRange,
-    /// Bytes from one position to the next: a multiple of 4, and at least 12.
-    pub stride: u32,
-}
 
 /// An actor's skinned vertices, in the order of its model's.
 ///
@@ -79,7 +54,7 @@ impl Ticket {
         tables: &Tables,
         plan: &FramePlan,
         roles: &Roles,
-        program: &Program,
+        verdicts_word: u32,
     ) -> Self {
         let range = |kind, first: usize, count: usize, bytes: usize| BufferRange {
             buffer: tables.buffer(kind).as_raw(),
@@ -100,7 +75,7 @@ impl Ticket {
             };
             Some((actor.id, vertices))
         });
-        let first_verdict = program.push.verdicts_word as usize;
+        let first_verdict = verdicts_word as usize;
         Self {
             detector,
             frame,

@@ -12,6 +12,7 @@ pub type Access = (vk::PipelineStageFlags, vk::AccessFlags);
 
 /// A command buffer in the recording state.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Commands<'a> {
     /// Its device.
     pub gpu: &'a Gpu,

@@ -26,6 +26,10 @@ pub struct Gpu {
     pub physical_device: vk::PhysicalDevice,
     /// Its limits.
     pub limits: vk::PhysicalDeviceLimits,
+    /// The most bytes that one buffer in its own memory can have, and the name of that limit.
+    pub(crate) most_buffer_bytes: (u64, &'static str),
+    /// Whether the driver runs on the CPU.
+    pub(crate) is_software: bool,
     /// The family of the queue that runs our commands.
     pub queue_family: u32,
     /// The optional features that are enabled.
@@ -79,6 +83,8 @@ impl Gpu {
             allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         });
         Ok(Self {
+            // SAFETY: as above.
+            most_buffer_bytes: unsafe { most_buffer_bytes(&instance, physical_device) },
             debug_utils: host
                 .features
                 .debug_utils
@@ -88,6 +94,7 @@ impl Gpu {
             instance,
             physical_device,
             limits: properties.limits,
+            is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             queue_family: host.gpu.queue_family,
             features: host.features,
             _context: None,
@@ -105,7 +112,8 @@ impl Gpu {
         created: VkResult<T>,
     ) -> Result<Owned<T>> {
         let handle = created.map_err(super::failed(T::CREATED_BY))?;
-        self.name(handle, name);
+        // SAFETY: the caller vouches for the handle.
+        unsafe { self.name(handle, name) };
         Ok(Owned {
             handle,
             gpu: self.clone(),
@@ -113,7 +121,10 @@ impl Gpu {
     }
 
     /// Names one of this device's objects for RenderDoc and validation.
-    pub fn name(&self, handle: impl Handle, name: &str) {
+    ///
+    /// # Safety
+    /// The object must be alive and this device's, and no other thread may use it.
+    pub unsafe fn name(&self, handle: impl Handle, name: &str) {
         if let Some(debug_utils) = &self.debug_utils {
             let name = c_string(name);
             let info = vk::DebugUtilsObjectNameInfoEXT::default()
@@ -149,6 +160,44 @@ impl Gpu {
         };
         families[self.queue_family as usize].timestamp_valid_bits
     }
+}
+
+/// # Safety
+/// The physical device must be the instance's, and both must have Vulkan 1.1.
+unsafe fn most_buffer_bytes(
+    instance: &ash::Instance,
+    device: vk::PhysicalDevice,
+) -> (u64, &'static str) {
+    // SAFETY: the caller vouches for the handles.
+    let (extensions, memory) = unsafe {
+        (
+            instance.enumerate_device_extension_properties(device),
+            instance.get_physical_device_memory_properties(device),
+        )
+    };
+    let mut allocations = vk::PhysicalDeviceMaintenance3Properties::default();
+    let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut allocations);
+    let mut names = extensions
+        .iter()
+        .flatten()
+        .map(|one| one.extension_name_as_c_str());
+    if names.any(|name| name == Ok(ash::khr::maintenance4::NAME)) {
+        properties = properties.push_next(&mut buffers);
+    }
+    // SAFETY: as above, and the device knows each structure in the chain.
+    unsafe { instance.get_physical_device_properties2(device, &mut properties) };
+
+    let heaps = memory.memory_heaps_as_slice().iter();
+    let own_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+    let heap = own_heaps.map(|heap| heap.size).max().unwrap_or(u64::MAX);
+    // A buffer's memory may be rounded up to a page.
+    let allocation = allocations
+        .max_memory_allocation_size
+        .saturating_sub(1 << 16);
+    (allocation, "this device's maxMemoryAllocationSize")
+        .min((buffers.max_buffer_size, "this device's maxBufferSize"))
+        .min((heap / 2, "half of this device's memory"))
 }
 
 pub(super) fn c_string(text: &str) -> CString {

@@ -7,7 +7,7 @@ use ash::vk::{self, Handle};
 use crate::error::{Error, Result, require};
 
 /// The storage buffers that the compute shaders bind at once.
-const STORAGE_BUFFERS: u32 = 7;
+const STORAGE_BUFFERS: u32 = 8;
 
 /// A host's instance, and the physical device and queue family that it has chosen.
 #[derive(Clone, Copy, Debug)]

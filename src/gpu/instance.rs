@@ -1,6 +1,8 @@
 //! An instance of our own, with validation if it is asked for.
 
+use std::env;
 use std::ffi::{CStr, c_char, c_void};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use ash::ext::debug_utils;
@@ -26,20 +28,20 @@ pub fn validation_messages() -> Vec<String> {
 
 /// A Vulkan 1.2 instance.
 pub struct Instance {
-    /// The instance's functions.
-    pub raw: ash::Instance,
-    /// The loader.
-    pub entry: ash::Entry,
+    pub(super) raw: ash::Instance,
+    pub(super) entry: ash::Entry,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
 }
 
 impl Instance {
     /// Creates it with these extensions, and with `VK_EXT_debug_utils` wherever that exists.
     pub fn new(extensions: &[&CStr], validation: bool) -> Result<Self> {
+        let others = other_loaders(
+            env::consts::OS,
+            env::var_os("VULKAN_SDK").map(PathBuf::from),
+        );
         // SAFETY: this loads the system's Vulkan loader, whose initialisers are sound to run.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
-            Error::NoDevice(format!("the Vulkan loader is not installed ({error})"))
-        })?;
+        let entry = load_or(unsafe { ash::Entry::load() }, &others)?;
         Self::through(entry, extensions, validation)
     }
 
@@ -109,6 +111,16 @@ impl Instance {
         Ok(instance)
     }
 
+    /// The instance's functions.
+    pub fn raw(&self) -> &ash::Instance {
+        &self.raw
+    }
+
+    /// The loader.
+    pub fn entry(&self) -> &ash::Entry {
+        &self.entry
+    }
+
     fn debug_utils(&self) -> debug_utils::Instance {
         debug_utils::Instance::new(&self.entry, &self.raw)
     }
@@ -125,6 +137,27 @@ impl Drop for Instance {
             self.raw.destroy_instance(None);
         }
     }
+}
+
+/// Where the system does not look for a loader by itself. On macOS, the SDK and Homebrew put it there.
+fn other_loaders(system: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
+    if system != "macos" {
+        return Vec::new();
+    }
+    let prefixes = sdk
+        .into_iter()
+        .chain(["/usr/local", "/opt/homebrew"].map(PathBuf::from));
+    prefixes
+        .map(|prefix| prefix.join("lib/libvulkan.1.dylib"))
+        .collect()
+}
+
+fn load_or(first: Result<ash::Entry, ash::LoadingError>, others: &[PathBuf]) -> Result<ash::Entry> {
+    // SAFETY: each path is that of a Vulkan loader, whose initialisers are sound to run.
+    let load = |path: &PathBuf| unsafe { ash::Entry::load_from(path) }.ok();
+    first
+        .or_else(|error| others.iter().find_map(load).ok_or(error))
+        .map_err(|error| Error::NoDevice(format!("the Vulkan loader is not installed ({error})")))
 }
 
 fn has_extension(entry: &ash::Entry, layer: Option<&CStr>, name: &CStr) -> bool {
@@ -163,4 +196,32 @@ unsafe extern "system" fn keep_message(
         messages.push(message.into());
     }
     vk::FALSE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loader_that_the_system_does_not_find_is_looked_for_where_macos_installs_it() {
+        let folders = ["/sdk", "/usr/local", "/opt/homebrew"];
+        let expected =
+            folders.map(|folder| PathBuf::from(format!("{folder}/lib/libvulkan.1.dylib")));
+        assert_eq!(other_loaders("macos", Some("/sdk".into())), expected);
+        assert!(other_loaders("linux", Some("/sdk".into())).is_empty());
+
+        // SAFETY: there is no such library, so nothing runs.
+        let not_found = || unsafe { ash::Entry::load_from("no such loader") };
+        let real = if cfg!(windows) {
+            "vulkan-1.dll"
+        } else {
+            "libvulkan.so.1"
+        };
+        let candidates = [&expected[..], &[real.into()]].concat();
+        assert!(load_or(not_found(), &candidates).is_ok());
+        assert!(matches!(
+            load_or(not_found(), &expected[..1]),
+            Err(Error::NoDevice(_))
+        ));
+    }
 }

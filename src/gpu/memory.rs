@@ -31,19 +31,15 @@ impl Memory {
             linear,
             allocation_scheme,
         };
-        let allocation = gpu
-            .allocator
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .allocate(&description);
-        let allocation = allocation.map_err(|error| {
+        let mut allocator = gpu.allocator.lock().unwrap_or_else(PoisonError::into_inner);
+        let allocation = allocator.allocate(&description).map_err(|error| {
             Error::Vulkan(format!(
                 "allocating {} bytes for {name}: {error}",
                 requirements.size
             ))
         })?;
-        // SAFETY: the handle is only given a name.
-        gpu.name(unsafe { allocation.memory() }, "occlide memory");
+        // SAFETY: the memory is this device's, and its block is shared only under the allocator's lock.
+        unsafe { gpu.name(allocation.memory(), "occlide memory") };
         Ok(Self {
             allocation,
             gpu: gpu.clone(),

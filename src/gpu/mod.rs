@@ -8,16 +8,18 @@ mod instance;
 mod memory;
 mod pipeline;
 pub(crate) mod ring;
+mod submission;
 
 use ash::vk;
 
 pub use self::commands::{Access, Commands, Label};
-pub use self::context::{CommandPool, Context, Timeline};
+pub use self::context::Context;
 pub use self::device::{Destroy, Gpu, Owned};
 pub use self::host::{Features, HostDevice, HostGpu};
 pub use self::instance::{Instance, validation_messages};
 pub use self::memory::{Buffer, Image, MemoryLocation};
 pub use self::pipeline::{ENTRY_POINT, shader_module};
+pub use self::submission::{CommandPool, Timeline};
 use crate::error::Error;
 
 /// Turns the failure of a Vulkan call into an [`Error`]: `.map_err(failed("vkCreateBuffer"))`.

@@ -49,6 +49,17 @@ impl JointBox {
         };
         boxes.into_values().map(with_slack).collect()
     }
+
+    /// One box for each joint, around all of its boxes.
+    pub(super) fn merged<'a>(parts: impl Iterator<Item = &'a Self>) -> Vec<Self> {
+        let mut boxes = BTreeMap::new();
+        for part in parts {
+            let whole = boxes.entry(part.joint).or_insert(*part);
+            whole.bind = whole.bind.union(part.bind);
+            whole.most_weight = whole.most_weight.max(part.most_weight);
+        }
+        boxes.into_values().collect()
+    }
 }
 
 /// What bounds one mesh in any pose.

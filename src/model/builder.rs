@@ -9,12 +9,13 @@ use glam::{Affine3A, Quat};
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
 use super::clip::Clip;
-use super::cluster::ClusterTree;
+use super::inside::Enclosure;
 use super::keys::Keys;
 use super::mesh_input::MeshInput;
 use super::skeleton::Skeleton;
 use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
 use super::surface::Surface;
+use super::tree::ClusterTree;
 use super::{Model, ModelData, check, matrix};
 use crate::error::{Result, require};
 use crate::report::next_serial;
@@ -154,14 +155,12 @@ impl ModelBuilder {
 
         let by_position = surface.weld_by_position();
         let rest_palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &rest).collect();
+        let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
+        let enclosure = Enclosure::new(&surface, &triangles, &rest_palette);
         let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
         let data = ModelData {
-            tree: ClusterTree::new(
-                &surface,
-                &surface.weld_by_motion(&by_position),
-                &rest_palette,
-            ),
-            pieces: surface.pieces(&by_position),
+            tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest_palette),
+            pieces: surface.pieces(&by_position, &skeleton),
             mesh_bounds: surface.meshes.iter().map(bounds_of).collect(),
             skeleton,
             surface,

@@ -7,14 +7,18 @@ pub(crate) mod builder;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;
+mod disjoint;
+pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;
 pub(crate) mod mesh_input;
 pub(crate) mod pose;
 pub(crate) mod skeleton;
 pub(crate) mod source;
+mod spatial;
 pub(crate) mod surface;
 pub(crate) mod topology;
+pub(crate) mod tree;
 
 use std::fmt;
 use std::ops::Range;
@@ -24,10 +28,10 @@ use std::sync::Arc;
 use self::appearance::Appearance;
 use self::bounds::MeshBounds;
 use self::clip::Clip;
-use self::cluster::ClusterTree;
 use self::skeleton::Skeleton;
 use self::surface::Surface;
 use self::topology::Piece;
+use self::tree::ClusterTree;
 use crate::error::{Error, Result};
 
 /// Meshes with their nodes and clips, ready for testing. Clones are cheap, and share the data.

@@ -61,6 +61,15 @@ impl Skeleton {
         }
     }
 
+    /// How many nodes lie above each node.
+    pub(super) fn depths(&self) -> Vec<u32> {
+        let mut depths = vec![0; self.parents.len()];
+        for &node in &self.parents_first {
+            depths[node] = self.parents[node].map_or(0, |parent| depths[parent] + 1);
+        }
+        depths
+    }
+
     /// Writes each node's transform in model space: at a time of a clip, or at rest.
     pub(super) fn pose(&self, moment: Option<(&Clip, f32)>, transforms: &mut Vec<Affine3A>) {
         transforms.clone_from(&self.rest_matrices);

@@ -7,13 +7,16 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHasher};
 
+use super::disjoint::DisjointSets;
+use super::skeleton::Skeleton;
 use super::surface::{Mesh, Surface};
 
 /// One vertex of a connected piece. Where no surfaces cross, it is inside exactly if its piece is.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
-    pub mesh: u32,
     pub vertex: u32,
+    /// A triangle that has it as a corner.
+    pub triangle: u32,
 }
 
 /// Adding zero makes the two zeros one.
@@ -39,13 +42,14 @@ impl Surface {
 
     /// Whether each mesh is closed: every edge is run along as often in one direction as the other.
     pub fn closed_meshes(&self) -> Vec<bool> {
-        let welded = self.weld_by_position();
-        let is_closed = |mesh| {
-            self.open_edges(mesh, &welded)
-                .iter()
-                .all(|&edges| edges == 0)
-        };
+        let open = open_edges(&self.welded_triangles(&self.weld_by_position()), |_| 0);
+        let is_closed = |mesh: &Mesh| open[mesh.triangles.clone()].iter().all(|&edges| edges == 0);
         self.meshes.iter().map(is_closed).collect()
+    }
+
+    pub(super) fn welded_triangles(&self, welded: &[u32]) -> Vec<[u32; 3]> {
+        let weld = |corners: &[u32; 3]| corners.map(|vertex| welded[vertex as usize]);
+        self.triangles.iter().map(weld).collect()
     }
 
     /// For each vertex, an earlier or the same one that is in the same place in every pose.
@@ -76,67 +80,35 @@ impl Surface {
         by_position.iter().enumerate().map(weld).collect()
     }
 
-    /// For each triangle of a mesh, bit `n` is set if no edge cancels the one that leaves corner `n`.
-    pub(super) fn open_edges(&self, mesh: &Mesh, welded: &[u32]) -> Vec<u8> {
-        let triangles = &self.triangles[mesh.triangles.clone()];
-        // Edge `3t + n` leaves corner `n` of triangle `t`.
-        let ends = |edge: u32| {
-            let (corners, corner) = (triangles[edge as usize / 3], edge as usize % 3);
-            let [from, to] = [corner, (corner + 1) % 3].map(|n| welded[corners[n] as usize]);
-            (from, to)
-        };
-        let lower_end = |edge| {
-            let (from, to) = ends(edge);
-            from.min(to) as usize - mesh.vertices.start
-        };
-        let (mut edges, starts) =
-            group_by(3 * triangles.len() as u32, mesh.vertices.len(), lower_end);
-
-        let upper_end = |&edge: &u32| {
-            let (from, to) = ends(edge);
-            from.max(to)
-        };
-        let direction = |&edge: &u32| {
-            let (from, to) = ends(edge);
-            from.cmp(&to) as i32
-        };
-        let mut open = vec![0; triangles.len()];
-        for group in starts.windows(2) {
-            let group = &mut edges[group[0] as usize..group[1] as usize];
-            group.sort_by_key(upper_end);
-            for twins in group.chunk_by(|one, next| upper_end(one) == upper_end(next)) {
-                let surplus: i32 = twins.iter().map(direction).sum();
-                let uncancelled = twins
-                    .iter()
-                    .filter(|edge| direction(edge) == surplus.signum());
-                for edge in uncancelled.take(surplus.unsigned_abs() as usize) {
-                    open[*edge as usize / 3] |= 1 << (edge % 3);
-                }
-            }
-        }
-        open
-    }
-
     /// The connected pieces of every mesh.
-    pub(super) fn pieces(&self, by_position: &[u32]) -> Vec<Piece> {
-        let mut leaders = by_position.to_vec();
-        for corners in &self.triangles {
-            let roots = corners.map(|vertex| find_root(&mut leaders, vertex));
-            let lowest = roots[0].min(roots[1]).min(roots[2]);
-            for root in roots {
-                leaders[root as usize] = lowest;
+    ///
+    /// Each is given by a vertex that follows a joint nearest the root, since a clip that scales
+    /// such a joint to nothing takes the rest of the piece with it.
+    pub(super) fn pieces(&self, by_position: &[u32], skeleton: &Skeleton) -> Vec<Piece> {
+        let mut sets =
+            DisjointSets::of_corners(&self.welded_triangles(by_position), by_position.len());
+        let depths = skeleton.depths();
+        let depth_of = |vertex: u32| {
+            let joints = self.influences_of(vertex as usize).iter();
+            joints
+                .map(|one| depths[self.joints[one.joint as usize].node])
+                .min()
+        };
+        let mut piece_of_root = vec![u32::MAX; by_position.len()];
+        let mut pieces: Vec<Piece> = Vec::new();
+        for (triangle, corners) in (0..).zip(&self.triangles) {
+            let place = &mut piece_of_root[sets.root(by_position[corners[0] as usize]) as usize];
+            if *place == u32::MAX {
+                *place = pieces.len() as u32;
+                pieces.push(Piece {
+                    vertex: corners[0],
+                    triangle,
+                });
             }
-        }
-        let mut is_listed = vec![false; leaders.len()];
-        let mut pieces = Vec::new();
-        for (index, mesh) in (0..).zip(&self.meshes) {
-            for &[vertex, ..] in &self.triangles[mesh.triangles.clone()] {
-                let root = find_root(&mut leaders, vertex) as usize;
-                if !std::mem::replace(&mut is_listed[root], true) {
-                    pieces.push(Piece {
-                        mesh: index,
-                        vertex,
-                    });
+            let piece = &mut pieces[*place as usize];
+            for &vertex in corners {
+                if depth_of(vertex) < depth_of(piece.vertex) {
+                    *piece = Piece { vertex, triangle };
                 }
             }
         }
@@ -144,10 +116,63 @@ impl Surface {
     }
 }
 
+/// The start and the end of edge `3t + n`, which leaves corner `n` of triangle `t`.
+pub(super) fn ends_of(triangles: &[[u32; 3]], edge: u32) -> [u32; 2] {
+    let (corners, corner) = (triangles[edge as usize / 3], edge as usize % 3);
+    [corners[corner], corners[(corner + 1) % 3]]
+}
+
+/// Calls `visit` with each set of edges that join the same two vertices and have the same `kind`.
+pub(super) fn for_twin_edges(
+    triangles: &[[u32; 3]],
+    kind: impl Fn(u32) -> u8,
+    mut visit: impl FnMut(&[u32]),
+) {
+    let lower_end = |edge| ends_of(triangles, edge).into_iter().min().unwrap_or(0) as usize;
+    let rest_of_key = |&edge: &u32| (ends_of(triangles, edge).into_iter().max(), kind(edge / 3));
+    let vertices = triangles
+        .as_flattened()
+        .iter()
+        .max()
+        .map_or(0, |&last| last as usize + 1);
+    let (mut edges, starts) = group_by(3 * triangles.len() as u32, vertices, lower_end);
+    for group in starts.windows(2) {
+        let group = &mut edges[group[0] as usize..group[1] as usize];
+        group.sort_by_key(rest_of_key);
+        group
+            .chunk_by(|one, next| rest_of_key(one) == rest_of_key(next))
+            .for_each(&mut visit);
+    }
+}
+
+/// For each triangle, bit `n` is set if no edge of a triangle of its `kind` cancels the one that
+/// leaves corner `n`.
+pub(super) fn open_edges(triangles: &[[u32; 3]], kind: impl Fn(u32) -> u8) -> Vec<u8> {
+    let direction = |&edge: &u32| {
+        let [from, to] = ends_of(triangles, edge);
+        from.cmp(&to) as i32
+    };
+    let mut open = vec![0; triangles.len()];
+    for_twin_edges(triangles, kind, |twins| {
+        let surplus: i32 = twins.iter().map(direction).sum();
+        let uncancelled = twins
+            .iter()
+            .filter(|edge| direction(edge) == surplus.signum());
+        for edge in uncancelled.take(surplus.unsigned_abs() as usize) {
+            open[*edge as usize / 3] |= 1 << (edge % 3);
+        }
+    });
+    open
+}
+
 /// Sorts `0..count` by key, and gives where each key's items start, with `count` at the end.
 ///
 /// A counting sort stays in the cache where a hash map of millions of edges does not.
-fn group_by(count: u32, keys: usize, key: impl Fn(u32) -> usize) -> (Vec<u32>, Vec<u32>) {
+pub(super) fn group_by(
+    count: u32,
+    keys: usize,
+    key: impl Fn(u32) -> usize,
+) -> (Vec<u32>, Vec<u32>) {
     let mut starts = vec![0; keys + 1];
     for item in 0..count {
         starts[key(item)] += 1;
@@ -164,16 +189,6 @@ fn group_by(count: u32, keys: usize, key: impl Fn(u32) -> usize) -> (Vec<u32>, V
     (items, starts)
 }
 
-/// Union-find, halving the path on the way.
-fn find_root(leaders: &mut [u32], mut vertex: u32) -> u32 {
-    while leaders[vertex as usize] != vertex {
-        let grandparent = leaders[leaders[vertex as usize] as usize];
-        leaders[vertex as usize] = grandparent;
-        vertex = grandparent;
-    }
-    vertex
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -185,21 +200,9 @@ mod tests {
             let triangles: Vec<_> = (0..12)
                 .map(|_| [(); 3].map(|()| random.u32(2..8)))
                 .collect();
-            let mesh = Mesh {
-                node: 0,
-                is_skinned: false,
-                vertices: 2..8,
-                triangles: 0..triangles.len(),
-                morph_targets: 0..0,
-                patches: Vec::new(),
-            };
-            let surface = Surface {
-                triangles,
-                ..Surface::default()
-            };
-            let bits = surface.open_edges(&mesh, &[0, 1, 2, 3, 4, 5, 6, 7]);
+            let bits = open_edges(&triangles, |_| 0);
             let (mut all, mut open) = ([[0_u32; 8]; 8], [[0; 8]; 8]);
-            for (corners, bits) in surface.triangles.iter().zip(bits) {
+            for (corners, bits) in triangles.iter().zip(bits) {
                 for n in 0..3 {
                     let (from, to) = (corners[n] as usize, corners[(n + 1) % 3] as usize);
                     all[from][to] += 1;

@@ -1,6 +1,6 @@
 //! Finds the actors whose boxes meet each other or a probe, with an R-tree that is built each frame.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
@@ -24,9 +24,9 @@ pub(crate) struct NearProbe {
     /// How far along the probe this part starts.
     pub start: f64,
     /// Where it starts, relative to the actor. A far-off start would not fit an f32.
-    pub origin: DVec3,
-    pub direction: DVec3,
-    pub length: f64,
+    pub origin: Vec3,
+    pub direction: Vec3,
+    pub length: f32,
     pub radius: f32,
 }
 
@@ -83,16 +83,16 @@ impl<'a> BroadPhase<'a> {
                     probe: index,
                     actor: entry.data,
                     start,
-                    origin: (path.from - actor.position) + path.direction * start,
-                    direction: path.direction,
-                    length: end - start,
+                    origin: ((path.from - actor.position) + path.direction * start).as_vec3(),
+                    direction: path.direction.as_vec3(),
+                    length: (end - start) as f32,
                     radius: probe.radius,
                 }));
             }
             limits::check(
                 "meetings of a probe and an actor's box",
                 near.len(),
-                limits::PAIRS,
+                limits::PROBE_MEETINGS,
             )?;
         }
         Ok(near)

@@ -97,6 +97,12 @@ impl<'a> FramePlan<'a> {
         })
     }
 
+    /// From the coordinates of a pair's `b` to those of its `a`.
+    pub(crate) fn offset_of(&self, pair: usize) -> glam::Vec3 {
+        let [a, b] = self.actors_of(pair);
+        (b.position - a.position).as_vec3()
+    }
+
     /// A pair's actors, `a` and then `b`.
     pub(crate) fn actors_of(&self, pair: usize) -> [&'a Actor; 2] {
         [

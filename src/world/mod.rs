@@ -11,7 +11,7 @@ use ash::vk::{self, Handle};
 use glam::{DVec3, Vec3};
 
 use crate::detect::detector::Detector;
-use crate::detect::settings::Settings;
+use crate::detect::frame::settings::Settings;
 use crate::detect::ticket::Ticket;
 use crate::error::{Error, Result, require};
 use crate::gpu::{Buffer, CommandPool, Commands, Context, Gpu, Instance, MemoryLocation, Timeline};
@@ -61,15 +61,16 @@ pub struct World {
 }
 
 impl World {
-    /// Opens a device, and makes the pipelines.
+    /// Opens a device.
     pub fn new(config: Config) -> Result<Self> {
         Self::on(Instance::new(&[], config.validation)?, &config)
     }
 
     pub(crate) fn on(instance: Instance, config: &Config) -> Result<Self> {
-        let context = Context::new(Arc::new(instance), config.device.as_deref(), None)?;
+        let context = Context::new(Arc::new(instance), config.device.as_deref())?;
         let gpu = Gpu::of(&context)?;
-        gpu.name(context.queue, "occlide");
+        // SAFETY: the queue is this device's, and no other thread has it yet.
+        unsafe { gpu.name(context.queue, "occlide") };
         let detector = Detector::on(gpu.clone(), config.frames_in_flight)?;
         let pools = (0..config.frames_in_flight)
             .map(|index| CommandPool::new(&gpu, &format!("slot {index}: commands")));
@@ -97,6 +98,16 @@ impl World {
     /// Changes how the next frames are tested.
     pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.settings
+    }
+
+    /// Makes every pipeline and packs every model now, so that no frame has to. See [`Detector::prepare`].
+    pub fn prepare(&mut self) -> Result<()> {
+        self.detector.prepare(&self.actors)
+    }
+
+    /// Keeps room for a pile-up of this many pairs. See [`Detector::reserve`].
+    pub fn reserve(&mut self, pairs: usize) {
+        self.detector.reserve(pairs);
     }
 
     /// Starts the test of the actors and probes as they are now, and gives the frame's number.
@@ -149,7 +160,7 @@ impl World {
             crate::plan::events::merge(&mut report, earlier);
         }
         if !report.is_complete() {
-            log::warn!("the frame's lists do not fit this device's maxStorageBufferRange");
+            log::warn!("the frame's lists do not fit this device's buffers");
         }
         Ok(report)
     }

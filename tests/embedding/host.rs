@@ -26,7 +26,7 @@ fn instance() -> Instance {
 }
 
 pub fn context() -> Arc<Context> {
-    Context::new(Arc::new(instance()), None, None).unwrap()
+    Context::new(Arc::new(instance()), None).unwrap()
 }
 
 /// A world whose calls go through the [`driver`].

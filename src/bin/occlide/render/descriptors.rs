@@ -64,7 +64,8 @@ impl SetLayout {
         // SAFETY: the pool is new, and has room for this set.
         let handle = unsafe { gpu.device.allocate_descriptor_sets(&info) }
             .map_err(failed("vkAllocateDescriptorSets"))?[0];
-        gpu.name(handle, name);
+        // SAFETY: the object is new, and this device's.
+        unsafe { gpu.name(handle, name) };
 
         let mut writes = writes.to_vec();
         for ((binding, write), &kind) in (0..).zip(&mut writes).zip(self.kinds) {

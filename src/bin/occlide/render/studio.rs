@@ -26,7 +26,7 @@ pub struct Studio {
 impl Studio {
     pub fn new(config: &Config) -> Result<Self> {
         let instance = Arc::new(Instance::new(&[], config.validation)?);
-        let context = Context::new(instance, config.device.as_deref(), None)?;
+        let context = Context::new(instance, config.device.as_deref())?;
         let gpu = Gpu::of(&context)?;
         Ok(Self {
             renderer: Renderer::new(&gpu)?,

@@ -83,7 +83,8 @@ impl Graphics {
         let surface = Arc::new(Surface::new(window, config.validation)?);
         let instance = surface.instance.clone();
         let wanted = config.device.as_deref();
-        let context = Context::new(instance, wanted, Some(surface.handle))?;
+        // SAFETY: the surface is alive, and was made from this instance.
+        let context = unsafe { Context::presenting(instance, wanted, Some(surface.handle)) }?;
         let gpu = Gpu::of(&context)?;
         let host = context.host_device();
         let slot = |_| {

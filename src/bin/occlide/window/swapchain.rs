@@ -32,11 +32,11 @@ impl Surface {
         let instance = Arc::new(Instance::new(&names.collect::<Vec<_>>(), validation)?);
         // SAFETY: the instance has the extensions, and the surface keeps it and the window alive.
         let handle = unsafe {
-            ash_window::create_surface(&instance.entry, &instance.raw, display, raw, None)
+            ash_window::create_surface(instance.entry(), instance.raw(), display, raw, None)
         };
         Ok(Self {
             handle: handle.map_err(failed("vkCreateSurfaceKHR"))?,
-            functions: ash::khr::surface::Instance::new(&instance.entry, &instance.raw),
+            functions: ash::khr::surface::Instance::new(instance.entry(), instance.raw()),
             instance,
             _window: window.clone(),
         })
@@ -123,13 +123,14 @@ impl Swapchain {
             ))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
-        let functions = ash::khr::swapchain::Device::new(&context.instance.raw, &context.device);
+        let functions = ash::khr::swapchain::Device::new(context.instance.raw(), &context.device);
         // SAFETY: the surface offers all that `info` asks for.
         let handle = match unsafe { functions.create_swapchain(&info, None) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => return Ok(None),
             created => created.map_err(failed("vkCreateSwapchainKHR"))?,
         };
-        gpu.name(handle, "window");
+        // SAFETY: the object is new, and this device's.
+        unsafe { gpu.name(handle, "window") };
         let mut swapchain = Self {
             handle,
             size,
@@ -142,7 +143,8 @@ impl Swapchain {
         // SAFETY: the swapchain is alive.
         let images = unsafe { swapchain.functions.get_swapchain_images(handle) };
         for image in images.map_err(failed("vkGetSwapchainImagesKHR"))? {
-            gpu.name(image, "window");
+            // SAFETY: the object is new, and this device's.
+            unsafe { gpu.name(image, "window") };
             (swapchain.images).push((image, semaphore(gpu, "drawn")?));
         }
         Ok(Some(swapchain))

@@ -1,0 +1,34 @@
+#version 450
+// Skins every vertex of an actor, with its normal. Jobs are runs of an actor's vertices.
+
+#include "resources/kernel.glsl"
+#include "common/triangle.glsl"
+#include "cull/vertex.glsl"
+
+// The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
+vec3 turn_normal(vec3 normal, mat3x4 blend) {
+    mat3 rows = mat3(blend);
+    rows /= max(largest(max(abs(rows[0]), max(abs(rows[1]), abs(rows[2])))), 1.0 / HUGE);
+    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    return unit(normal * cofactors * sign(determinant(rows)));
+}
+
+void main() {
+    uvec4 job;
+    uint vertex;
+    if (!take_job(job, vertex)) return;
+    Actor actor = load_actor(job.x);
+
+    Vertex bind = Vertex(vec3(0.0), NONE, vec3(0.0), NONE);
+    mat3x4 blend;
+    if (actor.host_word == NONE) {
+        blend = morph_and_blend(actor, vertex, bind);
+    } else {
+        // The host's vertices are in model space, and the one matrix is the actor's own.
+        uint word = actor.host_word + vertex * actor.host_stride;
+        bind.position = uintBitsToFloat(uvec3(state[word], state[word + 1u], state[word + 2u]));
+        blend = joint_matrix(actor, 0u);
+    }
+    positions[actor.first_position + vertex] = vec4(apply(blend, bind.position), 1.0);
+    normals[actor.first_position + vertex] = vec4(turn_normal(bind.normal, blend), 0.0);
+}

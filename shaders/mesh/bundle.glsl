@@ -1,0 +1,7 @@
+// A bundle is a few triangles of one cluster in one word, a byte for each. They share the reading of
+// the other cluster's vertices.
+
+const uint BUNDLE_SIZE = 4u;
+// Bits of a byte, above the triangle's place in its cluster.
+const uint IS_FILLED = 32u;
+const uint MEETS_ONLY_MIXED = 64u;

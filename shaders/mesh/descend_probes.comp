@@ -1,0 +1,29 @@
+#version 450
+// Takes every probe one level down its actor's tree.
+
+#include "mesh/probe.glsl"
+
+bool passes_through(Probe probe, Box box) {
+    box = widened(shifted(box, -probe.origin), vec3(probe.radius));
+    box = widened(box, vec3(BOUNDS_SLACK * (largest(magnitude_of(box)) + largest(abs(probe.origin)))));
+    vec3 direction = mix(probe.direction, vec3(1e-20), lessThan(abs(probe.direction), vec3(1e-20)));
+    vec3 to_low = box.low / direction, to_high = box.high / direction;
+    return max(largest(min(to_low, to_high)), 0.0) <= min(smallest(max(to_low, to_high)), probe.reach);
+}
+
+void main() {
+    uvec4 item;
+    if (!take_item(item)) return;
+    Probe probe = load_probe(arguments.probes_row, item.y);
+    Actor actor = load_actor(item.z);
+    Node node = load_node(actor, item.w);
+
+    uint kept = 0u;
+    for (uint n = 0u; n < node.child_count; n++) {
+        Box box = load_box(actor, node.first_child + n);
+        if (!is_empty(box) && passes_through(probe, box)) kept |= 1u << n;
+    }
+    request_opening(actor, node, arguments.is_last_step != 0u ? kept : closed_among(actor, node, kept));
+    Run run = reserve_for(item.x, uint(bitCount(kept)));
+    while (kept != 0u) put(run, uvec4(item.xyz, node.first_child + pop_bit(kept)));
+}

@@ -1,0 +1,62 @@
+// Constants that the host and the shaders share. `build.rs` turns each one into a Rust constant.
+
+// No such index.
+const uint NONE = 0xffffffffu;
+
+const uint WORKGROUP_SIZE = 64u;
+// Workgroups in a row of a dispatch. A device need not allow more than 65,535.
+const uint DISPATCH_WIDTH = 32768u;
+
+const uint CLUSTER_TRIANGLES = 32u;
+const uint TREE_WIDTH = 8u;
+// A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
+const uint LISTED_JOINTS = 8u;
+
+// Rows of 16 bytes in each kind of record.
+const uint ACTOR_ROWS = 4u;
+const uint PAIR_ROWS = 3u;
+const uint NODE_ROWS = 3u;
+const uint CLUSTER_ROWS = 4u;
+const uint PROBE_ROWS = 2u;
+const uint CROSSING_ROWS = 4u;
+const uint HIT_ROWS = 3u;
+const uint VIEW_ROWS = 3u;
+
+// A triangle is one word: its corners among its cluster's vertices, and then its part in containment.
+const uint CORNER_BITS = 7u;
+const uint OPEN_EDGES_SHIFT = 21u;
+const uint WALL_GROUP_SHIFT = 24u;
+const uint IS_WALL = 0x20000000u;
+const uint IS_REVERSED = 0x40000000u;
+
+// A list's header is a VkDispatchIndirectCommand, and then the count of items.
+const uint HEADER_WORDS = 4u;
+const uint HEADER_COUNT = 3u;
+const uint MOST_ITEMS = 0x40000000u;
+
+const uint FITTED_VIEWS = 3u;
+// Cells along a side of a view.
+const uint VIEW_CELLS = 32u;
+// A VkDrawIndexedIndirectCommand.
+const uint DRAW_WORDS = 5u;
+// The words at which the parts of a pair's fitting start, and its size: see `depth/fitting/fitting.glsl`.
+const uint FITTING_CELLS = 6u;
+const uint FITTING_DRAWS = 102u;
+const uint FITTING_WORDS = 132u;
+
+// Bits of an actor's flags.
+const uint ACTOR_MIRRORED = 1u;
+const uint ACTOR_MORPHED = 2u;
+// Every node of its tree is bounded at the start, so none needs opening.
+const uint ACTOR_BOUNDED_WHOLE = 4u;
+// Its bounds come from its vertices, and not from its joints.
+const uint ACTOR_BOUNDED_BY_VERTICES = 8u;
+
+// Bits of the flags of a pair or a probe.
+const uint SURFACES_CROSS = 1u;
+const uint A_INSIDE_B = 2u;
+const uint B_INSIDE_A = 4u;
+const uint HAS_REGION = 8u;
+const uint OVERFLOWED = 16u;
+const uint COLLIDING = 32u;
+const uint QUERIES_PASSED = 64u;

@@ -1,0 +1,26 @@
+#version 450
+// Never run. It lays out each shared record in a buffer, so that a test can read the offsets of its
+// fields from the SPIR-V.
+
+#include "resources/answers.glsl"
+#include "resources/records.glsl"
+
+layout(set = 1, binding = 0, std430) buffer Records {
+    Actor actor;
+    MeshState mesh_state;
+    PairRecord pair_record;
+    Node node;
+    JointBox joint_box;
+    Cluster cluster;
+    Vertex vertex;
+    Influence influence;
+    Morph morph;
+    Piece piece;
+    Probe probe;
+    Hit hit;
+    Crossing crossing;
+} records;
+
+layout(local_size_x = 1) in;
+
+void main() { records.actor.index = batch; }

@@ -1,0 +1,92 @@
+// The buffers and push constants that every pass shares. `src/detect/resources/tables.rs` binds them.
+//
+// A row is 16 bytes and a word is 4. Records refer to each other by row or word, never by address.
+
+#ifndef TABLES_GLSL
+#define TABLES_GLSL
+
+#extension GL_EXT_control_flow_attributes : require
+
+#include "resources/constants.glsl"
+
+// Writing from a vertex shader is an optional feature, so one defines this as `readonly`.
+#ifndef WRITABLE
+#define WRITABLE
+#endif
+
+// Every model, as `src/detect/resources/packing.rs` packs it.
+layout(binding = 0, std430) readonly buffer Geometry { uvec4 geometry[]; };
+// The lists that the passes fill, and then what the CPU wrote for this frame.
+layout(binding = 1, std430) WRITABLE buffer Frame { uvec4 frame[]; };
+// Two rows for each tree node of each actor: see `load_box`.
+layout(binding = 2, std430) WRITABLE buffer Boxes { uvec4 boxes[]; };
+// The skinned vertices of the clusters that may touch something, each with a bit for each of its
+// triangles in that cluster.
+layout(binding = 3, std430) WRITABLE buffer ClusterVertices { uvec4 cluster_vertices[]; };
+// The vertices of the actors that are skinned whole, in the order of their models.
+layout(binding = 4, std430) WRITABLE buffer Positions { vec4 positions[]; };
+layout(binding = 5, std430) WRITABLE buffer Normals { vec4 normals[]; };
+// Counters, flags and indirect commands. They start each frame at zero.
+layout(binding = 6, std430) WRITABLE buffer State { uint state[]; };
+// The frame's own buffer in the CPU's memory. Lists of answers go straight into it.
+layout(binding = 7, std430) WRITABLE buffer Readback { uvec4 readback[]; };
+
+// The first four again as texel buffers, for the devices that gain by it. They reach past a small
+// maxStorageBufferRange, and lavapipe reads them for eight lanes at once instead of lane by lane.
+layout(constant_id = 0) const bool READS_TEXELS = false;
+layout(binding = 8) uniform usamplerBuffer geometry_texels;
+layout(binding = 9) uniform usamplerBuffer frame_texels;
+layout(binding = 10) uniform usamplerBuffer box_texels;
+layout(binding = 11) uniform usamplerBuffer cluster_vertex_texels;
+
+#define READ_ROW(table, texels, row) (READS_TEXELS ? texelFetch(texels, int(row)) : table[row])
+uvec4 geometry_row(uint row) { return READ_ROW(geometry, geometry_texels, row); }
+uvec4 frame_row(uint row) { return READ_ROW(frame, frame_texels, row); }
+uvec4 box_row(uint row) { return READ_ROW(boxes, box_texels, row); }
+uvec4 cluster_vertex_row(uint row) { return READ_ROW(cluster_vertices, cluster_vertex_texels, row); }
+
+// Word `index` of an array that starts at a row.
+uint geometry_word(uint row, uint index) { return geometry_row(row + index / 4u)[index % 4u]; }
+
+vec3 xyz(uvec4 row) { return uintBitsToFloat(row.xyz); }
+uvec4 row_of(vec3 xyz, uint w) { return uvec4(floatBitsToUint(xyz), w); }
+
+// An affine transform as its three rows, so that `vec4(point, 1.0) * matrix` applies it.
+mat3x4 frame_matrix(uint row) {
+    return mat3x4(
+        uintBitsToFloat(frame_row(row)),
+        uintBitsToFloat(frame_row(row + 1u)),
+        uintBitsToFloat(frame_row(row + 2u)));
+}
+
+// Items in `frame` or `readback`. The CPU's lists have no header, and are full.
+struct List {
+    uint header_word;
+    uint first_row;
+    uint capacity;
+};
+
+layout(push_constant, std430) uniform Push {
+    // What this pass reads, what it writes, and where it asks for nodes to be opened.
+    List source;
+    List target;
+    List needed;
+
+    uint actors_row;
+    uint pairs_row;
+    // One word for each pair, and then one for each probe that nears an actor.
+    uint flags_word;
+    // One word for each box: the last batch that asked for its node to be opened.
+    uint claims_word;
+    uint vertex_count_word;
+    uint vertex_capacity;
+    // Which batch has the lists, `boxes` and `cluster_vertices`, counting from 1.
+    uint batch;
+
+    // A pass that takes arguments defines this as the name of their struct, before its includes.
+#ifdef ARGUMENTS
+    ARGUMENTS arguments;
+#endif
+};
+
+#endif

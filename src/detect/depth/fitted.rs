@@ -1,0 +1,123 @@
+//! The `fitted` method: the four steps of `basic`, with its three faults mended.
+//!
+//! - Its two queries may pass at different pixels. Here the first marks its pixels in the stencil,
+//!   and the second counts only those.
+//! - It spends pixels and triangles where nothing can touch. Here compute passes fit the views to
+//!   where the actors' clusters overlap, and write an index buffer of the triangles that matter.
+//! - It needs closed meshes that are wound outward. Here no face is culled: on a closed mesh the
+//!   nearest face is a front and the farthest a back anyway. The views are tilted, so that a wall
+//!   is not seen edge-on.
+
+use glam::{Affine3A, Vec3};
+
+use super::atlas::Tile;
+use super::queries::Queries;
+use super::steps::{A, B};
+use super::target::DepthTarget;
+use super::tiles::DepthMethod;
+use crate::detect::cull::bounds::start_batch;
+use crate::detect::cull::descent::Descent;
+use crate::detect::cull::pairs::{find_cluster_pairs, find_parent_pairs, root_pairs};
+use crate::detect::cull::skinning::skin_needed;
+use crate::detect::frame::batches::Batch;
+use crate::detect::frame::cast::Cast;
+use crate::detect::frame::draws::Bindings;
+use crate::detect::frame::program::Program;
+use crate::detect::resources::arguments::{FittedDraw, Fitting, Push};
+use crate::detect::resources::constants::{
+    DRAW_WORDS, FITTED_VIEWS, FITTING_DRAWS, FITTING_WORDS, VIEW_ROWS,
+};
+use crate::detect::resources::kernels::{
+    FIT_VIEWS, GROW_REGIONS, LIST_CLUSTERS, LIST_TRIANGLES, MARK_CELLS, PLACE_DRAWS, WRITE_INDICES,
+};
+use crate::detect::resources::lists::ListKind;
+use crate::detect::resources::rows::{matrix_rows, word_offset};
+use crate::detect::resources::tables::TableKind;
+use crate::plan::views::tilted_views;
+
+const VIEWS: usize = FITTED_VIEWS as usize;
+
+/// The rows that the GPU writes for this many pairs' views.
+pub(crate) fn view_rows(pairs: usize) -> usize {
+    pairs * VIEWS * VIEW_ROWS as usize
+}
+
+/// Adds the passes that test every pair of the frame.
+pub(crate) fn test_pairs<'a>(
+    program: &mut Program<'a>,
+    cast: Cast<'a>,
+    target: &'a DepthTarget,
+) -> Queries {
+    let pairs = cast.plan.pairs.len();
+    let tilts = tilted_views().map(|axes| matrix_rows(&Affine3A::from_mat3(axes.transpose())));
+    let fitting = Fitting {
+        fittings_word: program.zeroed_words(pairs * FITTING_WORDS as usize),
+        views_row: program.scratch_row,
+        tilts_row: program.upload(tilts),
+        indices_word: program.zeroed_words(3 * program.capacities.of(ListKind::DrawnTriangles)),
+    };
+    let queries = Queries::new(program, cast, target);
+    for batch in &cast.batches.of_pairs {
+        fit(program, cast, batch, fitting);
+        queries.run(
+            program,
+            cast,
+            target,
+            Fitted { cast, fitting },
+            batch.subjects.clone(),
+        );
+    }
+    queries.judge(program, pairs);
+    queries
+}
+
+/// Adds the passes that fit a batch's views, skin what they see, and write their draws.
+fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
+    start_batch(program, cast, batch);
+    let roots = root_pairs(program, cast, batch);
+    let parents = find_parent_pairs(program, Descent::of(cast, batch), roots);
+    let overlapping = find_cluster_pairs(program, parents);
+    program.stage("views");
+    program.run(&GROW_REGIONS, fitting, overlapping);
+    program.run(&FIT_VIEWS, fitting, roots);
+    program.run(&MARK_CELLS, fitting, overlapping);
+
+    let every_node = batch.subjects.clone().flat_map(|pair| {
+        let actors = cast.plan.actors_of(pair);
+        [A, B].map(|side| (pair, actors[side].model.data.tree.nodes.len(), side))
+    });
+    let clusters = program.list_after(overlapping);
+    program.run_jobs(&LIST_CLUSTERS, fitting, every_node, clusters);
+    skin_needed(program);
+    program.stage("views");
+    let triangles = program.refine(&LIST_TRIANGLES, fitting, clusters);
+    let drawn = program.list(ListKind::DrawnTriangles);
+    program.fill(&PLACE_DRAWS, fitting, roots, drawn);
+    program.run(&WRITE_INDICES, fitting, triangles);
+}
+
+#[derive(Clone, Copy)]
+struct Fitted<'a> {
+    cast: Cast<'a>,
+    fitting: Fitting,
+}
+
+impl DepthMethod for Fitted<'_> {
+    const BUFFERS: [TableKind; 2] = [TableKind::ClusterVertices, TableKind::State];
+
+    unsafe fn draw(self, bindings: &Bindings, Tile { pair, view, .. }: Tile, side: usize) {
+        let arguments = FittedDraw {
+            offset: [Vec3::ZERO, self.cast.plan.offset_of(pair)][side],
+            view_row: self.fitting.views_row + (pair * VIEWS + view) as u32 * VIEW_ROWS,
+        };
+        let fitting = self.fitting.fittings_word + pair as u32 * FITTING_WORDS;
+        let command = fitting + FITTING_DRAWS + (2 * view + side) as u32 * DRAW_WORDS;
+        let state = bindings.tables.buffer(TableKind::State);
+        let (device, buffer) = (&bindings.commands.gpu.device, bindings.commands.buffer);
+        // SAFETY: the compute passes have written this one command, and a barrier lies between.
+        unsafe {
+            bindings.push_constants(size_of::<Push>(), &arguments);
+            device.cmd_draw_indexed_indirect(buffer, state, word_offset(command as usize), 1, 0);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Reads back the front and back depths of one view, drawn as its test draws them.
+
+use std::ops::Range;
+
+use ash::vk;
+
+use super::atlas::Tile;
+use super::steps::{A, B, picture_states};
+use super::tiles::{DepthMethod, Painter};
+use crate::detect::frame::program::Program;
+use crate::detect::frame::readback::Readback;
+use crate::detect::resources::rows::WORD_BYTES;
+use crate::report::DepthImages;
+
+/// The fronts of A and B, and then their backs.
+const IMAGES: usize = 4;
+
+#[derive(Clone)]
+pub(crate) struct Inspection {
+    pub pair: usize,
+    view: usize,
+    resolution: u32,
+    format: vk::Format,
+    bytes: Range<usize>,
+}
+
+impl Inspection {
+    pub(crate) fn new(
+        program: &mut Program,
+        pair: usize,
+        view: usize,
+        resolution: u32,
+        format: vk::Format,
+    ) -> Self {
+        let bytes = program.readback_space(IMAGES * (resolution as usize).pow(2) * WORD_BYTES);
+        Self {
+            pair,
+            view,
+            resolution,
+            format,
+            bytes,
+        }
+    }
+
+    /// # Safety
+    /// No render pass may be active, and the method's draws must be ready.
+    pub(super) unsafe fn record(&self, painter: &Painter<impl DepthMethod>) {
+        let (commands, atlas) = (painter.bindings.commands, &painter.target.atlas);
+        let Some(image) = &atlas.image else { return };
+        let _label = commands.label("depth images for the inspector");
+        let areas = atlas.tile_areas(self.resolution).take(IMAGES);
+        let tiles: Vec<_> = areas
+            .map(|area| Tile {
+                pair: self.pair,
+                view: self.view,
+                area,
+            })
+            .collect();
+        let [front, back] = picture_states(painter.cast.settings.method);
+        let draw_all = || {
+            for (&tile, (state, side)) in
+                tiles
+                    .iter()
+                    .zip([(front, A), (front, B), (back, A), (back, B)])
+            {
+                // SAFETY: the render pass is active over this tile.
+                unsafe {
+                    if state == back {
+                        atlas.clear_depth(commands, &[tile], 0.0);
+                    }
+                    painter.bind(state, tile, side);
+                    painter.draw(tile, side);
+                }
+            }
+        };
+        let depth = vk::ImageSubresourceLayers::default()
+            .aspect_mask(vk::ImageAspectFlags::DEPTH)
+            .layer_count(1);
+        let regions: Vec<_> = (tiles.iter().enumerate())
+            .map(|(index, tile)| {
+                vk::BufferImageCopy::default()
+                    .buffer_offset((self.bytes.start + index * self.bytes.len() / IMAGES) as u64)
+                    .image_subresource(depth)
+                    .image_offset(vk::Offset3D {
+                        x: tile.area.offset.x,
+                        y: tile.area.offset.y,
+                        z: 0,
+                    })
+                    .image_extent(tile.area.extent.into())
+            })
+            .collect();
+        let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
+        // SAFETY: the pass that keeps its depths leaves them ready to copy, and the bytes were set aside.
+        unsafe {
+            atlas.render(commands, &tiles, true, draw_all);
+            commands.gpu.device.cmd_copy_image_to_buffer(
+                commands.buffer,
+                *image.image.handle,
+                layout,
+                painter.bindings.readback,
+                &regions,
+            );
+        }
+    }
+
+    pub(crate) fn read(&self, readback: Readback) -> DepthImages {
+        const LARGEST_24_BITS: u32 = 0xff_ffff;
+        let depth = |&word: &u32| match self.format {
+            vk::Format::D32_SFLOAT_S8_UINT => f32::from_bits(word),
+            _ => (word & LARGEST_24_BITS) as f32 / LARGEST_24_BITS as f32,
+        };
+        let words: Vec<u32> = readback.read(&self.bytes);
+        let pixels = words.len() / IMAGES;
+        let image = |index: usize| {
+            words[index * pixels..][..pixels]
+                .iter()
+                .map(depth)
+                .collect()
+        };
+        DepthImages {
+            resolution: self.resolution,
+            front: [image(0), image(1)],
+            back: [image(2), image(3)],
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! A frame written down: what to upload, which passes to run, and what to read back.
+//!
+//! Sizes are counted in `usize`, and narrowed for the shaders as they are handed out. That loses
+//! nothing, since a program whose tables pass the device's limits is never recorded.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::draws::DrawPass;
+use super::readback::ListReadback;
+use crate::detect::resources::arguments::{ArgumentBytes, List, Push};
+use crate::detect::resources::constants::{HEADER_COUNT, HEADER_WORDS, NONE, WORKGROUP_SIZE};
+use crate::detect::resources::kernels::{Kernel, Shader};
+use crate::detect::resources::lists::{Capacities, ListKind};
+use crate::detect::resources::rows::{self, ROW_BYTES, Row, WORD_BYTES};
+
+/// The lists' headers are set aside, and read back, this many at a time.
+const HEADERS_IN_PAGE: usize = 128;
+
+pub(crate) enum Pass<'a> {
+    /// What follows belongs to this stage, for labels and timestamps.
+    Stage(&'static str),
+    Compute(Dispatch),
+    Draw(Box<dyn DrawPass + 'a>),
+    /// Sets these words of the state table to zero again.
+    Zero(Range<usize>),
+}
+
+pub(crate) struct Dispatch {
+    pub kernel: &'static Shader,
+    pub push: Push,
+    pub arguments: ArgumentBytes,
+    /// Without a number, it has as many workgroups as its source needs.
+    pub groups: Option<u32>,
+}
+
+/// Words of the state table that are copied to the frame's readback buffer.
+pub(crate) struct ReadbackCopy {
+    pub first_word: usize,
+    pub to: Range<usize>,
+}
+
+pub(crate) struct Program<'a> {
+    pub passes: Vec<Pass<'a>>,
+    /// The push constants that all passes share. Its `needed` is the list that is being filled.
+    pub push: Push,
+    /// What the CPU writes to the frame table, from `first_row` on. The GPU's lists come before.
+    pub rows: Vec<Row>,
+    pub first_row: usize,
+    /// Rows for the GPU to write, between its lists and the CPU's rows.
+    pub scratch_row: u32,
+    /// The words of the state table. All but the first `host_words` start at zero.
+    pub words: usize,
+    pub host_words: usize,
+    pub copies: Vec<ReadbackCopy>,
+    pub readback_bytes: usize,
+    /// The lists that can fill up, with their headers' bytes in the readback buffer.
+    pub lists: Vec<(ListKind, Range<usize>)>,
+    pub capacities: Capacities,
+    /// Where each kind of list starts, in the frame table or the readback buffer.
+    storage_rows: [usize; ListKind::ALL.len()],
+    /// The most boxes of any batch.
+    pub boxes: usize,
+    /// Each unused header's word, and its bytes in the readback buffer.
+    spare_headers: Vec<(u32, Range<usize>)>,
+}
+
+impl<'a> Program<'a> {
+    /// `host_words` is the size of the host's vertices.
+    pub(crate) fn new(
+        capacities: Capacities,
+        boxes: usize,
+        scratch_rows: usize,
+        host_words: usize,
+    ) -> Self {
+        // In the frame table, the nodes to open come first.
+        let mut next_rows = [boxes, 0];
+        let storage_rows = ListKind::ALL.map(|kind| {
+            let next = &mut next_rows[usize::from(kind.is_for_cpu())];
+            std::mem::replace(next, *next + capacities.of(kind) * kind.rows_per_item())
+        });
+        let mut program = Self {
+            passes: Vec::new(),
+            push: Push::default(),
+            rows: Vec::new(),
+            first_row: next_rows[0] + scratch_rows,
+            scratch_row: next_rows[0] as u32,
+            words: host_words,
+            host_words,
+            copies: Vec::new(),
+            readback_bytes: next_rows[1] * ROW_BYTES,
+            lists: Vec::new(),
+            capacities,
+            storage_rows,
+            boxes,
+            spare_headers: Vec::new(),
+        };
+        program.push.claims_word = program.zeroed_words(boxes);
+        program.renew_needed();
+        program
+    }
+
+    /// Gives the room for skinned clusters to the passes that follow. They open anew what they need.
+    pub(crate) fn start_batch(&mut self) {
+        let vertices = self.list(ListKind::Vertices);
+        self.push.vertex_count_word = vertices.header_word + HEADER_COUNT;
+        self.push.vertex_capacity = vertices.capacity;
+        self.push.batch += 1;
+    }
+
+    fn next_row(&self) -> u32 {
+        (self.first_row + self.rows.len()) as u32
+    }
+
+    /// Adds records of whole rows to the frame table, and gives the first row.
+    pub(crate) fn upload<T: Pod>(&mut self, records: impl IntoIterator<Item = T>) -> u32 {
+        let first = self.next_row();
+        records
+            .into_iter()
+            .for_each(|record| rows::append(&mut self.rows, &[record]));
+        first
+    }
+
+    /// The same for an array of words.
+    pub(crate) fn upload_words<T: Pod>(&mut self, words: &[T]) -> u32 {
+        let first = self.next_row();
+        rows::append(&mut self.rows, words);
+        first
+    }
+
+    /// Uploads a list with one row for each item.
+    pub(crate) fn upload_list(&mut self, items: impl IntoIterator<Item = [usize; 4]>) -> List {
+        let first_row = self.next_row();
+        self.rows
+            .extend(items.into_iter().map(|item| item.map(|word| word as u32)));
+        List {
+            header_word: NONE,
+            first_row,
+            capacity: self.next_row() - first_row,
+        }
+    }
+
+    /// Sets aside words of the state table, and gives the first.
+    pub(crate) fn zeroed_words(&mut self, count: usize) -> u32 {
+        self.words += count;
+        (self.words - count) as u32
+    }
+
+    /// An empty list, and its header's bytes in the readback buffer.
+    fn empty_list(&mut self, first_row: usize, capacity: usize) -> (List, Range<usize>) {
+        const WORDS: usize = HEADER_WORDS as usize;
+        if self.spare_headers.is_empty() {
+            let first_word = self.zeroed_words(HEADERS_IN_PAGE * WORDS);
+            let bytes = self.read_words(first_word, HEADERS_IN_PAGE * WORDS);
+            let starts = (first_word..)
+                .step_by(WORDS)
+                .zip(bytes.step_by(WORDS * WORD_BYTES));
+            self.spare_headers
+                .extend(starts.map(|(word, byte)| (word, byte..byte + WORDS * WORD_BYTES)));
+        }
+        let (header_word, bytes) = self.spare_headers.pop().unwrap_or_default();
+        (
+            List {
+                header_word,
+                first_row: first_row as u32,
+                capacity: capacity as u32,
+            },
+            bytes,
+        )
+    }
+
+    /// An empty list. It takes over the storage of the last one of its kind.
+    pub(crate) fn list(&mut self, kind: ListKind) -> List {
+        self.list_for_cpu(kind).0
+    }
+
+    /// The same, for a kind that the GPU writes straight into the readback buffer.
+    pub(crate) fn list_for_cpu(&mut self, kind: ListKind) -> (List, ListReadback) {
+        let (first_row, capacity) = (self.storage_rows[kind as usize], self.capacities.of(kind));
+        let (list, header) = self.empty_list(first_row, capacity);
+        self.lists.push((kind, header.clone()));
+        let items =
+            first_row * ROW_BYTES..(first_row + capacity * kind.rows_per_item()) * ROW_BYTES;
+        (list, ListReadback { header, items })
+    }
+
+    /// An empty list to hand on what is made from `source`.
+    pub(crate) fn list_after(&mut self, source: List) -> List {
+        let is_even = source.first_row as usize == self.storage_rows[ListKind::Even as usize];
+        self.list(if is_even {
+            ListKind::Odd
+        } else {
+            ListKind::Even
+        })
+    }
+
+    /// Starts a new list of nodes to open, and gives the last.
+    pub(crate) fn renew_needed(&mut self) -> List {
+        let (empty, _) = self.empty_list(0, self.boxes);
+        std::mem::replace(&mut self.push.needed, empty)
+    }
+
+    pub(crate) fn stage(&mut self, name: &'static str) {
+        self.passes.push(Pass::Stage(name));
+    }
+
+    /// Runs a kernel with one invocation for each item of `source`.
+    pub(crate) fn run<A: Pod>(&mut self, kernel: &'static Kernel<A>, arguments: A, source: List) {
+        self.fill(kernel, arguments, source, List::default());
+    }
+
+    /// The same, for a kernel that appends to `target`.
+    pub(crate) fn fill<A: Pod>(
+        &mut self,
+        kernel: &'static Kernel<A>,
+        arguments: A,
+        source: List,
+        target: List,
+    ) {
+        let groups = (source.header_word == NONE).then(|| source.capacity.div_ceil(WORKGROUP_SIZE));
+        self.dispatch(kernel, arguments, [source, target], groups);
+    }
+
+    /// The same, for a kernel that hands a list on to the next pass. It gives that list.
+    pub(crate) fn refine<A: Pod>(
+        &mut self,
+        kernel: &'static Kernel<A>,
+        arguments: A,
+        source: List,
+    ) -> List {
+        let target = self.list_after(source);
+        self.fill(kernel, arguments, source, target);
+        target
+    }
+
+    /// Runs a kernel with one invocation for each index below `count`.
+    pub(crate) fn run_times<A: Pod>(
+        &mut self,
+        kernel: &'static Kernel<A>,
+        arguments: A,
+        count: usize,
+    ) {
+        self.run(
+            kernel,
+            arguments,
+            List {
+                header_word: NONE,
+                first_row: 0,
+                capacity: count as u32,
+            },
+        );
+    }
+
+    /// Runs a kernel with one invocation for each element of each `(subject, element count, anything)`.
+    pub(crate) fn run_jobs<A: Pod>(
+        &mut self,
+        kernel: &'static Kernel<A>,
+        arguments: A,
+        subjects: impl IntoIterator<Item = (usize, usize, usize)>,
+        target: List,
+    ) {
+        let jobs = self.upload_list(subjects.into_iter().flat_map(|(subject, count, extra)| {
+            (0..count)
+                .step_by(WORKGROUP_SIZE as usize)
+                .map(move |first| [subject, first, count, extra])
+        }));
+        self.dispatch(kernel, arguments, [jobs, target], Some(jobs.capacity));
+    }
+
+    fn dispatch<A: Pod>(
+        &mut self,
+        kernel: &'static Kernel<A>,
+        given: A,
+        [source, target]: [List; 2],
+        groups: Option<u32>,
+    ) {
+        const { assert!(size_of::<A>() <= size_of::<ArgumentBytes>()) };
+        let mut arguments = ArgumentBytes::default();
+        arguments[..size_of::<A>()].copy_from_slice(bytemuck::bytes_of(&given));
+        if groups != Some(0) {
+            let push = Push {
+                source,
+                target,
+                ..self.push
+            };
+            self.passes.push(Pass::Compute(Dispatch {
+                kernel: &kernel.0,
+                push,
+                arguments,
+                groups,
+            }));
+        }
+    }
+
+    /// Sets aside bytes of the readback buffer, aligned for any of its contents.
+    pub(crate) fn readback_space(&mut self, bytes: usize) -> Range<usize> {
+        let start = self.readback_bytes.next_multiple_of(ROW_BYTES);
+        self.readback_bytes = start + bytes;
+        start..self.readback_bytes
+    }
+
+    /// Has words of the state table read back at the frame's end, and gives where they will be.
+    pub(crate) fn read_words(&mut self, first: u32, count: usize) -> Range<usize> {
+        let to = self.readback_space(count * WORD_BYTES);
+        self.copies.push(ReadbackCopy {
+            first_word: first as usize,
+            to: to.clone(),
+        });
+        to
+    }
+}

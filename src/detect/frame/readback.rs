@@ -1,0 +1,99 @@
+//! A frame's readback buffer, and the actors as they were when the frame was recorded.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use glam::{DVec3, Vec3};
+
+use crate::detect::resources::constants::{CLUSTER_TRIANGLES, HEADER_COUNT};
+use crate::detect::resources::rows::Row;
+use crate::model::Model;
+use crate::plan::broad_phase::NearProbe;
+use crate::plan::frame::{FramePlan, PlannedPair};
+use crate::report::{ActorId, Bone};
+
+/// A list's place in the readback buffer.
+#[derive(Clone, Default)]
+pub(crate) struct ListReadback {
+    pub header: Range<usize>,
+    pub items: Range<usize>,
+}
+
+/// The bytes of a readback buffer whose frame has run.
+#[derive(Clone, Copy)]
+pub(crate) struct Readback<'a>(pub &'a [u8]);
+
+impl Readback<'_> {
+    pub(crate) fn read<T: Pod>(self, range: &Range<usize>) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(&self.0[range.clone()])
+    }
+
+    /// How many items a list was offered.
+    pub(crate) fn count(self, header: &Range<usize>) -> usize {
+        self.read::<Row>(header)
+            .first()
+            .map_or(0, |header| header[HEADER_COUNT as usize] as usize)
+    }
+
+    /// The items are in whatever order the invocations ran.
+    pub(crate) fn list<T: Pod>(self, list: &ListReadback) -> Vec<T> {
+        let filled = (self.count(&list.header) * size_of::<T>()).min(list.items.len());
+        self.read(&(list.items.start..list.items.start + filled))
+    }
+}
+
+/// An actor as it was in a frame. It may have moved or gone since.
+pub(crate) struct PastActor {
+    pub id: ActorId,
+    pub user_data: u64,
+    model: Model,
+    position: DVec3,
+}
+
+impl PastActor {
+    pub(crate) fn bone(&self, node: u32) -> Bone {
+        self.model.data.skeleton.bone(node as usize)
+    }
+
+    pub(crate) fn in_world(&self, point: Vec3) -> [f64; 3] {
+        (self.position + point.as_dvec3()).into()
+    }
+
+    /// The model's index of a triangle that the shaders name by its cluster.
+    pub(crate) fn source_triangle(&self, triangle: u32) -> Option<u32> {
+        let cluster = self.model.data.tree.nodes[(triangle / CLUSTER_TRIANGLES) as usize]
+            .cluster
+            .as_ref()?;
+        cluster.triangles[(triangle % CLUSTER_TRIANGLES) as usize].source
+    }
+}
+
+/// What outlives a frame's plan.
+pub(crate) struct PastFrame {
+    pub actors: Vec<PastActor>,
+    pub pairs: Vec<PlannedPair>,
+    pub near_probes: Vec<NearProbe>,
+    pub probe_count: usize,
+}
+
+impl PastFrame {
+    pub(crate) fn new(plan: FramePlan) -> Self {
+        let actors = plan.actors.iter().map(|actor| PastActor {
+            id: actor.id,
+            user_data: actor.user_data,
+            model: actor.model.clone(),
+            position: actor.position,
+        });
+        Self {
+            actors: actors.collect(),
+            pairs: plan.pairs,
+            near_probes: plan.near_probes,
+            probe_count: plan.probe_count,
+        }
+    }
+
+    pub(crate) fn actors_of(&self, pair: u32) -> [&PastActor; 2] {
+        let pair = self.pairs[pair as usize];
+        [&self.actors[pair.a], &self.actors[pair.b]]
+    }
+}

@@ -1,0 +1,281 @@
+//! Records a program into a command buffer, with every barrier. Nothing here can fail.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as Stage};
+
+use super::draws::{Bindings, DrawPass};
+use super::program::{Dispatch, Pass, Program};
+use super::roles::Roles;
+use crate::detect::resources::constants::DISPATCH_WIDTH;
+use crate::detect::resources::geometry::Upload;
+use crate::detect::resources::pipelines::Pipelines;
+use crate::detect::resources::rows::{row_offset, word_offset};
+use crate::detect::resources::slot::Slot;
+use crate::detect::resources::tables::{TableKind, Tables};
+use crate::gpu::{self, Commands};
+
+/// `|` for Vulkan's flags, in a constant.
+macro_rules! flags {
+    ($kind:ident: $($flag:ident)|+) => { $kind::from_raw($($kind::$flag.as_raw())|+) };
+}
+
+const COPIES: gpu::Access = (
+    Stage::TRANSFER,
+    flags!(Access: TRANSFER_READ | TRANSFER_WRITE),
+);
+const KERNELS: gpu::Access = (
+    flags!(Stage: DRAW_INDIRECT | COMPUTE_SHADER),
+    flags!(Access: INDIRECT_COMMAND_READ | SHADER_READ | SHADER_WRITE),
+);
+/// Our depth passes, and whatever the host draws from a ticket's ranges.
+const DRAWS: gpu::Access = (
+    flags!(Stage: DRAW_INDIRECT | VERTEX_INPUT | VERTEX_SHADER | FRAGMENT_SHADER),
+    flags!(Access: INDIRECT_COMMAND_READ | INDEX_READ | VERTEX_ATTRIBUTE_READ | SHADER_READ),
+);
+const HOST: gpu::Access = (Stage::HOST, Access::HOST_READ);
+
+fn any_of(uses: &[gpu::Access]) -> gpu::Access {
+    uses.iter()
+        .fold(Default::default(), |all: gpu::Access, one| {
+            (all.0 | one.0, all.1 | one.1)
+        })
+}
+
+/// The stages that begin and end every frame, around those of its program.
+pub(crate) const FIRST_STAGE: &str = "upload";
+pub(crate) const LAST_STAGE: &str = "readback";
+
+/// One frame's command buffer, and everything that its commands refer to.
+pub(crate) struct Recorder<'a> {
+    pub commands: Commands<'a>,
+    pub tables: &'a Tables,
+    pub pipelines: &'a Pipelines,
+    pub slot: &'a Slot,
+}
+
+/// What there is to record.
+pub(crate) struct Frame<'a> {
+    pub program: &'a Program<'a>,
+    pub roles: &'a Roles,
+    pub uploads: &'a [Arc<Upload>],
+    /// Where the timestamps go in the readback buffer: one before each timed stage and one at the end, or none.
+    pub timestamps: Range<usize>,
+    pub readback_label: String,
+}
+
+impl Recorder<'_> {
+    /// # Safety
+    /// No render pass or query may be active. The tables, the atlas and the slot must have been
+    /// made ready for this frame, and must live until its commands have run.
+    pub(crate) unsafe fn record(&self, frame: &Frame) {
+        let commands = self.commands;
+        let (device, buffer) = (&commands.gpu.device, commands.buffer);
+        let timestamps = *self.slot.timestamps.pool;
+        let timestamp_count = (frame.timestamps.len() / size_of::<u64>()) as u32;
+        // The last two are kept for the readback.
+        let mut of_stages = 0..timestamp_count.saturating_sub(2);
+        let mut of_readback = of_stages.end..timestamp_count;
+        let stamp = |unwritten: &mut Range<u32>| {
+            if let Some(query) = unwritten.next() {
+                // SAFETY: the query has been reset, and is written once.
+                unsafe {
+                    device.cmd_write_timestamp(buffer, Stage::BOTTOM_OF_PIPE, timestamps, query)
+                };
+            }
+        };
+
+        // SAFETY: no render pass is active, here or between the passes, and each use of a table
+        // is separated from the last by a barrier.
+        unsafe {
+            if timestamp_count > 0 {
+                device.cmd_reset_query_pool(buffer, timestamps, 0, timestamp_count);
+            }
+            stamp(&mut of_stages);
+            let mut stage_label = commands.label(FIRST_STAGE);
+            self.upload(frame);
+            for pass in &frame.program.passes {
+                match pass {
+                    Pass::Stage(name) => {
+                        drop(stage_label);
+                        stamp(&mut of_stages);
+                        stage_label = commands.label(name);
+                    }
+                    Pass::Compute(dispatch) => self.dispatch(dispatch),
+                    Pass::Draw(pass) => self.draw(pass.as_ref()),
+                    Pass::Zero(words) => {
+                        commands.barrier(KERNELS, COPIES);
+                        self.zero(words);
+                        commands.barrier(COPIES, any_of(&[COPIES, KERNELS]));
+                    }
+                }
+            }
+            drop(stage_label);
+            stamp(&mut of_readback);
+            let _label = commands.label(&frame.readback_label);
+            self.read_back(frame.program);
+            stamp(&mut of_readback);
+            if timestamp_count > 0 {
+                let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+                let offset = frame.timestamps.start as u64;
+                device.cmd_copy_query_pool_results(
+                    buffer,
+                    timestamps,
+                    0,
+                    timestamp_count,
+                    *self.slot.readback.handle,
+                    offset,
+                    8,
+                    flags,
+                );
+            }
+            // Kernels write the lists of answers straight into the readback buffer.
+            commands.barrier(any_of(&[COPIES, KERNELS]), HOST);
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn upload(&self, frame: &Frame) {
+        let (commands, program) = (self.commands, frame.program);
+        let [geometry, rows, state] = [TableKind::Geometry, TableKind::Frame, TableKind::State]
+            .map(|kind| self.tables.buffer(kind));
+        let every_use = any_of(&[COPIES, KERNELS, DRAWS]);
+        // SAFETY: the tables have room for the program, and the copies do not overlap.
+        unsafe {
+            // The last frame, and the host's draws from it, used the same tables.
+            commands.barrier(every_use, any_of(&[COPIES, KERNELS]));
+            for upload in frame.uploads {
+                commands.copy(
+                    (*upload.staging.handle, 0),
+                    (geometry, row_offset(upload.first_row)),
+                    upload.staging.size,
+                );
+            }
+            for copy in frame.roles.each.iter().filter_map(|role| role.host_copy) {
+                let from = (
+                    vk::Buffer::from_raw(copy.from.positions.buffer),
+                    copy.from.positions.offset,
+                );
+                commands.copy(
+                    from,
+                    (state, word_offset(copy.first_word)),
+                    copy.bytes as u64,
+                );
+            }
+            commands.copy(
+                (*self.slot.upload.handle, 0),
+                (rows, row_offset(program.first_row)),
+                row_offset(program.rows.len()),
+            );
+            self.zero(&(program.host_words..program.words));
+            commands.barrier(COPIES, every_use);
+            for point in [
+                vk::PipelineBindPoint::COMPUTE,
+                vk::PipelineBindPoint::GRAPHICS,
+            ] {
+                commands.gpu.device.cmd_bind_descriptor_sets(
+                    commands.buffer,
+                    point,
+                    *self.pipelines.layout,
+                    0,
+                    &[self.slot.set.set],
+                    &[],
+                );
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn zero(&self, words: &Range<usize>) {
+        let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
+        let state = self.tables.buffer(TableKind::State);
+        let [offset, size] = [words.start, words.len()].map(word_offset);
+        // SAFETY: the program set these words aside in the state table.
+        unsafe { device.cmd_fill_buffer(buffer, state, offset, size, 0) };
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn dispatch(
+        &self,
+        Dispatch {
+            kernel,
+            push,
+            arguments,
+            groups,
+        }: &Dispatch,
+    ) {
+        let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
+        let _label = self.commands.label(kernel.label);
+        let state = self.tables.buffer(TableKind::State);
+        let header = word_offset(push.source.header_word as usize);
+        // SAFETY: the tables are bound. A list's header is a dispatch within the device's limits.
+        unsafe {
+            device.cmd_bind_pipeline(
+                buffer,
+                vk::PipelineBindPoint::COMPUTE,
+                self.pipelines.of(kernel),
+            );
+            self.bindings().push_constants(0, push);
+            self.bindings().push_constants(size_of_val(push), arguments);
+            match *groups {
+                Some(groups) => device.cmd_dispatch(
+                    buffer,
+                    groups.min(DISPATCH_WIDTH),
+                    groups.div_ceil(DISPATCH_WIDTH),
+                    1,
+                ),
+                None => device.cmd_dispatch_indirect(buffer, state, header),
+            }
+            // Each kernel reads what the last one wrote.
+            self.commands.barrier(KERNELS, KERNELS);
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn draw(&self, pass: &dyn DrawPass) {
+        // SAFETY: the caller vouches that the pass has been made ready.
+        unsafe {
+            self.commands.barrier(KERNELS, DRAWS);
+            pass.draw(&self.bindings());
+            self.commands.barrier(any_of(&[KERNELS, DRAWS]), COPIES);
+            pass.copy_results(&self.bindings());
+            self.commands
+                .barrier(COPIES, any_of(&[COPIES, KERNELS, DRAWS]));
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn read_back(&self, program: &Program) {
+        // SAFETY: the program set aside each range, in the state table and in the readback buffer.
+        unsafe {
+            self.commands
+                .barrier(KERNELS, any_of(&[COPIES, KERNELS, DRAWS]));
+            for copy in &program.copies {
+                let from = (
+                    self.tables.buffer(TableKind::State),
+                    word_offset(copy.first_word),
+                );
+                self.commands.copy(
+                    from,
+                    (*self.slot.readback.handle, copy.to.start as u64),
+                    copy.to.len() as u64,
+                );
+            }
+        }
+    }
+
+    fn bindings(&self) -> Bindings<'_> {
+        Bindings {
+            commands: self.commands,
+            tables: self.tables,
+            layout: *self.pipelines.layout,
+            readback: *self.slot.readback.handle,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a host chooses for each frame.
+
+use crate::detect::resources::lists::ListKind;
+use crate::error::{Result, require};
+use crate::limits;
+use crate::plan::frame::ExtraPairs;
+use crate::plan::views::{Camera, Views};
+use crate::report::{ActorId, Method};
+
+/// How a frame is tested. Any of it may change from one frame to the next.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The method. The default is [`Method::Exact`]. Probes are exact with any of them.
+    pub method: Method,
+    /// Where [`Method::Basic`] looks from.
+    pub views: Views,
+    /// The camera of [`Views::Camera`].
+    pub camera: Camera,
+    /// Pixels along a side of each view. `None` is 512 for `basic` and 256 for `fitted`.
+    pub resolution: Option<u32>,
+    /// Whether [`Method::Exact`] finds contacts, as it does by default. Without them it stops
+    /// working on a pair soon after the first crossing.
+    pub contacts: bool,
+    /// Whether [`Method::Exact`] finds one actor inside another, as it does by default.
+    pub containment: bool,
+    /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
+    pub timestamps: bool,
+    pub(crate) diagnostics: Diagnostics,
+}
+
+/// What only tools and tests ask of a frame.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    /// `exact` reports every pair of triangles that cross.
+    pub crossings: bool,
+    /// `exact` also tests each actor against itself, but for triangles that share a corner.
+    pub self_test: bool,
+    /// The depth methods query this pair even while its boxes are apart. It is `Separate` then.
+    pub watch: Option<(ActorId, ActorId)>,
+    /// The depth images of this view of the watched pair are read back.
+    pub inspect_view: Option<usize>,
+    /// No bound comes from joints: every pair is tested, and every actor is skinned whole.
+    pub no_culling: bool,
+    /// This list starts with room for only this many items.
+    pub first_capacity: Option<(ListKind, usize)>,
+    /// The lists are sized as for a device whose buffers hold only this many rows of 16 bytes.
+    pub most_rows: Option<usize>,
+    /// Every dispatch whose label holds this text is left out, as if its kernel were broken.
+    pub skipped_kernel: Option<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::default(),
+            views: Views::default(),
+            camera: Camera::default(),
+            resolution: None,
+            contacts: true,
+            containment: true,
+            timestamps: false,
+            diagnostics: Diagnostics::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<()> {
+        require!(self.resolution() > 0, "the resolution is 0");
+        limits::check(
+            "pixels along a view's side",
+            self.resolution() as usize,
+            limits::RESOLUTION as usize,
+        )?;
+        if self.method == Method::Basic && self.views == Views::Camera {
+            self.camera.check()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn resolution(&self) -> u32 {
+        self.resolution.unwrap_or(if self.method == Method::Basic {
+            512
+        } else {
+            256
+        })
+    }
+
+    pub(crate) fn extra_pairs(&self) -> ExtraPairs {
+        let is_exact = self.method == Method::Exact;
+        ExtraPairs {
+            each_with_itself: is_exact && self.diagnostics.self_test,
+            watched: self.diagnostics.watch.filter(|_| !is_exact),
+            all: self.diagnostics.no_culling,
+        }
+    }
+}

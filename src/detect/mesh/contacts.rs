@@ -1,0 +1,158 @@
+//! Where surfaces cross: one crossing for each pair of bones, or every one.
+//!
+//! The crossings of a round compete for a seat in a hash table, which has one for each pair of bones.
+//! See `shaders/mesh/contact_table.glsl`.
+
+use std::ops::Range;
+
+use crate::detect::frame::program::{Pass, Program};
+use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
+use crate::detect::frame::settings::Settings;
+use crate::detect::resources::arguments::{List, Seats};
+use crate::detect::resources::kernels::{DESCRIBE_CROSSINGS, ELECT_CONTACTS, GATHER_CONTACTS};
+use crate::detect::resources::lists::ListKind;
+use crate::detect::resources::records;
+use crate::report::{Contact, Crossing, Pair, Verdict};
+
+/// A frame's lists of crossings for the CPU.
+pub(crate) struct Contacts {
+    /// Words of the state table.
+    seats: Range<usize>,
+    elected: Option<(List, ListReadback)>,
+    every: Option<(List, ListReadback)>,
+}
+
+/// One batch's crossings, and the table in which they compete.
+pub(crate) struct Election<'a> {
+    contacts: &'a Contacts,
+    crossings: List,
+    pub seats: Seats,
+}
+
+impl Contacts {
+    /// `None` if the frame asks for no crossing.
+    pub(crate) fn new(program: &mut Program, settings: &Settings) -> Option<Self> {
+        let elected = settings
+            .contacts
+            .then(|| program.list_for_cpu(ListKind::Contacts));
+        let every =
+            (settings.diagnostics.crossings).then(|| program.list_for_cpu(ListKind::EveryCrossing));
+        let seats = match (&elected, &every) {
+            (None, None) => return None,
+            (None, Some(_)) => 0,
+            (Some(_), _) => (2 * program.capacities.of(ListKind::Crossings)).next_power_of_two(),
+        };
+        let first = program.zeroed_words(seats) as usize;
+        Some(Self {
+            seats: first..first + seats,
+            elected,
+            every,
+        })
+    }
+
+    pub(crate) fn wants_every_crossing(&self) -> bool {
+        self.every.is_some()
+    }
+
+    pub(crate) fn open_election(&self, program: &mut Program) -> Election<'_> {
+        if program.push.batch > 1 && !self.seats.is_empty() {
+            program.passes.push(Pass::Zero(self.seats.clone()));
+        }
+        let crossings = program.list(ListKind::Crossings);
+        let seats = Seats {
+            first_word: self.seats.start as u32,
+            count: self.seats.len() as u32,
+            crossings_row: crossings.first_row,
+        };
+        Election {
+            contacts: self,
+            crossings,
+            seats,
+        }
+    }
+
+    /// Gives each pair that collides its contacts, sorted by bones.
+    pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
+        let mut records = records_of(readback, &self.elected);
+        records.sort_unstable_by_key(|record| (record.pair, record.bones));
+        for record in records {
+            let ([a, b], [bone_a, bone_b]) = (frame.actors_of(record.pair), bones_of(&record));
+            let pair = &mut pairs[record.pair as usize];
+            if pair.verdict == Verdict::Colliding {
+                pair.contacts.push(Contact {
+                    point: a.in_world(record.start.midpoint(record.end)),
+                    normal: record.normal.into(),
+                    bone_a: a.bone(bone_a),
+                    bone_b: b.bone(bone_b),
+                });
+            }
+        }
+    }
+
+    /// Every crossing, sorted by actors and triangles.
+    pub(crate) fn read_every_crossing(
+        &self,
+        readback: Readback,
+        frame: &PastFrame,
+    ) -> Vec<Crossing> {
+        let crossing = |record: records::Crossing| {
+            let [a, b] = frame.actors_of(record.pair);
+            Some(Crossing {
+                actors: [a.id, b.id],
+                triangles: [
+                    a.source_triangle(record.triangle_a)?,
+                    b.source_triangle(record.triangle_b)?,
+                ],
+                nodes: bones_of(&record).map(|node| node as usize),
+                ends: [record.start, record.end].map(|end| a.in_world(end)),
+            })
+        };
+        let mut crossings: Vec<_> = records_of(readback, &self.every)
+            .into_iter()
+            .filter_map(crossing)
+            .collect();
+        crossings.sort_unstable_by_key(|crossing| (crossing.actors, crossing.triangles));
+        crossings
+    }
+}
+
+impl Election<'_> {
+    /// Describes a round's pairs of crossing triangles, and seats the best of each new pair of bones.
+    pub(crate) fn nominate(&self, program: &mut Program, triangle_pairs: List) {
+        program.stage("contacts");
+        program.fill(
+            &DESCRIBE_CROSSINGS,
+            self.seats,
+            triangle_pairs,
+            self.crossings,
+        );
+        if self.contacts.elected.is_some() {
+            program.run(&ELECT_CONTACTS, self.seats, self.crossings);
+        }
+    }
+
+    /// Hands the batch's results to the CPU.
+    pub(crate) fn close(self, program: &mut Program) {
+        let without_table = Seats {
+            count: 0,
+            ..self.seats
+        };
+        for (list, seats) in [
+            (&self.contacts.elected, self.seats),
+            (&self.contacts.every, without_table),
+        ] {
+            if let Some((list, _)) = list {
+                program.fill(&GATHER_CONTACTS, seats, self.crossings, *list);
+            }
+        }
+    }
+}
+
+fn records_of(readback: Readback, list: &Option<(List, ListReadback)>) -> Vec<records::Crossing> {
+    list.as_ref()
+        .map_or(Vec::new(), |(_, list)| readback.list(list))
+}
+
+fn bones_of(record: &records::Crossing) -> [u32; 2] {
+    [record.bones >> 16, record.bones & 0xffff]
+}

@@ -1,0 +1,8 @@
+//! The exact questions, one to a file: each has its passes, and reads its answers.
+//!
+//! Each pass appends to a list that sizes the next pass's dispatch, so all of it stays on the GPU.
+
+pub(crate) mod contacts;
+pub(crate) mod containment;
+pub(crate) mod crossings;
+pub(crate) mod probes;

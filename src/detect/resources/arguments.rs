@@ -1,0 +1,99 @@
+//! The push constants: those that all passes share, and then each pass's own. The shaders have each
+//! struct under the same name, and explain its fields.
+
+use glam::Vec3;
+
+use super::layout::shared;
+
+/// Room for any pass's arguments, which follow `Push`.
+pub(crate) type ArgumentBytes = [u8; 32];
+
+shared! {
+    /// Items in the frame table or the readback buffer.
+    struct List {
+        /// `NONE` for a list from the CPU, which is full.
+        header_word: u32,
+        first_row: u32,
+        capacity: u32,
+    }
+
+    /// See `shaders/resources/tables.glsl`.
+    struct Push {
+        source: List,
+        target: List,
+        needed: List,
+        actors_row: u32,
+        pairs_row: u32,
+        flags_word: u32,
+        claims_word: u32,
+        vertex_count_word: u32,
+        vertex_capacity: u32,
+        batch: u32,
+    }
+
+    /// One step of a descent.
+    struct Step {
+        is_last: u32,
+    }
+
+    /// The table of contacts.
+    struct Seats {
+        first_word: u32,
+        count: u32,
+        crossings_row: u32,
+    }
+
+    /// A share of the node pairs, and the table of contacts.
+    struct Round {
+        first_word: u32,
+        count: u32,
+        crossings_row: u32,
+        first_lot: u32,
+        end_lot: u32,
+    }
+
+    /// Whether crossings are listed, or only flagged.
+    struct CrossTriangles {
+        lists_crossings: u32,
+    }
+
+    /// The points that may lie inside another actor.
+    struct Points {
+        points_row: u32,
+        windings_word: u32,
+        is_last_step: u32,
+    }
+
+    /// The probes near actors.
+    struct Probes {
+        probes_row: u32,
+        firsts_word: u32,
+        first_subject: u32,
+        is_last_step: u32,
+    }
+
+    /// Where the passes of `fitted` leave what its draws need.
+    struct Fitting {
+        fittings_word: u32,
+        views_row: u32,
+        tilts_row: u32,
+        indices_word: u32,
+    }
+
+    /// One draw of `fitted`.
+    struct FittedDraw {
+        offset: Vec3,
+        view_row: u32,
+    }
+
+    /// Where the occlusion queries have been copied.
+    struct QueryResults {
+        counts_word: u32,
+        queries_per_pair: u32,
+    }
+
+    /// Where the host's shaders find the verdicts.
+    struct Verdicts {
+        verdicts_word: u32,
+    }
+}

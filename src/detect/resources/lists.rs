@@ -1,0 +1,233 @@
+//! How large the lists are that the GPU fills.
+//!
+//! Each starts from a guess. A full list goes on counting, so a frame's report says what it needed,
+//! and later frames get that and more. Lists never shrink. Where they would outgrow their share of
+//! the device, the frame's pairs and probes take turns with them, in batches.
+
+use super::records::{Crossing, Hit};
+use super::rows::{ROW_BYTES, rows_in};
+
+/// The least `maxDrawIndexedIndexValue` of any device.
+const MOST_INDEXED_VERTICES: usize = (1 << 24) - 1;
+/// A frame that would need more leaves pairs untested.
+const MOST_BATCHES: usize = 256;
+/// We may be a guest in an engine, so a table is larger than this only where batches cannot help.
+const MODEST_ROWS: usize = (256 << 20) / ROW_BYTES;
+/// A pair of characters that stand in one another needs this many times the room of a usual one.
+const PILE_UP: usize = 32;
+
+/// The storage behind the GPU's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListKind {
+    /// Whatever one pass hands to the next, in turn with `Odd`.
+    Even,
+    /// The other half of that.
+    Odd,
+    /// The pairs of nodes, one step above the clusters, whose boxes overlap.
+    Parents,
+    /// The pairs of triangles that cross, with their segments.
+    Crossings,
+    /// The vertices that may lie inside another actor.
+    Points,
+    /// The vertices of the clusters that are skinned.
+    Vertices,
+    /// The triangles in the index buffer of `fitted`.
+    DrawnTriangles,
+    /// For the CPU: one crossing for each pair of bones.
+    Contacts,
+    /// For the CPU: every crossing.
+    EveryCrossing,
+    /// For the CPU: each probe's first touch of each actor.
+    Hits,
+}
+
+impl ListKind {
+    /// Every kind, in order.
+    pub const ALL: [Self; 10] = [
+        Self::Even,
+        Self::Odd,
+        Self::Parents,
+        Self::Crossings,
+        Self::Points,
+        Self::Vertices,
+        Self::DrawnTriangles,
+        Self::Contacts,
+        Self::EveryCrossing,
+        Self::Hits,
+    ];
+
+    /// Whether it lies in the readback buffer and serves the whole frame. Each batch starts the
+    /// others anew.
+    pub(crate) fn is_for_cpu(self) -> bool {
+        matches!(self, Self::Contacts | Self::EveryCrossing | Self::Hits)
+    }
+
+    /// The rows that an item takes, in the frame table or the readback buffer.
+    pub(crate) fn rows_per_item(self) -> usize {
+        match self {
+            Self::Even | Self::Odd | Self::Parents => 1,
+            Self::Crossings | Self::Contacts | Self::EveryCrossing => rows_in::<Crossing>(),
+            // The item, and the point.
+            Self::Points => 2,
+            Self::Hits => rows_in::<Hit>(),
+            // These lie in other tables.
+            Self::Vertices | Self::DrawnTriangles => 0,
+        }
+    }
+}
+
+/// A number for each [`ListKind`].
+type PerKind = [usize; ListKind::ALL.len()];
+
+/// A frame, as far as its lists depend on it.
+pub(crate) struct Workload {
+    /// Those that go through the lists.
+    pub pairs: usize,
+    pub near_probes: usize,
+    /// Of all clusters of the actors that are tested.
+    pub cluster_vertices: usize,
+    pub finds_contacts: bool,
+    pub lists_every_crossing: bool,
+    pub fits_views: bool,
+    /// For tests: this list starts with room for only this many items.
+    pub first_capacity: Option<(ListKind, usize)>,
+}
+
+impl Workload {
+    fn needs(&self, kind: ListKind) -> bool {
+        match kind {
+            ListKind::Crossings => self.finds_contacts || self.lists_every_crossing,
+            ListKind::Contacts => self.finds_contacts,
+            ListKind::EveryCrossing => self.lists_every_crossing,
+            ListKind::DrawnTriangles => self.fits_views,
+            ListKind::Hits => self.near_probes > 0,
+            _ => true,
+        }
+    }
+
+    /// The guesses suit this many pairs of characters in a crowd.
+    fn guess(&self, kind: ListKind, pairs: usize) -> usize {
+        let handed_on = if self.needs(ListKind::Crossings) {
+            384
+        } else {
+            128
+        };
+        match kind {
+            ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
+            ListKind::Parents => 16_384 + 64 * pairs,
+            ListKind::Crossings => 16_384 + 48 * pairs,
+            ListKind::Points => 1_024 + 8 * pairs,
+            ListKind::Vertices => (1 << 19) + 768 * pairs + 16 * self.near_probes,
+            ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
+            ListKind::Contacts => 1_024 + 8 * pairs,
+            ListKind::EveryCrossing => 8_192 + 192 * pairs,
+            ListKind::Hits => 256 + self.near_probes + self.near_probes / 8,
+        }
+    }
+}
+
+/// The room that one frame's lists have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Capacities {
+    pub batches: usize,
+    items: PerKind,
+}
+
+impl Capacities {
+    pub(crate) fn of(&self, kind: ListKind) -> usize {
+        self.items[kind as usize]
+    }
+
+    /// The rows of the lists that are for the CPU, or of the others.
+    pub(crate) fn rows(&self, for_cpu: bool) -> usize {
+        let kinds = ListKind::ALL
+            .into_iter()
+            .filter(|kind| kind.is_for_cpu() == for_cpu);
+        kinds.map(|kind| self.of(kind) * kind.rows_per_item()).sum()
+    }
+
+    /// Cut down so that a batch's tables fit in `most_rows`, with a quarter of the frame table left
+    /// for what else it holds, and the readback buffer's lists in `most_readback_rows`.
+    fn within(mut self, most_rows: usize, most_readback_rows: usize) -> Self {
+        let share = |most: usize, rows: usize| (most as f64 / rows.max(1) as f64).min(1.0);
+        let shares = [
+            share(most_rows / 4 * 3, self.rows(false)),
+            share(most_readback_rows, self.rows(true)),
+        ];
+        self.items = ListKind::ALL.map(|kind| match kind {
+            ListKind::Vertices => self.of(kind).min(most_rows).min(MOST_INDEXED_VERTICES),
+            // Each takes three of a row's four words.
+            ListKind::DrawnTriangles => self.of(kind).min(most_rows),
+            _ => (self.of(kind) as f64 * shares[usize::from(kind.is_for_cpu())]) as usize,
+        });
+        self
+    }
+}
+
+/// What earlier frames have taught about the lists: the items that a frame needs, over all its batches.
+#[derive(Default)]
+pub(crate) struct ListSizes {
+    learned: PerKind,
+    /// The host expects a pile-up of this many pairs.
+    pub reserved_pairs: usize,
+}
+
+impl ListSizes {
+    /// A frame's capacities, for about the fewest batches with which no table passes `most_rows`.
+    pub(crate) fn choose(
+        &self,
+        work: &Workload,
+        most_rows: usize,
+        most_readback_rows: usize,
+    ) -> Capacities {
+        let most_batches = work.pairs.max(work.near_probes).clamp(1, MOST_BATCHES);
+        let fitting = |most_rows| {
+            let counts = std::iter::successors(Some(1), |batches| Some(batches + 1 + batches / 8));
+            let mut choices = counts
+                .take_while(|&batches| batches < most_batches)
+                .map(|batches| self.wanted(work, batches));
+            choices.find(|wanted| wanted.within(most_rows, usize::MAX).items == wanted.items)
+        };
+        let chosen = fitting(most_rows.min(MODEST_ROWS)).or_else(|| fitting(most_rows));
+        chosen
+            .unwrap_or_else(|| self.wanted(work, most_batches))
+            .within(most_rows, most_readback_rows)
+    }
+
+    fn wanted(&self, work: &Workload, batches: usize) -> Capacities {
+        let pairs = work.pairs.max(self.reserved_pairs.saturating_mul(PILE_UP));
+        let items = ListKind::ALL.map(|kind| {
+            let first = match work.first_capacity {
+                Some((forced, items)) if forced == kind => items,
+                _ => work.guess(kind, pairs),
+            };
+            let mut items = first.max(self.learned[kind as usize]);
+            if kind == ListKind::Vertices {
+                // Batches that share an actor each skin what they need of it.
+                items = items.min(work.cluster_vertices.saturating_mul(batches));
+            }
+            if work.needs(kind) {
+                items.div_ceil(turns(kind, batches))
+            } else {
+                0
+            }
+        });
+        Capacities { batches, items }
+    }
+
+    /// Takes in how many items a list was offered. It grows before it is quite full.
+    pub(crate) fn learn(&mut self, kind: ListKind, count: usize, capacities: &Capacities) {
+        let capacity = capacities.of(kind);
+        log::trace!("the list {kind:?} was offered {count} items, and had room for {capacity}");
+        if count > capacity - capacity / 8 {
+            let wanted = (count + count / 2).saturating_mul(turns(kind, capacities.batches));
+            let learned = &mut self.learned[kind as usize];
+            *learned = wanted.max(*learned);
+        }
+    }
+}
+
+/// How often a frame starts a list anew.
+fn turns(kind: ListKind, batches: usize) -> usize {
+    if kind.is_for_cpu() { 1 } else { batches }
+}

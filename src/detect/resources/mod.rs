@@ -1,0 +1,31 @@
+//! Buffers, lists, slots, kernels, and the records that Rust and GLSL share.
+
+pub(crate) mod arguments;
+pub(crate) mod geometry;
+pub(crate) mod kernels;
+mod layout;
+pub(crate) mod lists;
+pub(crate) mod packing;
+pub(crate) mod pipelines;
+pub(crate) mod records;
+pub(crate) mod rows;
+pub(crate) mod slot;
+pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
+
+/// The constants of `shaders/resources/constants.glsl`.
+#[allow(dead_code, reason = "only the shaders need some of them")]
+pub(crate) mod constants {
+    include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+
+    const _: () = assert!(CLUSTER_TRIANGLES as usize == crate::model::cluster::CLUSTER_TRIANGLES);
+    const _: () = assert!(TREE_WIDTH as usize == crate::model::tree::TREE_WIDTH);
+    // `descend_pairs.comp` keeps a bit for each pair of children, in two words.
+    const _: () = assert!(TREE_WIDTH <= 8);
+    // A cluster's joints, and a contact's bones, take 16 bits each.
+    const _: () = assert!(crate::limits::JOINTS <= 1 << 16 && crate::limits::NODES <= 1 << 16);
+    const _: () = assert!(3 * CLUSTER_TRIANGLES <= 1 << CORNER_BITS);
+    const _: () = assert!(FITTING_DRAWS == FITTING_CELLS + FITTED_VIEWS * VIEW_CELLS);
+    const _: () = assert!(FITTING_WORDS == FITTING_DRAWS + 2 * FITTED_VIEWS * DRAW_WORDS);
+}

@@ -1,0 +1,99 @@
+//! The layout that every pipeline shares, and the compute pipelines, each made when it is first needed.
+
+use std::sync::Arc;
+
+use ash::prelude::VkResult;
+use ash::vk;
+use rustc_hash::FxHashMap;
+
+use super::arguments::{ArgumentBytes, Push};
+use super::kernels::Shader;
+use super::tables::{SHADER_STAGES, reads_texels, set_layout};
+use crate::error::Result;
+use crate::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
+
+pub(crate) struct Pipelines {
+    /// By the shader's label.
+    kernels: FxHashMap<&'static str, Owned<vk::Pipeline>>,
+    pub layout: Owned<vk::PipelineLayout>,
+    pub set_layout: Owned<vk::DescriptorSetLayout>,
+    /// The host's, or null.
+    pub cache: vk::PipelineCache,
+}
+
+impl Pipelines {
+    pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let set_layout = set_layout(gpu)?;
+        let sets = [*set_layout];
+        let push = [vk::PushConstantRange::default()
+            .stage_flags(SHADER_STAGES)
+            .size((size_of::<Push>() + size_of::<ArgumentBytes>()) as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&sets)
+            .push_constant_ranges(&push);
+        // SAFETY: `info` is valid, and the new handle has no other owner.
+        let layout = unsafe { gpu.own("tables", gpu.device.create_pipeline_layout(&info, None)) }?;
+        Ok(Self {
+            kernels: FxHashMap::default(),
+            layout,
+            set_layout,
+            cache: vk::PipelineCache::null(),
+        })
+    }
+
+    /// Makes a kernel's pipeline, unless it exists.
+    pub(crate) fn prepare(&mut self, kernel: &Shader) -> Result<()> {
+        if !self.kernels.contains_key(kernel.label) {
+            let pipeline = self.create(
+                kernel.label,
+                kernel.code,
+                vk::ShaderStageFlags::COMPUTE,
+                |device, stage| {
+                    let info = vk::ComputePipelineCreateInfo::default()
+                        .stage(stage)
+                        .layout(*self.layout);
+                    // SAFETY: the layout is the one that the shader declares, and the cache is null or alive.
+                    unsafe { device.create_compute_pipelines(self.cache, &[info], None) }
+                },
+            )?;
+            self.kernels.insert(kernel.label, pipeline);
+        }
+        Ok(())
+    }
+
+    /// The pipeline of a kernel that has been prepared.
+    pub(crate) fn of(&self, kernel: &Shader) -> vk::Pipeline {
+        *self.kernels[kernel.label]
+    }
+
+    /// Lends `create` a shader as a stage, specialised for the device, and takes the pipeline that it makes.
+    pub(crate) fn create(
+        &self,
+        name: &str,
+        code: &[u8],
+        stage: vk::ShaderStageFlags,
+        create: impl FnOnce(&ash::Device, vk::PipelineShaderStageCreateInfo) -> Created,
+    ) -> Result<Owned<vk::Pipeline>> {
+        let gpu = self.layout.gpu();
+        // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
+        let module = unsafe { shader_module(gpu, name, code) }?;
+        let reads_texels = vk::Bool32::from(reads_texels(gpu)).to_ne_bytes();
+        let entries = [vk::SpecializationMapEntry::default().size(reads_texels.len())];
+        let specialisation = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(&reads_texels);
+        let info = vk::PipelineShaderStageCreateInfo::default()
+            .stage(stage)
+            .module(*module)
+            .name(ENTRY_POINT)
+            .specialization_info(&specialisation);
+        let created: VkResult<_> = create(&gpu.device, info)
+            .map(|all| all[0])
+            .map_err(|(_, result)| result);
+        // SAFETY: the handle is new, and has no other owner.
+        unsafe { gpu.own(name, created) }
+    }
+}
+
+/// What Vulkan's calls that create pipelines give.
+type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;

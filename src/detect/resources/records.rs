@@ -1,0 +1,194 @@
+//! The records in the tables. `shaders/resources/records.glsl` and `answers.glsl` have each under the
+//! same name.
+
+use glam::Vec3;
+
+use super::constants::{
+    ACTOR_ROWS, CLUSTER_ROWS, CROSSING_ROWS, HIT_ROWS, NODE_ROWS, PAIR_ROWS, PROBE_ROWS,
+};
+use super::layout::shared;
+use super::rows::rows_in;
+
+shared! {
+    /// An actor in one batch.
+    struct Actor {
+        nodes_row: u32,
+        /// Its nodes' boxes start here, if it is tested through its tree.
+        first_box: u32,
+        palette_row: u32,
+        meshes_row: u32,
+        flags: u32,
+        /// The shader fills this in.
+        index: u32,
+        morph_weights_row: u32,
+        /// `NONE` unless it is skinned whole.
+        first_position: u32,
+        vertices_row: u32,
+        root: u32,
+        pieces_row: u32,
+        slot: u32,
+        /// The level of its tree that tells whether walls surround a point.
+        first_lookout: u32,
+        lookout_count: u32,
+        /// `NONE` unless the host has skinned it.
+        host_word: u32,
+        host_stride: u32,
+    }
+
+    /// One mesh of an actor, in this frame.
+    struct MeshState {
+        /// How far its morph targets move any vertex in bind space.
+        morph_reach: Vec3,
+        is_absent: u32,
+    }
+
+    /// Two actors. It repeats what a descent needs of them.
+    struct PairRecord {
+        nodes_row_a: u32,
+        first_box_a: u32,
+        nodes_row_b: u32,
+        first_box_b: u32,
+        /// From the coordinates of `b` to those of `a`.
+        offset: Vec3,
+        is_one_actor: u32,
+        a: u32,
+        b: u32,
+        /// It is drawn only to be looked at.
+        boxes_are_apart: u32,
+        unused: u32,
+    }
+
+    /// A node of a tree, which a `Cluster` follows. A cluster is its own only child, so that a
+    /// descent can take a fixed number of steps through trees of any depth.
+    struct Node {
+        first_child: u32,
+        child_count: u32,
+        /// A bit for each child whose own children get their boxes only when it is opened.
+        closed_children: u32,
+        /// A bit for each child with a mixed triangle below it.
+        mixed_children: u32,
+        joint_boxes_row: u32,
+        joint_box_count: u32,
+        mesh: u32,
+        /// The node of its limb's joint, or `NONE` in the trunk.
+        bone: u32,
+        wall_groups: u32,
+        open_groups: u32,
+        is_cluster: u32,
+        unused: u32,
+    }
+
+    /// The box, in bind space, around the vertices that one joint moves.
+    struct JointBox {
+        low: Vec3,
+        joint: u32,
+        high: Vec3,
+        most_weight: f32,
+    }
+
+    /// What a node has if it is a cluster. A set of triangles is a bit for each.
+    struct Cluster {
+        vertex_count: u32,
+        /// A word for each triangle: see `CORNER_BITS`.
+        triangles_row: u32,
+        /// All but the lids.
+        surface_triangles: u32,
+        mixed_triangles: u32,
+        /// A word for each vertex: its index in the model.
+        vertex_list_row: u32,
+        /// A row for each vertex: its bind position, and its set of triangles.
+        bind_row: u32,
+        /// For each vertex, a weight for each of `joints`. `NONE` if there are too many joints to list.
+        weights_row: u32,
+        /// The rows that a vertex has there. With 0, all share one.
+        weight_rows: u32,
+        /// In rising order.
+        joints: [u16; 8],
+        open_triangles: u32,
+        has_morphs: u32,
+        mesh: u32,
+        /// The shader fills this in: its place among the skinned vertices, or `NONE`.
+        first_vertex: u32,
+    }
+
+    /// A vertex in bind space.
+    struct Vertex {
+        position: Vec3,
+        influences_row: u32,
+        normal: Vec3,
+        /// `NONE` if no morph target moves it.
+        morphs_row: u32,
+    }
+
+    /// One of a vertex's joints. They rise.
+    struct Influence {
+        joint: u32,
+        weight: f32,
+        bone: u32,
+        /// `NONE` after the last.
+        next_row: u32,
+    }
+
+    /// What one morph target adds to a vertex at weight 1.
+    struct Morph {
+        position: Vec3,
+        morph_target: u32,
+        normal: Vec3,
+        /// `NONE` after the last.
+        next_row: u32,
+    }
+
+    /// One vertex of a connected piece, and a limb that holds it.
+    struct Piece {
+        vertex: u32,
+        limb: u32,
+        unused: [u32; 2],
+    }
+
+    /// The part of a probe's path that runs near one actor, in that actor's coordinates.
+    struct Probe {
+        origin: Vec3,
+        radius: f32,
+        direction: Vec3,
+        reach: f32,
+    }
+
+    /// A probe's first touch of one actor.
+    struct Hit {
+        probe: u32,
+        triangle: u32,
+        travel: f32,
+        /// The distance at the start, which decides among triangles that it touches from there.
+        gap: f32,
+        point: Vec3,
+        bone: u32,
+        normal: Vec3,
+        _padding: u32,
+    }
+
+    /// The segment that two triangles share, in the coordinates of `a`.
+    struct Crossing {
+        pair: u32,
+        triangle_a: u32,
+        triangle_b: u32,
+        /// That of `a` in the high half, and that of `b` in the low.
+        bones: u32,
+        start: Vec3,
+        span: f32,
+        end: Vec3,
+        _padding: u32,
+        /// That of `b`'s triangle.
+        normal: Vec3,
+        _more_padding: u32,
+    }
+}
+
+const _: () = assert!(
+    rows_in::<Actor>() == ACTOR_ROWS as usize
+        && rows_in::<PairRecord>() == PAIR_ROWS as usize
+        && rows_in::<Node>() == NODE_ROWS as usize
+        && rows_in::<Cluster>() == CLUSTER_ROWS as usize
+        && rows_in::<Probe>() == PROBE_ROWS as usize
+        && rows_in::<Hit>() == HIT_ROWS as usize
+        && rows_in::<Crossing>() == CROSSING_ROWS as usize
+);

@@ -1,0 +1,148 @@
+//! What one frame in flight has to itself: its upload, its readback and its timestamps.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::tables::TableSet;
+use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Commands, Gpu, MemoryLocation, Owned};
+use crate::limits;
+
+/// MoltenVK allows no more in one pool. A frame with more stages has the later ones timed as one.
+pub(crate) const MOST_TIMESTAMPS: usize = 4_096;
+
+pub(crate) struct Slot {
+    pub set: TableSet,
+    pub upload: Buffer,
+    pub readback: Buffer,
+    pub timestamps: Timestamps,
+    /// All zeros until the frame's last command fills it with ones.
+    seal: Buffer,
+    index: usize,
+}
+
+pub(crate) struct Timestamps {
+    pub pool: Owned<vk::QueryPool>,
+    count: usize,
+}
+
+/// What a frame needs of its slot.
+#[derive(Default)]
+pub(crate) struct SlotSize {
+    pub upload_bytes: usize,
+    pub readback_bytes: usize,
+    pub timestamps: usize,
+}
+
+impl Slot {
+    pub(crate) fn new(
+        gpu: &Arc<Gpu>,
+        index: usize,
+        layout: vk::DescriptorSetLayout,
+    ) -> Result<Self> {
+        Ok(Self {
+            set: TableSet::new(gpu, &format!("slot {index}: tables"), layout)?,
+            upload: upload_buffer(gpu, index, 0)?,
+            readback: readback_buffer(gpu, index, 0)?,
+            timestamps: Timestamps::new(gpu, index, 0)?,
+            seal: Buffer::new(
+                gpu,
+                &format!("slot {index}: seal"),
+                0,
+                vk::BufferUsageFlags::TRANSFER_DST,
+                MemoryLocation::GpuToCpu,
+            )?,
+            index,
+        })
+    }
+
+    /// Replaces whatever is too small. The slot is not in flight, so nothing uses the old ones.
+    pub(crate) fn reserve(&mut self, gpu: &Arc<Gpu>, size: &SlotSize) -> Result<()> {
+        if (self.upload.size as usize) < size.upload_bytes {
+            self.upload = upload_buffer(gpu, self.index, size.upload_bytes)?;
+        }
+        if (self.readback.size as usize) < size.readback_bytes {
+            self.readback = readback_buffer(gpu, self.index, size.readback_bytes)?;
+        }
+        if self.timestamps.count < size.timestamps {
+            self.timestamps = Timestamps::new(gpu, self.index, size.timestamps)?;
+        }
+        Ok(())
+    }
+
+    /// Records the frame's last command, which proves that those before it have run.
+    ///
+    /// # Safety
+    /// The slot must not be in flight, and no render pass may be active.
+    pub(crate) unsafe fn seal(&mut self, commands: Commands) {
+        use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
+        self.seal.bytes_mut().fill(0);
+        let device = &commands.gpu.device;
+        let written = (Stage::TRANSFER, Access::TRANSFER_WRITE);
+        // SAFETY: the caller vouches for it, and the buffer allows the transfer.
+        unsafe {
+            commands.barrier(written, written);
+            device.cmd_fill_buffer(commands.buffer, *self.seal.handle, 0, vk::WHOLE_SIZE, !0);
+            commands.barrier(written, (Stage::HOST, Access::HOST_READ));
+        }
+    }
+
+    /// Fails unless the frame ran to its end. On a lost device, a wait for a frame may succeed
+    /// although it never ran, and the readback then holds an older frame's answers, or anything.
+    pub(crate) fn check_seal(&self) -> Result<()> {
+        let is_sealed = self.seal.bytes().iter().all(|&byte| byte == !0);
+        is_sealed.then_some(()).ok_or(Error::DeviceLost)
+    }
+}
+
+impl Timestamps {
+    fn new(gpu: &Arc<Gpu>, slot: usize, count: usize) -> Result<Self> {
+        let count = with_room(count).min(MOST_TIMESTAMPS);
+        let name = format!("slot {slot}: timestamp queries");
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(count as u32);
+        // SAFETY: `info` is valid, and the new handle has no other owner.
+        let pool = unsafe { gpu.own(&name, gpu.device.create_query_pool(&info, None)) }?;
+        Ok(Self { pool, count })
+    }
+}
+
+/// A scene that grows a little does not replace things in every frame.
+fn with_room(size: usize) -> usize {
+    size + size / 2 + 64
+}
+
+fn bytes_with_room(gpu: &Gpu, bytes: usize) -> Result<u64> {
+    let (most, limit) = gpu.most_buffer_bytes;
+    let most = usize::try_from(most).unwrap_or(usize::MAX);
+    limits::check(
+        &format!("bytes to copy in one frame for {limit}"),
+        bytes,
+        most,
+    )?;
+    Ok(with_room(bytes).min(most) as u64)
+}
+
+fn upload_buffer(gpu: &Arc<Gpu>, slot: usize, bytes: usize) -> Result<Buffer> {
+    let usage = vk::BufferUsageFlags::TRANSFER_SRC;
+    Buffer::new(
+        gpu,
+        &format!("slot {slot}: upload"),
+        bytes_with_room(gpu, bytes)?,
+        usage,
+        MemoryLocation::CpuToGpu,
+    )
+}
+
+fn readback_buffer(gpu: &Arc<Gpu>, slot: usize, bytes: usize) -> Result<Buffer> {
+    let usage = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::STORAGE_BUFFER;
+    Buffer::new(
+        gpu,
+        &format!("slot {slot}: readback"),
+        bytes_with_room(gpu, bytes)?,
+        usage,
+        MemoryLocation::GpuToCpu,
+    )
+}
