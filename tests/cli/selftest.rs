@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use occlide::unstable::kernel_labels;
 use serde_json::Value;
 
 use crate::sandbox::{Ran, Sandbox, items};
@@ -43,4 +44,45 @@ fn checks_and_times_every_method_with_no_display() {
 fn a_missing_device_is_an_error_and_no_wrong_answer() {
     let ran = Sandbox::new().run("selftest --device no-such-device");
     ran.exits(2).says(&["no-such-device"]);
+}
+
+/// The methods that get a wrong answer without some kernels.
+fn wrong_without(kernels: &str) -> Vec<String> {
+    assert!(
+        kernel_labels().any(|label| label.contains(kernels)),
+        "{kernels} is no kernel"
+    );
+    let ran = Sandbox::new().run(&format!("selftest --json --skip-kernel '{kernels}'"));
+    let found = ran.exits(1).json();
+    assert_eq!(found["passed"], false);
+    let wrong = items(&found["checks"])
+        .iter()
+        .filter(|check| check["fault"].is_string());
+    methods(&wrong.cloned().collect())
+        .into_iter()
+        .map(String::from)
+        .collect()
+}
+
+#[test]
+fn a_broken_kernel_fails_the_methods_that_use_it() {
+    assert_eq!(
+        wrong_without("triangle against triangle"),
+        ["exact", "exact, yes or no"]
+    );
+    assert_eq!(wrong_without("judge the queries"), ["basic", "fitted"]);
+}
+
+#[test]
+fn the_text_names_the_device_and_each_wrong_answer() {
+    let ran = Sandbox::new()
+        .run("selftest --skip-kernel 'winding numbers'")
+        .exits(1);
+    for phrase in [
+        "Device: ",
+        "maxStorageBufferRange",
+        "wrong: exact: a ball inside a cube: the verdict is Separate, not Colliding",
+    ] {
+        assert!(ran.stdout.contains(phrase), "{}", ran.stdout);
+    }
 }

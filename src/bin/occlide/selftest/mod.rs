@@ -26,11 +26,16 @@ pub struct Args {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    /// Leave out the kernels whose labels hold this text, to see the self-test fail
+    #[arg(long, value_name = "TEXT", hide = true)]
+    skip_kernel: Option<String>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let start = Instant::now();
     let mut stage = Stage::new(World::new(global.config())?)?;
+    occlide::unstable::diagnostics(stage.world.settings_mut()).skipped_kernel =
+        args.skip_kernel.clone();
     let mut findings = Findings::new(Device::of(&stage.world)?);
     cases::check(&mut stage, &mut findings)?;
     probes::check(&mut stage, &mut findings)?;
