@@ -2,6 +2,7 @@
 
 pub use crate::detect::frame::settings::Diagnostics;
 pub use crate::detect::resources::lists::ListKind;
+use crate::detect::resources::{kernels, pipelines::Pipelines};
 pub use crate::gpu::validation_messages;
 pub use crate::model::ModelData;
 pub use crate::model::aabb::Aabb;
@@ -49,6 +50,11 @@ pub fn candidate_pairs(actors: &mut Actors) -> Result<Vec<(ActorId, ActorId)>> {
         .collect())
 }
 
+/// Poses and bounds the actors, as a frame does first.
+pub fn pose_all(actors: &mut Actors) -> Result<()> {
+    crate::plan::frame::pose_all(&mut actors.slots)
+}
+
 /// What it takes to skin an actor.
 pub struct Posed<'a> {
     /// The actor's position.
@@ -61,7 +67,7 @@ pub struct Posed<'a> {
     pub absent: &'a [bool],
 }
 
-/// An actor as the last frame, or [`candidate_pairs`], posed it.
+/// An actor as the last frame, or [`pose_all`], posed it.
 pub fn posed(actors: &Actors, actor: ActorId) -> Result<Posed<'_>> {
     let actor = actors.get(actor)?;
     Ok(Posed {
@@ -86,6 +92,20 @@ pub fn context(world: &World) -> &std::sync::Arc<gpu::Context> {
 /// A world on an instance that is given, in place of the one that `config` describes.
 pub fn world_on(instance: gpu::Instance, config: &crate::Config) -> Result<World> {
     World::on(instance, config)
+}
+
+/// The debug label of each compute shader.
+pub fn kernel_labels() -> impl Iterator<Item = &'static str> {
+    kernels::ALL.iter().map(|(kernel, _)| kernel.label)
+}
+
+/// Has the driver compile the kernel of this label. Unlike a `World`, it needs no device memory.
+pub fn compile_kernel(gpu: &std::sync::Arc<gpu::Gpu>, label: &str) -> Result<()> {
+    let mut pipelines = Pipelines::new(gpu)?;
+    (kernels::ALL
+        .iter()
+        .filter(|(kernel, _)| kernel.label == label))
+    .try_for_each(|(kernel, _)| pipelines.prepare(kernel))
 }
 
 /// Thin helpers over ash.

@@ -212,7 +212,7 @@ fn answer_on_cpu(
     spawned: &Spawned,
     start: Instant,
 ) -> Result<Frame> {
-    occlide::unstable::candidate_pairs(world)?;
+    occlide::unstable::pose_all(world)?;
     let posing = start.elapsed();
     let answer = peer.answer(world, &spawned.ids)?;
     Ok(Frame {

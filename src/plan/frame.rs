@@ -112,7 +112,7 @@ impl<'a> FramePlan<'a> {
     }
 }
 
-fn pose_all(slots: &mut [Option<Actor>]) -> Result<()> {
+pub(crate) fn pose_all(slots: &mut [Option<Actor>]) -> Result<()> {
     if slots.len() < 2 * ACTORS_PER_TASK {
         return slots.iter_mut().flatten().try_for_each(Actor::update_pose);
     }
