@@ -1,7 +1,6 @@
 // A hash table with one seat for each pair of bones of each pair of actors.
 // A seat holds the index of a crossing, plus one. The table is at most half full.
 
-#ifndef ARGUMENTS
 struct Seats {
     uint first_word;
     // A power of two, or 0 if no contact is to count as known.
@@ -9,7 +8,6 @@ struct Seats {
     uint crossings_row;
 };
 #define ARGUMENTS Seats
-#endif
 
 #include "common/hash.glsl"
 #include "resources/answers.glsl"

@@ -14,7 +14,7 @@ void main() {
     TrianglePair triangles = load_triangle_pair(pair, item);
     vec3 normal_a = unit_normal(triangles.a), normal_b = unit_normal(triangles.b);
 
-    Segment segment = shared_segment(triangles.a, triangles.b, normal_a, normal_b, 2.0 * length(triangles.tolerance));
+    Segment segment = shared_segment(triangles.a, triangles.b, normal_a, normal_b, 1.1 * length(triangles.tolerance));
     vec3 middle = 0.5 * (segment.start + segment.end);
     uint bones = both_bones(
         heaviest_bone(pair.a, item.y, nearest_on(triangles.a, normal_a, middle).shares),

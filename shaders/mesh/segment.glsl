@@ -32,7 +32,7 @@ void add_edges(inout Segment segment, mat3 own, mat3 other, vec3 normal, vec3 li
     [[unroll]] for (int side = 0; side < 3; side++) beyond[side] = cross(edges[side], normal) * shifted(own, -other[side]) - tolerance;
     vec3 height = normal * shifted(own, -other[0]);
     // Past a sharp corner, the widened sides meet far from the triangle.
-    Box near = widened(box_of(other), vec3(4.0 * tolerance));
+    Box near = widened(box_of(other), vec3(1.1 * tolerance));
 
     [[unroll]] for (int from = 0; from < 3; from++) {
         int to = (from + 1) % 3;

@@ -102,17 +102,17 @@ uint closed_among(Actor actor, Node parent, uint children) {
     return (actor.flags & ACTOR_BOUNDED_WHOLE) != 0u ? 0u : children & parent.closed_children;
 }
 
-// Asks for some of a node's children to be opened, once a batch at most. To open a cluster is to skin
+// Asks for some of the nodes from `first` on to be opened, once a batch at most. To open a cluster is to skin
 // it, and to open any other node is to bound its children. `needed` has room for every node.
-void request_opening(Actor actor, Node parent, uint children) {
+void request_opening(Actor actor, uint first, uint children) {
     uint claimed = 0u;
     while (children != 0u) {
         uint child = pop_bit(children);
-        if (atomicExchange(state[claims_word + actor.first_box + parent.first_child + child], batch) != batch) claimed |= 1u << child;
+        if (atomicExchange(state[claims_word + actor.first_box + first + child], batch) != batch) claimed |= 1u << child;
     }
     Run run = reserve(needed, uint(bitCount(claimed)));
     for (; claimed != 0u; run.next++) {
-        frame[needed.first_row + run.next] = uvec4(actor.index, parent.first_child + pop_bit(claimed), 0u, 0u);
+        frame[needed.first_row + run.next] = uvec4(actor.index, first + pop_bit(claimed), 0u, 0u);
     }
 }
 

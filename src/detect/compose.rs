@@ -99,8 +99,8 @@ fn test_exactly(program: &mut Program, cast: Cast) -> Option<Contacts> {
         let (roots, descent) = (root_pairs(program, cast, batch), Descent::of(cast, batch));
         let parents = find_parent_pairs(program, descent, roots);
         match &contacts {
-            Some(contacts) => crossings::find_with_contacts(program, contacts, parents),
-            None => crossings::find_any(program, batch.subjects.len(), parents),
+            Some(contacts) => crossings::find_with_contacts(program, contacts, descent, parents),
+            None => crossings::find_any(program, batch.subjects.len(), descent, parents),
         }
         if let Some(containment) = &containment {
             containment.find(program, cast, batch, descent);

@@ -7,7 +7,9 @@ use super::probe::Probe;
 use crate::error::{Error, Result, require};
 use crate::limits;
 use crate::model::Model;
-use crate::report::{ActorId, ModelId, next_serial};
+use crate::report::{ActorId, ModelId, SLOT_BITS, next_serial};
+
+const _: () = assert!(limits::ACTORS <= 1 << SLOT_BITS);
 
 /// The models, actors and probes that a [`World`](crate::World) or a [`Detector`](crate::Detector) tests.
 ///

@@ -77,7 +77,7 @@ impl Actors {
             actor.model.name()
         );
         let checked = |(node, columns): (usize, &[f32; 16])| {
-            let what = || format!("joint matrix {node} of {:?}", actor.name);
+            let what = || format!("{:?}: joint matrix {node}", actor.name);
             let matrix = matrix::affine(columns, what)?;
             let (largest, most) = (
                 columns.iter().fold(0.0, |most, n| n.abs().max(most)),

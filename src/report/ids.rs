@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::limits;
-
-const SLOT_BITS: u32 = limits::ACTORS.ilog2();
+/// The low bits of an actor's number are its slot.
+pub(crate) const SLOT_BITS: u32 = 16;
 
 /// A number that no earlier call has returned, and that is larger than all of theirs.
 pub(crate) fn next_serial() -> u64 {

@@ -9,8 +9,8 @@ use std::time::Duration;
 pub use self::answers::{
     Bone, Contact, Event, Hit, Method, Pair, ProbeResult, QueryCounts, Verdict,
 };
-pub(crate) use self::ids::next_serial;
 pub use self::ids::{ActorId, ModelId};
+pub(crate) use self::ids::{SLOT_BITS, next_serial};
 
 /// When the GPU ran one stage of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -28,6 +28,8 @@ pub enum Fault {
     RefusesSubmissions,
     /// This many more buffers can be created.
     BuffersLeft(usize),
+    /// The device has no more than this many bytes to give in all.
+    MemoryEndsAt(u64),
 }
 
 #[derive(Default)]
@@ -36,6 +38,13 @@ pub struct Driver {
     /// Changes what the physical device says of itself.
     pub disguise: Option<fn(&mut vk::PhysicalDeviceProperties)>,
     pub hides_precise_queries: bool,
+    /// What it gives as its `maxMemoryAllocationSize`, and as the size of each heap.
+    pub most_allocation: Option<u64>,
+    pub heap_size: Option<u64>,
+    /// The most queries that any pool has had.
+    pub largest_query_pool: u32,
+    /// The cache that each pipeline was made through.
+    pub pipeline_caches: Vec<vk::PipelineCache>,
     /// The size of each allocation and each buffer that is alive.
     pub memory: HashMap<vk::DeviceMemory, u64>,
     pub buffers: HashMap<vk::Buffer, u64>,
@@ -82,6 +91,10 @@ fn wrap(name: &CStr, real: Function) -> Function {
     let wrapper = match name.to_bytes() {
         b"vkGetDeviceProcAddr" => get_device_proc_addr as *const (),
         b"vkGetPhysicalDeviceProperties" => get_properties as _,
+        b"vkGetPhysicalDeviceProperties2" => get_more_properties as _,
+        b"vkCreateQueryPool" => create_query_pool as _,
+        b"vkCreateComputePipelines" => create_compute_pipelines as _,
+        b"vkCreateGraphicsPipelines" => create_graphics_pipelines as _,
         b"vkGetPhysicalDeviceFeatures" => get_features as _,
         b"vkGetPhysicalDeviceMemoryProperties" => get_memory_properties as _,
         b"vkAllocateMemory" => allocate_memory as _,
@@ -143,6 +156,44 @@ wrappers! {
         }
     }
 
+    fn get_more_properties(
+        call = c"vkGetPhysicalDeviceProperties2", device: vk::PhysicalDevice, first: *mut vk::BaseOutStructure<'static>,
+    ) {
+        call(device, first);
+        let most = DRIVER.with_borrow(|driver| driver.most_allocation);
+        let mut next = first;
+        while let (false, Some(most)) = (next.is_null(), most) {
+            if (*next).s_type == vk::StructureType::PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES {
+                (*next.cast::<vk::PhysicalDeviceMaintenance3Properties>()).max_memory_allocation_size = most;
+            }
+            next = (*next).p_next;
+        }
+    }
+
+    fn create_query_pool(
+        call = c"vkCreateQueryPool", device: vk::Device,
+        info: *const vk::QueryPoolCreateInfo<'static>, allocator: Allocator, pool: *mut vk::QueryPool,
+    ) -> vk::Result {
+        DRIVER.with_borrow_mut(|driver| driver.largest_query_pool = driver.largest_query_pool.max((*info).query_count));
+        call(device, info, allocator, pool)
+    }
+
+    fn create_compute_pipelines(
+        call = c"vkCreateComputePipelines", device: vk::Device, cache: vk::PipelineCache,
+        count: u32, infos: *const (), allocator: Allocator, pipelines: *mut vk::Pipeline,
+    ) -> vk::Result {
+        DRIVER.with_borrow_mut(|driver| driver.pipeline_caches.push(cache));
+        call(device, cache, count, infos, allocator, pipelines)
+    }
+
+    fn create_graphics_pipelines(
+        call = c"vkCreateGraphicsPipelines", device: vk::Device, cache: vk::PipelineCache,
+        count: u32, infos: *const (), allocator: Allocator, pipelines: *mut vk::Pipeline,
+    ) -> vk::Result {
+        DRIVER.with_borrow_mut(|driver| driver.pipeline_caches.push(cache));
+        call(device, cache, count, infos, allocator, pipelines)
+    }
+
     fn get_features(
         call = c"vkGetPhysicalDeviceFeatures",
         device: vk::PhysicalDevice, features: *mut vk::PhysicalDeviceFeatures,
@@ -158,6 +209,9 @@ wrappers! {
         device: vk::PhysicalDevice, properties: *mut vk::PhysicalDeviceMemoryProperties,
     ) {
         call(device, properties);
+        if let Some(size) = DRIVER.with_borrow(|driver| driver.heap_size) {
+            (*properties).memory_heaps.iter_mut().for_each(|heap| heap.size = size);
+        }
         let types = (*properties).memory_types.to_vec();
         DRIVER.with_borrow_mut(|driver| driver.memory_types = types);
     }
@@ -166,6 +220,10 @@ wrappers! {
         call = c"vkAllocateMemory", device: vk::Device,
         info: *const vk::MemoryAllocateInfo<'static>, allocator: Allocator, memory: *mut vk::DeviceMemory,
     ) -> vk::Result {
+        let in_use: u64 = DRIVER.with_borrow(|driver| driver.memory.values().sum());
+        if matches!(fault(), Fault::MemoryEndsAt(most) if in_use + (*info).allocation_size > most) {
+            return vk::Result::ERROR_OUT_OF_DEVICE_MEMORY;
+        }
         let result = call(device, info, allocator, memory);
         if result == vk::Result::SUCCESS {
             DRIVER.with_borrow_mut(|driver| driver.memory.insert(*memory, (*info).allocation_size));

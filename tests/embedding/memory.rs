@@ -97,10 +97,10 @@ fn a_frame_that_runs_out_of_memory_at_any_point_changes_nothing() {
         actors.set_drawn(newcomers.mover, true).unwrap();
         cast_ray(&mut actors);
         let barriers = DRIVER.with_borrow(|driver| driver.barriers);
-        // What a try has made is kept, so with one buffer a try, each one fails in its turn.
+        // With one more buffer for each try, each one fails in its turn.
         let mut failures = 0;
         let frame = loop {
-            set_fault(Fault::BuffersLeft(failures.min(1)));
+            set_fault(Fault::BuffersLeft(failures));
             match host.try_record(&mut actors, &[]) {
                 Ok(frame) => break host.submit(frame.unwrap()),
                 Err(error) => assert!(
@@ -112,7 +112,7 @@ fn a_frame_that_runs_out_of_memory_at_any_point_changes_nothing() {
             failures += 1;
             assert!(failures < 100);
         };
-        assert!(failures > 3);
+        assert!(failures > 2);
 
         couple.check(&host.complete(&earlier).unwrap(), true);
         let report = host.complete(&frame).unwrap();

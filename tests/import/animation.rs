@@ -150,3 +150,49 @@ fn clips_keep_their_indices_and_get_names() {
     let names: Vec<_> = model.clips().iter().map(|clip| clip.name()).collect();
     assert_eq!(names, ["clip 0", "Armature|mixamo.com", "clip 2"]);
 }
+
+/// Makes the last channel drive what a pointer names.
+fn point_at(file: &mut Gltf, pointer: &str) {
+    let channels = file.json["animations"][0]["channels"]
+        .as_array_mut()
+        .unwrap();
+    let extensions = json!({"KHR_animation_pointer": {"pointer": pointer}});
+    channels.last_mut().unwrap()["target"] = json!({"path": "pointer", "extensions": extensions});
+}
+
+#[test]
+fn a_pointer_drives_one_morph_weight_of_a_node_or_a_mesh() {
+    let mut file = morphing();
+    file.json["meshes"][0]["weights"] = json!([1, 0]);
+    let keys = file.scalars(&[0.0_f32, 1.0]);
+    file.animate(0, "weights", "LINEAR", &[0.0, 1.0], keys);
+    for pointer in ["/nodes/0/weights/1", "/meshes/0/weights/1"] {
+        point_at(&mut file, pointer);
+        assert_slides(&file, &[(0.5, 6.0)]);
+        assert!(file.load().warnings().is_empty());
+    }
+    point_at(&mut file, "/nodes/0/weights/2");
+    file.assert_refused("weight 2 of node 0, which has 2 morph targets");
+}
+
+#[test]
+fn a_node_hides_the_meshes_below_it_at_rest_and_in_a_clip() {
+    let mut file = Gltf::triangle();
+    let hidden = json!({"KHR_node_visibility": {"visible": false}});
+    file.json["nodes"] = json!([{"children": [1], "extensions": hidden}, {"mesh": 0}]);
+    file.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    let keys = file.scalars(&[0_u8, 1, 0]);
+    file.animate(0, "scale", "STEP", &[0.0, 1.0, 2.0], keys);
+    point_at(&mut file, "/nodes/0/extensions/KHR_node_visibility/visible");
+    let model = file.load();
+    assert!(model.warnings().is_empty());
+
+    let mut actors = occlide::Actors::new();
+    let model = actors.add_model(&model);
+    let actor = actors.spawn(model).unwrap();
+    assert_eq!(actors.bounds(actor).unwrap(), None);
+    for (time, is_there) in [(0.9, false), (1.0, true), (1.9, true), (2.0, false)] {
+        actors.play(actor, 0, time).unwrap();
+        assert_eq!(actors.bounds(actor).unwrap().is_some(), is_there, "{time}");
+    }
+}

@@ -126,6 +126,19 @@ fn bad_transforms(stage: &mut Stage, actor: ActorId, _: &Body) {
 fn bad_poses(stage: &mut Stage, actor: ActorId, body: &Body) {
     let nodes = body.joints.len();
     let mut joints = vec![Mat4::IDENTITY.to_cols_array(); nodes];
+    let moved = |x| Mat4::from_translation(glam::Vec3::X * x);
+    for (matrix, cause) in [
+        (moved(0.5).transpose(), "transposed"),
+        (moved(2e9), "holds 2e9"),
+    ] {
+        let mut joints = joints.clone();
+        joints[nodes - 1] = matrix.to_cols_array();
+        assert_refused(stage.set_joints(actor, &joints), cause);
+        assert_refused(
+            stage.set_joints(actor, &joints),
+            &format!("\"figure\": joint matrix {}", nodes - 1),
+        );
+    }
     assert_refused(
         stage.set_joints(actor, &joints[1..]),
         "2 joint matrices for the 3 nodes",
@@ -244,7 +257,7 @@ fn bad_frames(stage: &mut Stage, actor: ActorId, body: &Body) {
     let mut morphed = body.clone();
     morphed.morph_weights[0].fill(f32::MAX);
     let mut far_jointed = body.scaled([1e30; 3]);
-    far_jointed.joints[0].w_axis.x = 1e30;
+    far_jointed.joints[0].w_axis.x = 1e8;
     for too_large in [body.scaled([1e10; 3]), morphed, far_jointed] {
         stage.pose(actor, &too_large);
         assert_refused(stage.submit(), "the pose of \"figure\"");
@@ -261,21 +274,6 @@ fn refused_calls_leave_the_next_frame_as_it_would_have_been() {
     scene.survives(bad_probes);
     scene.survives(stale_ids);
     scene.survives(bad_frames);
-}
-
-#[test]
-fn an_actor_scaled_to_nothing_is_a_point_with_each_method() {
-    let mut stage = Stage::new(Method::Exact);
-    let ball = Body::of(Shape::sphere(1.0, 4));
-    let point = ball.scaled([0.0; 3]);
-    assert!(stage.collide(&ball, &point));
-    assert!(stage.collide(&point, &point));
-    // A point covers no pixel.
-    for method in [Method::Basic, Method::Fitted] {
-        stage.settings_mut().method = method;
-        assert!(!stage.collide(&ball, &point));
-        assert!(!stage.collide(&point, &point));
-    }
 }
 
 #[test]

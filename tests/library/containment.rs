@@ -45,7 +45,12 @@ fn inside_does_not_depend_on_winding_or_mirroring_and_a_cavity_is_outside() {
     for (shape, is_solid) in [(ball, true), (hollow, false)] {
         let upright = Body::of(shape.clone());
         let mirrored = upright.scaled([-1.0, 1.0, 1.0]);
-        for outer in [upright, mirrored, Body::of(shape.inside_out())] {
+        // Inside out, the hollow ball is an outline around a body.
+        for (outer, is_solid) in [
+            (upright, is_solid),
+            (mirrored, is_solid),
+            (Body::of(shape.inside_out()), true),
+        ] {
             assert_eq!(holds(stage, &outer, &pebble()), is_solid);
             assert!(holds(stage, &outer, &pebble().at([0.0, 0.1, -0.75])));
             assert!(!holds(stage, &outer, &pebble().at([0.8, 0.8, -0.8])));

@@ -2,10 +2,13 @@
 //!
 //! Every model comes from a `ModelBuilder`, so this needs none of the crate's features.
 
+mod absent;
+mod actors;
 mod bad_input;
 mod bad_models;
 mod basic;
 mod broad_phase;
+mod building;
 mod conformance;
 mod contacts;
 mod containment;
@@ -13,9 +16,11 @@ mod events;
 mod exact;
 mod fitted;
 mod frames;
+mod inside_rule;
 mod inspector;
 mod layer_rule;
 mod overflow;
+mod probe_extremes;
 mod probes;
 mod skinning;
 mod support;

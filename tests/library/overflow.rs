@@ -69,7 +69,9 @@ fn overflow_each(stage: &mut Stage, probes: &[Probe], right: &Report) -> Vec<Lis
 
 fn all_but(unused: &[ListKind]) -> Vec<ListKind> {
     let kinds = ListKind::ALL.into_iter();
-    kinds.filter(|kind| !unused.contains(kind)).collect()
+    kinds
+        .filter(|kind| !unused.contains(kind) && *kind != ListKind::EveryCrossing)
+        .collect()
 }
 
 fn overflow_pairs(mut stage: Stage) -> Vec<ListKind> {
@@ -98,6 +100,7 @@ fn exact_without_contacts() {
     stage.settings_mut().contacts = false;
     let unused = [
         ListKind::Crossings,
+        ListKind::Clusters,
         ListKind::Contacts,
         ListKind::Hits,
         ListKind::DrawnTriangles,
@@ -111,6 +114,7 @@ fn fitted() {
     stage.settings_mut().resolution = Some(32);
     let unused = [
         ListKind::Crossings,
+        ListKind::Clusters,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::Hits,
@@ -140,6 +144,7 @@ fn probes() {
     let unused = [
         ListKind::Parents,
         ListKind::Crossings,
+        ListKind::Clusters,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::DrawnTriangles,
@@ -198,4 +203,45 @@ fn the_blocking_test_tries_again_and_keeps_every_event_and_probe() {
     for (event, pair) in report.events().iter().zip(report.collisions()) {
         assert!(matches!(*event, Event::Began { a, b, .. } if [a, b] == [pair.a, pair.b]));
     }
+}
+
+/// Each batch has lists of its own, and no frame has a ceiling on them.
+#[test]
+fn a_frame_with_many_batches_of_pairs_and_probes_is_answered() {
+    let mut stage = Stage::new(Method::Exact);
+    fill(&mut stage);
+    let ray = |n: u8| Probe::ray([f64::from(n), 0.1, -5.0], [f64::from(n), 0.1, 5.0]);
+    let probes: Vec<_> = (0..40).map(ray).collect();
+    stage.cast(&probes).unwrap();
+    let right = stage.answer();
+
+    stage.diagnostics().most_rows = Some(12_000);
+    stage.settings_mut().timestamps = true;
+    stage.cast(&probes).unwrap();
+    let report = stage.answer();
+    assert_eq!(
+        (report.pairs(), report.probes()),
+        (right.pairs(), right.probes())
+    );
+    let batches = report
+        .stages()
+        .iter()
+        .filter(|stage| stage.name == "bounds")
+        .count();
+    assert!(batches > 16, "{batches}");
+}
+
+#[test]
+fn reserved_room_takes_a_pile_up_in_its_first_frame() {
+    let ball = Body::of(Shape::sphere(1.0, 60));
+    let is_complete = |reserved| {
+        let mut stage = Stage::new(Method::Exact);
+        stage.reserve(reserved);
+        for n in 0..8 {
+            stage.add(&ball.at([1e-3 * f64::from(n), 0.0, 0.0]));
+        }
+        stage.one_frame().is_complete()
+    };
+    assert!(!is_complete(0));
+    assert!(is_complete(8 * 7 / 2));
 }

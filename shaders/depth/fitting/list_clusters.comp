@@ -21,7 +21,7 @@ void main() {
         Box seen = moved(box, frame_matrix(view_row(job.x, view)));
         if (any_is_marked(cells_of(job.x, view, seen))) views |= 1u << view;
     }
-    request_opening(actor, node, views == 0u ? 0u : 1u);
+    request_opening(actor, cluster, views == 0u ? 0u : 1u);
     Run run = reserve_for(job.x, uint(bitCount(views)));
     while (views != 0u) put(run, uvec4(job.x, cluster * PAIR_DRAWS + 2u * pop_bit(views) + side, 0u, 0u));
 }

@@ -1,15 +1,18 @@
 //! The steps from the roots of a batch's trees down to their clusters.
 
+use bytemuck::Pod;
+
+use super::skinning::skin_needed;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::List;
-use crate::detect::resources::kernels::BOUND_CHILDREN;
+use crate::detect::resources::kernels::{BOUND_CHILDREN, Kernel};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Descent {
     /// Enough for the deepest tree, and at least one.
-    steps: usize,
+    pub(super) steps: usize,
     /// The first step that can end at a node whose children have no boxes yet.
     first_to_open: usize,
 }
@@ -28,21 +31,34 @@ impl Descent {
         }
     }
 
-    /// Takes every step but the last, and opens the nodes that each reaches. `step` adds the pass of
-    /// one, and is told whether it ends one step above the clusters.
-    pub(crate) fn to_parents(
+    pub(super) fn opens_after(self, step: usize) -> bool {
+        step >= self.first_to_open
+    }
+
+    /// Opens the nodes that a step has asked for. Steps count from 1.
+    pub(super) fn open_after(self, program: &mut Program, step: usize) {
+        if self.opens_after(step) {
+            let needed = program.renew_needed();
+            program.run(&BOUND_CHILDREN, (), needed);
+        }
+    }
+
+    /// Takes a list down one tree for each item, and skins the clusters that it reaches.
+    /// `arguments` is told whether the step is the last.
+    pub(crate) fn run<A: Pod>(
         self,
         program: &mut Program,
+        kernel: &'static Kernel<A>,
+        arguments: impl Fn(u32) -> A,
         roots: List,
-        mut step: impl FnMut(&mut Program, List, bool) -> List,
     ) -> List {
-        (1..self.steps).fold(roots, |nodes, number| {
-            let children = step(program, nodes, number + 1 == self.steps);
-            if number >= self.first_to_open {
-                let needed = program.renew_needed();
-                program.run(&BOUND_CHILDREN, (), needed);
-            }
+        let parents = (1..self.steps).fold(roots, |nodes, step| {
+            let children = program.refine(kernel, arguments(0), nodes);
+            self.open_after(program, step);
             children
-        })
+        });
+        let clusters = program.refine(kernel, arguments(1), parents);
+        skin_needed(program);
+        clusters
     }
 }

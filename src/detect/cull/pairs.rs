@@ -5,8 +5,10 @@ use super::skinning::skin_needed;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::{List, Step};
-use crate::detect::resources::kernels::{DESCEND_PAIRS, TIGHTEN_PAIRS};
+use crate::detect::resources::arguments::{List, Parents};
+use crate::detect::resources::kernels::{
+    DESCEND_PAIRS, OPEN_PARENTS, PAIR_CLUSTERS, TIGHTEN_PAIRS,
+};
 use crate::detect::resources::lists::ListKind;
 
 /// Uploads a list of a batch's pairs, each with its two roots.
@@ -20,24 +22,49 @@ pub(crate) fn root_pairs(program: &mut Program, cast: Cast, batch: &Batch) -> Li
     }))
 }
 
-/// Descends from the roots to the overlapping pairs of nodes that are one step above the clusters.
+/// Descends from the roots to the overlapping pairs of parents: nodes with only clusters below them.
 pub(crate) fn find_parent_pairs(program: &mut Program, descent: Descent, roots: List) -> List {
     program.stage("clusters");
-    descent.to_parents(program, roots, |program, nodes, ends_at_parents| {
-        let children = if ends_at_parents {
-            program.list(ListKind::Parents)
-        } else {
-            program.list_after(nodes)
-        };
-        program.fill(&DESCEND_PAIRS, Step { is_last: 0 }, nodes, children);
-        children
-    })
+    let parents = program.list(ListKind::Parents);
+    let List {
+        header_word,
+        first_row,
+        capacity,
+    } = parents;
+    let arguments = Parents {
+        header_word,
+        first_row,
+        capacity,
+    };
+    let mut nodes = roots;
+    for step in 1..descent.steps.max(2) {
+        nodes = program.refine(&DESCEND_PAIRS, arguments, nodes);
+        if step + 1 < descent.steps {
+            descent.open_after(program, step);
+        }
+    }
+    parents
 }
 
-/// Takes the last step and skins the clusters. It gives the pairs whose boxes overlap even then.
-pub(crate) fn find_cluster_pairs(program: &mut Program, parents: List) -> List {
-    let cluster_pairs = program.refine(&DESCEND_PAIRS, Step { is_last: 1 }, parents);
+/// Takes the last step and skins the clusters. It gives the pairs whose boxes overlap even then, in a
+/// list to hand on or in one that is kept.
+pub(crate) fn find_cluster_pairs(
+    program: &mut Program,
+    descent: Descent,
+    parents: List,
+    kept_as: Option<ListKind>,
+) -> List {
+    if descent.opens_after(descent.steps - 1) {
+        program.run(&OPEN_PARENTS, (), parents);
+        descent.open_after(program, descent.steps - 1);
+    }
+    let cluster_pairs = program.refine(&PAIR_CLUSTERS, (), parents);
     skin_needed(program);
     program.stage("clusters");
-    program.refine(&TIGHTEN_PAIRS, (), cluster_pairs)
+    let overlapping = match kept_as {
+        Some(kind) => program.list(kind),
+        None => program.list_after(cluster_pairs),
+    };
+    program.fill(&TIGHTEN_PAIRS, (), cluster_pairs, overlapping);
+    overlapping
 }

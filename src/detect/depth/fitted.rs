@@ -75,8 +75,9 @@ pub(crate) fn test_pairs<'a>(
 fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
     start_batch(program, cast, batch);
     let roots = root_pairs(program, cast, batch);
-    let parents = find_parent_pairs(program, Descent::of(cast, batch), roots);
-    let overlapping = find_cluster_pairs(program, parents);
+    let descent = Descent::of(cast, batch);
+    let parents = find_parent_pairs(program, descent, roots);
+    let overlapping = find_cluster_pairs(program, descent, parents, None);
     program.stage("views");
     program.run(&GROW_REGIONS, fitting, overlapping);
     program.run(&FIT_VIEWS, fitting, roots);

@@ -4,7 +4,6 @@
 //! around it exceeds one half. `model/inside` chooses the walls, and `wind_points.comp` sums them.
 
 use crate::detect::cull::descent::Descent;
-use crate::detect::cull::skinning::skin_needed;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::program::Program;
@@ -68,18 +67,11 @@ impl Containment {
         };
         let pieces = program.refine(&LIST_PIECES, (), runs);
         program.fill(&SEED_POINTS, arguments, pieces, points);
-        let parents = descent.to_parents(program, points, |program, nodes, _| {
-            program.refine(&DESCEND_POINTS, arguments, nodes)
-        });
-        let clusters = program.refine(
-            &DESCEND_POINTS,
-            Points {
-                is_last_step: 1,
-                ..arguments
-            },
-            parents,
-        );
-        skin_needed(program);
+        let of_step = |is_last_step| Points {
+            is_last_step,
+            ..arguments
+        };
+        let clusters = descent.run(program, &DESCEND_POINTS, of_step, points);
         program.stage("containment");
         program.run(&WIND_POINTS, arguments, clusters);
         program.run(&JUDGE_POINTS, arguments, points);

@@ -2,7 +2,6 @@
 
 use crate::detect::cull::bounds::start_batch;
 use crate::detect::cull::descent::Descent;
-use crate::detect::cull::skinning::skin_needed;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
@@ -45,18 +44,11 @@ pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
         }));
         program.stage("probes");
         let descent = Descent::of(cast, batch);
-        let parents = descent.to_parents(program, roots, |program, nodes, _| {
-            program.refine(&DESCEND_PROBES, arguments, nodes)
-        });
-        let clusters = program.refine(
-            &DESCEND_PROBES,
-            Probes {
-                is_last_step: 1,
-                ..arguments
-            },
-            parents,
-        );
-        skin_needed(program);
+        let of_step = |is_last_step| Probes {
+            is_last_step,
+            ..arguments
+        };
+        let clusters = descent.run(program, &DESCEND_PROBES, of_step, roots);
         program.stage("probes");
         let touches = program.refine(&CAST_PROBES, arguments, clusters);
         program.fill(&DESCRIBE_HITS, arguments, touches, hits);

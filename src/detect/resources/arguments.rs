@@ -31,9 +31,11 @@ shared! {
         batch: u32,
     }
 
-    /// One step of a descent.
-    struct Step {
-        is_last: u32,
+    /// The list for pairs of parents.
+    struct Parents {
+        header_word: u32,
+        first_row: u32,
+        capacity: u32,
     }
 
     /// The table of contacts.
@@ -43,13 +45,11 @@ shared! {
         crossings_row: u32,
     }
 
-    /// A share of the node pairs, and the table of contacts.
+    /// A share of the pairs of nodes.
     struct Round {
-        first_word: u32,
-        count: u32,
-        crossings_row: u32,
         first_lot: u32,
         end_lot: u32,
+        settling_flags: u32,
     }
 
     /// Whether crossings are listed, or only flagged.

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::arguments::{
-    CrossTriangles, Fitting, Points, Probes, QueryResults, Round, Seats, Step, Verdicts,
+    CrossTriangles, Fitting, Parents, Points, Probes, QueryResults, Round, Seats, Verdicts,
 };
 
 /// The SPIR-V of a file under `shaders/`.
@@ -39,9 +39,12 @@ kernels! {
     BOUND_LIMBS(()): "cull/bound_limbs.comp", "bound limbs";
     BOUND_TRUNK(()): "cull/bound_trunk.comp", "bound one level of the trees";
     BOUND_CHILDREN(()): "cull/bound_children.comp", "bound the children of the nodes that may touch";
-    DESCEND_PAIRS(Step): "cull/descend_pairs.comp", "descend one level with the pairs";
+    DESCEND_PAIRS(Parents): "cull/descend_pairs.comp", "descend one level with the pairs";
+    OPEN_PARENTS(()): "cull/open_parents.comp", "ask for the parents to be opened";
+    PAIR_CLUSTERS(()): "cull/pair_clusters.comp", "pair clusters";
     TIGHTEN_PAIRS(()): "cull/tighten_pairs.comp", "test the skinned clusters' boxes";
     SELECT_PAIRS(Round): "mesh/select_pairs.comp", "select a round's share";
+    SKIP_KNOWN(Seats): "mesh/skip_known.comp", "skip the bones that have a contact";
     CULL_TRIANGLES(()): "mesh/cull_triangles.comp", "cull triangles against clusters";
     PAIR_TRIANGLES(()): "mesh/pair_triangles.comp", "pair triangles";
     CROSS_TRIANGLES(CrossTriangles): "mesh/cross_triangles.comp", "triangle against triangle";

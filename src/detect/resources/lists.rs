@@ -25,6 +25,8 @@ pub enum ListKind {
     Odd,
     /// The pairs of nodes, one step above the clusters, whose boxes overlap.
     Parents,
+    /// The pairs of skinned clusters that the rounds for contacts share out.
+    Clusters,
     /// The pairs of triangles that cross, with their segments.
     Crossings,
     /// The vertices that may lie inside another actor.
@@ -43,10 +45,11 @@ pub enum ListKind {
 
 impl ListKind {
     /// Every kind, in order.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Even,
         Self::Odd,
         Self::Parents,
+        Self::Clusters,
         Self::Crossings,
         Self::Points,
         Self::Vertices,
@@ -65,7 +68,7 @@ impl ListKind {
     /// The rows that an item takes, in the frame table or the readback buffer.
     pub(crate) fn rows_per_item(self) -> usize {
         match self {
-            Self::Even | Self::Odd | Self::Parents => 1,
+            Self::Even | Self::Odd | Self::Parents | Self::Clusters => 1,
             Self::Crossings | Self::Contacts | Self::EveryCrossing => rows_in::<Crossing>(),
             // The item, and the point.
             Self::Points => 2,
@@ -97,7 +100,7 @@ impl Workload {
     fn needs(&self, kind: ListKind) -> bool {
         match kind {
             ListKind::Crossings => self.finds_contacts || self.lists_every_crossing,
-            ListKind::Contacts => self.finds_contacts,
+            ListKind::Clusters | ListKind::Contacts => self.finds_contacts,
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
             ListKind::Hits => self.near_probes > 0,
@@ -115,11 +118,12 @@ impl Workload {
         match kind {
             ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
             ListKind::Parents => 16_384 + 64 * pairs,
+            ListKind::Clusters => 32_768 + 128 * pairs,
             ListKind::Crossings => 16_384 + 48 * pairs,
             ListKind::Points => 1_024 + 8 * pairs,
             ListKind::Vertices => (1 << 19) + 768 * pairs + 16 * self.near_probes,
             ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
-            ListKind::Contacts => 1_024 + 8 * pairs,
+            ListKind::Contacts => 4_096 + 8 * pairs,
             ListKind::EveryCrossing => 8_192 + 192 * pairs,
             ListKind::Hits => 256 + self.near_probes + self.near_probes / 8,
         }

@@ -229,7 +229,11 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
         wall_groups: node.wall_groups,
         open_groups: node.open_groups,
         is_cluster: node.cluster.is_some().into(),
-        unused: 0,
+        tall_children: if node.height > 1 {
+            those(|child| child.height > 1)
+        } else {
+            NONE
+        },
     }
 }
 

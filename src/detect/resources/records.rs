@@ -65,17 +65,18 @@ shared! {
         child_count: u32,
         /// A bit for each child whose own children get their boxes only when it is opened.
         closed_children: u32,
-        /// A bit for each child with a mixed triangle below it.
-        mixed_children: u32,
+        /// A bit for each child that is more than one step above a cluster. `NONE` if the node itself is not.
+        tall_children: u32,
         joint_boxes_row: u32,
         joint_box_count: u32,
         mesh: u32,
-        /// The node of its limb's joint, or `NONE` in the trunk.
-        bone: u32,
+        /// A bit for each child with a mixed triangle below it.
+        mixed_children: u32,
         wall_groups: u32,
         open_groups: u32,
         is_cluster: u32,
-        unused: u32,
+        /// The node of its limb's joint, or `NONE` in the trunk.
+        bone: u32,
     }
 
     /// The box, in bind space, around the vertices that one joint moves.

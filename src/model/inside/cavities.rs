@@ -3,7 +3,6 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use rustc_hash::FxHashSet;
 
 use super::faces::Faces;
 use super::shells::Shell;
@@ -11,18 +10,40 @@ use super::shells::Shell;
 /// A cavity's walls are at least this thick, as a share of its size.
 const THINNEST_WALL: f64 = 1e-4;
 
-/// Turns each cavity inward, and drops each shell that is only the back of another.
+/// An outline stands off from its body by less than this share of its size.
+const WIDEST_OUTLINE: f32 = 0.1;
+
+/// Turns each cavity inward, and drops each shell that is only the outline or the back of another.
 pub(super) fn carve(faces: &Faces, shells: &mut Vec<Shell>) {
     let is_inward = |shell: &Shell| shell.inward_share > 0.5;
+    if !shells.iter().any(is_inward) {
+        return;
+    }
+
     let place = |shell: &Shell| {
-        [shell.bounds.min, shell.bounds.max].map(|corner| corner.to_array().map(f32::to_bits))
+        let [low, high] = [shell.bounds.min, shell.bounds.max];
+        [low.x, low.y, low.z, high.x, high.y, high.z]
     };
-    let fronts: FxHashSet<_> = shells
-        .iter()
-        .filter(|shell| !is_inward(shell))
-        .map(place)
-        .collect();
-    shells.retain(|shell| !(is_inward(shell) && fronts.contains(&place(shell))));
+    let bodies = shells.iter().filter(|shell| !is_inward(shell));
+    let bodies = RTree::bulk_load(
+        bodies
+            .map(|shell| GeomWithData::new(place(shell), shell.bounds))
+            .collect(),
+    );
+    let hugs_a_body = |shell: &Shell| {
+        let size = 2.0 * shell.bounds.half_size().max_element();
+        bodies.nearest_neighbor(&place(shell)).is_some_and(|body| {
+            let gaps = [
+                body.data.min - shell.bounds.min,
+                shell.bounds.max - body.data.max,
+            ];
+            let allowed = -(THINNEST_WALL as f32) * size..WIDEST_OUTLINE * size;
+            gaps.iter()
+                .flat_map(|gap| gap.to_array())
+                .all(|gap| allowed.contains(&gap))
+        })
+    };
+    shells.retain(|shell| !(is_inward(shell) && hugs_a_body(shell)));
     if !shells.iter().any(is_inward) {
         return;
     }

@@ -39,7 +39,7 @@ pub(super) fn join(faces: &Faces) -> Joins {
         |triangle| counts(triangle).into(),
         |twins| match *twins {
             [first, ..] if !counts(first / 3) => {}
-            [one, other] => link(one, other),
+            [one, other] if !lie_on_one_another(faces, one, other) => link(one, other),
             _ if twins.len() > MOST_AT_AN_EDGE => loose_edges.extend(twins),
             _ => {
                 for &edge in twins {
@@ -73,6 +73,15 @@ fn runs_with(faces: &Faces, one: u32, other: u32) -> bool {
         .map(|edge| ends(faces, edge))
         .map(|[from, to]| to - from);
     one.dot(other) > 0.0
+}
+
+/// Whether two faces that share an edge's vertices are the front and the back of one sheet.
+fn lie_on_one_another(faces: &Faces, one: u32, other: u32) -> bool {
+    let normal = |edge: u32, is_reversed| {
+        let [a, b, c] = faces.corners(edge / 3, is_reversed);
+        (b - a).cross(c - a).normalize_or_zero()
+    };
+    normal(one, false).dot(normal(other, runs_with(faces, one, other))) < -FOLDED.cos()
 }
 
 /// Of the edges that lie along one, that of the face which goes on with its surface.

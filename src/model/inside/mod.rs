@@ -6,7 +6,8 @@
 //! 2. `joins`: triangles that meet along an edge join, within a mesh or across meshes.
 //! 3. `shells`: what is joined is a shell, and is wound one way. A shell that is flat or gently
 //!    curved is dropped.
-//! 4. `cavities`: a shell faces outward, unless it was given facing inward within another.
+//! 4. `cavities`: a shell faces outward, unless it was given facing inward within another. One that
+//!    was given facing inward closely around another is an outline, and is dropped.
 //! 5. `rims`: a small opening gets a lid. The edges of a large one stay open.
 
 mod cavities;

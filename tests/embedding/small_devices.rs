@@ -1,0 +1,67 @@
+//! Devices with low limits, and devices that run out of memory, give the same answers in batches.
+
+use occlide::{Actors, Method, Verdict};
+
+use crate::driver::{DRIVER, Driver, Fault};
+use crate::host::{Host, validated};
+use crate::scene::{Couple, octahedron};
+
+const MIB: u64 = 1 << 20;
+
+/// Tests couples that stand far from each other, of which every third is apart.
+fn test_couples(host: &mut Host, count: usize) {
+    let mut actors = Actors::new();
+    let model = actors.add_model(&octahedron());
+    let mut couple = |index: usize| {
+        let [still, mover] = [(); 2].map(|()| actors.spawn(model).unwrap());
+        let collides = !index.is_multiple_of(3);
+        Couple { still, mover }.place(&mut actors, collides);
+        for actor in [still, mover] {
+            let [x, y, z] = actors.transform(actor).unwrap().position;
+            actors
+                .set_position(actor, [x, y, z + 10.0 * index as f64])
+                .unwrap();
+        }
+        (still, mover, collides)
+    };
+    let couples: Vec<_> = (0..count).map(&mut couple).collect();
+    let report = host.test(&mut actors, &[]);
+    assert_eq!(report.pairs().len(), count);
+    assert!(report.is_complete());
+    for (still, mover, collides) in couples {
+        assert_eq!(report.verdict(still, mover) == Verdict::Colliding, collides);
+    }
+}
+
+#[test]
+fn no_query_pool_passes_the_cap_of_moltenvk() {
+    validated(|| {
+        let mut host = Host::new();
+        host.settings.method = Method::Fitted;
+        host.settings.resolution = Some(16);
+        test_couples(&mut host, 1_400);
+        assert!(DRIVER.with_borrow(|driver| driver.largest_query_pool) <= 8_192);
+    });
+}
+
+/// The largest allocation of a frame whose lists would take more than 80 MiB.
+fn largest_allocation(limit: fn(&mut Driver)) -> u64 {
+    let mut largest = 0;
+    validated(|| {
+        DRIVER.with_borrow_mut(limit);
+        let mut host = Host::new();
+        host.settings.contacts = false;
+        host.detector.reserve(500);
+        test_couples(&mut host, 100);
+        largest = DRIVER.with_borrow(|driver| *driver.memory.values().max().unwrap());
+    });
+    largest
+}
+
+#[test]
+fn tables_keep_within_the_allocation_limit_the_heap_and_the_memory_that_is_left() {
+    assert!(largest_allocation(|_| ()) > 64 * MIB);
+    assert!(largest_allocation(|driver| driver.most_allocation = Some(24 * MIB)) <= 24 * MIB);
+    assert!(largest_allocation(|driver| driver.heap_size = Some(64 * MIB)) <= 32 * MIB);
+    assert!(largest_allocation(|driver| driver.fault = Fault::MemoryEndsAt(80 * MIB)) <= 48 * MIB);
+}
