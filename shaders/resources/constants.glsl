@@ -19,6 +19,7 @@ const uint NODE_ROWS = 3u;
 const uint CLUSTER_ROWS = 4u;
 const uint PROBE_ROWS = 2u;
 const uint CROSSING_ROWS = 4u;
+const uint NEIGHBOURHOOD_ROWS = 3u;
 const uint HIT_ROWS = 3u;
 const uint VIEW_ROWS = 3u;
 

@@ -8,6 +8,7 @@
 layout(set = 1, binding = 0, std430) buffer Records {
     Actor actor;
     MeshState mesh_state;
+    Neighbourhood neighbourhood;
     PairRecord pair_record;
     Node node;
     JointBox joint_box;

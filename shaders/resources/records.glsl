@@ -34,6 +34,20 @@ MeshState load_mesh(Actor actor, uint mesh) {
     return MeshState(xyz(row), row.w);
 }
 
+struct Neighbourhood {
+    vec3 centre;
+    float radius;
+    uvec2 parts, strangers;
+    uint rigid_joint;
+};
+
+Neighbourhood load_neighbourhood(uint table_row, uint node) {
+    uint row = table_row + node * NEIGHBOURHOOD_ROWS;
+    vec4 ball = uintBitsToFloat(frame_row(row));
+    uvec4 bits = frame_row(row + 1u);
+    return Neighbourhood(ball.xyz, ball.w, bits.xy, bits.zw, frame_row(row + 2u).x);
+}
+
 struct PairRecord {
     uint nodes_row_a, first_box_a, nodes_row_b, first_box_b;
     vec3 offset;

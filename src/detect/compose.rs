@@ -15,7 +15,7 @@ use super::frame::readback::ListReadback;
 use super::frame::upload::upload_records;
 use super::mesh::contacts::Contacts;
 use super::mesh::containment::Containment;
-use super::mesh::{crossings, probes};
+use super::mesh::{creases, crossings, probes};
 use super::resources::arguments::Verdicts;
 use super::resources::kernels::RESOLVE;
 use super::resources::lists::Capacities;
@@ -94,12 +94,15 @@ pub(super) fn compose<'a>(
 fn test_exactly(program: &mut Program, cast: Cast) -> Option<Contacts> {
     let contacts = Contacts::new(program, cast.settings);
     let containment = cast.settings.containment.then(|| Containment::new(program));
+    let creases = creases::upload(program, cast);
     for batch in &cast.batches.of_pairs {
         start_batch(program, cast, batch);
         let (roots, descent) = (root_pairs(program, cast, batch), Descent::of(cast, batch));
         let parents = find_parent_pairs(program, descent, roots);
         match &contacts {
-            Some(contacts) => crossings::find_with_contacts(program, contacts, descent, parents),
+            Some(contacts) => {
+                crossings::find_with_contacts(program, contacts, creases, descent, parents)
+            }
             None => crossings::find_any(program, batch.subjects.len(), descent, parents),
         }
         if let Some(containment) = &containment {

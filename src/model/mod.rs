@@ -52,7 +52,7 @@ pub struct ModelData {
     pub appearance: Appearance,
     /// Differs between any two models that are not clones.
     pub serial: u64,
-    /// The canonical paths of the buffers and images that were read with it.
+    /// The canonical paths of the buffers and images that its file refers to, needed or not.
     pub files: Vec<PathBuf>,
     pub(crate) name: String,
     pub(crate) clips: Vec<Clip>,

@@ -23,6 +23,7 @@
 // the rest into runs of frames. `scanner` drives the three.
 
 mod baseline;
+mod creases;
 mod differences;
 mod distance;
 mod earlier;

@@ -99,7 +99,7 @@ impl Parts {
     }
 
     /// A distance in this model's own units, for an actor of that scale.
-    fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
+    pub(super) fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
         match distance {
             Distance::ShareOfHeight(share) => share as f32 * self.height,
             Distance::SceneUnits(length) => {
@@ -126,8 +126,18 @@ impl Parts {
         let [one, other] = triangles.map(|triangle| {
             self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
         });
-        (self.joined_by_skin.contains(&parts) || self.are_few_steps_apart(parts))
-            && are_within(one, other, self.in_model_units(near, scale))
+        self.are_neighbours(parts) && are_within(one, other, self.in_model_units(near, scale))
+    }
+
+    /// `parts` are in order.
+    pub(super) fn are_neighbours(&self, parts: [usize; 2]) -> bool {
+        parts[0] == parts[1]
+            || self.joined_by_skin.contains(&parts)
+            || self.are_few_steps_apart(parts)
+    }
+
+    pub(super) fn rest_positions(&self) -> &[Vec3] {
+        &self.rest
     }
 
     fn are_few_steps_apart(&self, [one, other]: [usize; 2]) -> bool {

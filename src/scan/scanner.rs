@@ -11,6 +11,7 @@ use super::props::PropWatch;
 use super::runs::{Subject, Tracker, crossings_by_actors};
 use super::sieve::Sieve;
 use super::takes::{self, Take};
+use crate::detect::frame::settings::Neighbourhoods;
 use crate::error::{Error, Result, require};
 use crate::scene::{Extras, Pattern, Scene, Spawned};
 use crate::world::World;
@@ -38,6 +39,7 @@ pub struct Scan {
     takes: Vec<Take>,
     warnings: Vec<String>,
     sieve: Sieve,
+    neighbourhoods: Neighbourhoods,
 }
 
 impl Scan {
@@ -59,8 +61,13 @@ impl Scan {
                     .into(),
             );
         }
+        let sieve = Sieve::new(options, &scene);
         Ok(Self {
-            sieve: Sieve::new(options, &scene),
+            neighbourhoods: match options.tests_within_actors(&scene) {
+                true => sieve.neighbourhoods(),
+                false => Neighbourhoods::default(),
+            },
+            sieve,
             options: options.clone(),
             scene,
             extras,
@@ -218,6 +225,7 @@ impl Scan {
         let wants_bones = std::mem::take(&mut settings.contacts);
         settings.diagnostics.crossings = settings.method == Method::Exact && wants_bones;
         settings.diagnostics.self_test = self.tests_within_actors();
+        settings.diagnostics.neighbourhoods = self.neighbourhoods.clone();
         let spawned = scene.spawn(world)?;
         let own = std::mem::replace(world.settings_mut(), settings);
         let result = work(world, &spawned);

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::creases::neighbourhoods;
 use super::options::{Distance, Options};
 use super::parts::{Parts, mesh_of};
+use crate::detect::frame::settings::Neighbourhoods;
 use crate::model::Model;
 use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
@@ -69,6 +71,30 @@ impl Sieve {
 
     pub fn parts(&self, actor: usize) -> &Parts {
         &self.actors[actor].0.parts
+    }
+
+    /// What the GPU can drop of the crossings that [`bones`](Self::bones) would.
+    pub fn neighbourhoods(&self) -> Neighbourhoods {
+        let by_default = self.options.between.is_empty().then_some(Distance::CREASE);
+        let Some(near) = self.options.near.or(by_default) else {
+            return Neighbourhoods::default();
+        };
+        // Actors of one model share its record, so it suits the one that is excused least.
+        let mut least = HashMap::new();
+        for (rules, scale) in &self.actors {
+            let near = rules.parts.in_model_units(near, *scale);
+            let (_, least) = least
+                .entry(rules.model.data.serial)
+                .or_insert((rules, near));
+            *least = near.min(*least);
+        }
+        let models = least.into_iter().filter_map(|(serial, (rules, near))| {
+            Some((
+                serial,
+                neighbourhoods(&rules.model, &rules.parts, near)?.into(),
+            ))
+        });
+        models.collect()
     }
 
     /// One actor inside another has no crossing by which `--between` could pick it.
@@ -137,4 +163,60 @@ fn matches_a_pair(
 /// The length of the segment that two triangles share.
 pub fn length(crossing: &Crossing) -> f64 {
     DVec3::from(crossing.ends[0]).distance(crossing.ends[1].into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scan::runs::crossings_by_actors;
+    use crate::{Config, World};
+
+    #[test]
+    fn the_gpu_drops_most_creases_and_nothing_that_counts() {
+        let config = Config {
+            validation: true,
+            ..Config::default()
+        };
+        let mut world = World::new(config).unwrap();
+        world.settings_mut().diagnostics.self_test = true;
+        world.settings_mut().diagnostics.crossings = true;
+        let mut scene = Scene::open("assets/duel.json").unwrap();
+        scene.actors[1].transform.position = [0.0; 3];
+        let mut giant = scene.actors[0].clone();
+        giant.transform.scale = [2.0; 3];
+        scene.actors.push(giant);
+        scene
+            .play_clip(0, scene.actors[0].model.find_clip("Clumsy").unwrap())
+            .unwrap();
+        let spawned = scene.spawn(&mut world).unwrap();
+        scene.set_time(&mut world, &spawned, 0.8).unwrap();
+
+        for (near, least_saving) in [(Distance::CREASE, 3), (Distance::SceneUnits(0.1), 1)] {
+            let sieve = Sieve::new(
+                &Options {
+                    near: Some(near),
+                    ..Options::default()
+                },
+                &scene,
+            );
+            let [whole, spared] = [Neighbourhoods::new(), sieve.neighbourhoods()].map(|tables| {
+                world.settings_mut().diagnostics.neighbourhoods = tables;
+                let report = world.test().unwrap();
+                let all = Vec::from_iter(crossings_by_actors(&report, &spawned));
+                let counted = all
+                    .iter()
+                    .filter(|(actors, one)| sieve.bones(*actors, one).is_some());
+                let within = all.iter().filter(|([a, b], _)| a == b).count();
+                (Vec::from_iter(counted.map(|&(_, one)| one.clone())), within)
+            });
+            assert!(whole.0.len() > 100 && whole.0 == spared.0, "{near}");
+            assert!(
+                whole.1 > least_saving * spared.1,
+                "{} {}",
+                whole.1,
+                spared.1
+            );
+        }
+        assert_eq!(crate::gpu::validation_messages(), [""; 0]);
+    }
 }

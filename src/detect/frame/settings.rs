@@ -1,6 +1,10 @@
 //! What a host chooses for each frame.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use crate::detect::resources::lists::ListKind;
+use crate::detect::resources::records::Neighbourhood;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::plan::frame::ExtraPairs;
@@ -29,6 +33,9 @@ pub struct Settings {
     pub(crate) diagnostics: Diagnostics,
 }
 
+/// By a model's serial: one for each node of its tree.
+pub(crate) type Neighbourhoods = BTreeMap<u64, Arc<[Neighbourhood]>>;
+
 /// What only tools and tests ask of a frame.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
@@ -36,6 +43,8 @@ pub struct Diagnostics {
     pub crossings: bool,
     /// `exact` also tests each actor against itself, but for triangles that share a corner.
     pub self_test: bool,
+    /// With these, that test may leave out creases.
+    pub(crate) neighbourhoods: Neighbourhoods,
     /// The depth methods query this pair even while its boxes are apart. It is `Separate` then.
     pub watch: Option<(ActorId, ActorId)>,
     /// The depth images of this view of the watched pair are read back.

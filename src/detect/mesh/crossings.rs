@@ -7,10 +7,10 @@ use super::contacts::Contacts;
 use crate::detect::cull::descent::Descent;
 use crate::detect::cull::pairs::find_cluster_pairs;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::{CrossTriangles, List, Round};
+use crate::detect::resources::arguments::{Creases, CrossTriangles, List, Round};
 use crate::detect::resources::constants::SURFACES_CROSS;
 use crate::detect::resources::kernels::{
-    CROSS_TRIANGLES, CULL_TRIANGLES, PAIR_TRIANGLES, SELECT_PAIRS, SKIP_KNOWN,
+    CROSS_TRIANGLES, CULL_TRIANGLES, DROP_CREASES, PAIR_TRIANGLES, SELECT_PAIRS, SKIP_KNOWN,
 };
 use crate::detect::resources::lists::ListKind;
 
@@ -48,6 +48,7 @@ pub(crate) fn find_any(program: &mut Program, pairs: usize, descent: Descent, pa
 pub(crate) fn find_with_contacts(
     program: &mut Program,
     contacts: &Contacts,
+    creases: Option<Creases>,
     descent: Descent,
     parents: List,
 ) {
@@ -66,7 +67,10 @@ pub(crate) fn find_with_contacts(
         program.refine(&SKIP_KNOWN, election.seats, share)
     };
     if contacts.wants_every_crossing() {
-        let clusters = find_cluster_pairs(program, descent, parents, None);
+        let mut clusters = find_cluster_pairs(program, descent, parents, None);
+        if let Some(creases) = creases {
+            clusters = program.refine(&DROP_CREASES, creases, clusters);
+        }
         run_round(program, clusters);
     } else {
         let first = select(program, &PARENT_ROUNDS[0], 0, parents);

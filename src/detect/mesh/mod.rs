@@ -4,5 +4,6 @@
 
 pub(crate) mod contacts;
 pub(crate) mod containment;
+pub(crate) mod creases;
 pub(crate) mod crossings;
 pub(crate) mod probes;

@@ -57,6 +57,11 @@ shared! {
         lists_crossings: u32,
     }
 
+    /// Where each pair finds its model's neighbourhoods.
+    struct Creases {
+        tables_row: u32,
+    }
+
     /// The points that may lie inside another actor.
     struct Points {
         points_row: u32,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::arguments::{
-    CrossTriangles, Fitting, Parents, Points, Probes, QueryResults, Round, Seats, Verdicts,
+    Creases, CrossTriangles, Fitting, Parents, Points, Probes, QueryResults, Round, Seats, Verdicts,
 };
 
 /// The SPIR-V of a file under `shaders/`.
@@ -45,6 +45,7 @@ kernels! {
     TIGHTEN_PAIRS(()): "cull/tighten_pairs.comp", "test the skinned clusters' boxes";
     SELECT_PAIRS(Round): "mesh/select_pairs.comp", "select a round's share";
     SKIP_KNOWN(Seats): "mesh/skip_known.comp", "skip the bones that have a contact";
+    DROP_CREASES(Creases): "mesh/drop_creases.comp", "drop the clusters that can only crease";
     CULL_TRIANGLES(()): "mesh/cull_triangles.comp", "cull triangles against clusters";
     PAIR_TRIANGLES(()): "mesh/pair_triangles.comp", "pair triangles";
     CROSS_TRIANGLES(CrossTriangles): "mesh/cross_triangles.comp", "triangle against triangle";

@@ -4,7 +4,8 @@
 use glam::Vec3;
 
 use super::constants::{
-    ACTOR_ROWS, CLUSTER_ROWS, CROSSING_ROWS, HIT_ROWS, NODE_ROWS, PAIR_ROWS, PROBE_ROWS,
+    ACTOR_ROWS, CLUSTER_ROWS, CROSSING_ROWS, HIT_ROWS, NEIGHBOURHOOD_ROWS, NODE_ROWS, PAIR_ROWS,
+    PROBE_ROWS,
 };
 use super::layout::shared;
 use super::rows::rows_in;
@@ -33,6 +34,19 @@ shared! {
         /// `NONE` unless the host has skinned it.
         host_word: u32,
         host_stride: u32,
+    }
+
+    /// What a cluster may cross within its own actor, and only make a crease.
+    struct Neighbourhood {
+        /// A ball that touches each of its triangles at rest. The unit is the reach of a crease.
+        centre: Vec3,
+        radius: f32,
+        /// A bit for each part that it has, and for each that is no neighbour to one of those.
+        parts: [u32; 2],
+        strangers: [u32; 2],
+        /// The one joint that moves all of it, or `NONE`.
+        rigid_joint: u32,
+        _padding: [u32; 3],
     }
 
     /// One mesh of an actor, in this frame.
@@ -187,6 +201,7 @@ shared! {
 const _: () = assert!(
     rows_in::<Actor>() == ACTOR_ROWS as usize
         && rows_in::<PairRecord>() == PAIR_ROWS as usize
+        && rows_in::<Neighbourhood>() == NEIGHBOURHOOD_ROWS as usize
         && rows_in::<Node>() == NODE_ROWS as usize
         && rows_in::<Cluster>() == CLUSTER_ROWS as usize
         && rows_in::<Probe>() == PROBE_ROWS as usize
