@@ -79,8 +79,8 @@ Pair load_pair(uint index) {
 
 struct Node {
     uint first_child, child_count, closed_children, tall_children;
-    uint joint_boxes_row, joint_box_count, mesh, mixed_children;
-    uint wall_groups, open_groups, is_cluster, bone;
+    uint joint_boxes_row, joint_box_count, mesh, bone;
+    uint wall_groups, open_groups, is_cluster, unused;
 };
 
 uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_ROWS + CLUSTER_ROWS); }

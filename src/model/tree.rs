@@ -31,8 +31,6 @@ pub(crate) struct TreeNode {
     pub mesh: u32,
     /// The limb's own joint comes first. The trunk has none.
     pub joint_boxes: Vec<JointBox>,
-    /// Whether any triangle below is mixed.
-    pub is_mixed: bool,
     /// A bit for each group that has a wall below, and for each that has an open edge.
     pub wall_groups: u32,
     pub open_groups: u32,
@@ -118,7 +116,6 @@ impl ClusterTree {
         };
         for child in &self.nodes[children] {
             parent.height = parent.height.max(child.height + 1);
-            parent.is_mixed |= child.is_mixed;
             parent.wall_groups |= child.wall_groups;
             parent.open_groups |= child.open_groups;
         }
@@ -171,7 +168,6 @@ fn leaf(surface: &Surface, cluster: Cluster) -> TreeNode {
     };
     TreeNode {
         joint_boxes: cluster.joint_boxes(surface),
-        is_mixed: cluster.mask(|triangle| triangle.is_mixed) != 0,
         wall_groups: walls().fold(0, |groups, wall| groups | 1 << wall.group),
         open_groups: walls().fold(0, |groups, wall| {
             groups | u32::from(wall.open_edges != 0) << wall.group

@@ -33,14 +33,15 @@ fn test_couples(host: &mut Host, count: usize) {
     }
 }
 
+/// MoltenVK caps a pool at 8,192 queries. These pairs need 4,200.
 #[test]
-fn no_query_pool_passes_the_cap_of_moltenvk() {
+fn a_query_pool_does_not_grow_with_the_pairs() {
     validated(|| {
         let mut host = Host::new();
-        host.settings.method = Method::Fitted;
+        host.settings.method = Method::Basic;
         host.settings.resolution = Some(16);
-        test_couples(&mut host, 1_400);
-        assert!(DRIVER.with_borrow(|driver| driver.largest_query_pool) <= 8_192);
+        test_couples(&mut host, 700);
+        assert!(DRIVER.with_borrow(|driver| driver.largest_query_pool) <= 4_096);
     });
 }
 

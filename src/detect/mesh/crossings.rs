@@ -13,27 +13,29 @@ use crate::detect::resources::kernels::{
     CROSS_TRIANGLES, CULL_TRIANGLES, DROP_CREASES, PAIR_TRIANGLES, SELECT_PAIRS, SKIP_KNOWN,
 };
 use crate::detect::resources::lists::ListKind;
+use crate::plan::frame::FramePlan;
 
 /// The lots of `select_pairs.comp` at which the rounds start and end.
 const ROUNDS: &[u32] = &[0, 2, 12, 64, 256];
-/// A few pairs do not repay the dispatches of that many rounds.
-const FEW_PAIRS: usize = 16;
-const ROUNDS_FOR_FEW: &[u32] = &[0, 32, 256];
-/// With contacts, a small round of parents comes first, and settles dense meshes of few bones. The
-/// round decides which crossing is the contact, so none of this depends on the other pairs.
-const PARENT_ROUNDS: [[u32; 2]; 2] = [[0, 4], [4, 256]];
-/// A contact between characters seldom spans many parents, so the rest goes in rounds of clusters.
-const CLUSTER_ROUNDS: &[u32] = &[0, 32, 104, 256];
+/// With contacts the rounds share out pairs of clusters, since a contact seldom spans many parents.
+const ROUNDS_WITH_CONTACTS: &[u32] = &[0, 3, 24, 96, 256];
 
-/// Raises `SURFACES_CROSS` for each of this many pairs whose triangles cross or touch.
-pub(crate) fn find_any(program: &mut Program, pairs: usize, descent: Descent, parents: List) {
-    let rounds = if pairs <= FEW_PAIRS {
-        ROUNDS_FOR_FEW
-    } else {
-        ROUNDS
-    };
-    for lots in rounds.windows(2) {
-        let share = select(program, lots, SURFACES_CROSS, parents);
+/// A frame with no more pairs than this, and no more nodes in them, costs its dispatches and little else.
+const FEW_PAIRS: usize = 2;
+const FEW_NODES: usize = 4_096;
+
+fn repays_rounds(plan: &FramePlan) -> bool {
+    let actors = (0..plan.pairs.len()).flat_map(|pair| plan.actors_of(pair));
+    plan.pairs.len() > FEW_PAIRS
+        || actors
+            .map(|actor| actor.model.data.tree.nodes.len())
+            .sum::<usize>()
+            > FEW_NODES
+}
+
+/// Raises `SURFACES_CROSS` for each pair whose triangles cross or touch.
+pub(crate) fn find_any(program: &mut Program, plan: &FramePlan, descent: Descent, parents: List) {
+    let run_round = |program: &mut Program, share| {
         let clusters = find_cluster_pairs(program, descent, share, None);
         let candidates = pair_triangles(program, clusters);
         program.run(
@@ -41,12 +43,20 @@ pub(crate) fn find_any(program: &mut Program, pairs: usize, descent: Descent, pa
             CrossTriangles { lists_crossings: 0 },
             candidates,
         );
+    };
+    if !repays_rounds(plan) {
+        return run_round(program, parents);
+    }
+    for lots in ROUNDS.windows(2) {
+        let share = select(program, lots, SURFACES_CROSS, parents);
+        run_round(program, share);
     }
 }
 
 /// The same, and finds a crossing for each pair of bones that has one, or every crossing.
 pub(crate) fn find_with_contacts(
     program: &mut Program,
+    plan: &FramePlan,
     contacts: &Contacts,
     creases: Option<Creases>,
     descent: Descent,
@@ -62,25 +72,19 @@ pub(crate) fn find_with_contacts(
         );
         election.nominate(program, crossing);
     };
-    let unknown_share = |program: &mut Program, lots: &[u32], nodes| {
-        let share = select(program, lots, 0, nodes);
-        program.refine(&SKIP_KNOWN, election.seats, share)
-    };
-    if contacts.wants_every_crossing() {
+    if contacts.wants_every_crossing() || !repays_rounds(plan) {
         let mut clusters = find_cluster_pairs(program, descent, parents, None);
         if let Some(creases) = creases {
             clusters = program.refine(&DROP_CREASES, creases, clusters);
         }
         run_round(program, clusters);
     } else {
-        let first = select(program, &PARENT_ROUNDS[0], 0, parents);
-        let clusters = find_cluster_pairs(program, descent, first, None);
-        run_round(program, clusters);
-
-        let rest = unknown_share(program, &PARENT_ROUNDS[1], parents);
-        let clusters = find_cluster_pairs(program, descent, rest, Some(ListKind::Clusters));
-        for lots in CLUSTER_ROUNDS.windows(2) {
-            let share = unknown_share(program, lots, clusters);
+        let clusters = find_cluster_pairs(program, descent, parents, Some(ListKind::Clusters));
+        for lots in ROUNDS_WITH_CONTACTS.windows(2) {
+            let mut share = select(program, lots, 0, clusters);
+            if lots[0] > 0 {
+                share = program.refine(&SKIP_KNOWN, election.seats, share);
+            }
             run_round(program, share);
         }
     }

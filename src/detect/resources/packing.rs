@@ -221,7 +221,7 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
         first_child: children.start as u32,
         child_count: children.len() as u32,
         closed_children: those(|child| child.cluster.is_none() && !child.joint_boxes.is_empty()),
-        mixed_children: those(|child| child.is_mixed),
+        unused: 0,
         joint_boxes_row: contents.add(joint_boxes),
         joint_box_count: node.joint_boxes.len() as u32,
         mesh: node.mesh,

@@ -84,13 +84,12 @@ shared! {
         joint_boxes_row: u32,
         joint_box_count: u32,
         mesh: u32,
-        /// A bit for each child with a mixed triangle below it.
-        mixed_children: u32,
+        /// The node of its limb's joint, or `NONE` in the trunk.
+        bone: u32,
         wall_groups: u32,
         open_groups: u32,
         is_cluster: u32,
-        /// The node of its limb's joint, or `NONE` in the trunk.
-        bone: u32,
+        unused: u32,
     }
 
     /// The box, in bind space, around the vertices that one joint moves.
