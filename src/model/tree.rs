@@ -18,8 +18,8 @@ use super::surface::{Mesh, Surface};
 
 /// The most children of a node.
 pub(crate) const TREE_WIDTH: usize = 8;
-/// One invocation skins a cluster, and lavapipe silently ends its loops after 65,535 rounds.
-const MOST_TERMS_IN_CLUSTER: usize = 30_000;
+/// One invocation skins a cluster or opens a node, and lavapipe silently ends its loops after 65,535 rounds.
+const MOST_TERMS: usize = 30_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct TreeNode {
@@ -44,6 +44,8 @@ pub(crate) struct ClusterTree {
     pub levels: Vec<Range<usize>>,
     /// How many vertices all its clusters have.
     pub cluster_vertices: usize,
+    /// A limb has so many joints that one invocation could not bound all the children of a node.
+    pub is_too_heavy_to_open: bool,
 }
 
 impl ClusterTree {
@@ -58,6 +60,7 @@ impl ClusterTree {
             nodes: Vec::new(),
             levels: Vec::new(),
             cluster_vertices: 0,
+            is_too_heavy_to_open: false,
         };
         let mut limbs = Vec::new();
         for (index, mesh) in (0..).zip(&surface.meshes) {
@@ -66,6 +69,7 @@ impl ClusterTree {
             let size = cluster_size(surface, mesh);
             for facets in facets.chunk_by_mut(|(_, one), (_, next)| one.joint == next.joint) {
                 let limb = tree.grow(surface, index, facets.len().div_ceil(size), facets);
+                tree.is_too_heavy_to_open |= limb.joint_boxes.len() * TREE_WIDTH > MOST_TERMS;
                 let JointBox { joint, bind, .. } = limb.joint_boxes[0];
                 limbs.push((
                     rest_palette[joint as usize].transform_point3a(bind.centre()),
@@ -195,7 +199,7 @@ fn sort_for_trunk<T>(limbs: &mut [(Vec3A, T)]) {
 fn cluster_size(surface: &Surface, mesh: &Mesh) -> usize {
     let terms = |vertex| surface.influences_of(vertex).len() + surface.morphs_of(vertex).len();
     let most_terms = mesh.vertices.clone().map(terms).max().unwrap_or(1);
-    (MOST_TERMS_IN_CLUSTER / (3 * most_terms)).min(CLUSTER_TRIANGLES)
+    (MOST_TERMS / (3 * most_terms)).min(CLUSTER_TRIANGLES)
 }
 
 /// A mesh's triangles and lids, each with its place in bind space.

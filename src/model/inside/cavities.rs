@@ -78,10 +78,13 @@ fn outermost_points(faces: &Faces, shell: &Shell) -> impl Iterator<Item = DVec3>
     })
 }
 
+/// A triangle, whether it is reversed, and its box across the line of sight.
+type PlacedFace = GeomWithData<Rectangle<[f64; 2]>, (u32, bool)>;
+
 /// Outward-facing triangles, found by where they lie across a line of sight.
 struct Solids<'a> {
     faces: &'a Faces<'a>,
-    tree: RTree<GeomWithData<Rectangle<[f64; 2]>, (u32, bool)>>,
+    tree: RTree<PlacedFace>,
 }
 
 /// The line of sight is slanted, so that it meets no edge of a model that was built on a grid.
