@@ -109,7 +109,7 @@ impl Workload {
     }
 
     /// The guesses suit this many pairs of characters in a crowd.
-    fn guess(&self, kind: ListKind, pairs: usize) -> usize {
+    fn guess(&self, kind: ListKind, pairs: usize, batches: usize) -> usize {
         let handed_on = if self.needs(ListKind::Crossings) {
             384
         } else {
@@ -121,9 +121,9 @@ impl Workload {
             ListKind::Clusters => 32_768 + 128 * pairs,
             ListKind::Crossings => 16_384 + 48 * pairs,
             ListKind::Points => 1_024 + 8 * pairs,
-            ListKind::Vertices => (1 << 19) + 768 * pairs + 16 * self.near_probes,
+            ListKind::Vertices => (1 << 19) * batches + 768 * pairs + 16 * self.near_probes,
             ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
-            ListKind::Contacts => 4_096 + 8 * pairs,
+            ListKind::Contacts => 8_192 + 8 * pairs,
             ListKind::EveryCrossing => 8_192 + 192 * pairs,
             ListKind::Hits => 256 + self.near_probes + self.near_probes / 8,
         }
@@ -203,7 +203,7 @@ impl ListSizes {
         let items = ListKind::ALL.map(|kind| {
             let first = match work.first_capacity {
                 Some((forced, items)) if forced == kind => items,
-                _ => work.guess(kind, pairs),
+                _ => work.guess(kind, pairs, batches),
             };
             let mut items = first.max(self.learned[kind as usize]);
             if kind == ListKind::Vertices {
@@ -224,7 +224,13 @@ impl ListSizes {
         let capacity = capacities.of(kind);
         log::trace!("the list {kind:?} was offered {count} items, and had room for {capacity}");
         if count > capacity - capacity / 8 {
-            let wanted = (count + count / 2).saturating_mul(turns(kind, capacities.batches));
+            // Where one list is full, those before it may have been too, and then its count is low.
+            let headroom = if count > capacity {
+                count + count / 2
+            } else {
+                count / 2
+            };
+            let wanted = (count + headroom).saturating_mul(turns(kind, capacities.batches));
             let learned = &mut self.learned[kind as usize];
             *learned = wanted.max(*learned);
         }
