@@ -206,6 +206,10 @@ impl ListSizes {
                 _ => work.guess(kind, pairs, batches),
             };
             let mut items = first.max(self.learned[kind as usize]);
+            if kind == ListKind::Clusters && self.learned[kind as usize] > 0 {
+                // They come through this list, and were undercounted if it was full too.
+                items = items.max(self.learned[ListKind::Even as usize]);
+            }
             if kind == ListKind::Vertices {
                 // Batches that share an actor each skin what they need of it.
                 items = items.min(work.cluster_vertices.saturating_mul(batches));
@@ -226,7 +230,7 @@ impl ListSizes {
         if count > capacity - capacity / 8 {
             // Where one list is full, those before it may have been too, and then its count is low.
             let headroom = if count > capacity {
-                count + count / 2
+                2 * count
             } else {
                 count / 2
             };

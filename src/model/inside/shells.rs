@@ -64,26 +64,26 @@ impl Shell {
                 .map(|&(triangle, reversed)| faces.corners(triangle, reversed))
         };
         let area: f64 = triangles().map(|corners| area_of(corners).length()).sum();
-        let rim = || {
-            let edges = members
-                .iter()
-                .flat_map(|&(triangle, _)| 3 * triangle..3 * triangle + 3);
-            edges
-                .filter(|edge| loose[*edge as usize / 3] >> (edge % 3) & 1 == 1)
-                .map(|edge| ends_of(faces.triangles, edge).map(|vertex| faces.point(vertex)))
-        };
-        let hub = rim()
-            .next()
-            .map_or(triangles().next()?[0], |[from, _]| from);
-        let openings: f64 = rim()
-            .map(|[from, to]| area_of([hub, from, to]).length())
-            .sum();
+        let rim = members.iter().flat_map(|&(triangle, reversed)| {
+            let edges = (0..3).filter(move |corner| loose[triangle as usize] >> corner & 1 == 1);
+            edges.map(move |corner| {
+                let [from, to] = ends_of(faces.triangles, 3 * triangle + corner)
+                    .map(|vertex| faces.point(vertex));
+                if reversed { [to, from] } else { [from, to] }
+            })
+        });
+        let rim: Vec<_> = rim.collect();
+        let hub = rim
+            .first()
+            .map_or(triangles().next()?[0], |&[from, _]| from);
+        let fan = || rim.iter().map(|&[from, to]| [hub, to, from]);
+        let openings: f64 = fan().map(|corners| area_of(corners).length()).sum();
         let outwardness = if openings < NEARLY_CLOSED * area {
             triangles()
                 .map(|corners| area_of(corners).dot(corners[0] - hub))
                 .sum()
         } else {
-            Some(enclosure(triangles, area)).filter(|share| share.abs() > LEAST_ENCLOSURE)?
+            Some(enclosure(triangles, fan, area)).filter(|share| share.abs() > LEAST_ENCLOSURE)?
         };
         let bounds = Aabb::around(triangles().flatten().map(|corner| corner.as_vec3()));
 
@@ -104,7 +104,13 @@ impl Shell {
 
 /// How much of the view from its own surface a shell fills, on average: from 0 for a flat one to 0.5
 /// for a closed one. It is negative if the shell faces inward, and twists and pleats cancel out.
-fn enclosure<T: Iterator<Item = [DVec3; 3]>>(triangles: impl Fn() -> T, area: f64) -> f64 {
+///
+/// `fan` gives triangles that would close it.
+fn enclosure<T, F>(triangles: impl Fn() -> T, fan: impl Fn() -> F, area: f64) -> f64
+where
+    T: Iterator<Item = [DVec3; 3]>,
+    F: Iterator<Item = [DVec3; 3]>,
+{
     // What faces one way throughout is at most a shallow dish.
     if area == 0.0 || triangles().map(area_of).sum::<DVec3>().length() > 0.9 * area {
         return 0.0;
@@ -115,7 +121,13 @@ fn enclosure<T: Iterator<Item = [DVec3; 3]>>(triangles: impl Fn() -> T, area: f6
         let due = (passed / area * SAMPLES as f64).round() as usize;
         if due > taken {
             let eye = corners.iter().sum::<DVec3>() / 3.0;
-            let winding: f64 = triangles().map(|seen| share_of_view(seen, eye)).sum();
+            // Shell and fan together fill a half, give or take whole turns. So the few triangles of
+            // the fan tell the answer, but not its sign if it is near a half.
+            let of_fan: f64 = fan().map(|seen| share_of_view(seen, eye)).sum();
+            let mut winding = (-of_fan).rem_euclid(1.0) - 0.5;
+            if winding.abs() > 0.4 {
+                winding = triangles().map(|seen| share_of_view(seen, eye)).sum();
+            }
             total += winding.clamp(-0.5, 0.5) * (due - taken) as f64;
             taken = due;
         }
