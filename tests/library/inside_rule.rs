@@ -174,6 +174,15 @@ fn meshes_that_join_up_are_one_solid() {
         check(stage, name, &untidy, &cube);
     }
 
+    let fine_bowl =
+        Shape::sphere(0.95, 40).keeping(|corners| corners.iter().all(|corner| corner.y < 0.1));
+    check(
+        stage,
+        "a fine bowl",
+        &Body::of(fine_bowl.clone().inside_out()),
+        &fine_bowl,
+    );
+
     let cell = |n: u8| {
         Shape::cube(0.25).moved([n % 3, n / 3 % 3, n / 9].map(|step| 0.5 * f32::from(step) - 0.5))
     };
@@ -198,7 +207,7 @@ fn sheets_hold_nothing_however_many_there_are() {
     ];
     for (index, bend) in bends.into_iter().enumerate() {
         let layers = (0..6_u8).map(|n| {
-            Shape::sheet(1.0, 16)
+            Shape::sheet(1.0, if n == 0 { 48 } else { 16 })
                 .mapped(bend)
                 .moved([0.0, 0.0, 0.3 * f32::from(n)])
         });

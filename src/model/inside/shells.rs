@@ -14,6 +14,9 @@ use crate::model::topology::{ends_of, group_by};
 const NEARLY_CLOSED: f64 = 0.25;
 /// The least [`enclosure`] of a shell that counts. A bowl has 0.3, and a third of a cylinder 0.16.
 const LEAST_ENCLOSURE: f64 = 0.22;
+/// A shell with this many triangles for each edge of its rim is a sheet, and no tangle of walls whose
+/// windings cannot all agree.
+const SIMPLE_SHEET: usize = 16;
 const SAMPLES: usize = 12;
 
 pub(super) struct Shell {
@@ -83,7 +86,12 @@ impl Shell {
                 .map(|corners| area_of(corners).dot(corners[0] - hub))
                 .sum()
         } else {
-            Some(enclosure(triangles, fan, area)).filter(|share| share.abs() > LEAST_ENCLOSURE)?
+            Some(enclosure(
+                triangles,
+                (SIMPLE_SHEET * rim.len() < members.len()).then_some(fan),
+                area,
+            ))
+            .filter(|share| share.abs() > LEAST_ENCLOSURE)?
         };
         let bounds = Aabb::around(triangles().flatten().map(|corner| corner.as_vec3()));
 
@@ -105,8 +113,8 @@ impl Shell {
 /// How much of the view from its own surface a shell fills, on average: from 0 for a flat one to 0.5
 /// for a closed one. It is negative if the shell faces inward, and twists and pleats cancel out.
 ///
-/// `fan` gives triangles that would close it.
-fn enclosure<T, F>(triangles: impl Fn() -> T, fan: impl Fn() -> F, area: f64) -> f64
+/// `fan` gives triangles that would close it, if it is a simple sheet.
+fn enclosure<T, F>(triangles: impl Fn() -> T, fan: Option<impl Fn() -> F>, area: f64) -> f64
 where
     T: Iterator<Item = [DVec3; 3]>,
     F: Iterator<Item = [DVec3; 3]>,
@@ -123,11 +131,12 @@ where
             let eye = corners.iter().sum::<DVec3>() / 3.0;
             // Shell and fan together fill a half, give or take whole turns. So the few triangles of
             // the fan tell the answer, but not its sign if it is near a half.
-            let of_fan: f64 = fan().map(|seen| share_of_view(seen, eye)).sum();
-            let mut winding = (-of_fan).rem_euclid(1.0) - 0.5;
-            if winding.abs() > 0.4 {
-                winding = triangles().map(|seen| share_of_view(seen, eye)).sum();
-            }
+            let by_fan = fan.as_ref().map(|fan| {
+                let of_fan: f64 = fan().map(|seen| share_of_view(seen, eye)).sum();
+                (-of_fan).rem_euclid(1.0) - 0.5
+            });
+            let winding = (by_fan.filter(|winding| winding.abs() < 0.4))
+                .unwrap_or_else(|| triangles().map(|seen| share_of_view(seen, eye)).sum());
             total += winding.clamp(-0.5, 0.5) * (due - taken) as f64;
             taken = due;
         }
