@@ -77,7 +77,9 @@ class Writer:
             case "outlives", lifetime:
                 return str(lifetime)
             case "trait_bound", trait:
-                return ("?" if trait["modifier"] == "maybe" else "") + self.path(trait["trait"])
+                return ("?" if trait["modifier"] == "maybe" else "") + self.path(
+                    trait["trait"]
+                )
         raise ValueError(f"an unknown form of bound: {bound}")
 
     def parameters(self, generics: Json) -> list[str]:
