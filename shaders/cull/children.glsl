@@ -50,3 +50,9 @@ ChildPairs overlapping_children(Pair pair, Node a, Node b) {
     }
     return pairs;
 }
+
+// Appends (pair, a's child, b's, anything).
+void append_children(uint pair, ChildPairs pairs, Node a, Node b, uint anything) {
+    Run run = reserve_for(pair, count_of(pairs));
+    while (pairs != ChildPairs(0u)) put(run, uvec4(pair, pop_pair(pairs, a, b), anything));
+}

@@ -3,8 +3,10 @@
 // with nothing but clusters below it. Items are (pair, a's node, b's), and so are those it appends.
 // Pairs of parents go to a list of their own.
 
+#include "resources/list.glsl"
+
 struct Parents {
-    uint header_word, first_row, capacity;
+    List parents;
 };
 #define ARGUMENTS Parents
 
@@ -16,7 +18,7 @@ Node load_or_wait(Actor actor, uint index) {
     if (node.tall_children == NONE) {
         node.first_child = index;
         node.child_count = 1u;
-        node.tall_children = 0u;
+        node.closed_children = node.tall_children = 0u;
     }
     return node;
 }
@@ -27,18 +29,17 @@ void main() {
     Pair pair = load_pair(item.x);
     Node a = load_or_wait(pair.a, item.y), b = load_or_wait(pair.b, item.z);
     ChildPairs pairs = overlapping_children(pair, a, b);
-    request_opening(pair.a, a.first_child, closed_among(pair.a, a, children_of_a(pairs) & a.tall_children));
-    request_opening(pair.b, b.first_child, closed_among(pair.b, b, children_of_b(pairs) & b.tall_children));
+    request_opening(pair.a, a.first_child, closed_among(pair.a, a, children_of_a(pairs)));
+    request_opening(pair.b, b.first_child, closed_among(pair.b, b, children_of_b(pairs)));
 
     ChildPairs parents = pairs & each_with_each(~a.tall_children & 0xffu, ~b.tall_children & 0xffu);
     pairs &= ~parents;
     Run onward = reserve_for(item.x, count_of(pairs));
-    Run done = reserve(List(arguments.header_word, arguments.first_row, arguments.capacity), count_of(parents));
-    if (done.end != done.next + count_of(parents)) raise(item.x, OVERFLOWED);
+    Run done = reserve_for(item.x, count_of(parents), arguments.parents);
     while ((pairs | parents) != ChildPairs(0u)) {
         bool is_done = pairs == ChildPairs(0u);
         uvec2 nodes = is_done ? pop_pair(parents, a, b) : pop_pair(pairs, a, b);
-        uint row = is_done ? arguments.first_row + done.next : target.first_row + onward.next;
+        uint row = is_done ? arguments.parents.first_row + done.next : target.first_row + onward.next;
         if (has_room(is_done ? done : onward)) frame[row] = uvec4(item.x, nodes, 0u);
         done.next += uint(is_done);
         onward.next += uint(!is_done);

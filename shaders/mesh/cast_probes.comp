@@ -3,7 +3,7 @@
 // touch that may be the probe's first of all.
 
 #include "mesh/probe.glsl"
-#include "mesh/sieve.glsl"
+#include "cull/sieve.glsl"
 #include "mesh/touch.glsl"
 
 // Along the probe's path, and across it three ways.

@@ -1,12 +1,17 @@
 #version 450
 // Tests triangle against triangle. Items are (pair, a's triangle, b's), and so are those it appends.
 
+#include "resources/list.glsl"
+
 struct CrossTriangles {
     uint lists_crossings;
+    // If this has room, the crossings whose bones need no search go here instead, named.
+    List named;
 };
 #define ARGUMENTS CrossTriangles
 
-#include "resources/kernel.glsl"
+#include "mesh/contact_table.glsl"
+#include "mesh/bone.glsl"
 #include "mesh/separation.glsl"
 #include "mesh/triangle_pair.glsl"
 
@@ -21,8 +26,15 @@ void main() {
     if (pair.is_one_actor && share_a_corner(triangles.a, triangles.b)) {
         triangles.a = shifted(0.5 * triangles.a, triangles.a * vec3(0.5 / 3.0));
     }
-    if (triangles_touch(triangles.a, triangles.b, triangles.tolerance)) {
-        raise(item.x, SURFACES_CROSS);
-        if (arguments.lists_crossings != 0u) append(item);
+    if (!triangles_touch(triangles.a, triangles.b, triangles.tolerance)) return;
+    raise(item.x, SURFACES_CROSS);
+    if (arguments.lists_crossings == 0u) return;
+
+    uint bone_a = only_bone(pair.a, item.y), bone_b = only_bone(pair.b, item.z);
+    if (arguments.named.capacity == 0u || bone_a == NONE || bone_b == NONE) {
+        append(item);
+    } else {
+        Run run = reserve_for(item.x, 1u, arguments.named);
+        if (has_room(run)) frame[arguments.named.first_row + run.next] = uvec4(item.xyz, both_bones(bone_a, bone_b));
     }
 }

@@ -1,30 +1,40 @@
 #version 450
 // Pairs each triangle of a bundle with those of a cluster that its plane and its edges do not rule out.
-// Items are (pair, a's cluster, b's, a bundle of a's triangles). It appends (pair, a's triangle, b's).
+// Items are (pair, the bundle's cluster, the other, a bundle). It appends (pair, a's triangle, b's).
 //
 // From here on a triangle is `cluster * CLUSTER_TRIANGLES + its place in the cluster`.
 
 #include "resources/kernel.glsl"
 #include "common/triangle.glsl"
 #include "mesh/bundle.glsl"
-#include "mesh/sieve.glsl"
+#include "mesh/separation.glsl"
+#include "cull/sieve.glsl"
 
 // Along the triangle's normal, and across each of its edges.
-Slabs slabs_around(mat3 triangle, vec3 slack) {
+Slabs slabs_around(mat3 triangle) {
     vec3 edges[3] = vec3[](triangle[1] - triangle[0], triangle[2] - triangle[1], triangle[0] - triangle[2]);
     vec3 normal = unit(cross(edges[0], edges[1]));
     mat4x3 axes = mat4x3(normal, cross(normal, edges[0]), cross(normal, edges[1]), cross(normal, edges[2]));
     vec4 a = triangle[0] * axes, b = triangle[1] * axes, c = triangle[2] * axes;
-    vec4 margin = slack * mat4x3(abs(axes[0]), abs(axes[1]), abs(axes[2]), abs(axes[3]));
-    return Slabs(axes, min(a, min(b, c)) - margin, max(a, max(b, c)) + margin);
+    return Slabs(axes, min(a, min(b, c)), max(a, max(b, c)));
 }
 
 uint byte_of(uint bundle, uint n) { return (bundle >> (8u * n)) & 0xffu; }
 
+// Removes the first pair from the sets of b's triangles, and gives its place in the bundle and b's triangle.
+uvec2 pop_pair(inout uvec4 sets) {
+    uint n = sets.x != 0u ? 0u : sets.y != 0u ? 1u : sets.z != 0u ? 2u : 3u;
+    uint left = sets.x != 0u ? sets.x : sets.y != 0u ? sets.y : sets.z != 0u ? sets.z : sets.w;
+    uint triangle = pop_bit(left);
+    sets = mix(sets, uvec4(left), equal(uvec4(n), uvec4(0u, 1u, 2u, 3u)));
+    return uvec2(n, triangle);
+}
+
 void main() {
     uvec4 item;
     if (!take_item(item)) return;
-    Pair pair = load_pair(item.x);
+    bool is_of_b = (item.w & IS_OF_B) != 0u;
+    Pair pair = owner_first(load_pair(item.x), is_of_b);
     Cluster a = load_cluster(pair.a, item.y), b = load_cluster(pair.b, item.z);
     vec3 slack = BOUNDS_SLACK * (magnitude_of(load_box(pair.a, item.y)) + magnitude_of(load_box(pair.b, item.z)));
 
@@ -33,7 +43,7 @@ void main() {
     Sieve sieves[BUNDLE_SIZE];
     [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) {
         triangles[n] = load_triangle(a, byte_of(item.w, n) % CLUSTER_TRIANGLES);
-        slabs[n] = slabs_around(shifted(triangles[n], -pair.offset), slack);
+        slabs[n] = widened(slabs_around(shifted(triangles[n], -pair.offset)), slack);
         sieves[n] = EMPTY_SIEVE;
     }
     for (uint index = 0u; index < b.vertex_count; index++) {
@@ -56,13 +66,18 @@ void main() {
         kept[n] = kept_by(sieves[n]) & wanted & ~neighbours[n];
     }
 
+    for (uvec4 left = kept; left != uvec4(0u);) {
+        uvec2 one = pop_pair(left);
+        mat3 own = one.x == 0u ? triangles[0] : one.x == 1u ? triangles[1] : one.x == 2u ? triangles[2] : triangles[3];
+        bool is_apart = are_plainly_apart(shifted(own, -pair.offset), load_triangle(b, one.y), slack);
+        kept &= ~(uvec4(equal(uvec4(one.x), uvec4(0u, 1u, 2u, 3u))) * (uint(is_apart) << one.y));
+    }
+
     ivec4 counts = bitCount(kept);
     Run run = reserve_for(item.x, uint(counts.x + counts.y + counts.z + counts.w));
     while (kept != uvec4(0u)) {
-        uint n = kept.x != 0u ? 0u : kept.y != 0u ? 1u : kept.z != 0u ? 2u : 3u;
-        uint left = kept.x != 0u ? kept.x : kept.y != 0u ? kept.y : kept.z != 0u ? kept.z : kept.w;
-        uvec2 places = uvec2(byte_of(item.w, n) % CLUSTER_TRIANGLES, pop_bit(left));
-        put(run, uvec4(item.x, item.yz * CLUSTER_TRIANGLES + places, 0u));
-        kept = mix(kept, uvec4(left), equal(uvec4(n), uvec4(0u, 1u, 2u, 3u)));
+        uvec2 one = pop_pair(kept);
+        uvec2 both = item.yz * CLUSTER_TRIANGLES + uvec2(byte_of(item.w, one.x) % CLUSTER_TRIANGLES, one.y);
+        put(run, uvec4(item.x, is_of_b ? both.yx : both, 0u));
     }
 }

@@ -1,16 +1,14 @@
 #version 450
-// Passes on one round's share of the pairs of nodes, but for those whose actors are known to cross.
+// Passes on one round's share of the pairs of parents, but for those whose actors are known to cross.
 // Items are (pair, a's node, b's).
 //
 // Bodies that collide mostly do so in many places. So a small first round settles most of them,
-// and the rest of their clusters are never bounded, paired or skinned.
+// and the rest of their clusters are never paired or skinned.
 
 struct Round {
     // The share, in 256ths.
     uint first_lot;
     uint end_lot;
-    // With contacts, a pair of actors is not settled by its first crossing.
-    uint settling_flags;
 };
 #define ARGUMENTS Round
 
@@ -21,5 +19,5 @@ void main() {
     uvec4 item;
     if (!take_item(item)) return;
     uint lot = hash(uvec3(item.yz, 1u)) >> 24u;
-    if (arguments.first_lot <= lot && lot < arguments.end_lot && !is_raised(item.x, arguments.settling_flags)) append(item);
+    if (arguments.first_lot <= lot && lot < arguments.end_lot && !is_raised(item.x, SURFACES_CROSS)) append(item);
 }

@@ -11,6 +11,25 @@ float gap_along(vec3 axis, mat3 a, mat3 b, vec3 tolerance) {
     return max(smallest(along_b) - largest(along_a), smallest(along_a) - largest(along_b)) - dot(abs(axis), tolerance);
 }
 
+// The corner that is alone on its side of a plane comes first. `heights` are the corners' above that plane.
+mat3 lone_corner_first(mat3 t, vec3 heights) {
+    bvec3 above = greaterThan(heights, vec3(0.0));
+    return above.y == above.z ? t : above.x == above.z ? mat3(t[1], t[2], t[0]) : mat3(t[2], t[0], t[1]);
+}
+
+// Parts nearly all that `triangles_touch` would, once a's plane has failed to, with a fraction of its work.
+// If each meets the other's plane, only the edges that pass through can give an axis.
+bool are_plainly_apart(mat3 a, mat3 b, vec3 tolerance) {
+    vec3 normal_a = cross(a[1] - a[0], a[2] - a[0]), normal_b = cross(b[1] - b[0], b[2] - b[0]);
+    vec3 heights_a = normal_b * a - dot(normal_b, b[0]), heights_b = normal_a * b - dot(normal_a, a[0]);
+    a = lone_corner_first(a, heights_a);
+    b = lone_corner_first(b, heights_b);
+    // Whether the two segments in the planes' common line run the same way.
+    bool run_alike = (dot(normal_b, a[0] - a[1]) > 0.0) != (dot(normal_a, b[0] - b[1]) > 0.0);
+    vec3 one = cross(a[1] - a[0], (run_alike ? b[2] : b[1]) - b[0]), other = cross(a[2] - a[0], (run_alike ? b[1] : b[2]) - b[0]);
+    return max(gap_along(normal_b, a, b, tolerance), max(gap_along(one, a, b, tolerance), gap_along(other, a, b, tolerance))) > 0.0;
+}
+
 bool triangles_touch(mat3 a, mat3 b, vec3 tolerance) {
     // The boxes settle points and segments that lie on one line.
     float gap = overlap(widened(box_of(a), tolerance), box_of(b)) ? 0.0 : HUGE;

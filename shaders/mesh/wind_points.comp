@@ -7,7 +7,7 @@
 // edges cancel. So only the triangles on the ray and the open edges count, and the sum is exact.
 
 #include "mesh/winding.glsl"
-#include "mesh/sieve.glsl"
+#include "cull/sieve.glsl"
 
 const float PI = 3.14159265;
 

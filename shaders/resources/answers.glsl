@@ -35,23 +35,19 @@ void store_hit(uint row, Hit hit) {
 struct Crossing {
     uint pair, triangle_a, triangle_b, bones;
     vec3 start;
-    float span;
+    float first_share_a;
     vec3 end;
+    float second_share_a;
     vec3 normal;
+    vec2 shares_b;
 };
 
-Crossing load_crossing(List list, uint index) {
-    uint row = list.first_row + index * CROSSING_ROWS;
-    uvec4 a = frame_row(row), b = frame_row(row + 1u);
-    return Crossing(a.x, a.y, a.z, a.w, xyz(b), uintBitsToFloat(b.w), xyz(frame_row(row + 2u)), xyz(frame_row(row + 3u)));
-}
-
-void store_crossing(List list, uint index, Crossing crossing) {
-    uint row = list.first_row + index * CROSSING_ROWS;
-    frame[row] = uvec4(crossing.pair, crossing.triangle_a, crossing.triangle_b, crossing.bones);
-    frame[row + 1u] = row_of(crossing.start, floatBitsToUint(crossing.span));
-    frame[row + 2u] = row_of(crossing.end, 0u);
-    frame[row + 3u] = row_of(crossing.normal, 0u);
+void store_crossing(uint row, Crossing crossing) {
+    readback[row] = uvec4(crossing.pair, crossing.triangle_a, crossing.triangle_b, crossing.bones);
+    readback[row + 1u] = floatBitsToUint(vec4(crossing.start, crossing.first_share_a));
+    readback[row + 2u] = floatBitsToUint(vec4(crossing.end, crossing.second_share_a));
+    readback[row + 3u] = row_of(crossing.normal, 0u);
+    readback[row + 4u] = floatBitsToUint(vec4(crossing.shares_b, 0.0, 0.0));
 }
 
 #endif

@@ -11,14 +11,16 @@ const uint CLUSTER_TRIANGLES = 32u;
 const uint TREE_WIDTH = 8u;
 // A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
 const uint LISTED_JOINTS = 8u;
+// The first round for contacts takes one pair of clusters in 2 to the power of this.
+const uint MOST_RARITY = 6u;
 
 // Rows of 16 bytes in each kind of record.
 const uint ACTOR_ROWS = 4u;
 const uint PAIR_ROWS = 3u;
-const uint NODE_ROWS = 3u;
+const uint NODE_ROWS = 4u;
 const uint CLUSTER_ROWS = 4u;
 const uint PROBE_ROWS = 2u;
-const uint CROSSING_ROWS = 4u;
+const uint CROSSING_ROWS = 5u;
 const uint NEIGHBOURHOOD_ROWS = 3u;
 const uint HIT_ROWS = 3u;
 const uint VIEW_ROWS = 3u;

@@ -11,13 +11,19 @@
 
 #include "resources/records.glsl"
 
+#ifdef SHARES_ITEMS
+// The invocations along y have the same item. The device decides how many there are.
+layout(local_size_x = WORKGROUP_SIZE, local_size_y_id = 1) in;
+layout(constant_id = 2) const uint SHARERS = 1u;
+#else
 layout(local_size_x = WORKGROUP_SIZE) in;
+#endif
 
 uint workgroup_index() { return gl_WorkGroupID.y * DISPATCH_WIDTH + gl_WorkGroupID.x; }
 
 // Gives this invocation's item of `source`, unless the list has ended.
 bool take_index(out uint index) {
-    index = workgroup_index() * WORKGROUP_SIZE + gl_LocalInvocationIndex;
+    index = workgroup_index() * WORKGROUP_SIZE + gl_LocalInvocationID.x;
     uint count = source.header_word == NONE ? NONE : state[source.header_word + HEADER_COUNT];
     return index < min(count, source.capacity);
 }
@@ -77,12 +83,14 @@ Run reserve(List list, uint count) {
     return Run(first, end);
 }
 
-// The same in `target`. If not all fit, the subject goes without an answer.
-Run reserve_for(uint subject, uint count) {
-    Run run = reserve(target, count);
+// If not all fit, the subject goes without an answer.
+Run reserve_for(uint subject, uint count, List list) {
+    Run run = reserve(list, count);
     if (run.end != run.next + count) raise(subject, OVERFLOWED);
     return run;
 }
+
+Run reserve_for(uint subject, uint count) { return reserve_for(subject, count, target); }
 
 bool has_room(Run run) { return run.next < run.end; }
 
@@ -102,17 +110,14 @@ uint closed_among(Actor actor, Node parent, uint children) {
     return (actor.flags & ACTOR_BOUNDED_WHOLE) != 0u ? 0u : children & parent.closed_children;
 }
 
-// Asks for some of the nodes from `first` on to be opened, once a batch at most. To open a cluster is to skin
+// Asks for some of the siblings from `first` on to be opened, once a batch at most. To open a cluster is to skin
 // it, and to open any other node is to bound its children. `needed` has room for every node.
 void request_opening(Actor actor, uint first, uint children) {
-    uint claimed = 0u;
-    while (children != 0u) {
-        uint child = pop_bit(children);
-        if (atomicExchange(state[claims_word + actor.first_box + first + child], batch) != batch) claimed |= 1u << child;
-    }
+    uint eldest = load_node(actor, first).eldest_sibling, claimed = children << (first - eldest);
+    if (claimed != 0u) claimed &= ~atomicOr(state[claims_word + actor.first_box + eldest], claimed);
     Run run = reserve(needed, uint(bitCount(claimed)));
     for (; claimed != 0u; run.next++) {
-        frame[needed.first_row + run.next] = uvec4(actor.index, first + pop_bit(claimed), 0u, 0u);
+        frame[needed.first_row + run.next] = uvec4(actor.index, eldest + pop_bit(claimed), 0u, 0u);
     }
 }
 
@@ -121,6 +126,8 @@ bool is_skinned_for(uint subject, Cluster cluster) {
     if (cluster.first_vertex == NONE) raise(subject, OVERFLOWED);
     return cluster.first_vertex != NONE;
 }
+
+bool is_skinned_for(uint subject, Cluster a, Cluster b) { return is_skinned_for(subject, a.first_vertex == NONE ? a : b); }
 
 void store_box(Actor actor, uint node, Box box, uint first_vertex) {
     uint row = 2u * (actor.first_box + node);

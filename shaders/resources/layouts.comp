@@ -24,4 +24,4 @@ layout(set = 1, binding = 0, std430) buffer Records {
 
 layout(local_size_x = 1) in;
 
-void main() { records.actor.index = batch; }
+void main() { records.actor.index = actors_row; }

@@ -80,7 +80,8 @@ Pair load_pair(uint index) {
 struct Node {
     uint first_child, child_count, closed_children, tall_children;
     uint joint_boxes_row, joint_box_count, mesh, bone;
-    uint wall_groups, open_groups, is_cluster, unused;
+    uint wall_groups, open_groups, is_cluster, eldest_sibling;
+    uint mixed_children;
 };
 
 uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_ROWS + CLUSTER_ROWS); }
@@ -88,7 +89,7 @@ uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_RO
 Node load_node(Actor actor, uint node) {
     uint row = node_row(actor, node);
     uvec4 a = geometry_row(row), b = geometry_row(row + 1u), c = geometry_row(row + 2u);
-    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w);
+    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, geometry_row(row + 3u).x);
 }
 
 // A node has a box once its parent is open. A cluster's comes from its joints until it is skinned.

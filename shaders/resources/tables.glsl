@@ -8,6 +8,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "resources/constants.glsl"
+#include "resources/list.glsl"
 
 // Writing from a vertex shader is an optional feature, so one defines this as `readonly`.
 #ifndef WRITABLE
@@ -59,13 +60,6 @@ mat3x4 frame_matrix(uint row) {
         uintBitsToFloat(frame_row(row + 2u)));
 }
 
-// Items in `frame` or `readback`. The CPU's lists have no header, and are full.
-struct List {
-    uint header_word;
-    uint first_row;
-    uint capacity;
-};
-
 layout(push_constant, std430) uniform Push {
     // What this pass reads, what it writes, and where it asks for nodes to be opened.
     List source;
@@ -76,12 +70,11 @@ layout(push_constant, std430) uniform Push {
     uint pairs_row;
     // One word for each pair, and then one for each probe that nears an actor.
     uint flags_word;
-    // One word for each box: the last batch that asked for its node to be opened.
+    // One word for each box. That of an eldest sibling has a bit for each sibling that has been asked to open.
     uint claims_word;
     uint vertex_count_word;
     uint vertex_capacity;
-    // Which batch has the lists, `boxes` and `cluster_vertices`, counting from 1.
-    uint batch;
+    uint unused;
 
     // A pass that takes arguments defines this as the name of their struct, before its includes.
 #ifdef ARGUMENTS

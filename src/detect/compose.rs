@@ -100,10 +100,10 @@ fn test_exactly(program: &mut Program, cast: Cast) -> Option<Contacts> {
         let (roots, descent) = (root_pairs(program, cast, batch), Descent::of(cast, batch));
         let parents = find_parent_pairs(program, descent, roots);
         match &contacts {
-            Some(contacts) => crossings::find_with_contacts(
-                program, cast.plan, contacts, creases, descent, parents,
-            ),
-            None => crossings::find_any(program, cast.plan, descent, parents),
+            Some(contacts) => {
+                crossings::find_with_contacts(program, cast.plan, contacts, creases, parents)
+            }
+            None => crossings::find_any(program, cast.plan, parents),
         }
         if let Some(containment) = &containment {
             containment.find(program, cast, batch, descent);

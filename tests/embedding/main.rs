@@ -2,6 +2,8 @@
 
 mod driver;
 mod dropped;
+#[cfg(feature = "gltf")]
+mod hardware;
 mod host;
 mod host_shader;
 mod host_vertices;

@@ -100,7 +100,7 @@ fn exact_without_contacts() {
     stage.settings_mut().contacts = false;
     let unused = [
         ListKind::Crossings,
-        ListKind::Clusters,
+        ListKind::NearParents,
         ListKind::Contacts,
         ListKind::Hits,
         ListKind::DrawnTriangles,
@@ -114,7 +114,7 @@ fn fitted() {
     stage.settings_mut().resolution = Some(32);
     let unused = [
         ListKind::Crossings,
-        ListKind::Clusters,
+        ListKind::NearParents,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::Hits,
@@ -144,7 +144,7 @@ fn probes() {
     let unused = [
         ListKind::Parents,
         ListKind::Crossings,
-        ListKind::Clusters,
+        ListKind::NearParents,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::DrawnTriangles,
@@ -237,11 +237,11 @@ fn reserved_room_takes_a_pile_up_in_its_first_frame() {
     let is_complete = |reserved| {
         let mut stage = Stage::new(Method::Exact);
         stage.reserve(reserved);
-        for n in 0..8 {
+        for n in 0..16 {
             stage.add(&ball.at([1e-3 * f64::from(n), 0.0, 0.0]));
         }
         stage.one_frame().is_complete()
     };
     assert!(!is_complete(0));
-    assert!(is_complete(8 * 7 / 2));
+    assert!(is_complete(16 * 15 / 2));
 }

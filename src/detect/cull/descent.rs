@@ -31,13 +31,9 @@ impl Descent {
         }
     }
 
-    pub(super) fn opens_after(self, step: usize) -> bool {
-        step >= self.first_to_open
-    }
-
     /// Opens the nodes that a step has asked for. Steps count from 1.
     pub(super) fn open_after(self, program: &mut Program, step: usize) {
-        if self.opens_after(step) {
+        if step >= self.first_to_open {
             let needed = program.renew_needed();
             program.run(&BOUND_CHILDREN, (), needed);
         }

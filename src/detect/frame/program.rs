@@ -62,6 +62,7 @@ pub(crate) struct Program<'a> {
     storage_rows: [usize; ListKind::ALL.len()],
     /// The most boxes of any batch.
     pub boxes: usize,
+    pub batches_started: usize,
     /// Each unused header's word, and its bytes in the readback buffer.
     spare_headers: Vec<(u32, Range<usize>)>,
 }
@@ -94,6 +95,7 @@ impl<'a> Program<'a> {
             capacities,
             storage_rows,
             boxes,
+            batches_started: 0,
             spare_headers: Vec::new(),
         };
         program.push.claims_word = program.zeroed_words(boxes);
@@ -106,7 +108,11 @@ impl<'a> Program<'a> {
         let vertices = self.list(ListKind::Vertices);
         self.push.vertex_count_word = vertices.header_word + HEADER_COUNT;
         self.push.vertex_capacity = vertices.capacity;
-        self.push.batch += 1;
+        if self.batches_started > 0 {
+            let claims = self.push.claims_word as usize;
+            self.passes.push(Pass::Zero(claims..claims + self.boxes));
+        }
+        self.batches_started += 1;
     }
 
     fn next_row(&self) -> u32 {
@@ -132,8 +138,8 @@ impl<'a> Program<'a> {
     /// Uploads a list with one row for each item.
     pub(crate) fn upload_list(&mut self, items: impl IntoIterator<Item = [usize; 4]>) -> List {
         let first_row = self.next_row();
-        self.rows
-            .extend(items.into_iter().map(|item| item.map(|word| word as u32)));
+        // Nested iterators run much faster from within.
+        (items.into_iter()).for_each(|item| self.rows.push(item.map(|word| word as u32)));
         List {
             header_word: NONE,
             first_row,

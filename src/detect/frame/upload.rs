@@ -23,6 +23,12 @@ pub(crate) fn upload_records(
         ..
     }: Cast,
 ) {
+    // Growing a megabyte of rows step by step would copy it several times.
+    let rows_of = |actor: &&Actor| 5 * actor.palette.len() + 4 * actor.absent.len() + 8;
+    let on_gpu = (plan.actors.iter().zip(&roles.each)).filter(|(_, role)| role.is_on_gpu());
+    let rows: usize = on_gpu.map(|(actor, _)| rows_of(actor)).sum();
+    program.rows.reserve(rows + 8 * plan.pairs.len());
+
     let of_actor = |(actor, role): (&&Actor, &Role)| {
         if role.is_on_gpu() {
             upload_pose(program, actor, role)

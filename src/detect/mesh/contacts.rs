@@ -1,15 +1,17 @@
 //! Where surfaces cross: one crossing for each pair of bones, or every one.
 //!
 //! The crossings of a round compete for a seat in a hash table, which has one for each pair of bones.
-//! See `shaders/mesh/contact_table.glsl`.
+//! Only the winners are described. See `shaders/mesh/contact_table.glsl`.
 
 use std::ops::Range;
 
 use crate::detect::frame::program::{Pass, Program};
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
 use crate::detect::frame::settings::Settings;
-use crate::detect::resources::arguments::{List, Seats};
-use crate::detect::resources::kernels::{DESCRIBE_CROSSINGS, ELECT_CONTACTS, GATHER_CONTACTS};
+use crate::detect::resources::arguments::{CrossTriangles, DescribeCrossings, List, Seats};
+use crate::detect::resources::kernels::{
+    CROSS_TRIANGLES, DESCRIBE_CROSSINGS, ELECT_CONTACTS, GATHER_CONTACTS, NAME_BONES,
+};
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records;
 use crate::report::{Contact, Crossing, Pair, Verdict};
@@ -55,7 +57,7 @@ impl Contacts {
     }
 
     pub(crate) fn open_election(&self, program: &mut Program) -> Election<'_> {
-        if program.push.batch > 1 && !self.seats.is_empty() {
+        if program.batches_started > 1 && !self.seats.is_empty() {
             program.passes.push(Pass::Zero(self.seats.clone()));
         }
         let crossings = program.list(ListKind::Crossings);
@@ -74,7 +76,7 @@ impl Contacts {
     /// Gives each pair that collides its contacts, sorted by bones.
     pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
         let mut records = records_of(readback, &self.elected);
-        records.sort_unstable_by_key(|record| (record.pair, record.bones));
+        records.sort_by_cached_key(|record| (record.pair, record.bones));
         for record in records {
             let ([a, b], [bone_a, bone_b]) = (frame.actors_of(record.pair), bones_of(&record));
             let pair = &mut pairs[record.pair as usize];
@@ -117,33 +119,31 @@ impl Contacts {
 }
 
 impl Election<'_> {
-    /// Describes a round's pairs of crossing triangles, and seats the best of each new pair of bones.
-    pub(crate) fn nominate(&self, program: &mut Program, triangle_pairs: List) {
+    /// Tests a round's pairs of triangles, and seats a crossing for each pair of bones.
+    pub(crate) fn nominate(&self, program: &mut Program, candidates: List) {
+        let Contacts { elected, every, .. } = self.contacts;
+        let arguments = CrossTriangles {
+            lists_crossings: 1,
+            named: every.as_ref().map_or(self.crossings, |_| List::default()),
+        };
+        let unnamed = program.refine(&CROSS_TRIANGLES, arguments, candidates);
         program.stage("contacts");
-        program.fill(
-            &DESCRIBE_CROSSINGS,
-            self.seats,
-            triangle_pairs,
-            self.crossings,
-        );
-        if self.contacts.elected.is_some() {
+        if let Some((every, _)) = every {
+            let arguments = DescribeCrossings { are_named: 0 };
+            program.fill(&DESCRIBE_CROSSINGS, arguments, unnamed, *every);
+        }
+        if elected.is_some() {
+            program.fill(&NAME_BONES, (), unnamed, self.crossings);
             program.run(&ELECT_CONTACTS, self.seats, self.crossings);
         }
     }
 
-    /// Hands the batch's results to the CPU.
+    /// Hands the batch's contacts to the CPU.
     pub(crate) fn close(self, program: &mut Program) {
-        let without_table = Seats {
-            count: 0,
-            ..self.seats
-        };
-        for (list, seats) in [
-            (&self.contacts.elected, self.seats),
-            (&self.contacts.every, without_table),
-        ] {
-            if let Some((list, _)) = list {
-                program.fill(&GATHER_CONTACTS, seats, self.crossings, *list);
-            }
+        if let Some((elected, _)) = &self.contacts.elected {
+            let winners = program.refine(&GATHER_CONTACTS, self.seats, self.crossings);
+            let arguments = DescribeCrossings { are_named: 1 };
+            program.fill(&DESCRIBE_CROSSINGS, arguments, winners, *elected);
         }
     }
 }

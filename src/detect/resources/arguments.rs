@@ -28,14 +28,13 @@ shared! {
         claims_word: u32,
         vertex_count_word: u32,
         vertex_capacity: u32,
-        batch: u32,
+        /// Arguments that hold a vector start at a multiple of 16 bytes.
+        unused: u32,
     }
 
     /// The list for pairs of parents.
     struct Parents {
-        header_word: u32,
-        first_row: u32,
-        capacity: u32,
+        parents: List,
     }
 
     /// The table of contacts.
@@ -45,16 +44,28 @@ shared! {
         crossings_row: u32,
     }
 
+    /// A share of the pairs of clusters, and the contacts that earlier rounds have found.
+    struct ContactRound {
+        seats: Seats,
+        least_rarity: u32,
+        end_rarity: u32,
+    }
+
     /// A share of the pairs of nodes.
     struct Round {
         first_lot: u32,
         end_lot: u32,
-        settling_flags: u32,
     }
 
-    /// Whether crossings are listed, or only flagged.
+    /// Which crossings are listed, and where.
     struct CrossTriangles {
         lists_crossings: u32,
+        named: List,
+    }
+
+    /// Whether the crossings come with their bones.
+    struct DescribeCrossings {
+        are_named: u32,
     }
 
     /// Where each pair finds its model's neighbourhoods.
@@ -94,7 +105,18 @@ shared! {
     /// Where the occlusion queries have been copied.
     struct QueryResults {
         counts_word: u32,
-        queries_per_pair: u32,
+        levels: u32,
+        views: u32,
+        pairs: u32,
+    }
+
+    /// The view that `fitted` is about to draw in full.
+    struct FineView {
+        results: QueryResults,
+        fittings_word: u32,
+        first_pair: u32,
+        view: u32,
+        watched: u32,
     }
 
     /// Where the host's shaders find the verdicts.

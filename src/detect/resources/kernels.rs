@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use super::arguments::{
-    Creases, CrossTriangles, Fitting, Parents, Points, Probes, QueryResults, Round, Seats, Verdicts,
+    ContactRound, Creases, CrossTriangles, DescribeCrossings, FineView, Fitting, Parents, Points,
+    Probes, QueryResults, Round, Seats, Verdicts,
 };
 
 /// The SPIR-V of a file under `shaders/`.
@@ -40,16 +41,16 @@ kernels! {
     BOUND_TRUNK(()): "cull/bound_trunk.comp", "bound one level of the trees";
     BOUND_CHILDREN(()): "cull/bound_children.comp", "bound the children of the nodes that may touch";
     DESCEND_PAIRS(Parents): "cull/descend_pairs.comp", "descend one level with the pairs";
-    OPEN_PARENTS(()): "cull/open_parents.comp", "ask for the parents to be opened";
+    NEED_CLUSTERS(()): "cull/need_clusters.comp", "ask for clusters to be skinned";
     PAIR_CLUSTERS(()): "cull/pair_clusters.comp", "pair clusters";
-    TIGHTEN_PAIRS(()): "cull/tighten_pairs.comp", "test the skinned clusters' boxes";
     SELECT_PAIRS(Round): "mesh/select_pairs.comp", "select a round's share";
-    SKIP_KNOWN(Seats): "mesh/skip_known.comp", "skip the bones that have a contact";
+    PAIR_UNKNOWN(ContactRound): "mesh/pair_unknown.comp", "pair the clusters that may give a new contact";
     DROP_CREASES(Creases): "mesh/drop_creases.comp", "drop the clusters that can only crease";
     CULL_TRIANGLES(()): "mesh/cull_triangles.comp", "cull triangles against clusters";
     PAIR_TRIANGLES(()): "mesh/pair_triangles.comp", "pair triangles";
     CROSS_TRIANGLES(CrossTriangles): "mesh/cross_triangles.comp", "triangle against triangle";
-    DESCRIBE_CROSSINGS(Seats): "mesh/describe_crossings.comp", "find segments and bones";
+    NAME_BONES(()): "mesh/name_bones.comp", "find the bones of mixed triangles";
+    DESCRIBE_CROSSINGS(DescribeCrossings): "mesh/describe_crossings.comp", "find segments and bones";
     ELECT_CONTACTS(Seats): "mesh/elect_contacts.comp", "elect a contact for each pair of bones";
     GATHER_CONTACTS(Seats): "mesh/gather_contacts.comp", "gather contacts";
     LIST_PIECES(()): "mesh/list_pieces.comp", "list the pieces near the other actor";
@@ -67,6 +68,7 @@ kernels! {
     LIST_TRIANGLES(Fitting): "depth/fitting/list_triangles.comp", "list the triangles in each view";
     PLACE_DRAWS(Fitting): "depth/fitting/place_draws.comp", "share out the index buffer";
     WRITE_INDICES(Fitting): "depth/fitting/write_indices.comp", "write the index buffer";
+    CANCEL_DRAWS(FineView): "depth/fitting/cancel_draws.comp", "cancel the views that need no closer look";
     JUDGE_QUERIES(QueryResults): "depth/verdict.comp", "judge the queries";
     RESOLVE(Verdicts): "frame/resolve.comp", "resolve verdicts";
 }

@@ -25,9 +25,9 @@ pub enum ListKind {
     Odd,
     /// The pairs of nodes, one step above the clusters, whose boxes overlap.
     Parents,
-    /// The pairs of skinned clusters that the rounds for contacts share out.
-    Clusters,
-    /// The pairs of triangles that cross, with their segments.
+    /// Those of them whose clusters overlap, which the rounds for contacts share out.
+    NearParents,
+    /// The pairs of triangles that cross, with their bones.
     Crossings,
     /// The vertices that may lie inside another actor.
     Points,
@@ -49,7 +49,7 @@ impl ListKind {
         Self::Even,
         Self::Odd,
         Self::Parents,
-        Self::Clusters,
+        Self::NearParents,
         Self::Crossings,
         Self::Points,
         Self::Vertices,
@@ -68,8 +68,8 @@ impl ListKind {
     /// The rows that an item takes, in the frame table or the readback buffer.
     pub(crate) fn rows_per_item(self) -> usize {
         match self {
-            Self::Even | Self::Odd | Self::Parents | Self::Clusters => 1,
-            Self::Crossings | Self::Contacts | Self::EveryCrossing => rows_in::<Crossing>(),
+            Self::Even | Self::Odd | Self::Parents | Self::NearParents | Self::Crossings => 1,
+            Self::Contacts | Self::EveryCrossing => rows_in::<Crossing>(),
             // The item, and the point.
             Self::Points => 2,
             Self::Hits => rows_in::<Hit>(),
@@ -99,8 +99,7 @@ pub(crate) struct Workload {
 impl Workload {
     fn needs(&self, kind: ListKind) -> bool {
         match kind {
-            ListKind::Crossings => self.finds_contacts || self.lists_every_crossing,
-            ListKind::Clusters | ListKind::Contacts => self.finds_contacts,
+            ListKind::NearParents | ListKind::Crossings | ListKind::Contacts => self.finds_contacts,
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
             ListKind::Hits => self.near_probes > 0,
@@ -110,16 +109,15 @@ impl Workload {
 
     /// The guesses suit this many pairs of characters in a crowd.
     fn guess(&self, kind: ListKind, pairs: usize, batches: usize) -> usize {
-        let handed_on = if self.needs(ListKind::Crossings) {
+        let handed_on = if self.finds_contacts || self.lists_every_crossing {
             384
         } else {
             128
         };
         match kind {
             ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
-            ListKind::Parents => 16_384 + 64 * pairs,
-            ListKind::Clusters => 32_768 + 128 * pairs,
-            ListKind::Crossings => 16_384 + 48 * pairs,
+            ListKind::Parents | ListKind::NearParents => 16_384 + 64 * pairs,
+            ListKind::Crossings => 32_768 + 96 * pairs,
             ListKind::Points => 1_024 + 8 * pairs,
             ListKind::Vertices => (1 << 19) * batches + 768 * pairs + 16 * self.near_probes,
             ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
@@ -206,10 +204,6 @@ impl ListSizes {
                 _ => work.guess(kind, pairs, batches),
             };
             let mut items = first.max(self.learned[kind as usize]);
-            if kind == ListKind::Clusters && self.learned[kind as usize] > 0 {
-                // They come through this list, and were undercounted if it was full too.
-                items = items.max(self.learned[ListKind::Even as usize]);
-            }
             if kind == ListKind::Vertices {
                 // Batches that share an actor each skin what they need of it.
                 items = items.min(work.cluster_vertices.saturating_mul(batches));

@@ -82,8 +82,16 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
         first_row: placement.contents,
         rows: Vec::new(),
     };
+    let mut eldest_siblings = vec![model.tree.root_index() as u32; model.tree.nodes.len()];
+    for TreeNode { children, .. } in &model.tree.nodes {
+        eldest_siblings[children.clone()].fill(children.start as u32);
+    }
     for (index, node) in model.tree.nodes.iter().enumerate() {
-        append(&mut rows, &[pack_node(model, index, &mut contents)]);
+        let record = Node {
+            eldest_sibling: eldest_siblings[index],
+            ..pack_node(model, index, &mut contents)
+        };
+        append(&mut rows, &[record]);
         let cluster = node
             .cluster
             .as_ref()
@@ -221,7 +229,10 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
         first_child: children.start as u32,
         child_count: children.len() as u32,
         closed_children: those(|child| child.cluster.is_none() && !child.joint_boxes.is_empty()),
-        unused: 0,
+        mixed_children: those(|child| {
+            let mut triangles = child.cluster.iter().flat_map(|cluster| &cluster.triangles);
+            triangles.any(|triangle| triangle.is_mixed)
+        }),
         joint_boxes_row: contents.add(joint_boxes),
         joint_box_count: node.joint_boxes.len() as u32,
         mesh: node.mesh,
@@ -234,6 +245,7 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
         } else {
             NONE
         },
+        ..Node::default()
     }
 }
 

@@ -7,7 +7,9 @@ use ash::vk;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{ArgumentBytes, Push};
+use super::constants::WORKGROUP_SIZE;
 use super::kernels::Shader;
+use super::rows::WORD_BYTES;
 use super::tables::{SHADER_STAGES, reads_texels, set_layout};
 use crate::error::Result;
 use crate::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
@@ -77,11 +79,17 @@ impl Pipelines {
         let gpu = self.layout.gpu();
         // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
         let module = unsafe { shader_module(gpu, name, code) }?;
-        let reads_texels = vk::Bool32::from(reads_texels(gpu)).to_ne_bytes();
-        let entries = [vk::SpecializationMapEntry::default().size(reads_texels.len())];
+        // The workgroup's size is a constant of its own.
+        let constants = [reads_texels(gpu).into(), sharers(gpu), sharers(gpu)];
+        let entries = [0, 1, 2].map(|id| {
+            vk::SpecializationMapEntry::default()
+                .constant_id(id)
+                .offset(id * WORD_BYTES as u32)
+                .size(WORD_BYTES)
+        });
         let specialisation = vk::SpecializationInfo::default()
             .map_entries(&entries)
-            .data(&reads_texels);
+            .data(bytemuck::cast_slice(&constants));
         let info = vk::PipelineShaderStageCreateInfo::default()
             .stage(stage)
             .module(*module)
@@ -93,6 +101,12 @@ impl Pipelines {
         // SAFETY: the handle is new, and has no other owner.
         unsafe { gpu.own(name, created) }
     }
+}
+
+/// How many invocations share the skinning of a cluster. A software driver has no idle lanes to fill.
+fn sharers(gpu: &Gpu) -> u32 {
+    let most = if gpu.is_software { 1 } else { 4 };
+    (gpu.limits.max_compute_work_group_invocations / WORKGROUP_SIZE).clamp(1, most)
 }
 
 /// What Vulkan's calls that create pipelines give.

@@ -89,7 +89,11 @@ shared! {
         wall_groups: u32,
         open_groups: u32,
         is_cluster: u32,
-        unused: u32,
+        /// The first child of its parent.
+        eldest_sibling: u32,
+        /// A bit for each child that is a cluster with a mixed triangle.
+        mixed_children: u32,
+        _padding: [u32; 3],
     }
 
     /// The box, in bind space, around the vertices that one joint moves.
@@ -188,12 +192,15 @@ shared! {
         /// That of `a` in the high half, and that of `b` in the low.
         bones: u32,
         start: Vec3,
-        span: f32,
+        /// Of the barycentric weights of the segment's middle, the first two on each triangle.
+        first_share_a: f32,
         end: Vec3,
-        _padding: u32,
+        second_share_a: f32,
         /// That of `b`'s triangle.
         normal: Vec3,
-        _more_padding: u32,
+        _padding: u32,
+        shares_b: [f32; 2],
+        _more_padding: [u32; 2],
     }
 }
 

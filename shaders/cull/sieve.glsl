@@ -6,6 +6,7 @@
 #ifndef SIEVE_GLSL
 #define SIEVE_GLSL
 
+#include "common/triangle.glsl"
 #include "resources/records.glsl"
 
 // The space between two planes along each of four axes. An axis need not be of length one, or exact.
@@ -38,6 +39,13 @@ Slabs slabs_of(Box box) {
     return Slabs(mat4x3(1.0), vec4(box.low, 0.0), vec4(box.high, 0.0));
 }
 
+Slabs shifted(Slabs slabs, vec3 offset) { return Slabs(slabs.axes, slabs.low + offset * slabs.axes, slabs.high + offset * slabs.axes); }
+
+Slabs widened(Slabs slabs, vec3 margin) {
+    vec4 along = margin * mat4x3(abs(slabs.axes[0]), abs(slabs.axes[1]), abs(slabs.axes[2]), abs(slabs.axes[3]));
+    return Slabs(slabs.axes, slabs.low - along, slabs.high + along);
+}
+
 // Lids among them.
 uint triangles_within(Cluster cluster, Slabs slabs) {
     Sieve sieve = EMPTY_SIEVE;
@@ -45,13 +53,22 @@ uint triangles_within(Cluster cluster, Slabs slabs) {
     return kept_by(sieve);
 }
 
-Box box_around(Cluster cluster, uint triangles) {
-    Box box = EMPTY_BOX;
+vec3 normal_of(Cluster cluster, int triangle) {
+    mat3 t = load_triangle(cluster, uint(max(triangle, 0)));
+    return cross(t[1] - t[0], t[2] - t[0]);
+}
+
+// Along the world's axes, and along the triangles' normal, since a patch of surface is thin that way.
+Slabs slabs_around(Cluster cluster, uint triangles) {
+    mat4x3 axes = mat4x3(1.0);
+    axes[3] = unit(normal_of(cluster, findLSB(triangles)) + normal_of(cluster, findMSB(triangles)));
+    Slabs slabs = Slabs(axes, vec4(HUGE), vec4(-HUGE));
     for (uint index = 0u; index < cluster.vertex_count; index++) {
         uvec4 vertex = skinned_row(cluster, index);
-        if ((vertex.w & triangles) != 0u) box = including(box, xyz(vertex));
+        vec4 along = xyz(vertex) * axes;
+        if ((vertex.w & triangles) != 0u) slabs = Slabs(axes, min(slabs.low, along), max(slabs.high, along));
     }
-    return box;
+    return slabs;
 }
 
 #endif
