@@ -1,20 +1,16 @@
-//! Finds the actors whose boxes meet each other or a probe, with an R-tree that is built each frame.
+//! Finds the actors whose boxes meet each other or a probe.
 
 use glam::{DVec3, Vec3};
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::actor::Actor;
+use super::box_tree::{BoxTree, Volume};
 use super::probe::Probe;
 use crate::error::Result;
 use crate::limits;
 
-/// An actor's box in world space, with the actor's index.
-type Entry = GeomWithData<Rectangle<[f64; 3]>, usize>;
-
 pub(super) struct BroadPhase<'a> {
     actors: &'a [&'a Actor],
-    tree: RTree<Entry>,
+    tree: BoxTree,
 }
 
 /// The part of a probe's path that runs near one actor.
@@ -35,36 +31,23 @@ impl<'a> BroadPhase<'a> {
     pub(super) fn new(actors: &'a [&'a Actor], margin: f64) -> Self {
         let entries = actors.iter().enumerate().filter_map(|(index, actor)| {
             let [min, max] = actor.world_bounds()?;
-            Some(Entry::new(
-                Rectangle::from_corners((min - margin).into(), (max + margin).into()),
-                index,
-            ))
+            let (min, max, layers) = (min - margin, max + margin, actor.layers);
+            Some((index, Volume { min, max, layers }))
         });
         Self {
             actors,
-            tree: RTree::bulk_load(entries.collect()),
+            tree: BoxTree::new(&Vec::from_iter(entries)),
         }
     }
 
     /// The pairs whose boxes overlap and whose layers meet, sorted.
     pub(super) fn pairs(&self) -> Result<Vec<(usize, usize)>> {
         let mut pairs = Vec::new();
-        for entry in &self.tree {
-            let a = entry.data;
-            let near = self
-                .tree
-                .locate_in_envelope_intersecting(&entry.envelope())
-                .map(|other| other.data);
-            pairs.extend(
-                near.filter(|&b| a < b && self.actors[a].layers.meets(self.actors[b].layers))
-                    .map(|b| (a, b)),
-            );
-            limits::check(
-                "pairs of actors whose boxes overlap",
-                pairs.len(),
-                limits::PAIRS,
-            )?;
-        }
+        self.tree.visit_pairs(&mut |a, b| {
+            pairs.push((a.min(b), a.max(b)));
+            let what = "pairs of actors whose boxes overlap";
+            limits::check(what, pairs.len(), limits::PAIRS)
+        })?;
         pairs.sort_unstable();
         Ok(pairs)
     }
@@ -74,21 +57,21 @@ impl<'a> BroadPhase<'a> {
         let mut near = Vec::new();
         for (index, probe) in probes.iter().enumerate() {
             let path = Path::of(probe);
-            for entry in self.tree.locate_with_selection_function(path) {
-                let actor = self.actors[entry.data];
-                let span = path
-                    .span_in(&entry.envelope())
-                    .filter(|_| probe.mask & actor.layers.layers != 0);
-                near.extend(span.map(|(start, end)| NearProbe {
+            let span_in = |volume: &Volume| {
+                (probe.mask & volume.layers.layers != 0).then(|| path.span_in(volume))?
+            };
+            self.tree.visit_where(&span_in, &mut |actor, (start, end)| {
+                let from = path.from - self.actors[actor].position;
+                near.push(NearProbe {
                     probe: index,
-                    actor: entry.data,
+                    actor,
                     start,
-                    origin: ((path.from - actor.position) + path.direction * start).as_vec3(),
+                    origin: (from + path.direction * start).as_vec3(),
                     direction: path.direction.as_vec3(),
                     length: (end - start) as f32,
                     radius: probe.radius,
-                }));
-            }
+                });
+            });
             limits::check(
                 "meetings of a probe and an actor's box",
                 near.len(),
@@ -120,8 +103,7 @@ impl Path {
     }
 
     /// The distances at which the sphere enters and leaves a box, if it meets it.
-    fn span_in(&self, envelope: &AABB<[f64; 3]>) -> Option<(f64, f64)> {
-        let (min, max) = (DVec3::from(envelope.lower()), DVec3::from(envelope.upper()));
+    fn span_in(&self, &Volume { min, max, .. }: &Volume) -> Option<(f64, f64)> {
         // With a margin, a clipped path starts clear of the surface and ends past it.
         let margin = self.radius + 1e-3 * (self.radius + min.distance(max));
         let (low, high) = (min - margin - self.from, max + margin - self.from);
@@ -137,11 +119,5 @@ impl Path {
             }
         }
         (start <= end).then_some((start, end))
-    }
-}
-
-impl SelectionFunction<Entry> for Path {
-    fn should_unpack_parent(&self, envelope: &AABB<[f64; 3]>) -> bool {
-        envelope.lower()[0] <= envelope.upper()[0] && self.span_in(envelope).is_some()
     }
 }

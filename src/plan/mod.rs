@@ -2,6 +2,7 @@
 
 pub(crate) mod actor;
 pub(crate) mod actors;
+mod box_tree;
 pub(crate) mod broad_phase;
 pub(crate) mod events;
 pub(crate) mod frame;
