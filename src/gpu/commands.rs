@@ -73,12 +73,18 @@ impl<'a> Commands<'a> {
 
     /// Limits drawing to a rectangle, for pipelines with a dynamic viewport and scissor.
     pub fn set_viewport(self, area: vk::Rect2D) {
+        self.set_viewport_and_depths(area, [0.0, 1.0]);
+    }
+
+    /// The same, with clip space's depths mapped to a part of the depth buffer's.
+    pub fn set_viewport_and_depths(self, area: vk::Rect2D, [nearest, farthest]: [f32; 2]) {
         let viewport = vk::Viewport::default()
             .x(area.offset.x as f32)
             .y(area.offset.y as f32)
             .width(area.extent.width as f32)
             .height(area.extent.height as f32)
-            .max_depth(1.0);
+            .min_depth(nearest)
+            .max_depth(farthest);
         // SAFETY: the buffer is recording, and both commands are allowed anywhere in it.
         unsafe {
             self.gpu

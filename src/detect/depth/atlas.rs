@@ -11,10 +11,10 @@ use crate::gpu::{Commands, Gpu, Image, Owned};
 
 /// The atlas grows to this many pixels along a side. Further tiles take further render passes.
 const MOST_PIXELS: u32 = 2048;
-/// Vulkan guarantees one of these.
+/// Vulkan guarantees one of these. The first takes half the memory, and is as fine where most depths lie.
 const FORMATS: [vk::Format; 2] = [
-    vk::Format::D32_SFLOAT_S8_UINT,
     vk::Format::D24_UNORM_S8_UINT,
+    vk::Format::D32_SFLOAT_S8_UINT,
 ];
 
 /// One view of one pair. It is drawn into one tile of the depth atlas.

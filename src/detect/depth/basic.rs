@@ -1,8 +1,8 @@
 //! The `basic` method, as it was published: whole actors, through views that frame them both.
 
 use super::atlas::Tile;
-use super::queries::Queries;
-use super::target::DepthTarget;
+use super::queries::{Look, Queries};
+use super::target::{DepthTarget, view_names};
 use super::tiles::DepthMethod;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::draws::Bindings;
@@ -17,10 +17,14 @@ pub(crate) fn test_pairs<'a>(
     cast: Cast<'a>,
     target: &'a DepthTarget,
 ) -> Queries {
-    let pairs = cast.plan.pairs.len();
-    let queries = Queries::new(program, cast, target);
-    queries.run(program, cast, target, Basic(cast), 0..pairs);
-    queries.judge(program, pairs);
+    let queries = Queries::new(program, cast, target, vec![cast.settings.resolution()]);
+    let look = Look {
+        level: 0,
+        views: 0..view_names(cast.settings).len(),
+        pairs: 0..cast.plan.pairs.len(),
+    };
+    queries.run(program, cast, target, Basic(cast), look);
+    queries.judge(program);
     queries
 }
 

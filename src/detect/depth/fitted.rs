@@ -7,11 +7,14 @@
 //! - It needs closed meshes that are wound outward. Here no face is culled: on a closed mesh the
 //!   nearest face is a front and the farthest a back anyway. The views are tilted, so that a wall
 //!   is not seen edge-on.
+//!
+//! One pixel that passes settles a view, so a coarse look comes first. Only a view that fails it is
+//! drawn again in full, and only while no other view has parted the pair.
 
 use glam::{Affine3A, Vec3};
 
 use super::atlas::Tile;
-use super::queries::Queries;
+use super::queries::{Look, Queries};
 use super::steps::{A, B};
 use super::target::DepthTarget;
 use super::tiles::DepthMethod;
@@ -23,12 +26,13 @@ use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::draws::Bindings;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::{FittedDraw, Fitting, Push};
+use crate::detect::resources::arguments::{FineView, FittedDraw, Fitting, Push};
 use crate::detect::resources::constants::{
-    DRAW_WORDS, FITTED_VIEWS, FITTING_DRAWS, FITTING_WORDS, VIEW_ROWS,
+    DRAW_WORDS, FITTED_VIEWS, FITTING_DRAWS, FITTING_WORDS, NONE, VIEW_ROWS,
 };
 use crate::detect::resources::kernels::{
-    FIT_VIEWS, GROW_REGIONS, LIST_CLUSTERS, LIST_TRIANGLES, MARK_CELLS, PLACE_DRAWS, WRITE_INDICES,
+    CANCEL_DRAWS, FIT_VIEWS, GROW_REGIONS, LIST_CLUSTERS, LIST_TRIANGLES, MARK_CELLS, PLACE_DRAWS,
+    WRITE_INDICES,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::rows::{matrix_rows, word_offset};
@@ -36,6 +40,8 @@ use crate::detect::resources::tables::TableKind;
 use crate::plan::views::tilted_views;
 
 const VIEWS: usize = FITTED_VIEWS as usize;
+/// A side of the first look has this many times fewer pixels.
+const COARSENESS: u32 = 8;
 
 /// The rows that the GPU writes for this many pairs' views.
 pub(crate) fn view_rows(pairs: usize) -> usize {
@@ -56,18 +62,30 @@ pub(crate) fn test_pairs<'a>(
         tilts_row: program.upload(tilts),
         indices_word: program.zeroed_words(3 * program.capacities.of(ListKind::DrawnTriangles)),
     };
-    let queries = Queries::new(program, cast, target);
+    let full = cast.settings.resolution();
+    let queries = Queries::new(program, cast, target, vec![full.div_ceil(COARSENESS), full]);
     for batch in &cast.batches.of_pairs {
         fit(program, cast, batch, fitting);
-        queries.run(
-            program,
-            cast,
-            target,
-            Fitted { cast, fitting },
-            batch.subjects.clone(),
-        );
+        let look = |level, views| Look {
+            level,
+            views,
+            pairs: batch.subjects.clone(),
+        };
+        let method = Fitted { cast, fitting };
+        queries.run(program, cast, target, method, look(0, 0..VIEWS));
+        for view in 0..VIEWS {
+            let fine = FineView {
+                results: queries.results(),
+                fittings_word: fitting.fittings_word,
+                first_pair: batch.subjects.start as u32,
+                view: view as u32,
+                watched: cast.plan.watched.map_or(NONE, |pair| pair as u32),
+            };
+            program.run_times(&CANCEL_DRAWS, fine, batch.subjects.len());
+            queries.run(program, cast, target, method, look(1, view..view + 1));
+        }
     }
-    queries.judge(program, pairs);
+    queries.judge(program);
     queries
 }
 
@@ -77,9 +95,9 @@ fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
     let roots = root_pairs(program, cast, batch);
     let descent = Descent::of(cast, batch);
     let parents = find_parent_pairs(program, descent, roots);
-    let overlapping = find_cluster_pairs(program, descent, parents, None);
+    let near = find_cluster_pairs(program, parents);
     program.stage("views");
-    program.run(&GROW_REGIONS, fitting, overlapping);
+    let overlapping = program.refine(&GROW_REGIONS, fitting, near);
     program.run(&FIT_VIEWS, fitting, roots);
     program.run(&MARK_CELLS, fitting, overlapping);
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ash::vk;
 
 use super::atlas::Tile;
-use super::steps::{A, B, picture_states};
+use super::steps::{A, ALL_DEPTHS, B, picture_states};
 use super::tiles::{DepthMethod, Painter};
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::Readback;
@@ -18,7 +18,7 @@ const IMAGES: usize = 4;
 #[derive(Clone)]
 pub(crate) struct Inspection {
     pub pair: usize,
-    view: usize,
+    pub view: usize,
     resolution: u32,
     format: vk::Format,
     bytes: Range<usize>,
@@ -68,7 +68,7 @@ impl Inspection {
                     if state == back {
                         atlas.clear_depth(commands, &[tile], 0.0);
                     }
-                    painter.bind(state, tile, side);
+                    painter.bind(state, ALL_DEPTHS, tile, side);
                     painter.draw(tile, side);
                 }
             }

@@ -22,13 +22,25 @@ use crate::detect::resources::rows::{WORD_BYTES, word_offset};
 use crate::detect::resources::tables::TableKind;
 use crate::report::{DepthImages, Pair, QueryCounts};
 
-/// A frame's queries: two for each view of each pair.
+/// A frame's queries: two for each pair, in each view, at each resolution.
 pub(crate) struct Queries {
+    /// From the coarsest to the one that the settings name. A view passes if it does at any.
+    resolutions: Vec<u32>,
     views: usize,
+    pairs: usize,
+    watched: Option<usize>,
     /// Their place in the state table, and then in the readback buffer.
     first_word: usize,
     bytes: Range<usize>,
     inspection: Option<Inspection>,
+}
+
+/// Some views of some pairs, at one of the resolutions.
+#[derive(Clone)]
+pub(super) struct Look {
+    pub level: usize,
+    pub views: Range<usize>,
+    pub pairs: Range<usize>,
 }
 
 impl Queries {
@@ -36,18 +48,18 @@ impl Queries {
         program: &mut Program,
         Cast { plan, settings, .. }: Cast,
         target: &DepthTarget,
+        resolutions: Vec<u32>,
     ) -> Self {
-        let views = view_names(settings).len();
-        let count = 2 * views * plan.pairs.len();
+        let (views, pairs) = (view_names(settings).len(), plan.pairs.len());
+        let count = 2 * resolutions.len() * views * pairs;
         let first_word = program.zeroed_words(count);
-        let inspected = plan.watched.zip(
-            settings
-                .diagnostics
-                .inspect_view
-                .filter(|&view| view < views),
-        );
+        let view = settings.diagnostics.inspect_view;
+        let inspected = plan.watched.zip(view.filter(|&view| view < views));
         Self {
+            resolutions,
             views,
+            pairs,
+            watched: plan.watched,
             first_word: first_word as usize,
             bytes: program.read_words(first_word, count),
             inspection: inspected.map(|(pair, view)| {
@@ -62,52 +74,69 @@ impl Queries {
         }
     }
 
-    /// Adds the passes that run the four steps in every view of some pairs.
+    /// Adds the passes that run the four steps in each tile of a look.
     pub(super) fn run<'a>(
         &self,
         program: &mut Program<'a>,
         cast: Cast<'a>,
         target: &'a DepthTarget,
         method: impl DepthMethod + 'a,
-        pairs: Range<usize>,
+        look: Look,
     ) {
         program.stage("queries");
-        let at_once = POOL_QUERIES / (2 * self.views);
-        for first in pairs.clone().step_by(at_once) {
-            let pairs = first..pairs.end.min(first + at_once);
+        let at_once = POOL_QUERIES / (2 * look.views.len());
+        let is_finest = look.level + 1 == self.resolutions.len();
+        for first in look.pairs.clone().step_by(at_once) {
+            let pairs = first..look.pairs.end.min(first + at_once);
+            let is_inspected = |one: &Inspection| {
+                is_finest && pairs.contains(&one.pair) && look.views.contains(&one.view)
+            };
+            let word_of = |view| self.first_word + 2 * self.place(look.level, view, first);
             program.passes.push(Pass::Draw(Box::new(QueryPass {
                 cast,
                 target,
                 method,
-                views: self.views,
-                first_word: self.first_word + 2 * self.views * first,
-                inspection: self
-                    .inspection
-                    .clone()
-                    .filter(|inspection| pairs.contains(&inspection.pair)),
+                resolution: self.resolutions[look.level],
+                views: look.views.clone(),
+                first_words: look.views.clone().map(word_of).collect(),
+                inspection: self.inspection.clone().filter(is_inspected),
                 pairs,
             })));
         }
     }
 
-    /// Adds the pass that raises `QUERIES_PASSED` for each pair whose queries all counted something.
-    pub(super) fn judge(&self, program: &mut Program, pairs: usize) {
-        let results = QueryResults {
+    /// Where a view's two queries are among all. `counts.glsl` has the same.
+    fn place(&self, level: usize, view: usize, pair: usize) -> usize {
+        (level * self.views + view) * self.pairs + pair
+    }
+
+    pub(super) fn results(&self) -> QueryResults {
+        QueryResults {
             counts_word: self.first_word as u32,
-            queries_per_pair: 2 * self.views as u32,
-        };
-        program.run_times(&JUDGE_QUERIES, results, pairs);
+            levels: self.resolutions.len() as u32,
+            views: self.views as u32,
+            pairs: self.pairs as u32,
+        }
+    }
+
+    /// Adds the pass that raises `QUERIES_PASSED` for each pair whose views all passed.
+    pub(super) fn judge(&self, program: &mut Program) {
+        program.run_times(&JUDGE_QUERIES, self.results(), self.pairs);
     }
 
     /// Gives each pair its counts, and gives the depth images if they were asked for.
     pub(crate) fn read(&self, readback: Readback, pairs: &mut [Pair]) -> Option<DepthImages> {
         let counts: Vec<[u32; 2]> = readback.read(&self.bytes);
-        for (pair, views) in pairs.iter_mut().zip(counts.chunks(self.views)) {
-            pair.queries.extend(
-                views
-                    .iter()
-                    .map(|&[a_to_b, b_to_a]| QueryCounts { a_to_b, b_to_a }),
-            );
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            pair.queries.extend((0..self.views).map(|view| {
+                // A look that was not needed has counted nothing.
+                let finest_first = (0..self.resolutions.len()).rev();
+                let [a_to_b, b_to_a] = finest_first
+                    .map(|level| counts[self.place(level, view, index)])
+                    .find(|&counts| counts != [0, 0] || self.watched == Some(index))
+                    .unwrap_or_default();
+                QueryCounts { a_to_b, b_to_a }
+            }));
         }
         self.inspection
             .as_ref()
@@ -120,26 +149,20 @@ struct QueryPass<'a, M> {
     cast: Cast<'a>,
     target: &'a DepthTarget,
     method: M,
+    resolution: u32,
     pairs: Range<usize>,
-    views: usize,
-    first_word: usize,
+    views: Range<usize>,
+    /// Where each view's results go.
+    first_words: Vec<usize>,
     inspection: Option<Inspection>,
-}
-
-impl<M> QueryPass<'_, M> {
-    fn query_count(&self) -> u32 {
-        (2 * self.views * self.pairs.len()) as u32
-    }
 }
 
 impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
     unsafe fn draw(&self, bindings: &Bindings) {
         let (commands, atlas) = (bindings.commands, &self.target.atlas);
-        let areas = atlas.tile_areas(self.cast.settings.resolution());
-        let views = self
-            .pairs
-            .clone()
-            .flat_map(|pair| (0..self.views).map(move |view| (pair, view)));
+        let areas = atlas.tile_areas(self.resolution);
+        let views =
+            (self.views.clone()).flat_map(|view| self.pairs.clone().map(move |pair| (pair, view)));
         let tiles: Vec<_> = views
             .zip(areas.clone().cycle())
             .map(|((pair, view), area)| Tile { pair, view, area })
@@ -151,7 +174,7 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
                 commands.buffer,
                 *self.target.queries,
                 0,
-                self.query_count(),
+                2 * tiles.len() as u32,
             );
             for (page, tiles) in tiles.chunks(areas.len()).enumerate() {
                 atlas.render(commands, tiles, false, || {
@@ -166,18 +189,21 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
 
     unsafe fn copy_results(&self, bindings: &Bindings) {
         let commands = bindings.commands;
-        // SAFETY: every query has been ended, and the words were set aside. It is the GPU that waits.
-        unsafe {
-            commands.gpu.device.cmd_copy_query_pool_results(
-                commands.buffer,
-                *self.target.queries,
-                0,
-                self.query_count(),
-                bindings.tables.buffer(TableKind::State),
-                word_offset(self.first_word),
-                WORD_BYTES as u64,
-                vk::QueryResultFlags::WAIT,
-            );
+        let of_view = 2 * self.pairs.len() as u32;
+        for (view, &first_word) in (0..).zip(&self.first_words) {
+            // SAFETY: every query has been ended, and the words were set aside. It is the GPU that waits.
+            unsafe {
+                commands.gpu.device.cmd_copy_query_pool_results(
+                    commands.buffer,
+                    *self.target.queries,
+                    view * of_view,
+                    of_view,
+                    bindings.tables.buffer(TableKind::State),
+                    word_offset(first_word),
+                    WORD_BYTES as u64,
+                    vk::QueryResultFlags::WAIT,
+                );
+            }
         }
     }
 }

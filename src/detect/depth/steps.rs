@@ -8,12 +8,16 @@ use crate::report::Method;
 pub(crate) const A: usize = 0;
 pub(crate) const B: usize = 1;
 
+pub(crate) const ALL_DEPTHS: [f32; 2] = [0.0, 1.0];
+
 /// One draw of one actor.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub name: &'static str,
     /// Depth is cleared to 1 first.
     pub clears: bool,
+    /// The part of the depth buffer's range that it draws into.
+    pub depths: [f32; 2],
     pub draws: usize,
     pub state: DepthState,
     /// Which of the view's two queries counts the samples that pass.
@@ -31,14 +35,18 @@ const STEPS: [Step; 4] = [
 
 /// What each step of `fitted` does with the stencil: the second query counts only where the first passed.
 const FITTED_STENCIL: [Stencil; 4] = [Stencil::Off, Stencil::Mark, Stencil::Off, Stencil::Require];
+/// It needs no second clear: the last two steps draw in front of whatever the first two have left.
+const FITTED_DEPTHS: [[f32; 2]; 4] = [[0.5, 1.0], [0.5, 1.0], [0.0, 0.5], [0.0, 0.5]];
 
 /// The steps of `basic`, or those of `fitted`, which also culls no face.
 pub(crate) fn steps_of(method: Method) -> [Step; 4] {
     let mut steps = STEPS;
     if method == Method::Fitted {
-        for (step, stencil) in steps.iter_mut().zip(FITTED_STENCIL) {
+        for (index, step) in steps.iter_mut().enumerate() {
+            step.clears = index == 0;
+            step.depths = FITTED_DEPTHS[index];
             step.state.cull = Cull::NONE;
-            step.state.stencil = stencil;
+            step.state.stencil = FITTED_STENCIL[index];
         }
     }
     steps
@@ -87,6 +95,7 @@ const fn step(
     Step {
         name,
         clears,
+        depths: ALL_DEPTHS,
         draws,
         state: DepthState {
             cull,

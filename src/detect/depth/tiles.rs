@@ -89,7 +89,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
                     .map(|which| (first_query + 2 * place + which) as u32);
                 // SAFETY: the render pass is active, and each query is used once.
                 unsafe {
-                    self.bind(step.state, tile, step.draws);
+                    self.bind(step.state, step.depths, tile, step.draws);
                     if let Some(query) = query {
                         device.cmd_begin_query(buffer, pool, query, flags);
                     }
@@ -106,7 +106,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
     ///
     /// # Safety
     /// The atlas's render pass must be active.
-    pub(super) unsafe fn bind(&self, state: DepthState, tile: Tile, side: usize) {
+    pub(super) unsafe fn bind(&self, state: DepthState, depths: [f32; 2], tile: Tile, side: usize) {
         let commands = self.bindings.commands;
         let is_mirrored = self.cast.plan.actors_of(tile.pair)[side].is_mirrored();
         let pipeline = self
@@ -122,7 +122,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
                 )
             };
         }
-        commands.set_viewport(tile.area);
+        commands.set_viewport_and_depths(tile.area, depths);
     }
 
     /// # Safety
