@@ -22,6 +22,7 @@
 //! | To | Use |
 //! |---|---|
 //! | load a character | `Model::load`, or [`ModelBuilder`] for your own meshes |
+//! | play clips from other files on it | `ClipFile` and `Model::with_clips` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
 //! | test them on a device of occlide's own | [`World`] |
 //! | test them on your device, in your command buffer | [`Detector`] |
@@ -32,10 +33,11 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `gltf` | `Model::load`, for glTF and VRM files |
+//! | `gltf` | `Model::load` and `ClipFile`, for glTF, VRM and `.vrma` files |
+//! | `fbx` | FBX files in both; includes `gltf`, and needs a C compiler |
 //! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
 //! | `scan` | the `scan` module, which finds where animations clip; includes `scene` |
-//! | `cli` | the `occlide` binary and its commands; includes `scan` |
+//! | `cli` | the `occlide` binary and its commands; includes `scan` and `fbx` |
 //! | `shaderc` (default) | compiles the shaders; without it the build takes SPIR-V that comes with the crate |
 //! | `demo` (default) | the binary's window; includes `cli` |
 
@@ -68,6 +70,8 @@ pub use detect::frame::settings::Settings;
 pub use detect::ticket::{GLSL_HEADER, SkinnedVertices, Ticket};
 pub use error::{Error, ErrorKind, Result};
 pub use gpu::{Features, HostDevice, HostGpu};
+#[cfg(feature = "gltf")]
+pub use import::clips::{bone_map::BoneMap, file::ClipFile, fit::BoneMatch};
 pub use model::builder::ModelBuilder;
 pub use model::clip::{Clip, Interpolation};
 pub use model::keys::Keys;

@@ -14,6 +14,8 @@ pub const NODES: usize = 65_536;
 pub const JOINTS: usize = 32_768;
 /// Joint weights and morph targets, together, that move any one vertex.
 pub const TERMS_PER_VERTEX: usize = 4_096;
+/// Files that one folder or glob of clips may give.
+pub const CLIP_FILES: usize = 10_000;
 /// Actors alive at once.
 pub const ACTORS: usize = 65_536;
 /// Pairs of actors whose boxes overlap, in one frame.

@@ -4,13 +4,15 @@ pub use crate::detect::frame::settings::Diagnostics;
 pub use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::{kernels, pipelines::Pipelines};
 pub use crate::gpu::validation_messages;
-pub use crate::model::ModelData;
+#[cfg(feature = "gltf")]
+pub use crate::import::images::image_reader;
 pub use crate::model::aabb::Aabb;
 pub use crate::model::appearance::{Appearance, Material, Paint, Patch};
 pub use crate::model::pose::Pose;
 pub use crate::model::skeleton::Skeleton;
 pub use crate::model::source::Joint;
 pub use crate::model::surface::{Influence, Mesh, Morph, Surface};
+pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
 pub use crate::report::{Crossing, DepthImages};
 #[cfg(feature = "scan")]

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Result, require};
+use crate::error::{Error, Result};
 
 /// What any file may unpack to. The finished model takes as much again.
 const BASE_BYTES: usize = 384 << 20;
@@ -45,12 +45,17 @@ impl Budget {
 
     /// Checks that they could be paid for.
     pub fn check(&self, count: usize, size: usize) -> Result<()> {
-        require!(
-            count.saturating_mul(size) <= self.left(),
+        match count.saturating_mul(size) <= self.left() {
+            true => Ok(()),
+            false => Err(self.exceeded()),
+        }
+    }
+
+    pub fn exceeded(&self) -> Error {
+        Error::Invalid(format!(
             "the model unpacks to more than {} MiB, which is the limit for a file of its size",
             self.allowed.get() >> 20
-        );
-        Ok(())
+        ))
     }
 }
 

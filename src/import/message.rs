@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use crate::error::{Error, Result};
 
+pub(super) const ONLY_CLIPS: &str = "the model has no triangles: the file holds clips and no meshes; play it on a model with --animation";
+
 /// Other crates' errors quote the file as it is, so this makes a cause one short, printable line.
 pub(super) fn invalid(cause: impl Display) -> Error {
     const MOST_CHARACTERS: usize = 1_000;

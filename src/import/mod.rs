@@ -1,7 +1,15 @@
 //! Reads files into a `ModelBuilder`: one folder for each format, beside what the formats share.
+//! `clips/` fits the clips of one file to the model of another.
 
 mod budget;
+pub(crate) mod clips;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod format;
 mod gltf;
+pub(crate) mod images;
+mod load;
 mod message;
 mod uri;
-mod warnings;
+mod vrma;
+pub(crate) mod warnings;

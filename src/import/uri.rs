@@ -60,7 +60,11 @@ impl<'a> Folder<'a> {
     }
 
     fn find_file(&self, uri: &str) -> Result<Resource> {
-        let relative = percent_decode_str(uri).decode_utf8_lossy();
+        self.find_path(&percent_decode_str(uri).decode_utf8_lossy())
+    }
+
+    /// As [`find`](Self::find), for a path that is no URI.
+    pub fn find_path(&self, relative: &str) -> Result<Resource> {
         let relative = relative.replace('\\', "/");
         // This covers schemes, drive letters and network shares.
         let first_part = relative.split('/').next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The faults of a file that change no geometry.
+//! The faults of a file that do not stop it from loading.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -8,30 +8,66 @@ use crate::error::Result;
 /// More than anybody reads.
 const MOST_WARNINGS: usize = 32;
 
+/// One line for each kind of fault, however often it occurs.
 #[derive(Default)]
-pub(super) struct Warnings(RefCell<Vec<String>>);
+pub(crate) struct Warnings(RefCell<Vec<Line>>);
+
+struct Line {
+    kind: String,
+    first: String,
+    /// How many others of its kind there were.
+    others: usize,
+}
 
 impl Warnings {
     pub fn add(&self, warning: impl Display) {
-        let mut warnings = self.0.borrow_mut();
-        if warnings.len() < MOST_WARNINGS {
-            let warning = warning.to_string();
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
-        } else if warnings.len() == MOST_WARNINGS {
-            warnings.push("further warnings are left out".into());
-        }
+        let warning = warning.to_string();
+        self.count(warning.clone(), warning);
+    }
+
+    /// Warns about a part of the file, or about one of several files.
+    pub fn add_about(&self, subject: impl Display, fault: impl Display) {
+        self.count(fault.to_string(), format!("{subject}: {fault}"));
     }
 
     /// Turns an error into a warning that `what` is left out.
     pub fn tolerate<T>(&self, what: impl Display, result: Result<T>) -> Option<T> {
-        result
-            .map_err(|cause| self.add(format_args!("left out {what}: {cause}")))
-            .ok()
+        let warn = |error: crate::error::Error| {
+            let error = error.to_string();
+            // What comes before the cause is its place in the file.
+            let cause = error.rsplit(": ").next().unwrap_or_default();
+            self.count(
+                format!("{what}: {cause}"),
+                format!("left out {what}: {error}"),
+            );
+        };
+        result.map_err(warn).ok()
+    }
+
+    fn count(&self, kind: String, first: String) {
+        let mut lines = self.0.borrow_mut();
+        if let Some(line) = lines.iter_mut().find(|line| line.kind == kind) {
+            line.others += usize::from(line.first != first);
+        } else if lines.len() <= MOST_WARNINGS {
+            lines.push(Line {
+                kind,
+                first,
+                others: 0,
+            });
+        }
     }
 
     pub fn take(&self) -> Vec<String> {
-        self.0.take()
+        let describe = |(index, Line { first, others, .. })| match (index, others) {
+            (MOST_WARNINGS, _) => "further warnings are left out".into(),
+            (_, 0) => first,
+            _ => format!("{first} (and {others} more like it)"),
+        };
+        self.0
+            .take()
+            .into_iter()
+            .enumerate()
+            .map(describe)
+            .collect()
     }
 }

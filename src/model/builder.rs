@@ -1,6 +1,7 @@
 //! The one way to make a model, for engines and for the importers.
 
 use std::fmt;
+use std::mem::take;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,14 +10,17 @@ use glam::{Affine3A, Quat};
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
 use super::clip::Clip;
+use super::constraint::Constraint;
+use super::inheritance::Inheritance;
 use super::inside::Enclosure;
 use super::keys::Keys;
 use super::mesh_input::MeshInput;
+use super::rig::Rig;
 use super::skeleton::Skeleton;
 use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
 use super::surface::Surface;
 use super::tree::ClusterTree;
-use super::{Model, ModelData, check, matrix};
+use super::{Body, Model, ModelData, check, matrix};
 use crate::error::{Result, require};
 use crate::report::next_serial;
 
@@ -40,7 +44,16 @@ pub struct ModelBuilder {
     inverse_binds: Vec<[f32; 16]>,
     skins: Vec<Skin>,
     meshes: Vec<MeshSource>,
-    clips: Vec<Clip>,
+    pub(crate) clips: Vec<Clip>,
+    /// One for each node, or none.
+    pub(crate) inheritances: Vec<Inheritance>,
+    pub(crate) constraints: Vec<Constraint>,
+    /// The nodes that springs swing, with all below them.
+    pub(crate) spring_roots: Vec<usize>,
+    pub(crate) rig: Rig,
+    /// Whether its file has meshes, even if they were not read.
+    #[cfg(feature = "gltf")]
+    pub(crate) file_has_meshes: bool,
     pub(crate) appearance: Appearance,
     pub(crate) warnings: Vec<String>,
     pub(crate) files: Vec<PathBuf>,
@@ -66,6 +79,12 @@ impl ModelBuilder {
             skins: Vec::new(),
             meshes: Vec::new(),
             clips: Vec::new(),
+            inheritances: Vec::new(),
+            constraints: Vec::new(),
+            spring_roots: Vec::new(),
+            rig: Rig::default(),
+            #[cfg(feature = "gltf")]
+            file_has_meshes: false,
             appearance: Appearance::default(),
             warnings: Vec::new(),
             files: Vec::new(),
@@ -146,9 +165,8 @@ impl ModelBuilder {
     /// Checks every index and number, and clusters the triangles.
     pub fn build(mut self) -> Result<Model> {
         self.bind_own_nodes()?;
-        let skeleton = Skeleton::new(self.nodes)?;
+        let skeleton = self.take_skeleton()?;
         check::check_meshes(&self.skins, &self.meshes, &skeleton.names)?;
-        check::check_clips(&self.clips, &self.meshes, skeleton.names.len())?;
         let mut rest = Vec::new();
         skeleton.pose(None, &mut rest);
         let surface = Surface::new(self.skins, self.meshes, &rest)?;
@@ -158,7 +176,7 @@ impl ModelBuilder {
         let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
         let enclosure = Enclosure::new(&surface, &triangles, &rest_palette);
         let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
-        let data = ModelData {
+        let body = Body {
             tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest_palette),
             pieces: surface.pieces(&by_position, &skeleton),
             mesh_bounds: surface.meshes.iter().map(bounds_of).collect(),
@@ -168,12 +186,37 @@ impl ModelBuilder {
             serial: next_serial(),
             files: self.files,
             name: self.name,
+            rig: self.rig,
+        };
+        let data = ModelData {
+            body: Arc::new(body),
             clips: self.clips,
             warnings: self.warnings,
         };
         Ok(Model {
             data: Arc::new(data),
         })
+    }
+
+    /// Checks the nodes, with the clips and the rig that refer to them.
+    pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
+        let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
+        let nodes = skeleton.names.len();
+        check::check_clips(&self.clips, &self.meshes, nodes)?;
+        if !skeleton.constrain(&self.constraints)? {
+            (self.warnings)
+                .push("left out node constraints that follow each other in a ring".into());
+        }
+        if let Some(humanoid) = &mut self.rig.humanoid {
+            humanoid.bones.retain(|_, node| *node < nodes);
+        }
+        self.rig.expression_nodes.retain(|_, node| *node < nodes);
+        self.rig.on_springs = skeleton.branches(&self.spring_roots);
+        if !self.meshes.is_empty() && self.rig.on_springs.contains(&true) {
+            let warning = "its spring bones are not simulated, so hair and clothes on them stay stiff; a scan marks their clashes";
+            self.warnings.push(warning.into());
+        }
+        Ok(skeleton)
     }
 
     fn node(&mut self, index: usize) -> Result<&mut Node> {

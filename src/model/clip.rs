@@ -1,7 +1,9 @@
 //! Animation clips, and sampling them as glTF specifies.
 
+use std::fmt;
 use std::ops::{Add, Mul};
-use std::sync::Arc;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec3, Vec4};
 
@@ -9,17 +11,30 @@ use super::source::Parts;
 use crate::error::{Result, require};
 
 /// An animation of a model's nodes, their visibility and their morph weights.
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Clip {
-    name: String,
+    name: Arc<str>,
     start: f32,
     duration: f32,
-    /// Sorted by node.
-    channels: Vec<Channel>,
+    /// Sorted by node. A shelved clip has none until it is first played.
+    channels: OnceLock<Result<Arc<[Channel]>>>,
+    shelf: Option<Shelf>,
+}
+
+/// Reads a clip again from its file. A library of clips need not fit into memory.
+pub(crate) type Shelf = Arc<dyn Fn() -> Result<Clip> + Send + Sync + RefUnwindSafe>;
+
+impl fmt::Debug for Clip {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Clip"))
+            .field("name", &self.name)
+            .field("duration", &self.duration)
+            .finish_non_exhaustive()
+    }
 }
 
 /// The keys of one property of one node.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Channel {
     pub node: usize,
     pub property: Property,
@@ -46,7 +61,7 @@ pub(crate) enum Property {
 }
 
 impl Property {
-    pub(super) fn is_transform(self) -> bool {
+    pub(crate) fn is_transform(self) -> bool {
         matches!(self, Self::Translation | Self::Rotation | Self::Scale)
     }
 }
@@ -74,11 +89,49 @@ impl Clip {
         let duration = last_times.copied().fold(0.0, f32::max);
         let first_times = channels.iter().filter_map(|channel| channel.times.first());
         Ok(Self {
-            name,
+            name: name.into(),
             start: first_times.copied().reduce(f32::min).unwrap_or(0.0),
             duration,
-            channels,
+            channels: Ok(channels.into()).into(),
+            shelf: None,
         })
+    }
+
+    /// A clip that lasts as long as this one, with another name and other channels.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn remade(&self, name: &str, channels: Vec<Channel>) -> Result<Self> {
+        Ok(Self {
+            start: self.start,
+            duration: self.duration,
+            ..Self::new(name.into(), channels)?
+        })
+    }
+
+    /// This clip without its keys. Each copy that is played takes them from the shelf, and keeps them.
+    #[cfg(feature = "scene")]
+    pub(crate) fn shelved(&self, shelf: Shelf) -> Self {
+        Self {
+            channels: OnceLock::new(),
+            shelf: Some(shelf),
+            ..self.clone()
+        }
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn is_shelved(&self) -> bool {
+        self.shelf.is_some()
+    }
+
+    /// Its channels. This fails only for a shelved clip whose file has changed.
+    pub(crate) fn fetch(&self) -> Result<&Arc<[Channel]>> {
+        let read = || match &self.shelf {
+            Some(shelf) => shelf()?.fetch().cloned(),
+            None => Ok(Arc::default()),
+        };
+        self.channels
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The clip's name, or `clip N` if its file gives none.
@@ -96,22 +149,21 @@ impl Clip {
         self.duration.into()
     }
 
-    pub(super) fn channels(&self) -> &[Channel] {
-        &self.channels
+    pub(crate) fn channels(&self) -> &[Channel] {
+        self.fetch().map_or(&[], |channels| channels)
     }
 
     /// The channels, in one run for each node that has any.
-    pub(super) fn channels_by_node(&self) -> impl Iterator<Item = (usize, &[Channel])> {
-        let runs = self.channels.chunk_by(|one, next| one.node == next.node);
+    pub(crate) fn channels_by_node(&self) -> impl Iterator<Item = (usize, &[Channel])> {
+        let runs = self.channels().chunk_by(|one, next| one.node == next.node);
         runs.map(|run| (run[0].node, run))
     }
 
-    pub(super) fn channels_of(&self, node: usize) -> &[Channel] {
-        let first = self.channels.partition_point(|channel| channel.node < node);
-        let end = self
-            .channels
-            .partition_point(|channel| channel.node <= node);
-        &self.channels[first..end]
+    pub(crate) fn channels_of(&self, node: usize) -> &[Channel] {
+        let channels = self.channels();
+        let first = channels.partition_point(|channel| channel.node < node);
+        let end = channels.partition_point(|channel| channel.node <= node);
+        &channels[first..end]
     }
 }
 
@@ -124,6 +176,22 @@ struct Span {
 }
 
 impl Channel {
+    #[cfg(feature = "gltf")]
+    pub(crate) fn linear(
+        node: usize,
+        property: Property,
+        times: impl Into<Arc<[f32]>>,
+        values: impl IntoIterator<Item = f32>,
+    ) -> Self {
+        Self {
+            node,
+            property,
+            interpolation: Interpolation::Linear,
+            times: times.into(),
+            values: values.into_iter().collect(),
+        }
+    }
+
     fn check(&self, clip: &str) -> Result<()> {
         let place = || format!("clip {clip:?}, {:?} of node {}", self.property, self.node);
         let (keys, numbers) = (self.times.len(), self.values.len());
@@ -162,7 +230,7 @@ impl Channel {
     }
 
     /// How many numbers make one value.
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.values.len() / (self.times.len() * self.values_per_key())
     }
 

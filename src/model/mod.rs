@@ -7,12 +7,27 @@ pub(crate) mod builder;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;
+#[cfg_attr(
+    not(feature = "gltf"),
+    allow(dead_code, reason = "only files have them")
+)]
+pub(crate) mod constraint;
 mod disjoint;
+#[cfg_attr(
+    not(feature = "fbx"),
+    allow(dead_code, reason = "only FBX has a choice")
+)]
+pub(crate) mod inheritance;
 pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;
 pub(crate) mod mesh_input;
 pub(crate) mod pose;
+#[cfg_attr(
+    not(feature = "scan"),
+    allow(dead_code, reason = "for files and scans")
+)]
+pub(crate) mod rig;
 pub(crate) mod skeleton;
 pub(crate) mod source;
 mod spatial;
@@ -21,13 +36,14 @@ pub(crate) mod topology;
 pub(crate) mod tree;
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::appearance::Appearance;
 use self::bounds::MeshBounds;
 use self::clip::Clip;
+use self::rig::Rig;
 use self::skeleton::Skeleton;
 use self::surface::Surface;
 use self::topology::Piece;
@@ -42,21 +58,37 @@ pub struct Model {
     pub(crate) data: Arc<ModelData>,
 }
 
-/// What a [`Model`] holds.
+/// What a [`Model`] holds: a [`Body`], whose fields it has as if they were its own, and clips.
+#[derive(Clone)]
 pub struct ModelData {
+    body: Arc<Body>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Deref for ModelData {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        &self.body
+    }
+}
+
+/// What models share that differ only in their clips. It goes to the GPU once.
+pub struct Body {
     /// The nodes.
     pub skeleton: Skeleton,
     /// The geometry.
     pub surface: Surface,
     /// The materials and their images.
     pub appearance: Appearance,
-    /// Differs between any two models that are not clones.
+    /// Differs between any two bodies.
     pub serial: u64,
     /// The canonical paths of the buffers and images that its file refers to, needed or not.
     pub files: Vec<PathBuf>,
     pub(crate) name: String,
-    pub(crate) clips: Vec<Clip>,
-    pub(crate) warnings: Vec<String>,
+    #[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only files fill it"))]
+    pub(crate) rig: Rig,
     pub(crate) tree: ClusterTree,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) mesh_bounds: Vec<MeshBounds>,
@@ -90,7 +122,7 @@ impl Model {
         &self.data.name
     }
 
-    /// What was wrong with its file but does not change the geometry, such as a missing texture.
+    /// What was left out of its files, such as a missing texture or a deformer that is not applied.
     pub fn warnings(&self) -> &[String] {
         &self.data.warnings
     }
@@ -155,6 +187,23 @@ impl Model {
     /// Each triangle's vertex indices, mesh by mesh, counter-clockwise from outside at rest.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.data.surface.triangles
+    }
+}
+
+#[cfg(feature = "gltf")]
+impl Model {
+    /// A model with the same body, and these clips after its own.
+    pub(crate) fn extended(&self, clips: Vec<Clip>, warnings: Vec<String>) -> Self {
+        let mut data = ModelData::clone(&self.data);
+        data.clips.extend(clips);
+        data.warnings.extend(warnings);
+        Self { data: data.into() }
+    }
+
+    /// Differs between any two living models that are not clones, even if they share a body.
+    #[cfg(feature = "scene")]
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.data).addr()
     }
 }
 

@@ -24,6 +24,10 @@ impl ModelData {
         self.skeleton.show(moment, &mut pose.visible);
         pose.morph_weights.clone_from(&self.surface.morph_weights);
         let Some((clip, time)) = moment else { return };
+        if clip.fetch().is_err() {
+            // Such a pose is refused, where the rest pose would pass for the clip's.
+            pose.nodes.fill(Affine3A::NAN);
+        }
         for mesh in self
             .surface
             .meshes

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::clip::{Clip, unit_rotation};
+use super::clip::{Channel, Clip, unit_rotation};
+use super::constraint::{self, Constraint};
+use super::inheritance::{self, Inheritance};
 use super::source::{Local, Node, Parts};
 use crate::error::{Result, require};
 use crate::limits;
@@ -22,10 +24,14 @@ pub struct Skeleton {
     rest_parts: Vec<Parts>,
     rest_matrices: Vec<Affine3A>,
     rest_visible: Vec<bool>,
+    /// One for each node, or none if all inherit as in glTF.
+    inheritances: Vec<Inheritance>,
+    /// Each after those that it depends on.
+    constraints: Vec<Constraint>,
 }
 
 impl Skeleton {
-    pub(super) fn new(nodes: Vec<Node>) -> Result<Self> {
+    pub(super) fn new(nodes: Vec<Node>, inheritances: Vec<Inheritance>) -> Result<Self> {
         limits::check("nodes", nodes.len(), limits::NODES)?;
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         let parents_first = order_parents_first(&parents)?;
@@ -51,6 +57,8 @@ impl Skeleton {
             rest_parts,
             rest_matrices,
             rest_visible,
+            inheritances,
+            constraints: Vec::new(),
         })
     }
 
@@ -59,6 +67,18 @@ impl Skeleton {
             node,
             name: self.names[node].clone(),
         }
+    }
+
+    /// Marks these nodes, and all that lie below them.
+    pub(crate) fn branches(&self, roots: &[usize]) -> Vec<bool> {
+        let mut marks = vec![false; self.parents.len()];
+        for &root in roots.iter().filter(|&&root| root < self.parents.len()) {
+            marks[root] = true;
+        }
+        for &node in &self.parents_first {
+            marks[node] |= self.parents[node].is_some_and(|parent| marks[parent]);
+        }
+        marks
     }
 
     /// How many nodes lie above each node.
@@ -70,22 +90,61 @@ impl Skeleton {
         depths
     }
 
+    /// Each node's transform relative to its parent, at rest.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn rest_parts(&self) -> &[Parts] {
+        &self.rest_parts
+    }
+
+    /// The nodes that constraints read.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn constraint_sources(&self) -> impl Iterator<Item = usize> {
+        self.constraints.iter().map(|constraint| constraint.source)
+    }
+
+    /// Takes the constraints that can be put in order, and returns whether that is all of them.
+    pub(super) fn constrain(&mut self, constraints: &[Constraint]) -> Result<bool> {
+        self.constraints = constraint::in_order(constraints, &self.parents)?;
+        Ok(self.constraints.len() == constraints.len())
+    }
+
+    /// A node's transform relative to its parent, as some channels of it have it at a time.
+    pub(crate) fn keyed(&self, node: usize, channels: &[Channel], time: f32) -> Parts {
+        let mut parts = self.rest_parts[node];
+        for channel in channels {
+            channel.sample_transform(time, &mut parts);
+        }
+        parts
+    }
+
     /// Writes each node's transform in model space: at a time of a clip, or at rest.
-    pub(super) fn pose(&self, moment: Option<(&Clip, f32)>, transforms: &mut Vec<Affine3A>) {
+    pub(crate) fn pose(&self, moment: Option<(&Clip, f32)>, transforms: &mut Vec<Affine3A>) {
         transforms.clone_from(&self.rest_matrices);
+        // Most skeletons need only the matrices.
+        let mut locals = Vec::new();
+        if !self.constraints.is_empty() || !self.inheritances.is_empty() {
+            locals.clone_from(&self.rest_parts);
+        }
         if let Some((clip, time)) = moment {
             for (node, channels) in clip.channels_by_node() {
-                if channels
-                    .iter()
-                    .any(|channel| channel.property.is_transform())
-                {
-                    let mut parts = self.rest_parts[node];
-                    for channel in channels {
-                        channel.sample_transform(time, &mut parts);
+                if (channels.iter()).any(|channel| channel.property.is_transform()) {
+                    let parts = self.keyed(node, channels, time);
+                    transforms[node] = parts.matrix();
+                    if let Some(local) = locals.get_mut(node) {
+                        *local = parts;
                     }
-                    transforms[node] = matrix_of(parts);
                 }
             }
+            for constraint in &self.constraints {
+                let node = constraint.node;
+                locals[node].rotation =
+                    constraint.rotation(&self.parents, &self.rest_parts, &locals);
+                transforms[node] = locals[node].matrix();
+            }
+        }
+        if !self.inheritances.is_empty() {
+            let (parents, order) = (&self.parents, &self.parents_first);
+            return inheritance::compose(&self.inheritances, parents, order, &locals, transforms);
         }
         for &node in &self.parents_first {
             if let Some(parent) = self.parents[node] {
@@ -112,10 +171,6 @@ impl Skeleton {
     }
 }
 
-fn matrix_of(parts: Parts) -> Affine3A {
-    Affine3A::from_scale_rotation_translation(parts.scale, parts.rotation, parts.translation)
-}
-
 fn both_forms(local: Local) -> (Parts, Affine3A) {
     match local {
         Local::Parts(mut parts) => {
@@ -123,7 +178,7 @@ fn both_forms(local: Local) -> (Parts, Affine3A) {
             if parts.rotation.is_finite() {
                 parts.rotation = unit_rotation(parts.rotation.into());
             }
-            (parts, matrix_of(parts))
+            (parts, parts.matrix())
         }
         Local::Matrix(matrix) => {
             let (scale, rotation, translation) = matrix.to_scale_rotation_translation();

@@ -30,6 +30,12 @@ pub(crate) struct Parts {
     pub scale: Vec3,
 }
 
+impl Parts {
+    pub fn matrix(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
 /// The joints that a mesh's weights refer to.
 pub(crate) struct Skin {
     pub joints: Vec<Joint>,

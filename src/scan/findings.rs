@@ -96,6 +96,9 @@ pub struct Clash {
     /// The actor that lay inside the other, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contained: Option<String>,
+    /// From `exact`: whether most of that curve lies on spring bones, which a VRM player would swing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spring_bones: bool,
     /// How it compares with a baseline, once one has judged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
@@ -149,6 +152,7 @@ impl Clash {
             size: has_size.then_some(run.size),
             worst_frame: has_size.then_some(run.worst_frame),
             contained: run.contained.map(|actor| staged.actors[actor].name.clone()),
+            spring_bones: run.size_on_springs > run.size / 2.0,
             baseline: None,
             take: index,
             actors: subject.actors,

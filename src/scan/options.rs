@@ -73,7 +73,7 @@ impl Options {
     pub fn check_patterns<'a>(&self, scenes: impl IntoIterator<Item = &'a Scene>) -> Result<()> {
         let mut seen = HashSet::new();
         let actors: Vec<_> = (scenes.into_iter().flat_map(|scene| &scene.actors))
-            .filter(|actor| seen.insert((actor.model.data.serial, &actor.hidden)))
+            .filter(|actor| seen.insert((actor.model.identity(), &actor.hidden)))
             .collect();
         let clips = actors.iter().flat_map(|actor| actor.model.clips());
         let clips: Vec<_> = clips.map(|clip| clip.name()).collect();

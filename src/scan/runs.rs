@@ -31,6 +31,8 @@ pub struct Run {
     pub worst_frame: u32,
     /// That curve's length.
     pub size: f64,
+    /// How much of it lies on spring bones.
+    pub size_on_springs: f64,
     /// Each pair of nodes that crossed, and its longest share of the curve in any frame.
     pub bones: BTreeMap<[usize; 2], f64>,
     /// An actor that lay inside the other in some frame.
@@ -43,6 +45,7 @@ impl Run {
             frames: frame..=frame,
             worst_frame: frame,
             size: 0.0,
+            size_on_springs: 0.0,
             bones: BTreeMap::new(),
             contained: None,
         }
@@ -52,6 +55,7 @@ impl Run {
         self.frames = *self.frames.start()..=*next.frames.end();
         if next.size > self.size {
             (self.size, self.worst_frame) = (next.size, next.worst_frame);
+            self.size_on_springs = next.size_on_springs;
         }
         for (bones, length) in next.bones {
             let longest = self.bones.entry(bones).or_default();
@@ -111,6 +115,9 @@ impl Tracker {
                 let run =
                     (clashes.entry(Subject::of(actors, bones))).or_insert_with(|| Run::at(frame));
                 run.size += length(crossing);
+                if sieve.is_on_springs(actors, crossing) {
+                    run.size_on_springs += length(crossing);
+                }
                 *run.bones.entry(bones).or_default() += length(crossing);
             }
         }

@@ -55,6 +55,7 @@ impl Scan {
         };
         let takes = takes::plan(&scene, options)?;
         let mut warnings = Vec::from_iter(takes::skipped_keys(&scene, &takes)?);
+        warnings.extend(takes::skipped_clips(&scene, &takes));
         if scene.actors.len() == 1 && !options.tests_within_actors(&scene) {
             warnings.push(
                 "one actor has nothing to clash with; --self tests its parts against each other"

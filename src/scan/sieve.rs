@@ -97,6 +97,12 @@ impl Sieve {
         models.collect()
     }
 
+    /// Whether a VRM player would swing either of a crossing's bones.
+    pub fn is_on_springs(&self, actors: [usize; 2], crossing: &Crossing) -> bool {
+        let rig = |side: usize| &self.actors[actors[side]].0.model.data.rig;
+        (0..2).any(|side| rig(side).on_springs[crossing.nodes[side]])
+    }
+
     /// One actor inside another has no crossing by which `--between` could pick it.
     pub fn counts_containment(&self) -> bool {
         self.options.between.is_empty()

@@ -100,7 +100,7 @@ fn chosen_clips(scene: &Scene, options: &Options) -> Vec<(Option<TakeClip>, f64)
     let mut seen = HashSet::new();
     let models = scene.actors.iter().map(|actor| &actor.model).enumerate();
     let models: Vec<(usize, &Model)> =
-        (models.filter(|(_, model)| seen.insert(model.data.serial))).collect();
+        (models.filter(|(_, model)| seen.insert(model.identity()))).collect();
     let mut chosen = Vec::new();
     // Each model and clip that a take plays, if only along with another's.
     let mut played = HashSet::new();
@@ -151,6 +151,29 @@ pub(super) fn skipped_keys(scene: &Scene, takes: &[Take]) -> Result<Option<Strin
         }
     }
     Ok(earliest.map(|(_, warning)| warning))
+}
+
+/// Says so if clips of other files have been added, and the scene plays only some other clip.
+pub(super) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
+    let has_unplayed = |actor: &&SceneActor| {
+        let added = actor
+            .model
+            .clips()
+            .iter()
+            .filter(|clip| clip.is_shelved())
+            .count();
+        added > usize::from(actor.playing().is_some_and(Clip::is_shelved))
+    };
+    let actor = scene.actors.iter().find(has_unplayed)?;
+    let played = actor
+        .playing()
+        .map_or("no clip".into(), |clip| format!("only {:?}", clip.name()));
+    (takes.iter().all(|take| take.clip.is_none())).then(|| {
+        format!(
+            "{} plays {played}; --all-clips or --clips scans the clips that were added to it",
+            actor.name
+        )
+    })
 }
 
 fn wraps_before_zero(actor: &SceneActor, clip: &Clip) -> bool {

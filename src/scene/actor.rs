@@ -84,6 +84,8 @@ impl SceneActor {
 
     pub(super) fn set_time(&self, actors: &mut Actors, id: ActorId, seconds: f64) -> Result<()> {
         (self.clip).map_or(Ok(()), |clip| {
+            // A shelved clip is read here, where a fault of its file can be told.
+            (actors.model(id)?.clips().get(clip).map(Clip::fetch)).transpose()?;
             actors.play(id, clip, self.clip_time(seconds))
         })
     }

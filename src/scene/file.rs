@@ -1,10 +1,11 @@
 //! The scene file, key for key. `docs/scene.schema.json` describes the same keys to editors.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+use super::models::builtin_name;
 use crate::error::{Error, Result, require};
 use crate::{Camera, Method, Transform, Views, limits};
 
@@ -49,6 +50,12 @@ pub struct ActorSpec {
     pub name: Option<String>,
     /// A file, or `builtin:NAME`. In memory it can be opened as it is; in a file it is relative to that file.
     pub model: PathBuf,
+    /// Files, folders and globs whose clips come after the model's own. They are relative as `model` is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub animations: Vec<PathBuf>,
+    /// The file of a [`BoneMap`](crate::BoneMap) for those clips.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bone_map: Option<PathBuf>,
     /// Without one, the actor has the pose that its file's nodes have.
     #[serde(skip_serializing_if = "is_default")]
     pub clip: Option<ClipSpec>,
@@ -192,6 +199,8 @@ impl ActorSpec {
         Self {
             name: None,
             model: model.into(),
+            animations: Vec::new(),
+            bone_map: None,
             clip: None,
             time: 0.0,
             looped: false,
@@ -215,8 +224,33 @@ impl ActorSpec {
         }
     }
 
+    /// A model file plays its first clip, and may not have had one.
+    pub(super) fn add_animation(&mut self, path: &Path) {
+        self.animations.push(path.into());
+        if self.is_model_file {
+            (self.clip, self.looped) = (Some(ClipSpec::Index(0)), true);
+        }
+    }
+
+    /// Those of its paths that name files, and not something built in.
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let paths = [&mut self.model]
+            .into_iter()
+            .chain(&mut self.animations)
+            .chain(&mut self.bone_map);
+        paths.filter(|path| builtin_name(path).is_none() && **path != PathBuf::new())
+    }
+
     fn check(&self) -> Result<()> {
         require!(self.model != PathBuf::new(), "model: the path is empty");
+        require!(
+            !self.animations.contains(&PathBuf::new()),
+            "animations: a path is empty"
+        );
+        require!(
+            self.bone_map != Some(PathBuf::new()),
+            "bone_map: the path is empty"
+        );
         require!(self.name.as_deref() != Some(""), "name: it is empty");
         check_range("time", [self.time])?;
         check_range("position", self.position)?;

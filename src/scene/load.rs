@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::actor::{SceneActor, namesake};
+use super::clips::ClipCache;
 use super::file::{ActorSpec, ClipSpec, SceneFile};
 use super::models::{ModelCache, builtin_name};
 use super::pattern::Pattern;
@@ -29,10 +30,16 @@ pub struct Scene {
 
 impl Scene {
     /// Checks a scene and loads its models. `hide` adds to every actor's patterns.
-    pub(super) fn load(file: SceneFile, models: &mut ModelCache, hide: &[Pattern]) -> Result<Self> {
+    pub(super) fn load(
+        file: SceneFile,
+        models: &mut ModelCache,
+        clips: &mut ClipCache,
+        hide: &[Pattern],
+    ) -> Result<Self> {
         file.check()?;
         let mut resolver = Resolver {
             models,
+            clips,
             hide,
             layers: layer_names(&file.actors)?,
             patterns: HashMap::new(),
@@ -86,6 +93,7 @@ impl Scene {
 
 struct Resolver<'a> {
     models: &'a mut ModelCache,
+    clips: &'a mut ClipCache,
     hide: &'a [Pattern],
     /// The name of each bit.
     layers: Vec<&'a str>,
@@ -99,6 +107,11 @@ impl<'a> Resolver<'a> {
     fn actor(&mut self, spec: &'a ActorSpec, name: String) -> Result<SceneActor> {
         let in_key = |key| move |cause| Error::Invalid(format!("{key}: {cause}"));
         let model = self.models.get(&spec.model).map_err(in_key("model"))?;
+        (self.clips.bone_map(spec.bone_map.as_deref())).map_err(in_key("bone_map"))?;
+        let model = self
+            .clips
+            .dress(model, spec)
+            .map_err(in_key("animations"))?;
         let clip = spec.clip.as_ref().map(|clip| match clip {
             ClipSpec::Index(index) => model.find_clip(*index),
             ClipSpec::Name(name) => model.find_clip(name.as_str()),

@@ -1,7 +1,9 @@
 //! From paths to loaded scenes.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
+use super::clips::ClipCache;
 use super::file::{ActorSpec, ClipSpec, SceneFile};
 use super::load::Scene;
 use super::models::ModelCache;
@@ -9,12 +11,19 @@ use super::pattern::{Pattern, require_matches};
 use super::read::{Entry, is_scene_file, read_text};
 use crate::Model;
 use crate::error::{Error, Result};
+use crate::import::warnings::Warnings;
 
 /// Reads scenes and loads their models: each model once, however many actors and scenes name it.
+///
+/// The clips of `animations` are checked, and then left on disk until a spawned actor plays one. So
+/// a library of clips costs little memory, and its files must stay as they are meanwhile.
 #[derive(Debug, Default)]
 pub struct Loader {
     models: ModelCache,
+    clips: ClipCache,
     hide: Vec<Pattern>,
+    animations: Vec<PathBuf>,
+    bone_map: Option<PathBuf>,
 }
 
 impl Loader {
@@ -35,6 +44,19 @@ impl Loader {
         self
     }
 
+    /// Adds files, folders or globs to every actor's `animations`, as `--animation` does. A file is
+    /// left out for an actor that it does not move, and is an error if it moves none.
+    pub fn animating(mut self, entries: &[impl AsRef<Path>]) -> Self {
+        (self.animations).extend(entries.iter().map(|entry| entry.as_ref().into()));
+        self
+    }
+
+    /// Gives this `bone_map` to every actor that has none, as `--bone-map` does.
+    pub fn with_bone_map(mut self, path: impl AsRef<Path>) -> Self {
+        self.bone_map = Some(path.as_ref().into());
+        self
+    }
+
     /// The scenes of one scene file, or the one scene that some model files make. There is at
     /// least one entry, and a bad scene does not spoil the rest.
     ///
@@ -51,7 +73,7 @@ impl Loader {
             (_, Some(path)) if !path.exists() => Err(Error::in_file(path, "no such file")),
             (_, Some(path)) => Err(Error::in_file(
                 path,
-                "a scene file must be the only input; models end in .glb, .gltf or .vrm",
+                "a scene file must be the only input; models end in .glb, .gltf, .vrm or .fbx",
             )),
             (_, None) => self.scene_of_models(&inputs),
         };
@@ -60,7 +82,9 @@ impl Loader {
 
     /// Checks a scene and loads its models. An error names the scene's file and line.
     pub fn load(&mut self, entry: &Entry) -> Result<Scene> {
-        let scene = Scene::load(entry.scene.clone()?, &mut self.models, &self.hide);
+        let mut file = entry.scene.clone()?;
+        let scene = (self.add_animations(&mut file.actors))
+            .and_then(|()| Scene::load(file, &mut self.models, &mut self.clips, &self.hide));
         scene.map_err(|error| entry.locate(error))
     }
 
@@ -69,15 +93,47 @@ impl Loader {
         self.models.get(path.as_ref())
     }
 
-    /// Every model file that has been opened, with the buffers and images that it refers to.
+    /// Every model, clip file and bone map that has been opened, with the files that it refers to.
     pub fn model_files(&self) -> impl Iterator<Item = &Path> {
-        self.models.files()
+        (self.models.files()).chain(self.clips.files.iter().map(PathBuf::as_path))
     }
 
     /// Fails if a pattern of [`hiding`](Self::hiding) matches no mesh of any model loaded so far.
     pub fn check_hiding(&self) -> Result<()> {
         let names: Vec<_> = self.models.models().flat_map(Model::mesh_names).collect();
         require_matches("--hide", &self.hide, "mesh", &names)
+    }
+
+    fn add_animations(&mut self, actors: &mut [ActorSpec]) -> Result<()> {
+        self.clips.bone_map(self.bone_map.as_deref())?;
+        for spec in actors.iter_mut().filter(|spec| spec.bone_map.is_none()) {
+            spec.bone_map.clone_from(&self.bone_map);
+        }
+        let warnings = Warnings::default();
+        for entry in &self.animations {
+            // For each file: why it does not fit the first actor, unless it fits any.
+            let mut misfits = BTreeMap::new();
+            for spec in actors.iter_mut() {
+                let model = self.models.get(&spec.model)?;
+                for found in &*self.clips.find(entry, &model, spec)? {
+                    let misfit = misfits
+                        .entry(found.path.clone())
+                        .or_insert_with(|| found.clips.clone().err());
+                    if found.clips.is_ok() {
+                        *misfit = None;
+                        spec.add_animation(&found.path);
+                    } else {
+                        warnings.add_about(
+                            found.path.display(),
+                            format_args!("it does not play on {}", model.name()),
+                        );
+                    }
+                }
+            }
+            misfits.into_values().flatten().next().map_or(Ok(()), Err)?;
+        }
+        self.clips.warn(&warnings);
+        Ok(())
     }
 
     fn scene_of_models(&mut self, paths: &[&Path]) -> Result<SceneFile> {

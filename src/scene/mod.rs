@@ -18,6 +18,8 @@
 //! and loads that into a [`Scene`], whose models, names and layers are resolved.
 
 pub(crate) mod actor;
+mod clip_paths;
+mod clips;
 mod file;
 mod load;
 mod loader;
@@ -25,9 +27,11 @@ mod models;
 pub(crate) mod pattern;
 pub(crate) mod read;
 mod save;
+mod shelf;
 mod spawn;
 
 pub use actor::SceneActor;
+pub use clip_paths::{clip_files, holds_only_clips, open_clips};
 pub use file::{ActorSpec, ClipSpec, Extras, ProbeSpec, Scale, SceneFile};
 pub use load::Scene;
 pub use loader::Loader;

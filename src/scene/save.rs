@@ -1,35 +1,31 @@
-//! Model paths, which a file holds relative to itself, and the text of a scene.
+//! The paths of models and clips, which a file holds relative to itself, and the text of a scene.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use relative_path::PathExt;
 
-use super::file::SceneFile;
-use super::models::builtin_name;
+use super::clip_paths::is_glob;
+use super::file::{ActorSpec, SceneFile};
 use crate::error::{Error, Result};
 
 impl SceneFile {
-    /// Makes the model paths of a file in `folder` ones that can be opened.
+    /// Makes the paths of a file in `folder` ones that can be opened.
     pub(super) fn with_models_in(mut self, folder: &Path) -> Self {
-        for model in self.actors.iter_mut().map(|actor| &mut actor.model) {
-            if builtin_name(model).is_none() && *model != PathBuf::new() {
-                *model = folder.join(model.to_string_lossy().replace('\\', "/"));
-            }
+        for path in self.actors.iter_mut().flat_map(ActorSpec::paths_mut) {
+            *path = folder.join(path.to_string_lossy().replace('\\', "/"));
         }
         self
     }
 
-    /// The text of a file at `path` that holds this scene, with its model paths relative to that file.
+    /// The text of a file at `path` that holds this scene, with its paths relative to that file.
     pub fn to_json(&self, path: &Path) -> Result<String> {
         let describe = || {
             self.check().map_err(io::Error::other)?;
             let mut scene = self.clone();
             let path = in_real_folder(path)?;
-            for model in scene.actors.iter_mut().map(|actor| &mut actor.model) {
-                if builtin_name(model).is_none() {
-                    *model = relative_to_file(&in_real_folder(model)?, &path);
-                }
+            for own in scene.actors.iter_mut().flat_map(ActorSpec::paths_mut) {
+                *own = relative_to_file(&in_real_folder(own)?, &path);
             }
             io::Result::Ok(serde_json::to_string_pretty(&scene)? + "\n")
         };
@@ -40,8 +36,13 @@ impl SceneFile {
 /// The absolute path, with the links among its folders resolved, since `..` does not undo a link.
 fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
-    match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => Ok(folder.canonicalize()?.join(name)),
+    // A glob's folders need not exist as they are written.
+    let folder = path
+        .ancestors()
+        .skip(1)
+        .find(|folder| folder.is_dir() || !is_glob(folder));
+    match folder.map(|folder| (folder, path.strip_prefix(folder))) {
+        Some((folder, Ok(rest))) => Ok(folder.canonicalize()?.join(rest)),
         _ => Ok(path),
     }
 }

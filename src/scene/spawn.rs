@@ -1,10 +1,10 @@
 //! Puts a loaded scene into [`Actors`], runs its clock, and takes it out again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::load::Scene;
 use crate::error::Result;
-use crate::{ActorId, Actors, ModelId, Settings};
+use crate::{ActorId, Actors, Clip, Model, ModelId, Settings};
 
 /// The actors of a spawned scene.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ use crate::{ActorId, Actors, ModelId, Settings};
 pub struct Spawned {
     /// One for each of the scene's actors. They are sorted, since ids sort in the order of spawning.
     pub ids: Vec<ActorId>,
+    /// Its own copies of the models that have shelved clips. The keys that it plays go with them.
+    copies: BTreeSet<ModelId>,
 }
 
 impl Spawned {
@@ -24,7 +26,24 @@ impl Spawned {
     /// Removes the actors. Their models stay on the GPU, for the next scene.
     pub fn despawn(self, actors: &mut Actors) -> Result<()> {
         // In reverse, so that the next scene's actors take the slots in their order.
-        self.ids.iter().rev().try_for_each(|&id| actors.despawn(id))
+        self.ids
+            .iter()
+            .rev()
+            .try_for_each(|&id| actors.despawn(id))?;
+        // A copy may be gone already, or have more actors of the host's.
+        for copy in self.copies {
+            actors.remove_model(copy).ok();
+        }
+        Ok(())
+    }
+
+    fn add_model(&mut self, actors: &mut Actors, model: &Model) -> ModelId {
+        if !model.clips().iter().any(Clip::is_shelved) {
+            return actors.add_model(model);
+        }
+        let copy = actors.add_model(&model.extended(Vec::new(), Vec::new()));
+        self.copies.insert(copy);
+        copy
     }
 }
 
@@ -32,12 +51,12 @@ impl Scene {
     /// Spawns every actor at the scene's time zero, or none if one fails.
     pub fn spawn(&self, actors: &mut Actors) -> Result<Spawned> {
         let added = actors.models.iter();
-        let mut model_ids: HashMap<u64, ModelId> =
-            added.map(|(&id, model)| (model.data.serial, id)).collect();
+        let mut model_ids: HashMap<usize, ModelId> =
+            added.map(|(&id, model)| (model.identity(), id)).collect();
         let mut spawned = Spawned::default();
         let outcome = self.actors.iter().try_for_each(|actor| {
-            let model = model_ids.entry(actor.model.data.serial);
-            let model = *model.or_insert_with(|| actors.add_model(&actor.model));
+            let model = model_ids.entry(actor.model.identity());
+            let model = *model.or_insert_with(|| spawned.add_model(actors, &actor.model));
             let id = actors.spawn(model)?;
             spawned.ids.push(id);
             actor.apply(actors, id)

@@ -1,19 +1,21 @@
 //! The flags that several commands share.
 
 use std::env;
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use occlide::scene::{Pattern, Scene};
+use occlide::scene::{Loader, Pattern, Scene};
 use occlide::{Config, Method, Settings, Views, limits};
+
+use crate::builtin;
 
 // The flags of every command, and of the window.
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// Leave the mesh nodes that match out of every actor; may be repeated
-    #[arg(long, global = true, value_name = "GLOB")]
-    pub hide: Vec<Pattern>,
+    #[command(flatten)]
+    pub loading: LoadArgs,
     /// The Vulkan device: its index, or a part of its name [default: the best]
     #[arg(long, global = true, value_name = "INDEX_OR_NAME")]
     pub device: Option<String>,
@@ -28,6 +30,33 @@ pub struct Global {
     /// Run the Vulkan validation layer, and fail on any message [env: OCCLIDE_VALIDATE=1]
     #[arg(long, global = true)]
     validate: bool,
+}
+
+// The flags that change every actor.
+#[derive(Clone, Debug, Default, Args)]
+pub struct LoadArgs {
+    /// Add the clips of a file, a folder, a glob or builtin:range to every actor; may be repeated
+    #[arg(long = "animation", global = true, value_name = "PATH")]
+    pub animations: Vec<PathBuf>,
+    /// Names of bones, to match those clips to a rig that is not known
+    #[arg(long, global = true, value_name = "FILE.json")]
+    pub bone_map: Option<PathBuf>,
+    /// Leave the mesh nodes that match out of every actor; may be repeated
+    #[arg(long, global = true, value_name = "GLOB")]
+    pub hide: Vec<Pattern>,
+}
+
+impl LoadArgs {
+    /// A loader that obeys them.
+    pub fn loader(&self) -> Loader {
+        let loader = builtin::loader()
+            .hiding(&self.hide)
+            .animating(&self.animations);
+        match &self.bone_map {
+            Some(path) => loader.with_bone_map(path),
+            None => loader,
+        }
+    }
 }
 
 impl Global {

@@ -1,6 +1,6 @@
 //! The models that the program carries. A scene names one as `builtin:knight`.
 
-use occlide::scene::{BUILTIN_PREFIX, Loader, Pattern};
+use occlide::scene::{BUILTIN_PREFIX, Loader};
 use occlide::{Error, Model, Result};
 
 use crate::solids;
@@ -8,9 +8,9 @@ use crate::solids;
 const KNIGHT: &[u8] = include_bytes!("../../../assets/knight.glb");
 const DRAGON: &[u8] = include_bytes!("../../../assets/dragon.glb");
 
-/// A loader that knows the built-in models, and obeys `--hide`.
-pub fn loader(hide: &[Pattern]) -> Loader {
-    Loader::new().with_builtins(model).hiding(hide)
+/// A loader that knows the built-in models.
+pub fn loader() -> Loader {
+    Loader::new().with_builtins(model)
 }
 
 /// What may follow the prefix.

@@ -67,7 +67,7 @@ struct Hit {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let progress = terminal::progress_bar(1, "scenes")?;
     progress.set_message("loading");
-    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
     progress.set_length(inputs.list.len() as u64);
     let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
         progress.set_position(input.number as u64 - 1);

@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
     if inputs.scenes().next().is_some() {
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;

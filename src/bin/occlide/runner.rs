@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use occlide::scene::{Entry, Extras, Pattern, Scene, Spawned};
+use occlide::scene::{Entry, Extras, Scene, Spawned};
 use occlide::{Config, Error, Settings, World};
 use serde::Serialize;
 
-use crate::args::Global;
-use crate::{builtin, files, terminal};
+use crate::args::{Global, LoadArgs};
+use crate::{files, terminal};
 
 /// Models of earlier scenes stay on the GPU up to this many triangles, in case they come again.
 const SPARE_TRIANGLES: usize = 500_000;
@@ -50,8 +50,8 @@ pub struct Inputs {
 
 impl Inputs {
     /// Loads the first `most` scenes, and keeps every output from the files that they are made of.
-    pub fn load(paths: &[PathBuf], hide: &[Pattern], most: usize) -> Self {
-        let mut loader = builtin::loader(hide);
+    pub fn load(paths: &[PathBuf], flags: &LoadArgs, most: usize) -> Self {
+        let mut loader = flags.loader();
         let mut entries = loader.read(paths);
         entries.truncate(most);
         let is_alone = entries.len() == 1;

@@ -20,6 +20,8 @@ const MOST_VALUES: usize = 8_000_000;
 
 pub(super) struct Document<'a> {
     pub scene: Option<usize>,
+    /// Those of the file as a whole.
+    pub extensions: BTreeMap<String, &'a RawValue>,
     pub accessors: List<'a>,
     pub animations: List<'a>,
     pub buffers: List<'a>,
@@ -54,6 +56,7 @@ impl<'a> Document<'a> {
         };
         Ok(Self {
             scene: root.get("scene", "an index")?,
+            extensions: (root.get("extensions", "an object").ok().flatten()).unwrap_or_default(),
             accessors: root.list("accessors", "accessor")?,
             animations: root.list("animations", "animation")?,
             buffers: root.list("buffers", "buffer")?,

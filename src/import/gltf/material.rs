@@ -1,22 +1,18 @@
 //! Base colours and their images. Nothing here can stop a load: every fault is a warning.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 
 use glam::{Affine2, Vec2};
 use gltf::json;
 use serde::Deserialize;
 
 use super::file::File;
-use crate::error::{Result, require};
+use crate::error::Result;
+use crate::import::images::{BLEND_CUTOFF, Images};
 use crate::import::message::invalid;
 use crate::import::uri;
 use crate::model::appearance::{Appearance, Material};
 
-/// The bytes of all of a model's image files.
-const MOST_IMAGE_BYTES: usize = 256 << 20;
-/// Nothing is drawn blended, so a blended surface is solid wherever it is not nearly clear.
-const BLEND_CUTOFF: f32 = 0.1;
 const DEFAULT_MASK_CUTOFF: f32 = 0.5;
 
 /// Only what gives the base colour, so that a fault in the rest of a material does not lose it.
@@ -55,6 +51,8 @@ struct Extensions {
     specular_glossiness: Option<Box<BaseColour>>,
     #[serde(default, rename = "KHR_texture_transform")]
     transform: TextureTransform,
+    #[serde(rename = "EXT_texture_webp")]
+    webp: Option<Box<Texture>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,6 +67,8 @@ struct TextureTransform {
 #[derive(Deserialize)]
 struct Texture {
     source: Option<usize>,
+    #[serde(default)]
+    extensions: Extensions,
 }
 
 /// How vertices find their place in a material's image.
@@ -94,7 +94,7 @@ pub(super) struct Materials<'a> {
     materials: BTreeMap<usize, Option<MaterialUse>>,
     textures: BTreeMap<usize, Option<usize>>,
     images: BTreeMap<usize, Option<usize>>,
-    image_bytes: usize,
+    kept: Images,
 }
 
 impl<'a> Materials<'a> {
@@ -105,11 +105,12 @@ impl<'a> Materials<'a> {
             materials: BTreeMap::new(),
             textures: BTreeMap::new(),
             images: BTreeMap::new(),
-            image_bytes: 0,
+            kept: Images::default(),
         }
     }
 
-    pub fn into_appearance(self) -> Appearance {
+    pub fn into_appearance(mut self) -> Appearance {
+        self.appearance.images = self.kept.files;
         self.appearance
     }
 
@@ -149,7 +150,10 @@ impl<'a> Materials<'a> {
             return known;
         }
         let source = self.file.document.textures.read(index, |json: Texture| {
-            (json.source).ok_or_else(|| invalid("it has no PNG or JPEG image"))
+            let source = json
+                .source
+                .or(json.extensions.webp.and_then(|webp| webp.source));
+            source.ok_or_else(|| invalid("it has no PNG, JPEG or WebP image"))
         });
         let source = self.file.warnings.tolerate("a texture", source);
         let image = source.and_then(|source| self.image(source));
@@ -161,36 +165,18 @@ impl<'a> Materials<'a> {
             return known;
         }
         let file = self.file;
-        let bytes = (file.document.images).read(index, |json| self.read_image(json));
-        let image = file.warnings.tolerate("a texture", bytes).map(|bytes| {
-            self.appearance.images.push(bytes);
-            self.appearance.images.len() - 1
-        });
+        let image = (file.document.images).read(index, |json| self.read_image(json));
+        let image = file.warnings.tolerate("a texture", image);
         *self.images.entry(index).or_insert(image)
     }
 
-    fn read_image(&mut self, image: json::Image) -> Result<Vec<u8>> {
+    fn read_image(&mut self, image: json::Image) -> Result<usize> {
         if let Some(view) = image.buffer_view {
-            let bytes = &self.file.views.get(view.value())?.bytes;
-            self.count_image_bytes(bytes.len())?;
-            return check_header(bytes.to_vec());
+            return self.kept.copy(&self.file.views.get(view.value())?.bytes);
         }
         let uri = (image.uri).ok_or_else(|| invalid("it has neither a URI nor a buffer view"))?;
-        let bytes = self.file.folder.find(&uri).and_then(|resource| {
-            self.count_image_bytes(resource.length())?;
-            check_header(resource.read(MOST_IMAGE_BYTES)?)
-        });
-        uri::blame(&uri, bytes)
-    }
-
-    fn count_image_bytes(&mut self, bytes: usize) -> Result<()> {
-        require!(
-            bytes <= MOST_IMAGE_BYTES - self.image_bytes,
-            "the model's images are past their limit of {} MiB",
-            MOST_IMAGE_BYTES >> 20
-        );
-        self.image_bytes += bytes;
-        Ok(())
+        let found = self.file.folder.find(&uri);
+        uri::blame(&uri, found.and_then(|resource| self.kept.read(resource)))
     }
 }
 
@@ -206,13 +192,4 @@ impl TextureUse {
             transform: Affine2::from_scale_angle_translation(scale, angle, offset),
         }
     }
-}
-
-fn check_header(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let reader = image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
-    require!(
-        reader.is_ok_and(|reader| reader.into_dimensions().is_ok()),
-        "it is not a readable PNG or JPEG image"
-    );
-    Ok(bytes)
 }

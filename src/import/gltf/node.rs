@@ -7,13 +7,15 @@ use gltf::json;
 use serde::Deserialize;
 
 use super::accessor::Accessor;
-use super::extensions::{INSTANCING, VISIBILITY};
+use super::extensions::{CONSTRAINT, INSTANCING, VISIBILITY};
 use super::file::File;
 use super::tidy;
 use crate::error::{Result, require};
 use crate::import::message::Within;
+use crate::import::vrma::constraint::NodeConstraint;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
+use crate::model::constraint::Constraint;
 use crate::model::source::{Local, Node, Parts};
 
 /// A node's use of a mesh.
@@ -67,6 +69,7 @@ pub(super) fn read_all<'a>(
                     name: node.name.take(),
                     parent: None,
                 });
+                builder.constraints.extend(constraint(file, index, &mut node));
                 placements.extend(Placement::read(file, index, node)?);
                 Ok(())
             })?;
@@ -77,6 +80,21 @@ pub(super) fn read_all<'a>(
     let is_shown = shown_nodes(file, children)?;
     placements.retain(|placement| is_shown[placement.node]);
     Ok(placements)
+}
+
+fn constraint(file: File, index: usize, node: &mut json::Node) -> Option<Constraint> {
+    let extensions = node.extensions.as_mut().map(|all| &mut all.others);
+    let json = tidy::take_extension::<NodeConstraint>(extensions, CONSTRAINT).transpose()?;
+    let constraint = json
+        .and_then(|json| json.of_node(index))
+        .and_then(|constraint| {
+            file.document.nodes.check(constraint.source)?;
+            Ok(constraint)
+        });
+    (file.warnings).tolerate(
+        "a node constraint",
+        constraint.within(format_args!("node {index}")),
+    )
 }
 
 fn rest_transform(node: &json::Node) -> Local {

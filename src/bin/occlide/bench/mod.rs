@@ -60,7 +60,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         // SAFETY: no model is loaded and no device is open yet, so this is the only thread.
         unsafe { capture::request_layer() };
     }
-    let inputs = Inputs::load(&args.inputs, &global.hide, 1);
+    let inputs = Inputs::load(&args.inputs, &global.loading, 1);
     let mut trace = args.trace.as_deref().map(Trace::new).transpose()?;
     let capture = (args.capture.as_deref()).map(|path| OutputFile::check(path, Kind::Capture));
     let capture = capture.transpose()?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ash::vk;
 use image::{ImageResult, RgbaImage};
 use occlide::unstable::gpu::Buffer;
-use occlide::unstable::model_data;
+use occlide::unstable::{image_reader, model_data};
 use occlide::{Model, Result};
 
 use super::recording::Recording;
@@ -40,7 +40,7 @@ impl Decoded {
 }
 
 fn decode(file: &[u8]) -> ImageResult<RgbaImage> {
-    let mut image = image::load_from_memory(file)?;
+    let mut image = image_reader(file)?.decode()?;
     if image.width().max(image.height()) > MOST_TEXELS {
         image = image.thumbnail(MOST_TEXELS, MOST_TEXELS);
     }

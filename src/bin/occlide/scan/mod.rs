@@ -24,7 +24,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let baseline = args.baseline.as_ref().map(Baseline::read).transpose();
     let baseline = baseline.context("the baseline cannot be read")?;
     files::protect(&args.baseline);
-    let inputs = Inputs::load(&args.inputs, &global.hide, usize::MAX);
+    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
     let page = args
         .report
         .as_ref()

@@ -75,6 +75,10 @@ impl Row<'_> {
         }
     }
 
+    pub fn note(&self) -> Option<&'static str> {
+        self.largest.spring_bones.then_some("spring bones")
+    }
+
     pub fn standing(&self) -> Option<Standing> {
         self.clashes.iter().filter_map(|clash| clash.baseline).max()
     }
@@ -151,10 +155,13 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
                 .map(|frame| frame.to_string())
                 .unwrap_or_default(),
             (row.standing().map(|standing| standing.to_string())).unwrap_or_default(),
+            row.note().unwrap_or_default().into(),
         ]
     });
     terminal::print_table(
-        [">Size", "Clip", "A", "B", "Frames", ">Worst", "Baseline"],
+        [
+            ">Size", "Clip", "A", "B", "Frames", ">Worst", "Baseline", "Note",
+        ],
         rows,
     )?;
     let untested = (findings.untested.iter())

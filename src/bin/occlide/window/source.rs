@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use occlide::scene::{self, BUILTIN_PREFIX, Pattern, Scene, SceneFile};
+use occlide::scene::{self, ActorSpec, BUILTIN_PREFIX, Pattern, Scene, SceneActor, SceneFile};
 use occlide::unstable::model_data;
 
 use super::lessons::Lesson;
 use super::script::Script;
+use crate::args::LoadArgs;
+use crate::files;
 use crate::render::Decoded;
 use crate::terminal::count;
-use crate::{builtin, files};
 
 const DUEL: &str = include_str!("../../../../assets/duel.json");
 
@@ -26,6 +27,8 @@ pub enum Source {
         paths: Vec<PathBuf>,
         scene: usize,
     },
+    /// One actor of the open scene, which is read again with more clips.
+    Actor(Box<ActorSpec>),
 }
 
 pub struct Loaded {
@@ -36,6 +39,13 @@ pub struct Loaded {
     pub images: Vec<Decoded>,
     /// The width of the row that model files stand in. Measuring it skins every vertex.
     pub row_width: f64,
+}
+
+impl Loaded {
+    pub fn into_first_actor(mut self) -> (SceneActor, ActorSpec) {
+        let scene = &mut self.script.scene;
+        (scene.actors.remove(0), scene.file.actors.remove(0))
+    }
 }
 
 impl Source {
@@ -52,17 +62,25 @@ impl Source {
             Self::Duel => "The duel".into(),
             Self::Crowd(count, _) => format!("A crowd of {count}"),
             Self::Lesson(lesson) => lesson.title().into(),
+            Self::Actor(spec) => spec.animations.last().map(name).unwrap_or_default(),
             Self::Files { paths, .. } => paths.iter().map(name).collect::<Vec<_>>().join(", "),
         }
     }
 
-    /// `hide` adds to every actor's patterns.
-    pub fn load(self, hide: &[Pattern]) -> Result<Loaded> {
-        let mut loader = builtin::loader(hide);
+    /// What a crowd is made of, or else this source.
+    pub fn origin(&self) -> &Self {
+        match self {
+            Self::Crowd(_, kinds) => kinds.origin(),
+            _ => self,
+        }
+    }
+
+    pub fn load(self, flags: &LoadArgs) -> Result<Loaded> {
+        let mut loader = flags.loader();
         let mut home = None;
         let scene = match &self {
             Self::Crowd(count, kinds) => {
-                let mut loaded = kinds.clone().load(hide)?;
+                let mut loaded = kinds.clone().load(flags)?;
                 loaded.script.make_crowd(*count)?;
                 return Ok(Loaded {
                     source: self,
@@ -72,6 +90,11 @@ impl Source {
             }
             Self::Duel => loader.load(&duel()?.into())?,
             Self::Lesson(lesson) => loader.load(&lesson.scene().into())?,
+            Self::Actor(spec) => {
+                let mut file = SceneFile::default();
+                file.actors.push(ActorSpec::clone(spec));
+                loader.load(&file.into())?
+            }
             Self::Files { paths, scene } => {
                 files::protect(paths);
                 let entries = loader.read(paths);
@@ -92,7 +115,7 @@ impl Source {
         }
 
         let mut script = Script::new(scene);
-        keep_hidden(&mut script.scene, hide);
+        keep_hidden(&mut script.scene, &flags.hide);
         let mut row_width = 0.0;
         match &self {
             Self::Files { paths, .. } if !scene::is_scene_file(&paths[0]) => {

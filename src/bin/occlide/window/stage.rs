@@ -184,6 +184,26 @@ impl Stage {
         })
     }
 
+    /// This stage, with the model and the clips of `dressed` on one actor. It plays the first new clip.
+    pub fn with_clips(&self, index: usize, dressed: SceneActor, spec: ActorSpec) -> Result<Self> {
+        let mut script = self.script.clone();
+        let actor = &mut script.scene.actors[index];
+        let first_new = actor.model.clips().len();
+        actor.clip = match first_new < dressed.model.clips().len() {
+            true => Some(first_new),
+            false => actor
+                .clip
+                .filter(|&clip| clip < dressed.model.clips().len()),
+        };
+        (actor.time, actor.looped) = (0.0, true);
+        if actor.hidden.len() != dressed.hidden.len() {
+            actor.hidden = dressed.hidden;
+        }
+        actor.model = dressed.model;
+        script.scene.file.actors[index] = spec;
+        Self::new(script)
+    }
+
     pub fn remove(&mut self, index: usize) -> Result<()> {
         self.actors.despawn(self.spawned.ids.remove(index))?;
         self.script.scene.actors.remove(index);

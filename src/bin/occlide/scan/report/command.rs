@@ -4,7 +4,7 @@ use glam::DVec3;
 use occlide::scan::{Distance, Take};
 use occlide::scene::Scene;
 
-use crate::args::Global;
+use crate::args::{Global, LoadArgs};
 use crate::scan::options::Args;
 use crate::scan::shell;
 
@@ -16,10 +16,25 @@ pub fn opening_command(args: &Args, global: &Global, scene_number: usize, is_sel
         let folder = if path.starts_with('-') { "./" } else { "" };
         words.push(shell::quote(&format!("{folder}{path}")));
     }
+    let LoadArgs {
+        animations,
+        bone_map,
+        hide,
+    } = &global.loading;
+    words.extend(
+        animations
+            .iter()
+            .map(|path| shell::flag("animation", &path.to_string_lossy())),
+    );
+    words.extend(
+        bone_map
+            .iter()
+            .map(|path| shell::flag("bone-map", &path.to_string_lossy())),
+    );
     if scene_number > 1 {
         words.push(format!("--scene {scene_number}"));
     }
-    words.extend((global.hide.iter()).map(|glob| shell::flag("hide", glob.as_str())));
+    words.extend(hide.iter().map(|glob| shell::flag("hide", glob.as_str())));
     if is_self {
         words.push("--self".into());
         // What `--between` found may lie where a crease could be.

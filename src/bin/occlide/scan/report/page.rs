@@ -175,7 +175,10 @@ fn other_bones(clash: &Clash) -> String {
 }
 
 fn badge(row: &Row) -> Markup {
-    html! { @if let Some(word) = row.standing() { " " span.badge.(word) { (word) } } }
+    html! {
+        @if let Some(word) = row.standing() { " " span.badge.(word) { (word) } }
+        @if let Some(note) = row.note() { " " span.badge.known { (note) } }
+    }
 }
 
 /// A bar for each run of frames, and a mark at the worst.

@@ -39,7 +39,10 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                 bench.open_or_add(format!("{BUILTIN_PREFIX}{name}").into());
             }
         }
-        theme::note(ui, "Or drop a model on the window.");
+        theme::note(
+            ui,
+            "Or drop a model on the window, or clips for the selected actor.",
+        );
     });
 }
 

@@ -58,7 +58,7 @@ impl Dialog {
             }
             Self::Open(field) => {
                 title(ui, "Open");
-                ui.label("A scene file replaces this scene. A .glb, .gltf or .vrm model joins it.");
+                ui.label("A scene file replaces this scene. A model joins it. Clips go to the selected actor.");
                 let path = field.show(ui, "Open");
                 path.map(|path| bench.open_or_add(path)).is_some()
             }

@@ -6,6 +6,7 @@ use occlide::{ProbeResult, Result};
 
 use super::state::{Document, Workbench};
 use crate::window::gesture::Grip;
+use crate::window::stage::Stage;
 
 impl Workbench {
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut SceneActor)) {
@@ -15,15 +16,20 @@ impl Workbench {
 
     /// Adds an actor, and selects it.
     pub(super) fn add(&mut self, actor: SceneActor, spec: ActorSpec) -> Result<()> {
+        self.restage(self.stage.with_actor(actor, spec)?, self.stage.cast().len())
+    }
+
+    /// Shows a changed copy of the stage, with one of its actors selected.
+    pub(super) fn restage(&mut self, stage: Stage, selected: usize) -> Result<()> {
         let document = Document {
-            stage: self.stage.with_actor(actor, spec)?,
+            stage,
             source: self.source.clone(),
             home: self.home.clone(),
             settings: self.settings.clone(),
             orbit: self.orbit,
         };
         self.previous = Some(self.swap(document)?);
-        self.selected = Some(self.stage.cast().len() - 1);
+        self.selected = Some(selected);
         Ok(())
     }
 

@@ -6,48 +6,73 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use occlide::Method;
-use occlide::scene::is_scene_file;
+use occlide::scene::{holds_only_clips, is_scene_file};
 
-use super::state::{Document, Loading, Workbench};
+use super::state::{Arrival, Document, Loading, Workbench};
 use crate::files::{Kind, OutputFile};
-use crate::window::source::{Loaded, Source};
+use crate::window::source::Source;
 
 impl Workbench {
     /// Starts to load a scene, which will replace the open one.
     pub fn open(&mut self, source: Source) {
-        self.load(source, false);
+        let mut flags = self.flags.clone();
+        if source.origin() != self.first_source.origin() {
+            flags.animations.clear();
+        }
+        self.load(source.title(), move || {
+            source.load(&flags).map(Arrival::Scene)
+        });
     }
 
-    /// A scene file replaces the open scene. A model joins it.
+    /// A scene file replaces the open scene, and a model joins it. Clips go to the selected actor,
+    /// or to the only one.
     pub fn open_or_add(&mut self, path: PathBuf) {
-        let is_added = !is_scene_file(&path);
-        self.load(Source::file(path), is_added);
+        let source = Source::file(path.clone());
+        if is_scene_file(&path) && !path.is_dir() {
+            return self.open(source);
+        }
+        let mut flags = self.flags.clone();
+        flags.animations.clear();
+        let scene = &self.stage.script().scene;
+        let wearer = self.selected.or((scene.actors.len() == 1).then_some(0));
+        let wearer = wearer.map(|index| {
+            (
+                scene.actors[index].name.clone(),
+                scene.file.actors[index].clone(),
+            )
+        });
+        self.load(source.title(), move || match source.load(&flags) {
+            Err(_) if holds_only_clips(&path) => {
+                let (name, mut spec) = wearer.with_context(|| {
+                    format!(
+                        "{}: select the actor that is to play these clips",
+                        path.display()
+                    )
+                })?;
+                spec.animations.push(path);
+                Ok(Arrival::Clips(
+                    name,
+                    Source::Actor(spec.into()).load(&flags)?,
+                ))
+            }
+            loaded => loaded.map(Arrival::Actor),
+        });
     }
 
-    fn load(&mut self, source: Source, is_added: bool) {
-        let title = source.title();
-        let hide = self.hide.clone();
-        let thread = thread::Builder::new().spawn(move || source.load(&hide));
-        if let Some(thread) = self.attempt(thread) {
-            self.loading.push_back(Loading {
-                title,
-                is_added,
-                thread,
-            });
+    fn load(&mut self, title: String, read: impl FnOnce() -> Result<Arrival> + Send + 'static) {
+        if let Some(thread) = self.attempt(thread::Builder::new().spawn(read)) {
+            self.loading.push_back(Loading { title, thread });
         }
     }
 
     /// Takes in what has finished loading, in the order of asking. It never waits.
     pub(super) fn finish_loading(&mut self) {
-        if let Some(loading) = self.loading.pop_front_if(|one| one.thread.is_finished()) {
-            let Loading {
-                title,
-                is_added,
-                thread,
-            } = loading;
-            let loaded =
+        if let Some(Loading { title, thread }) =
+            self.loading.pop_front_if(|one| one.thread.is_finished())
+        {
+            let arrival =
                 (thread.join()).unwrap_or_else(|_| Err(anyhow!("{title}: loading failed")));
-            let accepted = loaded.and_then(|loaded| self.accept(loaded, is_added));
+            let accepted = arrival.and_then(|arrival| self.accept(arrival).context(title.clone()));
             if self.attempt(accepted).is_some() {
                 log::info!("opened {title}");
                 self.notice = None;
@@ -55,25 +80,36 @@ impl Workbench {
         }
     }
 
-    fn accept(&mut self, mut loaded: Loaded, is_added: bool) -> Result<()> {
+    fn accept(&mut self, mut arrival: Arrival) -> Result<()> {
+        let (Arrival::Scene(loaded) | Arrival::Actor(loaded) | Arrival::Clips(_, loaded)) =
+            &mut arrival;
         let images = std::mem::take(&mut loaded.images);
-        let title = loaded.source.title();
-        if is_added {
-            let scene = &mut loaded.script.scene;
-            let mut actor = scene.actors.remove(0);
-            let spec = scene.file.actors.remove(0);
-            let reach = loaded.row_width / 2.0;
-            let beside =
-                |[min, max]: [DVec3; 2]| DVec3::new(max.x + reach, 0.0, min.midpoint(max).z);
-            let place = self.stage.whole_bounds().map_or(DVec3::ZERO, beside);
-            actor.transform.position = (DVec3::from(actor.transform.position) + place).into();
-            self.add(actor, spec).context(title)?;
-            self.orbit.frame(self.stage.whole_bounds());
-        } else {
-            let document = Document::new(loaded).context(title)?;
-            self.previous = Some(self.swap(document)?);
-            (self.x_ray, self.timings) = Default::default();
-            self.arrange_for_lesson();
+        match arrival {
+            Arrival::Scene(loaded) => {
+                self.previous = Some(self.swap(Document::new(loaded)?)?);
+                (self.x_ray, self.timings) = Default::default();
+                self.arrange_for_lesson();
+            }
+            Arrival::Actor(loaded) => {
+                let reach = loaded.row_width / 2.0;
+                let (mut actor, spec) = loaded.into_first_actor();
+                let beside =
+                    |[min, max]: [DVec3; 2]| DVec3::new(max.x + reach, 0.0, min.midpoint(max).z);
+                let place = self.stage.whole_bounds().map_or(DVec3::ZERO, beside);
+                actor.transform.position = (DVec3::from(actor.transform.position) + place).into();
+                self.add(actor, spec)?;
+                self.orbit.frame(self.stage.whole_bounds());
+            }
+            Arrival::Clips(name, loaded) => {
+                let index = self
+                    .stage
+                    .cast()
+                    .iter()
+                    .position(|actor| actor.name == name);
+                let index = index.with_context(|| format!("{name} has left the scene"))?;
+                let (actor, spec) = loaded.into_first_actor();
+                self.restage(self.stage.with_clips(index, actor, spec)?, index)?;
+            }
         }
         self.decoded = images;
         Ok(())

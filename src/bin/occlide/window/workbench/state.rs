@@ -7,11 +7,10 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use glam::DVec3;
 use occlide::scan::Distance;
-use occlide::scene::Pattern;
 use occlide::unstable::diagnostics;
 use occlide::{Method, Report, Settings};
 
-use crate::args::Global;
+use crate::args::{Global, LoadArgs};
 use crate::render::Decoded;
 use crate::terminal::printable;
 use crate::window::comparison::Comparison;
@@ -36,9 +35,15 @@ pub struct Notice {
 /// A scene or a model that is being read.
 pub struct Loading {
     pub title: String,
-    /// Whether its actor joins the open scene.
-    pub(super) is_added: bool,
-    pub(super) thread: JoinHandle<Result<Loaded>>,
+    pub(super) thread: JoinHandle<Result<Arrival>>,
+}
+
+/// What has been read, by what it does to the open scene.
+pub(super) enum Arrival {
+    Scene(Loaded),
+    Actor(Loaded),
+    /// The actor of this name, with more clips.
+    Clips(String, Loaded),
 }
 
 /// A scene, and what opening another one replaces with it.
@@ -60,7 +65,9 @@ pub struct Workbench {
     pub orbit: Orbit,
     /// What was open before, until the device has accepted a frame of what is open now.
     pub(super) previous: Option<Box<Document>>,
-    pub(super) hide: Vec<Pattern>,
+    pub(super) flags: LoadArgs,
+    /// What the command line named. `--animation` is for its actors alone.
+    pub(super) first_source: Source,
     pub loading: VecDeque<Loading>,
     /// Images that were decoded with the scene, for the renderer to take.
     pub decoded: Vec<Decoded>,
@@ -142,7 +149,7 @@ impl Document {
 impl Workbench {
     /// Loads what the flags name, and obeys them.
     pub fn new(args: &Args, global: &Global) -> Result<Self> {
-        let mut loaded = args.source().load(&global.hide)?;
+        let mut loaded = args.source().load(&global.loading)?;
         if args.focus.is_some() {
             // The point is where the other commands have the models, so they are not lined up.
             let scene = &mut loaded.script.scene;
@@ -177,7 +184,8 @@ impl Workbench {
             settings,
             orbit,
             previous: None,
-            hide: global.hide.clone(),
+            flags: global.loading.clone(),
+            first_source: args.source(),
             loading: VecDeque::new(),
             decoded,
             selected: None,

@@ -1,32 +1,19 @@
-//! `occlide info`: what a model holds. It needs no GPU.
+//! What a model holds.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use occlide::Model;
-use occlide::scene::{self, Pattern};
+use occlide::scene::Pattern;
 use occlide::unstable::{Aabb, model_data};
 use serde::Serialize;
 
-use crate::args::Global;
-use crate::builtin;
-use crate::runner::Outcome;
+use super::clips::{self, ClipRow};
 use crate::terminal::{self, count, vector};
 
-#[derive(Debug, clap::Args)]
-#[group(id = "info")]
-pub struct Args {
-    /// Model files, or scene files to show the models of
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Print one line of JSON for each model
-    #[arg(long)]
-    json: bool,
-}
-
 #[derive(Serialize)]
-struct Summary<'a> {
+pub struct Summary<'a> {
     file: String,
     triangles: usize,
     vertices: usize,
@@ -36,7 +23,7 @@ struct Summary<'a> {
     max: [f32; 3],
     size: [f32; 3],
     meshes: Vec<Mesh<'a>>,
-    clips: Vec<Clip<'a>>,
+    clips: Vec<ClipRow<'a>>,
     joint_names: Vec<&'a str>,
     warnings: &'a [String],
 }
@@ -52,58 +39,8 @@ struct Mesh<'a> {
     hidden: bool,
 }
 
-#[derive(Serialize)]
-struct Clip<'a> {
-    name: &'a str,
-    duration: f64,
-}
-
-pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let mut loader = builtin::loader(&[]);
-    let mut found = Vec::new();
-    for file in &args.files {
-        if !scene::is_scene_file(file) {
-            found.push((file.clone(), loader.model(file)));
-            continue;
-        }
-        let mut seen = HashSet::new();
-        for entry in loader.read(&[file]) {
-            match loader.load(&entry) {
-                Ok(scene) => {
-                    let actors = scene.file.actors.into_iter().zip(scene.actors);
-                    let new =
-                        actors.filter(|(_, actor)| seen.insert(model_data(&actor.model).serial));
-                    found.extend(new.map(|(spec, actor)| (spec.model, Ok(actor.model))));
-                }
-                Err(error) => found.push((file.clone(), Err(error))),
-            }
-        }
-    }
-
-    let mut outcome = Outcome::Clear;
-    for (index, (file, model)) in found.iter().enumerate() {
-        match model
-            .as_ref()
-            .map(|model| Summary::new(file, model, &global.hide))
-        {
-            Ok(summary) if args.json => terminal::print_json(&summary)?,
-            Ok(summary) => summary.print(index == 0)?,
-            Err(error) => {
-                outcome = Outcome::Failed;
-                terminal::report_error(&error.clone().into());
-                if args.json {
-                    let file = file.to_string_lossy();
-                    let error = error.to_string();
-                    terminal::print_json(&serde_json::json!({"file": file, "error": error}))?;
-                }
-            }
-        }
-    }
-    Ok(outcome)
-}
-
 impl<'a> Summary<'a> {
-    fn new(file: &Path, model: &'a Model, hide: &[Pattern]) -> Self {
+    pub fn new(file: &Path, model: &'a Model, hide: &[Pattern]) -> Self {
         let data = model_data(model);
         let surface = &data.surface;
         let positions = data.rest_positions();
@@ -143,10 +80,6 @@ impl<'a> Summary<'a> {
         if bounds.is_empty() {
             bounds = Aabb::around([[0.0; 3]]);
         }
-        let clips = model.clips().iter().map(|clip| Clip {
-            name: clip.name(),
-            duration: clip.duration(),
-        });
         Self {
             file: file.to_string_lossy().into(),
             triangles: model.triangle_count(),
@@ -156,16 +89,13 @@ impl<'a> Summary<'a> {
             max: bounds.max.into(),
             size: (bounds.max - bounds.min).into(),
             meshes,
-            clips: clips.collect(),
+            clips: clips::rows(model.clips()),
             joint_names: (joints.iter().map(|&node| &*data.skeleton.names[node])).collect(),
             warnings: model.warnings(),
         }
     }
 
-    fn print(&self, is_first: bool) -> Result<()> {
-        if !is_first {
-            terminal::print("")?;
-        }
+    pub fn print(&self) -> Result<()> {
         terminal::print(format!(
             "{}: {}, {}, {}, {}",
             self.file,
@@ -205,17 +135,7 @@ impl<'a> Summary<'a> {
             "Closed",
         ];
         terminal::print_table(headings, meshes)?;
-        if !self.clips.is_empty() {
-            terminal::print("")?;
-        }
-        let clips = (self.clips.iter().enumerate()).map(|(index, clip)| {
-            [
-                index.to_string(),
-                clip.name.into(),
-                format!("{:.3}", clip.duration),
-            ]
-        });
-        terminal::print_table([">Clip", "Name", ">Seconds"], clips)?;
+        clips::print_rows(&self.clips)?;
         if self.joints > 0 {
             terminal::print("")?;
             terminal::print(format!("Joints: {}", self.joint_names.join(", ")))?;

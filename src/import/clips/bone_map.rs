@@ -1,0 +1,165 @@
+//! Which names stand for a humanoid's bones. The maps of well-known rigs are in `assets/bone-maps/`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::names::plain;
+use crate::error::{Error, Result, require};
+use crate::import::format::text;
+use crate::import::message::{invalid, quoted};
+use crate::import::uri;
+use crate::limits;
+use crate::model::rig::Rig;
+use crate::model::skeleton::Skeleton;
+
+const MOST_BYTES: usize = 1 << 20;
+/// Each has every bone but the ones of the face.
+const WELL_KNOWN: [&str; 5] = [
+    include_str!("../../../assets/bone-maps/mixamo.json"),
+    include_str!("../../../assets/bone-maps/blender.json"),
+    include_str!("../../../assets/bone-maps/rigify.json"),
+    include_str!("../../../assets/bone-maps/unreal.json"),
+    include_str!("../../../assets/bone-maps/vroid.json"),
+];
+const FACE_BONES: [&str; 3] = ["leftEye", "rightEye", "jaw"];
+
+/// The well-known maps, and last the one in which each bone has its own name.
+static BUILT_IN: LazyLock<Vec<Names>> = LazyLock::new(|| {
+    let parsed = WELL_KNOWN
+        .iter()
+        .flat_map(|json| serde_json::from_str(json));
+    let mut maps: Vec<Names> = parsed.map(|map: MapJson| map.humanoid).collect();
+    let bones = maps
+        .iter()
+        .flat_map(Names::keys)
+        .map(String::as_str)
+        .chain(FACE_BONES);
+    let own_names = bones
+        .map(|bone| (bone.into(), OneOrMore::One(bone.into())))
+        .collect();
+    maps.push(own_names);
+    maps
+});
+
+/// Each humanoid bone's node, by the bone's name in VRM 1.0.
+pub(super) type Bones = BTreeMap<String, usize>;
+type Names = BTreeMap<String, OneOrMore>;
+
+/// Names of bones, besides those that are known: for a rig of your own, or a node that was renamed.
+/// The default adds none. `docs/clips.md` has the file's keys.
+#[derive(Clone, Debug, Default)]
+pub struct BoneMap(MapJson);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "an object with `humanoid` or `rename`"
+)]
+struct MapJson {
+    humanoid: Names,
+    rename: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a node's name, or a list of names")]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+impl OneOrMore {
+    fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::More(names) => names,
+        }
+    }
+}
+
+impl BoneMap {
+    /// Reads a JSON file. Every failure is an [`Error::File`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let read = || {
+            let (mut file, length) = uri::open(path.as_ref())?;
+            limits::check("bytes in a bone map", length, MOST_BYTES)?;
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).map_err(invalid)?;
+            Self::from_json(&text(&bytes))
+        };
+        read().map_err(|cause| Error::in_file(path.as_ref(), cause))
+    }
+
+    /// Reads the text of such a file.
+    pub fn from_json(json: &str) -> Result<Self> {
+        let map: MapJson = serde_json::from_str(json).map_err(invalid)?;
+        for bone in map.humanoid.keys() {
+            require!(
+                BUILT_IN.iter().any(|known| known.contains_key(bone)),
+                "humanoid: {} is no bone of VRM 1.0, such as hips, upperChest or leftLowerArm",
+                quoted(bone)
+            );
+        }
+        Ok(Self(map))
+    }
+
+    pub(super) fn renames(&self) -> &BTreeMap<String, String> {
+        &self.0.rename
+    }
+
+    /// The bones that a file declares. Otherwise this map's, with the rest from the built-in map
+    /// that finds most.
+    pub(super) fn bones(&self, skeleton: &Skeleton, rig: &Rig) -> Bones {
+        if let Some(humanoid) = &rig.humanoid {
+            return humanoid.bones.clone();
+        }
+        let mut nodes = HashMap::<_, Vec<_>>::new();
+        for &node in &skeleton.parents_first {
+            nodes
+                .entry(spelling(&skeleton.names[node]))
+                .or_default()
+                .push(node);
+        }
+        let find = |built_in: &Names| {
+            let candidates = |bone: &str| {
+                let names = [&self.0.humanoid, built_in]
+                    .into_iter()
+                    .filter_map(|map| map.get(bone));
+                let named = names
+                    .flat_map(OneOrMore::all)
+                    .filter_map(|name| nodes.get(&spelling(name)));
+                named.flatten().copied().collect::<Vec<_>>()
+            };
+            // Other bones lie below the hips. That rules out a mesh that is named `Head`.
+            let hips = candidates("hips");
+            let mut is_free = skeleton.branches(&hips[..hips.len().min(1)]);
+            let mut bones = Bones::new();
+            for bone in self.0.humanoid.keys().chain(built_in.keys()) {
+                let node = candidates(bone).into_iter().find(|&node| is_free[node]);
+                if let Some(node) = node.filter(|_| !bones.contains_key(bone)) {
+                    is_free[node] = false;
+                    bones.insert(bone.clone(), node);
+                }
+            }
+            bones
+        };
+        BUILT_IN
+            .iter()
+            .rev()
+            .map(find)
+            .max_by_key(Bones::len)
+            .unwrap_or_default()
+    }
+}
+
+/// Exporters change case and punctuation: `upper_arm.L` becomes `upper_armL` or `UpperArm_L`.
+fn spelling(name: &str) -> String {
+    let letters = plain(name)
+        .chars()
+        .filter(|letter| letter.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,290 @@
+//! Decides how a file's clips play on a model, and says what did not match.
+
+use std::collections::BTreeSet;
+
+use super::bone_map::BoneMap;
+use super::face::Face;
+use super::file::ClipFile;
+use super::ground::grounded;
+use super::names::namesakes;
+use super::retarget::Retargeting;
+use super::same_rig::SameRig;
+use super::stance::Stance;
+use super::times::Sampler;
+use crate::error::{Error, Result, require};
+use crate::import::message::quoted;
+use crate::import::warnings::Warnings;
+use crate::model::clip::Clip;
+use crate::model::{Body, Model};
+
+/// A message shows this many names of a list.
+const MOST_NAMES: usize = 5;
+
+/// How the nodes of a [`ClipFile`] meet those of a model.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct BoneMatch {
+    /// Whether the two are different humanoids. If not, nodes are matched by name.
+    pub retargeted: bool,
+    /// A node of the file, and the model's node that follows it.
+    pub matched: Vec<[String; 2]>,
+    /// The nodes that have keys in the file, and no counterpart in the model.
+    pub only_in_clips: Vec<String>,
+    /// The model's joints that follow no node of the file.
+    pub only_in_model: Vec<String>,
+}
+
+impl Model {
+    /// This model, with a file's clips after its own. The two share their geometry, on the GPU too.
+    ///
+    /// Nodes are matched by name, and a clip for another humanoid is retargeted: `docs/clips.md`
+    /// has the rules. If no clip moves the model, that is an [`Error::File`].
+    pub fn with_clips(&self, file: &ClipFile, bones: &BoneMap) -> Result<Self> {
+        let (clips, warnings) = file.fit(self, bones)?;
+        let placed = warnings
+            .iter()
+            .map(|warning| format!("{}: {warning}", file.path.display()));
+        Ok(self.extended(clips, placed.collect()))
+    }
+}
+
+impl ClipFile {
+    /// Which nodes [`Model::with_clips`] would match, and which not.
+    pub fn match_bones(&self, model: &Model, bones: &BoneMap) -> BoneMatch {
+        let namesakes = self.namesakes(model, bones);
+        Fit::new(self, &model.data, bones, &namesakes).describe()
+    }
+
+    /// The clips for a model's nodes, and the warnings of this file and of its fitting.
+    pub(crate) fn fit(&self, model: &Model, bones: &BoneMap) -> Result<(Vec<Clip>, Vec<String>)> {
+        let namesakes = self.namesakes(model, bones);
+        let warnings = Warnings::default();
+        self.warnings()
+            .iter()
+            .for_each(|warning| warnings.add(warning));
+        let clips = Fit::new(self, &model.data, bones, &namesakes).clips(&warnings);
+        Ok((
+            clips.map_err(|cause| Error::in_file(&self.path, cause))?,
+            warnings.take(),
+        ))
+    }
+
+    fn namesakes(&self, model: &Model, bones: &BoneMap) -> Vec<Option<usize>> {
+        // The names in a `.vrma` mean nothing.
+        match self.rig.humanoid.is_some() && !self.has_meshes() {
+            true => vec![None; self.skeleton.names.len()],
+            false => namesakes(&self.skeleton, &model.data.skeleton, bones.renames()),
+        }
+    }
+}
+
+struct Fit<'a> {
+    file: &'a ClipFile,
+    body: &'a Body,
+    namesakes: &'a [Option<usize>],
+    way: Way<'a>,
+    /// Why retargeting was no choice, if one of the two is a humanoid.
+    obstacle: Option<String>,
+}
+
+enum Way<'a> {
+    ByName(SameRig<'a>),
+    Retargeted(Box<Retargeting<'a>>),
+}
+
+impl<'a> Fit<'a> {
+    fn new(
+        file: &'a ClipFile,
+        body: &'a Body,
+        map: &BoneMap,
+        namesakes: &'a [Option<usize>],
+    ) -> Self {
+        let skeletons = [&file.skeleton, &body.skeleton];
+        let stances = (
+            Stance::new(&file.skeleton, &file.rig, map),
+            Stance::new(&body.skeleton, &body.rig, map),
+        );
+        let obstacle = match &stances {
+            (Ok(_), Err(bone)) => Some(format!("the model has no bone that is known as {bone}")),
+            (Err(bone), Ok(_)) => Some(format!("the file has no bone that is known as {bone}")),
+            _ => None,
+        };
+        let way = match stances {
+            (Ok(source), Ok(target)) => {
+                let shared = source
+                    .bones
+                    .iter()
+                    .filter_map(|(bone, &node)| Some((node, *target.bones.get(bone)?)));
+                let limbs = Vec::from_iter(
+                    shared
+                        .clone()
+                        .map(|(node, _)| node)
+                        .filter(|&node| node != source.hips),
+                );
+                let has_same_names = shared
+                    .clone()
+                    .all(|(node, other)| namesakes[node] == Some(other));
+                let same = has_same_names.then(|| SameRig::new(skeletons, namesakes, &limbs));
+                match same.filter(|rig| rig.agreement == 1.0) {
+                    Some(rig) => Way::ByName(rig),
+                    None => Way::Retargeted(Retargeting::new(source, target).into()),
+                }
+            }
+            _ => {
+                let has_matched_parent = |&node: &usize| {
+                    file.skeleton.parents[node].is_some_and(|parent| namesakes[parent].is_some())
+                };
+                let inner = Vec::from_iter((0..namesakes.len()).filter(has_matched_parent));
+                Way::ByName(SameRig::new(skeletons, namesakes, &inner))
+            }
+        };
+        Self {
+            file,
+            body,
+            namesakes,
+            way,
+            obstacle,
+        }
+    }
+
+    fn clips(&self, warnings: &Warnings) -> Result<Vec<Clip>> {
+        require!(!self.file.clips.is_empty(), "it holds no clips");
+        let face = Face::new(self.file, self.body, self.namesakes);
+        let moves_surface = self.nodes_that_move_the_surface();
+        let mut sampler = Sampler::default();
+        let mut clips = Vec::new();
+        for clip in &self.file.clips {
+            let mut channels = match &self.way {
+                Way::ByName(rig) => rig.channels(clip),
+                Way::Retargeted(retargeting) => retargeting.channels(clip, &mut sampler)?,
+            };
+            channels.extend(face.channels(clip, &mut sampler, warnings)?);
+            if !channels.iter().any(|channel| moves_surface[channel.node]) {
+                warnings.add_about(
+                    quoted(clip.name()),
+                    "left out this clip, which moves none of the model's nodes",
+                );
+                continue;
+            }
+            let clip = clip.remade(clip.name(), channels)?;
+            clips.push(match &self.way {
+                Way::Retargeted(retargeting) if self.file.is_grounded => {
+                    grounded(&clip, &retargeting.target)?
+                }
+                _ => clip,
+            });
+        }
+        if clips.is_empty() {
+            return Err(self.mismatch());
+        }
+        if let Way::ByName(rig) = &self.way {
+            let lost = self.describe().only_in_clips;
+            if !lost.is_empty() {
+                warnings.add(format_args!(
+                    "left out the keys of nodes that {} lacks: {}",
+                    self.body.name,
+                    some_of(&lost)
+                ));
+            }
+            if rig.agreement < 0.5 {
+                warnings.add(format_args!("its bones have other lengths or axes than those of {}, and its keys are used as they are", self.body.name));
+            }
+        }
+        Ok(clips)
+    }
+
+    /// For each of the model's nodes, whether its keys could change what is tested.
+    fn nodes_that_move_the_surface(&self) -> Vec<bool> {
+        let Body {
+            skeleton, surface, ..
+        } = self.body;
+        let mut moves = vec![false; skeleton.names.len()];
+        let joints = surface.joints.iter().map(|joint| joint.node);
+        let meshes = surface.meshes.iter().map(|mesh| mesh.node);
+        for node in joints.chain(meshes).chain(skeleton.constraint_sources()) {
+            moves[node] = true;
+        }
+        for &node in skeleton.parents_first.iter().rev() {
+            if let Some(parent) = skeleton.parents[node] {
+                moves[parent] |= moves[node];
+            }
+        }
+        moves
+    }
+
+    fn describe(&self) -> BoneMatch {
+        let pairs: Vec<[usize; 2]> = match &self.way {
+            Way::Retargeted(retargeting) => retargeting
+                .drivers
+                .iter()
+                .map(|(&node, &driver)| [driver, node])
+                .collect(),
+            Way::ByName(_) => (self.namesakes.iter().enumerate())
+                .filter_map(|(node, namesake)| Some([node, (*namesake)?]))
+                .collect(),
+        };
+        let skeletons = [&self.file.skeleton, &self.body.skeleton];
+        let name = |side: usize, node: usize| skeletons[side].names[node].to_string();
+        let unmatched = |side: usize, mut nodes: BTreeSet<usize>| {
+            for pair in &pairs {
+                nodes.remove(&pair[side]);
+            }
+            nodes.into_iter().map(|node| name(side, node)).collect()
+        };
+        BoneMatch {
+            retargeted: matches!(self.way, Way::Retargeted(_)),
+            matched: pairs
+                .iter()
+                .map(|pair| [0, 1].map(|side| name(side, pair[side])))
+                .collect(),
+            only_in_clips: unmatched(0, self.file.keyed_nodes()),
+            only_in_model: unmatched(
+                1,
+                self.body
+                    .surface
+                    .joints
+                    .iter()
+                    .map(|joint| joint.node)
+                    .collect(),
+            ),
+        }
+    }
+
+    fn mismatch(&self) -> Error {
+        let keyed = self
+            .file
+            .keyed_nodes()
+            .into_iter()
+            .map(|node| &self.file.skeleton.names[node]);
+        let joints = BTreeSet::from_iter(self.body.surface.joints.iter().map(|joint| joint.node));
+        let joints = joints
+            .into_iter()
+            .map(|node| &self.body.skeleton.names[node]);
+        let obstacle = self
+            .obstacle
+            .iter()
+            .map(|obstacle| format!(". It cannot be retargeted, because {obstacle}"));
+        Error::Invalid(format!(
+            "it moves none of the nodes of {}. It moves {}; the model has {}{}. A bone map (--bone-map) can match them",
+            self.body.name,
+            some_of(&Vec::from_iter(keyed)),
+            some_of(&Vec::from_iter(joints)),
+            String::from_iter(obstacle),
+        ))
+    }
+}
+
+fn some_of(names: &[impl AsRef<str>]) -> String {
+    let shown = Vec::from_iter(
+        names
+            .iter()
+            .take(MOST_NAMES)
+            .map(|name| quoted(name.as_ref())),
+    )
+    .join(", ");
+    match names.len() {
+        0 => "nothing".into(),
+        count if count > MOST_NAMES => format!("{shown} and {} more", count - MOST_NAMES),
+        _ => shown,
+    }
+}

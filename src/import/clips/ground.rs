@@ -1,0 +1,46 @@
+//! Keeps a humanoid's feet on the ground by moving its hips, whatever the lengths of its legs.
+
+use glam::{Affine3A, Vec3};
+
+use super::stance::Stance;
+use crate::error::Result;
+use crate::model::clip::{Channel, Clip, Property};
+
+const KEYS_PER_SECOND: f32 = 30.0;
+
+/// The clip, with the lower foot as high as at rest, and the point between the feet in its place.
+pub(super) fn grounded(clip: &Clip, rig: &Stance) -> Result<Clip> {
+    let foot = |side: &str| {
+        ["Foot", "LowerLeg"]
+            .iter()
+            .find_map(|bone| rig.bones.get(&format!("{side}{bone}")))
+    };
+    let (Some(&left), Some(&right)) = (foot("left"), foot("right")) else {
+        return Ok(clip.clone());
+    };
+    let up = rig.up();
+    let footing = |places: &[Affine3A]| {
+        let [left, right] = [left, right].map(|foot| Vec3::from(places[foot].translation));
+        left.midpoint(right).reject_from(up) + up * left.dot(up).min(right.dot(up))
+    };
+    let last = (clip.duration() as f32 * KEYS_PER_SECOND).round() as u32;
+    let times = Vec::from_iter((0..=last).map(|key| key as f32 / KEYS_PER_SECOND));
+    let mut places = Vec::new();
+    let key = |&time: &f32| {
+        rig.skeleton.pose(Some((clip, time)), &mut places);
+        let hips =
+            Vec3::from(places[rig.hips].translation) + footing(&rig.places) - footing(&places);
+        rig.into_hips_parent().transform_point3(hips).to_array()
+    };
+    let travel = Channel::linear(
+        rig.hips,
+        Property::Translation,
+        &times[..],
+        times.iter().flat_map(key),
+    );
+    let turns = clip
+        .channels()
+        .iter()
+        .filter(|channel| channel.property != Property::Translation);
+    clip.remade(clip.name(), turns.cloned().chain([travel]).collect())
+}

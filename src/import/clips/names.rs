@@ -1,0 +1,67 @@
+//! Matches the nodes of two skeletons by name.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use crate::model::skeleton::Skeleton;
+
+/// A name without its namespace. Converters that allow no colon leave `mixamorigHips` or `mixamorig_Hips`.
+pub(super) fn plain(name: &str) -> &str {
+    let name = name.rsplit(':').next().unwrap_or(name);
+    let rest = name.strip_prefix("mixamorig").unwrap_or_default();
+    match rest.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '_') {
+        "" => name,
+        rest => rest,
+    }
+}
+
+/// For each node of `source`, its namesake in `target`. No two get the same one.
+///
+/// A mesh often has the name of a bone, so names are first tried together with their parents'.
+pub(super) fn namesakes(
+    source: &Skeleton,
+    target: &Skeleton,
+    renames: &BTreeMap<String, String>,
+) -> Vec<Option<usize>> {
+    let renamed = source.names.iter().map(|name| {
+        let given = renames.get(&**name).or_else(|| renames.get(plain(name)));
+        given.map_or(&**name, String::as_str)
+    });
+    let names: [Vec<&str>; 2] = [
+        renamed.collect(),
+        target.names.iter().map(AsRef::as_ref).collect(),
+    ];
+    let parents = [&source.parents, &target.parents];
+    // `node 3` says nothing, unless the two hierarchies are alike.
+    let is_alike = source.parents == target.parents;
+    let is_named = |node: usize| {
+        is_alike
+            || *source.names[node] != format!("node {node}")
+            || names[0][node] != &*source.names[node]
+    };
+
+    let mut found = vec![None; source.names.len()];
+    let mut is_taken = vec![false; target.names.len()];
+    for (keeps_namespace, needs_parent) in
+        [(true, true), (false, true), (true, false), (false, false)]
+    {
+        let key = |side: usize, node: usize| {
+            let name = names[side][node];
+            let parent = parents[side][node].filter(|_| needs_parent);
+            (
+                if keeps_namespace { name } else { plain(name) },
+                parent.map(|parent| plain(names[side][parent])),
+            )
+        };
+        let mut free = HashMap::<_, VecDeque<_>>::new();
+        for node in (0..is_taken.len()).filter(|&node| !is_taken[node]) {
+            free.entry(key(1, node)).or_default().push_back(node);
+        }
+        for (node, found) in found.iter_mut().enumerate() {
+            if found.is_none() && is_named(node) {
+                *found = free.get_mut(&key(0, node)).and_then(VecDeque::pop_front);
+                found.inspect(|&namesake| is_taken[namesake] = true);
+            }
+        }
+    }
+    found
+}

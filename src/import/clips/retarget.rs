@@ -1,0 +1,158 @@
+//! Moves one humanoid as a clip moves another.
+//!
+//! A node's *turn* is its rotation in model space, away from its rest. It does not depend on the
+//! bone's own axes, so a bone of the target takes the turn of its counterpart. A key is relative to
+//! the bone above, so it needs only the source's nodes between the two: usually one, and more where
+//! the target lacks a bone. The hips' travel is scaled by the ratio of the hip heights.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::stance::Stance;
+use super::times::Sampler;
+use crate::error::Result;
+use crate::model::clip::{Channel, Clip, Property};
+use crate::model::constraint::lineage;
+
+pub(super) struct Retargeting<'a> {
+    source: Stance<'a>,
+    pub target: Stance<'a>,
+    /// The source's node for each of the target's that has one.
+    pub drivers: BTreeMap<usize, usize>,
+    /// From the source's model space to the target's.
+    refacing: Quat,
+}
+
+impl<'a> Retargeting<'a> {
+    pub fn new(source: Stance<'a>, target: Stance<'a>) -> Self {
+        let shared = target
+            .bones
+            .iter()
+            .filter_map(|(bone, &node)| Some((node, *source.bones.get(bone)?)));
+        Self {
+            drivers: shared.collect(),
+            refacing: target.facing * source.facing.inverse(),
+            source,
+            target,
+        }
+    }
+
+    /// The target's channels, or none if the clip moves no bone that it follows.
+    pub fn channels(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Vec<Channel>> {
+        let mut above = self
+            .drivers
+            .values()
+            .flat_map(|&node| lineage(&self.source.skeleton.parents, node));
+        if !above.any(|node| {
+            clip.channels_of(node)
+                .iter()
+                .any(|channel| channel.property.is_transform())
+        }) {
+            return Ok(Vec::new());
+        }
+        let mut channels = vec![self.hips_travel(clip, sampler)?];
+        for &node in self.drivers.keys() {
+            channels.push(self.rotation(node, clip, sampler)?);
+        }
+        Ok(channels)
+    }
+
+    fn rotation(&self, node: usize, clip: &Clip, sampler: &mut Sampler) -> Result<Channel> {
+        let Self { source, target, .. } = self;
+        let mut above = lineage(&target.skeleton.parents, node).skip(1);
+        let anchor = above.find(|node| self.drivers.contains_key(node));
+        // The source's nodes from each of the two bones upward, as far as they differ.
+        let [mut own, mut anchors] = [Some(node), anchor].map(|bone| {
+            Vec::from_iter(
+                bone.into_iter()
+                    .flat_map(|bone| lineage(&source.skeleton.parents, self.drivers[&bone])),
+            )
+        });
+        while own.last().is_some() && own.last() == anchors.last() {
+            own.pop();
+            anchors.pop();
+        }
+        let keys = own
+            .iter()
+            .chain(&anchors)
+            .flat_map(|&node| clip.channels_of(node));
+        let keys: Vec<_> = keys
+            .filter(|channel| channel.property == Property::Rotation)
+            .collect();
+        let times = sampler.times(&keys, own.len() + anchors.len())?;
+
+        let turn = |nodes: &[usize], time| {
+            nodes.iter().fold(Quat::IDENTITY, |below, &node| {
+                let keyed = source
+                    .skeleton
+                    .keyed(node, clip.channels_of(node), time)
+                    .rotation;
+                source.turn_above(node) * keyed * source.turns[node].inverse() * below
+            })
+        };
+        let before = target.turn_above(node).inverse()
+            * anchor
+                .map_or(self.refacing.inverse(), |anchor| self.alignment(anchor))
+                .inverse();
+        let after = self.alignment(node) * target.turns[node];
+        let key = |&time: &f32| {
+            (before * turn(&anchors, time).inverse() * turn(&own, time) * after)
+                .normalize()
+                .to_array()
+        };
+        Ok(Channel::linear(
+            node,
+            Property::Rotation,
+            &times[..],
+            times.iter().flat_map(key),
+        ))
+    }
+
+    /// Takes a bone of the target at rest to where its counterpart rests, by way of their T-poses.
+    fn alignment(&self, node: usize) -> Quat {
+        let from_t_pose = self.source.to_t_pose[self.drivers[&node]].inverse();
+        from_t_pose * self.refacing.inverse() * self.target.to_t_pose[node]
+    }
+
+    fn hips_travel(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Channel> {
+        let Self { source, target, .. } = self;
+        let chain = Vec::from_iter(lineage(&source.skeleton.parents, source.hips));
+        let keys = chain.iter().flat_map(|&node| clip.channels_of(node));
+        let moves_hips = |channel: &&Channel| match channel.node == source.hips {
+            true => channel.property == Property::Translation,
+            false => channel.property.is_transform(),
+        };
+        let keys: Vec<_> = keys.filter(moves_hips).collect();
+        let times = sampler.times(&keys, chain.len())?;
+
+        let ratio = Some(target.hip_height() / source.hip_height())
+            .filter(|ratio| ratio.is_finite() && *ratio > 0.0);
+        // Between a `.vrma` and a VRM, the position itself is scaled.
+        let [from, to] =
+            match source.is_declared && target.is_declared && ratio.is_some() && !keys.is_empty() {
+                true => [Vec3::ZERO; 2],
+                false => [source, target].map(|rig| rig.places[rig.hips].translation.into()),
+            };
+        let into_parent = target.into_hips_parent();
+        let key = |&time: &f32| {
+            let upward = chain.iter().map(|&node| {
+                source
+                    .skeleton
+                    .keyed(node, clip.channels_of(node), time)
+                    .matrix()
+            });
+            let place = upward
+                .fold(Affine3A::IDENTITY, |below, above| above * below)
+                .translation;
+            let travel = self.refacing * (Vec3::from(place) - from) * ratio.unwrap_or(1.0);
+            into_parent.transform_point3(to + travel).to_array()
+        };
+        Ok(Channel::linear(
+            target.hips,
+            Property::Translation,
+            &times[..],
+            times.iter().flat_map(key),
+        ))
+    }
+}

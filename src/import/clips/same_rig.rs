@@ -1,0 +1,168 @@
+//! Plays a clip on the rig that it was made for.
+//!
+//! The keys stay as they are, unless the two files hold that rig in different ways: one in
+//! centimetres under a scaled node, say, or with Z up under a turned one.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::model::clip::{Channel, Clip, Property};
+use crate::model::skeleton::Skeleton;
+
+/// Two offsets of a bone agree to this share of their length.
+const SLACK: f32 = 0.01;
+/// An offset that is this much shorter than the longest is only rounding.
+const NEGLIGIBLE: f32 = 1e-3;
+
+pub(super) struct SameRig<'a> {
+    /// The source and the target.
+    skeletons: [&'a Skeleton; 2],
+    /// The transform of each of their nodes in model space, at rest.
+    places: [Vec<Affine3A>; 2],
+    namesakes: &'a [Option<usize>],
+    is_in_other_units: bool,
+    /// The share of the compared bones that lie alike in both.
+    pub agreement: f32,
+}
+
+impl<'a> SameRig<'a> {
+    /// `compared` are nodes of the source. Their offsets from their parents tell a rig, in any pose.
+    pub fn new(
+        skeletons: [&'a Skeleton; 2],
+        namesakes: &'a [Option<usize>],
+        compared: &[usize],
+    ) -> Self {
+        let places = skeletons.map(|skeleton| {
+            let mut places = Vec::new();
+            skeleton.pose(None, &mut places);
+            places
+        });
+        let mut rig = Self {
+            skeletons,
+            places,
+            namesakes,
+            is_in_other_units: false,
+            agreement: 1.0,
+        };
+        let pairs = compared
+            .iter()
+            .filter_map(|&node| Some([node, namesakes[node]?]));
+        let pairs: Vec<_> = pairs.collect();
+        let [as_they_are, converted] = [false, true].map(|is_converted| {
+            rig.is_in_other_units = is_converted;
+            rig.share_of_agreeing(&pairs)
+        });
+        rig.is_in_other_units = converted > as_they_are;
+        rig.agreement = converted.max(as_they_are);
+        rig
+    }
+
+    /// The clip's channels of translation, rotation and scale, on the target's nodes.
+    pub fn channels(&self, clip: &Clip) -> Vec<Channel> {
+        let transforms = clip
+            .channels()
+            .iter()
+            .filter(|channel| channel.property.is_transform());
+        let convert = |channel: &Channel| {
+            let pair = [channel.node, self.namesakes[channel.node]?];
+            let (turn, unit) = (self.parent_turn(pair), self.unit(pair));
+            let values = match channel.property {
+                _ if turn == Quat::IDENTITY && !self.is_in_other_units => channel.values.clone(),
+                Property::Translation => {
+                    map(channel, |offset| (turn * Vec3::from(offset) * unit).into())
+                }
+                Property::Rotation => map(channel, |rotation| {
+                    (turn * Quat::from_array(rotation)).into()
+                }),
+                _ => map(channel, |scale| {
+                    (Vec3::from(scale) * self.own_unit(pair)).into()
+                }),
+            };
+            Some(Channel {
+                node: pair[1],
+                values,
+                ..channel.clone()
+            })
+        };
+        transforms.filter_map(convert).collect()
+    }
+
+    fn share_of_agreeing(&self, pairs: &[[usize; 2]]) -> f32 {
+        let offsets = pairs.iter().map(|&pair| {
+            let [source, target] =
+                [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].translation);
+            [source * self.unit(pair), target]
+        });
+        let longest = offsets
+            .clone()
+            .map(|[source, _]| source.length())
+            .fold(0.0, f32::max);
+        let telling = offsets.filter(|[source, _]| source.length() > NEGLIGIBLE * longest);
+        let agreeing = telling
+            .clone()
+            .filter(|[source, target]| source.distance(*target) <= SLACK * source.length());
+        match telling.count() {
+            0 => 1.0,
+            all => agreeing.count() as f32 / all as f32,
+        }
+    }
+
+    fn parent_places(&self, pair: [usize; 2]) -> [Affine3A; 2] {
+        [0, 1].map(|side| {
+            self.skeletons[side].parents[pair[side]]
+                .map_or(Affine3A::IDENTITY, |parent| self.places[side][parent])
+        })
+    }
+
+    /// What a length of one in the source's keys is in the target's.
+    fn unit(&self, pair: [usize; 2]) -> f32 {
+        let [source, target] = self.parent_places(pair).map(size);
+        Some(source / target)
+            .filter(|unit| self.is_in_other_units && unit.is_normal())
+            .unwrap_or(1.0)
+    }
+
+    /// The same for a scale. It is not one on the node that converts the units.
+    fn own_unit(&self, pair: [usize; 2]) -> f32 {
+        let [source, target] =
+            [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].scale.length());
+        Some(target / source)
+            .filter(|unit| self.is_in_other_units && unit.is_normal())
+            .unwrap_or(1.0)
+    }
+
+    /// From the axes of the source's parent to those of the target's, where these are different
+    /// nodes and that brings the two rest poses nearer.
+    fn parent_turn(&self, pair: [usize; 2]) -> Quat {
+        let [above, other] = [0, 1].map(|side| self.skeletons[side].parents[pair[side]]);
+        if other.is_some() && above.and_then(|parent| self.namesakes[parent]) == other {
+            return Quat::IDENTITY;
+        }
+        let [from, to] = self
+            .parent_places(pair)
+            .map(|place| place.to_scale_rotation_translation().1);
+        let turn = to.inverse() * from;
+        let [source, target] =
+            [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].rotation);
+        match (turn * source).dot(target).abs() > source.dot(target).abs() + SLACK {
+            true => turn,
+            false => Quat::IDENTITY,
+        }
+    }
+}
+
+fn size(place: Affine3A) -> f32 {
+    place.matrix3.determinant().abs().cbrt()
+}
+
+/// The conversions are linear, so they hold for the tangents of cubic keys too.
+fn map<const N: usize>(channel: &Channel, convert: impl Fn([f32; N]) -> [f32; N]) -> Arc<[f32]> {
+    channel
+        .values
+        .as_chunks()
+        .0
+        .iter()
+        .flat_map(|&value| convert(value))
+        .collect()
+}

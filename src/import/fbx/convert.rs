@@ -1,0 +1,26 @@
+//! From ufbx's f64 types to ours.
+
+use glam::{Affine3A, DQuat, DVec3, Vec3};
+
+pub(super) fn vector(vector: ufbx::Vec3) -> Vec3 {
+    DVec3::new(vector.x, vector.y, vector.z).as_vec3()
+}
+
+pub(super) fn rotation(rotation: ufbx::Quat) -> glam::Quat {
+    DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w).as_quat()
+}
+
+pub(super) fn matrix(m: &ufbx::Matrix) -> Affine3A {
+    let columns = [
+        [m.m00, m.m10, m.m20],
+        [m.m01, m.m11, m.m21],
+        [m.m02, m.m12, m.m22],
+        [m.m03, m.m13, m.m23],
+    ];
+    Affine3A::from_cols_array_2d(&columns.map(|column| column.map(|number| number as f32)))
+}
+
+/// A node's index, which is the same in the model as in the file.
+pub(super) fn index(node: &ufbx::Node) -> usize {
+    node.element.typed_id as usize
+}

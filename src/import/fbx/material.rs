@@ -1,0 +1,175 @@
+//! Base colours and their images. Nothing here can stop a load: every fault is a warning.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::convert::matrix;
+use crate::error::Result;
+use crate::import::images::{BLEND_CUTOFF, Images};
+use crate::import::message::{Within, quoted};
+use crate::import::uri::{Folder, Resource};
+use crate::import::warnings::Warnings;
+use crate::model::appearance::{Appearance, Material};
+
+#[derive(Clone)]
+pub(super) struct MaterialUse {
+    /// An index into [`Appearance::materials`].
+    pub index: usize,
+    /// `None` without an image.
+    pub mapping: Option<Mapping>,
+}
+
+/// How corners find their place in a material's image.
+#[derive(Clone)]
+pub(super) struct Mapping {
+    uv_set: String,
+    transform: Affine3A,
+}
+
+impl Mapping {
+    /// The place of each corner of a mesh.
+    pub fn on(&self, mesh: &ufbx::Mesh) -> impl Fn(usize) -> Vec2 {
+        let named = mesh.uv_sets.iter().find(|set| *set.name == self.uv_set);
+        let uvs = named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
+        move |corner| {
+            let uv = uvs
+                .indices
+                .get(corner)
+                .and_then(|&row| uvs.values.get(row as usize));
+            let uv = uv.map_or(Vec3::ZERO, |uv| Vec3::new(uv.x as f32, uv.y as f32, 0.0));
+            let place = self.transform.transform_point3(uv);
+            // FBX counts from the bottom of an image.
+            Vec2::new(place.x, 1.0 - place.y)
+        }
+    }
+}
+
+pub(super) struct Materials<'a> {
+    /// Where FBX programs unpack a file's images: `hero.fbm` for `hero.fbx`.
+    media_folder: String,
+    folder: Folder<'a>,
+    warnings: &'a Warnings,
+    materials: Vec<Material>,
+    kept: Images,
+    /// By the material's index in the file.
+    uses: BTreeMap<u32, MaterialUse>,
+    /// By the name of the image's file. It holds `None` for a faulty one.
+    images: BTreeMap<String, Option<usize>>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(file_name: &str, folder: Folder<'a>, warnings: &'a Warnings) -> Self {
+        Self {
+            media_folder: Path::new(file_name)
+                .with_extension("fbm")
+                .display()
+                .to_string(),
+            folder,
+            warnings,
+            materials: Vec::new(),
+            kept: Images::default(),
+            uses: BTreeMap::new(),
+            images: BTreeMap::new(),
+        }
+    }
+
+    pub fn into_appearance(self) -> Appearance {
+        Appearance {
+            materials: self.materials,
+            images: self.kept.files,
+        }
+    }
+
+    /// Every image file that the scene refers to, needed or not.
+    pub fn files(&self, scene: &ufbx::Scene) -> Vec<PathBuf> {
+        let paths = scene
+            .textures
+            .iter()
+            .filter_map(|texture| match self.find(texture) {
+                Ok(Resource::File { path, .. }) => Some(path),
+                _ => None,
+            });
+        BTreeSet::from_iter(paths).into_iter().collect()
+    }
+
+    pub fn find_or_read(&mut self, material: &ufbx::Material) -> MaterialUse {
+        if let Some(known) = self.uses.get(&material.element.typed_id) {
+            return known.clone();
+        }
+        let (colour, factor) = (&material.pbr.base_color, &material.pbr.base_factor);
+        let texture = colour
+            .texture
+            .as_ref()
+            .and_then(|texture| texture.file_textures.first());
+        let image = texture.and_then(|texture| self.image(texture));
+        let factor = if factor.has_value {
+            factor.value_vec4.x
+        } else {
+            1.0
+        };
+        let ufbx::Vec4 { x, y, z, .. } = colour.value_vec4;
+        // A texture takes the place of the colour, and does not multiply it.
+        let [red, green, blue] = match image.is_none() && colour.has_value {
+            true => [x, y, z].map(|channel| (channel * factor).clamp(0.0, 1.0) as f32),
+            false => [1.0; 3],
+        };
+        let alphas = [
+            &material.pbr.opacity,
+            &material.fbx.transparency_color,
+            &material.fbx.transparency_factor,
+        ];
+        let has_holes = alphas.iter().any(|map| map.texture.is_some());
+        self.materials.push(Material {
+            base_colour: [red, green, blue, 1.0],
+            image,
+            alpha_cutoff: if has_holes { BLEND_CUTOFF } else { 0.0 },
+        });
+        let used = MaterialUse {
+            index: self.materials.len() - 1,
+            mapping: image.and(texture).map(|texture| Mapping {
+                uv_set: texture.uv_set.to_string(),
+                transform: matrix(&texture.uv_to_texture),
+            }),
+        };
+        self.uses.insert(material.element.typed_id, used.clone());
+        used
+    }
+
+    fn image(&mut self, texture: &ufbx::Texture) -> Option<usize> {
+        let name = written_path(texture);
+        if let Some(&known) = self.images.get(name).filter(|_| !name.is_empty()) {
+            return known;
+        }
+        let image = match &*texture.content {
+            [] => self.find(texture).and_then(|file| self.kept.read(file)),
+            embedded => self.kept.copy(embedded),
+        };
+        let image = self
+            .warnings
+            .tolerate("a texture", image.within(quoted(name)));
+        self.images.insert(name.into(), image);
+        image
+    }
+
+    /// The written path is often one of the artist's own machine, so the image is also looked for
+    /// beside the model.
+    fn find(&self, texture: &ufbx::Texture) -> Result<Resource> {
+        let written = written_path(texture);
+        let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
+        (self.folder.find_path(written))
+            .or_else(|_| {
+                self.folder
+                    .find_path(&format!("{}/{name}", self.media_folder))
+            })
+            .or_else(|_| self.folder.find_path(name))
+    }
+}
+
+fn written_path(texture: &ufbx::Texture) -> &str {
+    match &*texture.relative_filename {
+        "" => &texture.absolute_filename,
+        relative => relative,
+    }
+}

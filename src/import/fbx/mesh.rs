@@ -1,0 +1,172 @@
+//! Meshes. Polygons become triangles, and a vertex is split where its corners differ in normal or
+//! texture coordinates, as in glTF.
+
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::convert::{index, matrix, vector};
+use super::material::{MaterialUse, Materials};
+use super::shape::Shapes;
+use super::skin::Weights;
+use crate::error::{Result, require};
+use crate::import::budget::Budget;
+use crate::import::message::{Within, quoted};
+use crate::limits;
+use crate::model::builder::ModelBuilder;
+use crate::model::source::{Binding, Displacement, MeshSource, Primitive};
+
+/// To cut a polygon into triangles can take time with the square of its corners.
+const MOST_CORNERS: usize = 16_384;
+/// A position, a normal, texture coordinates and the index in the file.
+const VERTEX_BYTES: usize = 2 * size_of::<Vec3>() + size_of::<Vec2>() + size_of::<u32>();
+
+pub(super) fn read_all(
+    scene: &ufbx::Scene,
+    shapes: &Shapes,
+    materials: &mut Materials,
+    budget: &Budget,
+    builder: &mut ModelBuilder,
+) -> Result<()> {
+    let nodes = (&scene.nodes).into_iter();
+    let placed = nodes.filter_map(|node| Some((node, node.mesh.as_deref()?)));
+    let placed: Vec<_> = placed.filter(|(_, mesh)| mesh.num_triangles > 0).collect();
+    let triangles = placed.iter().map(|(_, mesh)| mesh.num_triangles);
+    limits::check(
+        "triangles",
+        triangles.fold(0, usize::saturating_add),
+        limits::TRIANGLES,
+    )?;
+
+    let (mut skins, mut joints) = (0, 0);
+    for (node, mesh) in placed {
+        // Each instance of a mesh is read anew.
+        budget.spend(
+            mesh.num_indices + mesh.num_vertices + mesh.material_parts.len(),
+            size_of::<u32>(),
+        )?;
+        let mut binding = Binding::Rigid(matrix(&node.geometry_to_node));
+        if let Some(weights) = Weights::of(mesh) {
+            let skin = weights.skin(node, mesh.num_vertices);
+            joints += skin.joints.len();
+            limits::check("joints", joints, limits::JOINTS)?;
+            builder.push_skin(skin);
+            binding = Binding::Skin(skins);
+            skins += 1;
+        }
+        let primitives = primitives(node, mesh, shapes, materials, budget);
+        builder.push_mesh(MeshSource {
+            node: index(node),
+            binding,
+            morph_weights: shapes.default_weights(index(node)),
+            primitives: primitives
+                .within(format_args!("the mesh of {}", quoted(&node.element.name)))?,
+        });
+    }
+    Ok(())
+}
+
+/// One for each material.
+fn primitives(
+    node: &ufbx::Node,
+    mesh: &ufbx::Mesh,
+    shapes: &Shapes,
+    materials: &mut Materials,
+    budget: &Budget,
+) -> Result<Vec<Primitive>> {
+    let count = mesh.vertices.len();
+    require!(
+        mesh.vertex_indices
+            .iter()
+            .all(|&vertex| (vertex as usize) < count),
+        "an index is past its {count} vertices"
+    );
+    limits::check(
+        "corners of a polygon",
+        mesh.max_face_triangles + 2,
+        MOST_CORNERS,
+    )?;
+    let displacements = shapes.displacements(index(node), budget)?;
+    let weights = Weights::of(mesh);
+    let mut primitives = Vec::new();
+    for part in mesh
+        .material_parts
+        .iter()
+        .filter(|part| part.num_triangles > 0)
+    {
+        let material = node.materials.get(part.index as usize);
+        let material = material.map(|material| materials.find_or_read(material));
+        let (mut primitive, origins) = triangulate(mesh, part, material.as_ref(), budget)?;
+        if let Some(weights) = &weights {
+            primitive.weights = weights.padded(&origins, budget)?;
+        }
+        for (vertex, &origin) in (0..).zip(&origins) {
+            let first = displacements.partition_point(|moved| moved.vertex < origin);
+            let end = displacements.partition_point(|moved| moved.vertex <= origin);
+            budget.spend(end - first, size_of::<Displacement>())?;
+            let own = displacements[first..end]
+                .iter()
+                .map(|&moved| Displacement { vertex, ..moved });
+            primitive.displacements.extend(own);
+        }
+        primitives.push(primitive);
+    }
+    Ok(primitives)
+}
+
+/// Also gives each new vertex's index in the file.
+fn triangulate(
+    mesh: &ufbx::Mesh,
+    part: &ufbx::MeshPart,
+    material: Option<&MaterialUse>,
+    budget: &Budget,
+) -> Result<(Primitive, Vec<u32>)> {
+    let mapping = material.and_then(|material| material.mapping.as_ref());
+    let uv_at = mapping.map(|mapping| mapping.on(mesh));
+    let normal_at = |corner: usize| {
+        let normals = &mesh.vertex_normal;
+        normals
+            .values
+            .get(*normals.indices.get(corner)? as usize)
+            .copied()
+    };
+    budget.spend(part.num_triangles, size_of::<[u32; 3]>())?;
+    let mut primitive = Primitive {
+        material: material.map(|material| material.index),
+        ..Primitive::default()
+    };
+    let (mut origins, mut known, mut corners) = (Vec::new(), FxHashMap::default(), Vec::new());
+    for &face in part
+        .face_indices
+        .iter()
+        .filter_map(|&face| mesh.faces.get(face as usize))
+    {
+        corners.resize(3 * face.num_indices as usize, 0);
+        let triangles = match face.num_indices {
+            ..3 => 0,
+            _ => ufbx::triangulate_face(&mut corners, mesh, face) as usize,
+        };
+        let before = origins.len();
+        for triangle in &corners.as_chunks::<3>().0[..triangles] {
+            let vertices = triangle.map(|corner| {
+                let origin = mesh.vertex_indices[corner as usize];
+                let normal = normal_at(corner as usize).map_or(Vec3::ZERO, vector);
+                let uv = uv_at
+                    .as_ref()
+                    .map_or(Vec2::ZERO, |uv_at| uv_at(corner as usize));
+                let looks = [normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
+                *known.entry((origin, looks)).or_insert_with(|| {
+                    primitive
+                        .positions
+                        .push(vector(mesh.vertices[origin as usize]));
+                    primitive.normals.push(normal);
+                    primitive.uvs.push(uv);
+                    origins.push(origin);
+                    origins.len() as u32 - 1
+                })
+            });
+            primitive.triangles.push(vertices);
+        }
+        budget.spend(origins.len() - before, VERTEX_BYTES)?;
+    }
+    Ok((primitive, origins))
+}

@@ -1,0 +1,58 @@
+//! The node hierarchy. ufbx has folded pivots and joint orientations into each node's transform.
+
+use ufbx::{ElementType, InheritMode};
+
+use super::convert::{index, rotation, vector};
+use crate::error::Result;
+use crate::limits;
+use crate::model::builder::ModelBuilder;
+use crate::model::inheritance::Inheritance;
+use crate::model::source::{Local, Node, Parts};
+
+pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Result<()> {
+    limits::check("nodes", scene.nodes.len(), limits::NODES)?;
+    for node in &scene.nodes {
+        let local = node.local_transform;
+        builder.push_node(Node {
+            name: Some(match node.is_root {
+                true => "RootNode".into(),
+                false => node.element.name.to_string(),
+            }),
+            parent: node.parent.as_deref().map(index),
+            rest: Some(Local::Parts(Parts {
+                translation: vector(local.translation),
+                rotation: rotation(local.rotation),
+                scale: vector(local.scale),
+            })),
+            is_visible: (node.visible || !can_be_hidden(node)) && !is_lesser_detail(node),
+        });
+    }
+    let inheritances: Vec<_> = scene.nodes.iter().map(|node| inheritance(node)).collect();
+    if inheritances.iter().any(|&one| one != Inheritance::Whole) {
+        builder.inheritances = inheritances;
+    }
+    Ok(())
+}
+
+/// Riggers hide bones and groups to tidy their view, and in FBX that need not hide what they carry.
+pub(super) fn can_be_hidden(node: &ufbx::Node) -> bool {
+    node.mesh.is_some() && node.children.is_empty()
+}
+
+/// The levels of detail of one mesh lie in the same place, and would clash with each other.
+fn is_lesser_detail(node: &ufbx::Node) -> bool {
+    node.parent.as_deref().is_some_and(|group| {
+        let first = group.children.first().map(|first| index(first));
+        group.attrib_type == ElementType::LodGroup && first != Some(index(node))
+    })
+}
+
+fn inheritance(node: &ufbx::Node) -> Inheritance {
+    match node.inherit_mode {
+        InheritMode::Normal => Inheritance::Whole,
+        _ if node.is_root => Inheritance::Whole,
+        _ => Inheritance::Unsheared {
+            scale_of: node.inherit_scale_node.as_deref().map(index),
+        },
+    }
+}

@@ -1,0 +1,76 @@
+//! Has ufbx parse a file, and words its errors.
+
+use ufbx::{AllocatorOpts, ErrorType, SceneRoot, SpaceConversion};
+
+use crate::error::{Error, Result, require};
+use crate::import::budget::Budget;
+use crate::import::format::{Format, Purpose, text};
+use crate::import::message::invalid;
+
+const MOST_NODE_DEPTH: u32 = 1_024;
+/// An exporter names itself this early in a file.
+const HEADER_BYTES: usize = 4_096;
+
+pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<SceneRoot> {
+    require!(
+        Format::of(bytes)? == Format::Fbx,
+        "it is glTF or other JSON, not FBX"
+    );
+    // An editor may have saved an ASCII file with a byte order mark.
+    let decoded = encoding_rs::Encoding::for_bom(bytes).map(|_| text(bytes));
+    let bytes = decoded.as_deref().map_or(bytes, str::as_bytes);
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(budget),
+        result_allocator: allocator(budget),
+        file_format: ufbx::FileFormat::Fbx,
+        load_external_files: false,
+        ignore_embedded: purpose == Purpose::Clips,
+        node_depth_limit: MOST_NODE_DEPTH,
+        // By default a bad index would silently become the last vertex.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
+        clean_skin_weights: true,
+        use_blender_pbr_material: true,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        handedness_conversion_axis: ufbx::MirrorAxis::X,
+        space_conversion: unit_conversion(bytes),
+        ..Default::default()
+    };
+    let scene = ufbx::load_memory(bytes, options).map_err(|error| describe(&error, budget))?;
+    budget.spend(scene.metadata.result_memory_used, 1)?;
+    Ok(scene)
+}
+
+/// Either way gives the same surface. The choice leaves the bones at a scale of one: Blender works
+/// in metres, and makes centimetres by scaling its topmost nodes.
+fn unit_conversion(bytes: &[u8]) -> SpaceConversion {
+    match text(&bytes[..bytes.len().min(HEADER_BYTES)]).contains("Blender") {
+        true => SpaceConversion::AdjustTransforms,
+        false => SpaceConversion::ModifyGeometry,
+    }
+}
+
+pub(super) fn allocator(budget: &Budget) -> AllocatorOpts {
+    AllocatorOpts {
+        // To ufbx, zero is no limit.
+        memory_limit: budget.left().max(1),
+        ..Default::default()
+    }
+}
+
+pub(super) fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
+    match error.type_ {
+        ErrorType::MemoryLimit => budget.exceeded(),
+        ErrorType::TruncatedFile => invalid("the FBX file is cut short"),
+        ErrorType::NodeDepthLimit => invalid(format_args!(
+            "its nodes lie more than {MOST_NODE_DEPTH} deep, which is the limit"
+        )),
+        ErrorType::UnsupportedVersion => {
+            invalid("it is damaged, or of an FBX version that is not read")
+        }
+        _ => invalid(format_args!(
+            "the FBX file is damaged or cut short: {}",
+            error.description
+        )),
+    }
+}

@@ -1,0 +1,57 @@
+//! A model's image files, which are checked and counted but stay undecoded.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader};
+
+use super::uri::Resource;
+use crate::error::{Result, require};
+
+/// Nothing is drawn blended, so a blended surface is solid wherever it is not nearly clear.
+pub(super) const BLEND_CUTOFF: f32 = 0.1;
+/// The bytes of all of a model's image files.
+const MOST_IMAGE_BYTES: usize = 256 << 20;
+
+/// Reads an image file in any format that a model's textures may have.
+pub fn image_reader(bytes: &[u8]) -> std::io::Result<ImageReader<Cursor<&[u8]>>> {
+    // TGA alone has no signature.
+    ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()
+}
+
+#[derive(Default)]
+pub(super) struct Images {
+    pub files: Vec<Vec<u8>>,
+    bytes: usize,
+}
+
+/// Each method gives the new image's index.
+impl Images {
+    pub fn copy(&mut self, bytes: &[u8]) -> Result<usize> {
+        self.count(bytes.len())?;
+        self.keep(bytes.to_vec())
+    }
+
+    pub fn read(&mut self, resource: Resource) -> Result<usize> {
+        self.count(resource.length())?;
+        self.keep(resource.read(MOST_IMAGE_BYTES)?)
+    }
+
+    fn count(&mut self, bytes: usize) -> Result<()> {
+        require!(
+            bytes <= MOST_IMAGE_BYTES - self.bytes,
+            "the model's images are past their limit of {} MiB",
+            MOST_IMAGE_BYTES >> 20
+        );
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    fn keep(&mut self, bytes: Vec<u8>) -> Result<usize> {
+        require!(
+            image_reader(&bytes).is_ok_and(|reader| reader.into_dimensions().is_ok()),
+            "it is not a readable PNG, JPEG, WebP, TGA or BMP image"
+        );
+        self.files.push(bytes);
+        Ok(self.files.len() - 1)
+    }
+}

@@ -1,0 +1,36 @@
+//! What a file says of its nodes besides where they are: which are a humanoid's bones, which hang
+//! on springs, and what its morph targets are called.
+
+use std::collections::BTreeMap;
+
+/// The meaning of a skeleton's nodes. Most files say none of this.
+#[derive(Debug, Default)]
+pub(crate) struct Rig {
+    pub humanoid: Option<Humanoid>,
+    /// For each node, whether a VRM player would swing it.
+    pub on_springs: Vec<bool>,
+    /// The names of a node's morph targets.
+    pub morph_names: BTreeMap<usize, Vec<String>>,
+    /// An avatar's expressions, by name.
+    pub expressions: BTreeMap<String, Expression>,
+    /// In a VRM animation: the node whose X coordinate is each expression's weight.
+    pub expression_nodes: BTreeMap<String, usize>,
+}
+
+/// A humanoid that its file declares, and that therefore rests upright in a T-pose.
+#[derive(Debug)]
+pub(crate) struct Humanoid {
+    /// Each bone's node, by the bone's name in VRM 1.0.
+    pub bones: BTreeMap<String, usize>,
+    /// A VRM 0.x faces −Z, and all others +Z.
+    pub faces_back: bool,
+}
+
+/// Morph targets that an animation drives together.
+#[derive(Debug)]
+pub(crate) struct Expression {
+    /// A node, a morph target of its mesh, and that target's weight at the full expression.
+    pub binds: Vec<(usize, usize, f32)>,
+    /// Whether it is only ever off or fully on.
+    pub is_binary: bool,
+}
