@@ -167,6 +167,7 @@ impl ModelBuilder {
         self.bind_own_nodes()?;
         let skeleton = self.take_skeleton()?;
         check::check_meshes(&self.skins, &self.meshes, &skeleton.names)?;
+        self.check_clips(&skeleton)?;
         let mut rest = Vec::new();
         skeleton.pose(None, &mut rest);
         let surface = Surface::new(self.skins, self.meshes, &rest)?;
@@ -198,11 +199,10 @@ impl ModelBuilder {
         })
     }
 
-    /// Checks the nodes, with the clips and the rig that refer to them.
+    /// Checks the nodes, and the rig that refers to them.
     pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
         let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
         let nodes = skeleton.names.len();
-        check::check_clips(&self.clips, &self.meshes, nodes)?;
         if !skeleton.constrain(&self.constraints)? {
             (self.warnings)
                 .push("left out node constraints that follow each other in a ring".into());
@@ -217,6 +217,10 @@ impl ModelBuilder {
             self.warnings.push(warning.into());
         }
         Ok(skeleton)
+    }
+
+    pub(crate) fn check_clips(&self, skeleton: &Skeleton) -> Result<()> {
+        check::check_clips(&self.clips, &self.meshes, skeleton.names.len())
     }
 
     fn node(&mut self, index: usize) -> Result<&mut Node> {

@@ -147,9 +147,7 @@ fn check_displacements(primitive: &Primitive, targets: usize) -> Result<()> {
 /// Checks that every channel drives something that exists, with values of its size.
 pub(super) fn check_clips(clips: &[Clip], meshes: &[MeshSource], node_count: usize) -> Result<()> {
     let mut targets_of_node = vec![Vec::new(); node_count];
-    for mesh in
-        (meshes.iter()).filter(|mesh| !mesh.morph_weights.is_empty() && mesh.node < node_count)
-    {
+    for mesh in meshes.iter().filter(|mesh| !mesh.morph_weights.is_empty()) {
         targets_of_node[mesh.node].push(mesh.morph_weights.len());
         targets_of_node[mesh.node].dedup();
     }

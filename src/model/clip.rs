@@ -229,6 +229,14 @@ impl Channel {
         }
     }
 
+    /// Whether its value may change with time.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn varies(&self) -> bool {
+        let (values, width) = (&self.values, self.width());
+        values[width..] != values[..values.len() - width]
+            || (self.interpolation == Interpolation::Cubic && self.times.len() > 1)
+    }
+
     /// How many numbers make one value.
     pub(crate) fn width(&self) -> usize {
         self.values.len() / (self.times.len() * self.values_per_key())

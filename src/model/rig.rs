@@ -3,10 +3,14 @@
 
 use std::collections::BTreeMap;
 
+use glam::Affine3A;
+
 /// The meaning of a skeleton's nodes. Most files say none of this.
 #[derive(Debug, Default)]
 pub(crate) struct Rig {
     pub humanoid: Option<Humanoid>,
+    /// Where nodes were, in model space, when a skin was bound to them.
+    pub bind_pose: BTreeMap<usize, Affine3A>,
     /// For each node, whether a VRM player would swing it.
     pub on_springs: Vec<bool>,
     /// The names of a node's morph targets.

@@ -82,7 +82,7 @@ impl Skeleton {
     }
 
     /// How many nodes lie above each node.
-    pub(super) fn depths(&self) -> Vec<u32> {
+    pub(crate) fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.parents.len()];
         for &node in &self.parents_first {
             depths[node] = self.parents[node].map_or(0, |parent| depths[parent] + 1);

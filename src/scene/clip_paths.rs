@@ -1,6 +1,6 @@
 //! From an entry of `animations` to files. It may be a file, a folder or a glob.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::models::builtin_name;
 use crate::error::{Error, Result};
@@ -58,20 +58,14 @@ pub(super) fn search(entry: &Path) -> Result<Option<Vec<PathBuf>>> {
     let options = glob::MatchOptions {
         case_sensitive: false,
         require_literal_separator: true,
-        // macOS leaves a `._walk.fbx` beside each file on a shared drive.
-        require_literal_leading_dot: true,
+        require_literal_leading_dot: false,
     };
     let matches = glob::glob_with(&pattern.to_string_lossy(), options)
         .map_err(|error| Error::in_file(entry, format!("it is not a glob: {}", error.msg)))?;
     let mut files = Vec::new();
     for path in matches {
         let path = path.map_err(|error| Error::in_file(entry, error))?;
-        let extension = path.extension().unwrap_or_default();
-        if EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-            && !path.is_dir()
-        {
+        if is_clip_file(&path, folder) {
             files.push(path);
             limits::check("clip files", files.len(), limits::CLIP_FILES)
                 .map_err(|error| Error::in_file(entry, error))?;
@@ -84,4 +78,18 @@ pub(super) fn search(entry: &Path) -> Result<Option<Vec<PathBuf>>> {
         )),
         false => Ok(Some(files)),
     }
+}
+
+fn is_clip_file(path: &Path, folder: &Path) -> bool {
+    // macOS leaves a `._walk.fbx` beside each file on a shared drive.
+    let mut names = path.strip_prefix(folder).unwrap_or(path).components();
+    let is_hidden = names.any(
+        |name| matches!(name, Component::Normal(name) if name.as_encoded_bytes().starts_with(b".")),
+    );
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+        && !is_hidden
+        && !path.is_dir()
 }

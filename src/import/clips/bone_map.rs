@@ -99,7 +99,7 @@ impl BoneMap {
         let map: MapJson = serde_json::from_str(json).map_err(invalid)?;
         for bone in map.humanoid.keys() {
             require!(
-                BUILT_IN.iter().any(|known| known.contains_key(bone)),
+                is_bone(bone),
                 "humanoid: {} is no bone of VRM 1.0, such as hips, upperChest or leftLowerArm",
                 quoted(bone)
             );
@@ -115,7 +115,9 @@ impl BoneMap {
     /// that finds most.
     pub(super) fn bones(&self, skeleton: &Skeleton, rig: &Rig) -> Bones {
         if let Some(humanoid) = &rig.humanoid {
-            return humanoid.bones.clone();
+            let mut bones = humanoid.bones.clone();
+            bones.retain(|bone, _| is_bone(bone));
+            return bones;
         }
         let mut nodes = HashMap::<_, Vec<_>>::new();
         for &node in &skeleton.parents_first {
@@ -154,6 +156,10 @@ impl BoneMap {
             .max_by_key(Bones::len)
             .unwrap_or_default()
     }
+}
+
+fn is_bone(name: &str) -> bool {
+    BUILT_IN.iter().any(|map| map.contains_key(name))
 }
 
 /// Exporters change case and punctuation: `upper_arm.L` becomes `upper_armL` or `UpperArm_L`.

@@ -94,6 +94,7 @@ impl<'a> Face<'a> {
 
     /// Each morph target gets the sum of what the expressions give it.
     fn expressions(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Vec<Channel>> {
+        sampler.count(1, self.file.rig.expression_nodes.len())?;
         let mut drivers = BTreeMap::<_, Vec<_>>::new();
         for (name, &source) in &self.file.rig.expression_nodes {
             let mut keys = clip.channels_of(source).iter();

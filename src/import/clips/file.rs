@@ -64,9 +64,11 @@ impl ClipFile {
     }
 
     fn new(path: &Path, mut builder: ModelBuilder) -> Result<Self> {
+        let skeleton = builder.take_skeleton()?;
+        builder.check_clips(&skeleton)?;
         Ok(Self {
             path: path.into(),
-            skeleton: builder.take_skeleton()?,
+            skeleton,
             rig: builder.rig,
             clips: builder.clips,
             is_grounded: false,

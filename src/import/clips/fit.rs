@@ -14,7 +14,7 @@ use super::times::Sampler;
 use crate::error::{Error, Result, require};
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
-use crate::model::clip::Clip;
+use crate::model::clip::{Channel, Clip};
 use crate::model::{Body, Model};
 
 /// A message shows this many names of a list.
@@ -71,7 +71,8 @@ impl ClipFile {
 
     fn namesakes(&self, model: &Model, bones: &BoneMap) -> Vec<Option<usize>> {
         // The names in a `.vrma` mean nothing.
-        match self.rig.humanoid.is_some() && !self.has_meshes() {
+        let is_vrm = self.rig.humanoid.is_some() || !self.rig.expression_nodes.is_empty();
+        match is_vrm && !self.has_meshes() {
             true => vec![None; self.skeleton.names.len()],
             false => namesakes(&self.skeleton, &model.data.skeleton, bones.renames()),
         }
@@ -99,7 +100,7 @@ impl<'a> Fit<'a> {
         map: &BoneMap,
         namesakes: &'a [Option<usize>],
     ) -> Self {
-        let skeletons = [&file.skeleton, &body.skeleton];
+        let same_rig = |compared: &[usize]| SameRig::new(file, &body.skeleton, namesakes, compared);
         let stances = (
             Stance::new(&file.skeleton, &file.rig, map),
             Stance::new(&body.skeleton, &body.rig, map),
@@ -124,7 +125,7 @@ impl<'a> Fit<'a> {
                 let has_same_names = shared
                     .clone()
                     .all(|(node, other)| namesakes[node] == Some(other));
-                let same = has_same_names.then(|| SameRig::new(skeletons, namesakes, &limbs));
+                let same = has_same_names.then(|| same_rig(&limbs));
                 match same.filter(|rig| rig.agreement == 1.0) {
                     Some(rig) => Way::ByName(rig),
                     None => Way::Retargeted(Retargeting::new(source, target).into()),
@@ -135,7 +136,7 @@ impl<'a> Fit<'a> {
                     file.skeleton.parents[node].is_some_and(|parent| namesakes[parent].is_some())
                 };
                 let inner = Vec::from_iter((0..namesakes.len()).filter(has_matched_parent));
-                Way::ByName(SameRig::new(skeletons, namesakes, &inner))
+                Way::ByName(same_rig(&inner))
             }
         };
         Self {
@@ -150,7 +151,7 @@ impl<'a> Fit<'a> {
     fn clips(&self, warnings: &Warnings) -> Result<Vec<Clip>> {
         require!(!self.file.clips.is_empty(), "it holds no clips");
         let face = Face::new(self.file, self.body, self.namesakes);
-        let moves_surface = self.nodes_that_move_the_surface();
+        let moves_surface = self.moves_surface();
         let mut sampler = Sampler::default();
         let mut clips = Vec::new();
         for clip in &self.file.clips {
@@ -159,7 +160,7 @@ impl<'a> Fit<'a> {
                 Way::Retargeted(retargeting) => retargeting.channels(clip, &mut sampler)?,
             };
             channels.extend(face.channels(clip, &mut sampler, warnings)?);
-            if !channels.iter().any(|channel| moves_surface[channel.node]) {
+            if !channels.iter().any(&moves_surface) {
                 warnings.add_about(
                     quoted(clip.name()),
                     "left out this clip, which moves none of the model's nodes",
@@ -177,39 +178,57 @@ impl<'a> Fit<'a> {
         if clips.is_empty() {
             return Err(self.mismatch());
         }
-        if let Way::ByName(rig) = &self.way {
-            let lost = self.describe().only_in_clips;
-            if !lost.is_empty() {
-                warnings.add(format_args!(
-                    "left out the keys of nodes that {} lacks: {}",
-                    self.body.name,
-                    some_of(&lost)
-                ));
-            }
-            if rig.agreement < 0.5 {
-                warnings.add(format_args!("its bones have other lengths or axes than those of {}, and its keys are used as they are", self.body.name));
-            }
-        }
+        self.warn_about_rigs(warnings);
         Ok(clips)
     }
 
-    /// For each of the model's nodes, whether its keys could change what is tested.
-    fn nodes_that_move_the_surface(&self) -> Vec<bool> {
+    fn warn_about_rigs(&self, warnings: &Warnings) {
+        let model = &self.body.name;
+        match &self.way {
+            Way::ByName(rig) => {
+                let lost = self.describe().only_in_clips;
+                if !lost.is_empty() {
+                    warnings.add(format_args!(
+                        "left out the keys of nodes that {model} lacks: {}",
+                        some_of(&lost)
+                    ));
+                }
+                if rig.agreement < 0.5 {
+                    warnings.add(format_args!("its bones have other lengths or axes than those of {model}, and its keys are used as they are"));
+                }
+            }
+            Way::Retargeted(retargeting) => {
+                for (rig, name) in [
+                    (&retargeting.source, "this file"),
+                    (&retargeting.target, model),
+                ] {
+                    if !rig.is_even {
+                        warnings.add(format_args!("{name} does not rest in a T-pose or an A-pose, so the retargeted limbs may point the wrong way; export it in its rest pose, or as FBX with its skin"));
+                    }
+                }
+            }
+        }
+    }
+
+    /// A test of whether a channel could change what is tested. Exporters key the node above a rig
+    /// in every clip, and `Armature` matches any rig's, so such a node has to really move.
+    fn moves_surface(&self) -> impl Fn(&Channel) -> bool {
         let Body {
             skeleton, surface, ..
         } = self.body;
-        let mut moves = vec![false; skeleton.names.len()];
+        let mut is_direct = vec![false; skeleton.names.len()];
         let joints = surface.joints.iter().map(|joint| joint.node);
         let meshes = surface.meshes.iter().map(|mesh| mesh.node);
         for node in joints.chain(meshes).chain(skeleton.constraint_sources()) {
-            moves[node] = true;
+            is_direct[node] = true;
         }
+        let mut is_above = vec![false; is_direct.len()];
         for &node in skeleton.parents_first.iter().rev() {
             if let Some(parent) = skeleton.parents[node] {
-                moves[parent] |= moves[node];
+                is_above[parent] |= is_above[node] || is_direct[node];
             }
         }
-        moves
+        move |channel| is_direct[channel.node] || (is_above[channel.node] && channel.varies())
     }
 
     fn describe(&self) -> BoneMatch {

@@ -30,7 +30,7 @@ pub(super) fn grounded(clip: &Clip, rig: &Stance) -> Result<Clip> {
         rig.skeleton.pose(Some((clip, time)), &mut places);
         let hips =
             Vec3::from(places[rig.hips].translation) + footing(&rig.places) - footing(&places);
-        rig.into_hips_parent().transform_point3(hips).to_array()
+        rig.into_hips_parent.transform_point3(hips).to_array()
     };
     let travel = Channel::linear(
         rig.hips,

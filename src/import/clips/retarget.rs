@@ -16,12 +16,14 @@ use crate::model::clip::{Channel, Clip, Property};
 use crate::model::constraint::lineage;
 
 pub(super) struct Retargeting<'a> {
-    source: Stance<'a>,
+    pub source: Stance<'a>,
     pub target: Stance<'a>,
     /// The source's node for each of the target's that has one.
     pub drivers: BTreeMap<usize, usize>,
     /// From the source's model space to the target's.
     refacing: Quat,
+    /// How far a bone may have to walk up the two skeletons.
+    depth: usize,
 }
 
 impl<'a> Retargeting<'a> {
@@ -31,6 +33,10 @@ impl<'a> Retargeting<'a> {
             .iter()
             .filter_map(|(bone, &node)| Some((node, *source.bones.get(bone)?)));
         Self {
+            depth: [&source, &target]
+                .map(|rig| rig.skeleton.depths().into_iter().max().unwrap_or(0) as usize)
+                .iter()
+                .sum(),
             drivers: shared.collect(),
             refacing: target.facing * source.facing.inverse(),
             source,
@@ -40,6 +46,7 @@ impl<'a> Retargeting<'a> {
 
     /// The target's channels, or none if the clip moves no bone that it follows.
     pub fn channels(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Vec<Channel>> {
+        sampler.count(self.drivers.len(), self.depth)?;
         let mut above = self
             .drivers
             .values()
@@ -134,7 +141,7 @@ impl<'a> Retargeting<'a> {
                 true => [Vec3::ZERO; 2],
                 false => [source, target].map(|rig| rig.places[rig.hips].translation.into()),
             };
-        let into_parent = target.into_hips_parent();
+        let into_parent = target.into_hips_parent;
         let key = |&time: &f32| {
             let upward = chain.iter().map(|&node| {
                 source

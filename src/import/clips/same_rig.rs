@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::file::ClipFile;
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::skeleton::Skeleton;
 
@@ -21,6 +22,8 @@ pub(super) struct SameRig<'a> {
     /// The transform of each of their nodes in model space, at rest.
     places: [Vec<Affine3A>; 2],
     namesakes: &'a [Option<usize>],
+    /// For each node of the source, whether its keys or those above it move the target.
+    is_driven: Vec<bool>,
     is_in_other_units: bool,
     /// The share of the compared bones that lie alike in both.
     pub agreement: f32,
@@ -29,10 +32,17 @@ pub(super) struct SameRig<'a> {
 impl<'a> SameRig<'a> {
     /// `compared` are nodes of the source. Their offsets from their parents tell a rig, in any pose.
     pub fn new(
-        skeletons: [&'a Skeleton; 2],
+        file: &'a ClipFile,
+        target: &'a Skeleton,
         namesakes: &'a [Option<usize>],
         compared: &[usize],
     ) -> Self {
+        let skeletons = [&file.skeleton, target];
+        let keyed = file
+            .keyed_nodes()
+            .into_iter()
+            .filter(|&node| namesakes[node].is_some());
+        let is_driven = file.skeleton.branches(&Vec::from_iter(keyed));
         let places = skeletons.map(|skeleton| {
             let mut places = Vec::new();
             skeleton.pose(None, &mut places);
@@ -42,6 +52,7 @@ impl<'a> SameRig<'a> {
             skeletons,
             places,
             namesakes,
+            is_driven,
             is_in_other_units: false,
             agreement: 1.0,
         };
@@ -132,11 +143,10 @@ impl<'a> SameRig<'a> {
             .unwrap_or(1.0)
     }
 
-    /// From the axes of the source's parent to those of the target's, where these are different
-    /// nodes and that brings the two rest poses nearer.
+    /// For a topmost keyed node: from the axes of the source's parent to those of the target's,
+    /// if that brings the two rest poses nearer.
     fn parent_turn(&self, pair: [usize; 2]) -> Quat {
-        let [above, other] = [0, 1].map(|side| self.skeletons[side].parents[pair[side]]);
-        if other.is_some() && above.and_then(|parent| self.namesakes[parent]) == other {
+        if self.skeletons[0].parents[pair[0]].is_some_and(|parent| self.is_driven[parent]) {
             return Quat::IDENTITY;
         }
         let [from, to] = self

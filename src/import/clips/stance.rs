@@ -23,17 +23,26 @@ const NEEDED_BONES: [&str; 9] = [
 /// Arms that rest within this angle of straight out are in a T-pose, and are left as they are.
 const T_POSE_SLACK: f32 = 15.0 * PI / 180.0;
 
+/// The joints of a rig at rest mirror each other to this share of its height.
+const SYMMETRY_SLACK: f32 = 0.05;
+/// Its thighs and shins hang within this angle of straight down.
+const LEG_SLACK: f32 = 35.0 * PI / 180.0;
+
 pub(super) struct Stance<'a> {
     pub skeleton: &'a Skeleton,
     pub bones: Bones,
     pub hips: usize,
     /// Whether its file says that it is a humanoid, as a VRM does.
     pub is_declared: bool,
-    /// Each node's transform in model space.
+    /// Whether it stands evenly, and was not saved in the middle of some motion.
+    pub is_even: bool,
+    /// Each node's transform in model space as it stands: as its file has it, or in the bind pose.
     pub places: Vec<Affine3A>,
-    /// Each node's rotation in model space.
+    /// From model space to the space that the hips' keys are in.
+    pub into_hips_parent: Affine3A,
+    /// Each node's rotation in model space, as its file has it.
     pub turns: Vec<Quat>,
-    /// For each node, the rotation in model space that would bring it into a T-pose.
+    /// For each node, the rotation in model space that would bring it from there into a T-pose.
     pub to_t_pose: Vec<Quat>,
     /// Takes X to its left, Y up and Z to its front.
     pub facing: Quat,
@@ -55,27 +64,34 @@ impl<'a> Stance<'a> {
         skeleton.pose(None, &mut places);
         let mut turns = Vec::from_iter(skeleton.rest_parts().iter().map(|parts| parts.rotation));
         for &node in &skeleton.parents_first {
-            turns[node] = skeleton.parents[node].map_or(turns[node], |parent| {
-                (turns[parent] * turns[node]).normalize()
-            });
+            if let Some(parent) = skeleton.parents[node] {
+                turns[node] = (turns[parent] * turns[node]).normalize();
+            }
         }
+        let hips = bones["hips"];
         let mut stance = Self {
             skeleton,
-            hips: bones["hips"],
+            hips,
             bones,
             is_declared: rig.humanoid.is_some(),
+            is_even: true,
+            into_hips_parent: skeleton.parents[hips]
+                .map_or(Affine3A::IDENTITY, |parent| places[parent].inverse()),
             to_t_pose: vec![Quat::IDENTITY; places.len()],
             places,
             turns,
             facing: Quat::IDENTITY,
         };
         match &rig.humanoid {
-            Some(humanoid) if humanoid.faces_back => {
-                stance.facing = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)
-            }
+            Some(humanoid) if humanoid.faces_back => stance.facing = Quat::from_rotation_y(PI),
             Some(_) => {}
             None => {
-                stance.facing = stance.find_facing().unwrap_or_default();
+                stance.look_at_pose();
+                // Exporters leave an FBX file's nodes in whichever pose was on screen.
+                if !stance.is_even && !rig.bind_pose.is_empty() {
+                    stance.take_bind_pose(rig);
+                    stance.look_at_pose();
+                }
                 stance.spread_arm("left", stance.facing * Vec3::X);
                 stance.spread_arm("right", stance.facing * Vec3::NEG_X);
             }
@@ -104,15 +120,63 @@ impl<'a> Stance<'a> {
         self.skeleton.parents[node].map_or(Quat::IDENTITY, |parent| self.turns[parent])
     }
 
-    /// From model space to the space that the hips' keys are in.
-    pub fn into_hips_parent(&self) -> Affine3A {
-        let parent = self.skeleton.parents[self.hips];
-        parent.map_or(Affine3A::IDENTITY, |parent| self.places[parent].inverse())
+    fn place(&self, bone: &str) -> Option<Vec3> {
+        Some(self.places[*self.bones.get(bone)?].translation.into())
     }
 
     fn way(&self, from: &str, to: &str) -> Option<Vec3> {
-        let place = |bone| Some(self.places[*self.bones.get(bone)?].translation);
-        Vec3::from(place(to)? - place(from)?).try_normalize()
+        (self.place(to)? - self.place(from)?).try_normalize()
+    }
+
+    fn look_at_pose(&mut self) {
+        self.facing = self.find_facing().unwrap_or_default();
+        self.is_even = self.stands_evenly() == Some(true);
+    }
+
+    fn stands_evenly(&self) -> Option<bool> {
+        let sideways = self.facing * Vec3::X;
+        let middle = self
+            .place("leftUpperLeg")?
+            .midpoint(self.place("rightUpperLeg")?);
+        let height = 2.0
+            * self
+                .place("leftUpperArm")?
+                .distance(self.place("leftLowerLeg")?);
+        let is_mirrored = |bone: &str| {
+            let [left, right] =
+                ["left", "right"].map(|side| Some(self.place(&format!("{side}{bone}"))? - middle));
+            left.zip(right).is_none_or(|(left, right)| {
+                left.reflect(sideways).distance(right) <= SYMMETRY_SLACK * height
+            })
+        };
+        let hangs = |[from, to]: [&str; 2]| {
+            self.way(from, to)
+                .is_none_or(|way| way.angle_between(-self.up()) <= LEG_SLACK)
+        };
+        let legs = [
+            ["leftUpperLeg", "leftLowerLeg"],
+            ["leftLowerLeg", "leftFoot"],
+        ];
+        Some(
+            ["UpperArm", "LowerArm", "Hand", "LowerLeg", "Foot"]
+                .into_iter()
+                .all(is_mirrored)
+                && legs.into_iter().all(hangs),
+        )
+    }
+
+    /// A node that no skin was bound to follows its parent there.
+    fn take_bind_pose(&mut self, rig: &Rig) {
+        for &node in &self.skeleton.parents_first {
+            if let Some(bind) = rig.bind_pose.get(&node) {
+                self.places[node] = *bind;
+                let turn = bind.to_scale_rotation_translation().1;
+                self.to_t_pose[node] = (turn * self.turns[node].inverse()).normalize();
+            } else if let Some(parent) = self.skeleton.parents[node] {
+                self.places[node] = self.places[parent] * self.skeleton.rest_parts()[node].matrix();
+                self.to_t_pose[node] = self.to_t_pose[parent];
+            }
+        }
     }
 
     /// Rigs stand along the axes, so the nearest axis is truer than a slightly leaning spine.
@@ -140,18 +204,21 @@ impl<'a> Stance<'a> {
         if !self.way(&upper, &lower).is_some_and(is_drooping) {
             return;
         }
+        let mut so_far = Quat::IDENTITY;
         for (bone, next) in [(&upper, &lower), (&lower, &hand)] {
-            let (node, Some(way)) = (self.bones[bone], self.way(bone, next)) else {
-                continue;
-            };
-            let so_far = self.to_t_pose[node];
-            let turn = Quat::from_rotation_arc((so_far * way).normalize(), outward) * so_far;
-            for (own, is_below) in self
+            let way = self
+                .way(bone, next)
+                .map_or(outward, |way| (so_far * way).normalize());
+            let turn = Quat::from_rotation_arc(way, outward);
+            so_far = turn * so_far;
+            let below = self.skeleton.branches(&[self.bones[bone]]);
+            for (own, _) in self
                 .to_t_pose
                 .iter_mut()
-                .zip(self.skeleton.branches(&[node]))
+                .zip(below)
+                .filter(|(_, is_below)| *is_below)
             {
-                *own = if is_below { turn } else { *own };
+                *own = turn * *own;
             }
         }
     }

@@ -29,12 +29,7 @@ impl Sampler {
     }
 
     fn choose(&mut self, channels: &[&Channel], nodes: usize, is_curved: bool) -> Result<Vec<f32>> {
-        let varies = |channel: &&&Channel| {
-            let values = &channel.values;
-            channel.interpolation == Interpolation::Cubic
-                || values[channel.width()..] != values[..values.len() - channel.width()]
-        };
-        let varying: Vec<_> = channels.iter().filter(varies).collect();
+        let varying: Vec<_> = channels.iter().filter(|channel| channel.varies()).collect();
         let mut keys = Vec::new();
         for channel in &varying {
             self.count(channel.times.len(), 1)?;
@@ -72,7 +67,7 @@ impl Sampler {
         Ok(times)
     }
 
-    fn count(&mut self, times: usize, nodes: usize) -> Result<()> {
+    pub fn count(&mut self, times: usize, nodes: usize) -> Result<()> {
         self.work = self.work.saturating_add(times.saturating_mul(nodes.max(1)));
         limits::check("samples to retarget", self.work, MOST_WORK)
     }

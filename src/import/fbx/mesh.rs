@@ -8,7 +8,7 @@ use super::convert::{index, matrix, vector};
 use super::material::{MaterialUse, Materials};
 use super::shape::Shapes;
 use super::skin::Weights;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
 use crate::limits;
@@ -73,13 +73,6 @@ fn primitives(
     materials: &mut Materials,
     budget: &Budget,
 ) -> Result<Vec<Primitive>> {
-    let count = mesh.vertices.len();
-    require!(
-        mesh.vertex_indices
-            .iter()
-            .all(|&vertex| (vertex as usize) < count),
-        "an index is past its {count} vertices"
-    );
     limits::check(
         "corners of a polygon",
         mesh.max_face_triangles + 2,
@@ -113,7 +106,7 @@ fn primitives(
     Ok(primitives)
 }
 
-/// Also gives each new vertex's index in the file.
+/// Also gives each new vertex's index in the file. ufbx has checked those indices.
 fn triangulate(
     mesh: &ufbx::Mesh,
     part: &ufbx::MeshPart,

@@ -45,6 +45,10 @@ pub(super) fn read(
             builder.file_has_meshes || scene.anim_curves.is_empty(),
             "{ONLY_CLIPS}"
         );
+        require!(
+            builder.file_has_meshes,
+            "the model has no triangles: it is an FBX file without meshes"
+        );
         unapplied::warn_about_surfaces(&scene, &warnings);
         let mut materials = Materials::new(name, Folder::new(folder), &warnings);
         mesh::read_all(&scene, &shapes, &mut materials, &budget, &mut builder)?;

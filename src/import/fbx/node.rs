@@ -2,7 +2,7 @@
 
 use ufbx::{ElementType, InheritMode};
 
-use super::convert::{index, rotation, vector};
+use super::convert::{index, matrix, rotation, vector};
 use crate::error::Result;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
@@ -31,6 +31,18 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
     if inheritances.iter().any(|&one| one != Inheritance::Whole) {
         builder.inheritances = inheritances;
     }
+    let poses = scene.poses.iter().filter(|pose| pose.is_bind_pose);
+    let posed = poses
+        .flat_map(|pose| &pose.bone_poses)
+        .map(|bone| (index(&bone.bone_node), matrix(&bone.bone_to_world)));
+    let clusters = scene.skin_clusters.iter();
+    let bound = clusters.filter_map(|cluster| {
+        Some((
+            index(cluster.bone_node.as_deref()?),
+            matrix(&cluster.bind_to_world),
+        ))
+    });
+    builder.rig.bind_pose = posed.chain(bound).collect();
     Ok(())
 }
 

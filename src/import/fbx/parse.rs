@@ -7,6 +7,8 @@ use crate::import::budget::Budget;
 use crate::import::format::{Format, Purpose, text};
 use crate::import::message::invalid;
 
+const BINARY_MARK: &[u8] = b"Kaydara FBX Binary";
+const CUT_SHORT: &str = "the FBX file is cut short";
 const MOST_NODE_DEPTH: u32 = 1_024;
 /// An exporter names itself this early in a file.
 const HEADER_BYTES: usize = 4_096;
@@ -19,6 +21,10 @@ pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<S
     // An editor may have saved an ASCII file with a byte order mark.
     let decoded = encoding_rs::Encoding::for_bom(bytes).map(|_| text(bytes));
     let bytes = decoded.as_deref().map_or(bytes, str::as_bytes);
+    require!(
+        bytes.starts_with(BINARY_MARK) || closes_its_braces(bytes),
+        "{CUT_SHORT}"
+    );
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(budget),
         result_allocator: allocator(budget),
@@ -26,8 +32,6 @@ pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<S
         load_external_files: false,
         ignore_embedded: purpose == Purpose::Clips,
         node_depth_limit: MOST_NODE_DEPTH,
-        // By default a bad index would silently become the last vertex.
-        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         clean_skin_weights: true,
         use_blender_pbr_material: true,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
@@ -39,6 +43,24 @@ pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<S
     let scene = ufbx::load_memory(bytes, options).map_err(|error| describe(&error, budget))?;
     budget.spend(scene.metadata.result_memory_used, 1)?;
     Ok(scene)
+}
+
+/// ufbx takes an ASCII file that ends between two records for a whole one.
+fn closes_its_braces(text: &[u8]) -> bool {
+    let mut depth = 0_i64;
+    // The byte that will end a string or a comment.
+    let mut awaited = None;
+    for &byte in text {
+        match (awaited, byte) {
+            (Some(end), _) => awaited = awaited.filter(|_| byte != end),
+            (None, b'"') => awaited = Some(b'"'),
+            (None, b';') => awaited = Some(b'\n'),
+            (None, b'{') => depth += 1,
+            (None, b'}') => depth -= 1,
+            _ => {}
+        }
+    }
+    depth <= 0
 }
 
 /// Either way gives the same surface. The choice leaves the bones at a scale of one: Blender works
@@ -61,7 +83,10 @@ pub(super) fn allocator(budget: &Budget) -> AllocatorOpts {
 pub(super) fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
     match error.type_ {
         ErrorType::MemoryLimit => budget.exceeded(),
-        ErrorType::TruncatedFile => invalid("the FBX file is cut short"),
+        ErrorType::TruncatedFile => invalid(CUT_SHORT),
+        ErrorType::Unknown => invalid(
+            "the FBX file is damaged: a record is malformed, or an index or a count does not fit its list",
+        ),
         ErrorType::NodeDepthLimit => invalid(format_args!(
             "its nodes lie more than {MOST_NODE_DEPTH} deep, which is the limit"
         )),
@@ -69,7 +94,7 @@ pub(super) fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
             invalid("it is damaged, or of an FBX version that is not read")
         }
         _ => invalid(format_args!(
-            "the FBX file is damaged or cut short: {}",
+            "the FBX file is damaged: {}",
             error.description
         )),
     }
