@@ -66,8 +66,8 @@ const POSES: [(&[Turn], bool); 17] = [
     (&[ARMS_FORWARD], false),
     (
         &[
-            ("UpperArm", [0.0, -30.0, -35.0]),
-            ("LowerArm", [0.0, -120.0, 0.0]),
+            ("UpperArm", [0.0, 0.0, -25.0]),
+            ("LowerArm", [0.0, -115.0, 0.0]),
             ("Hand", [0.0, 0.0, -45.0]),
         ],
         false,

@@ -7,7 +7,7 @@ use super::convert::{index, rotation, vector};
 use super::node::can_be_hidden;
 use super::parse::{allocator, describe};
 use super::shape::{Shapes, Slider};
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
 use crate::model::builder::ModelBuilder;
@@ -24,6 +24,12 @@ pub(super) fn read_all(
     budget: &Budget,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
+    // With such a time, ufbx would bake for ever.
+    let mut keys = scene.anim_curves.iter().flat_map(|curve| &curve.keyframes);
+    require!(
+        keys.all(|key| key.time.is_finite()),
+        "a key's time is not a finite number"
+    );
     // Exporters add a `Take 001` that holds nothing.
     for stack in scene.anim_stacks.iter().filter(|stack| has_keys(stack)) {
         let name = &stack.element.name;
