@@ -4,6 +4,7 @@ mod absent_parts;
 mod baselines;
 mod bench;
 mod check;
+mod clips;
 mod export;
 mod info;
 mod models;

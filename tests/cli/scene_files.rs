@@ -173,6 +173,8 @@ fn a_saved_scene_is_the_same_but_for_its_paths() {
     let scene = read(&sandbox, "scene.json").remove(0).scene.unwrap();
     let text = scene.to_json(&sandbox.path("deep/er/saved.json")).unwrap();
     wanted["actors"][0]["model"] = json!("../../slider.gltf");
+    wanted["actors"][0]["animations"] = json!(["../../sl*.gltf"]);
+    wanted["actors"][0]["bone_map"] = json!("../../bones.json");
     let saved: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(saved, wanted);
     assert!(scene.to_json(&sandbox.path("gone/saved.json")).is_err());
@@ -181,6 +183,8 @@ fn a_saved_scene_is_the_same_but_for_its_paths() {
 #[test]
 fn mutated_scenes_never_panic() {
     let sandbox = Sandbox::new();
+    sandbox.write("slow.gltf", sandbox.read("slider.gltf"));
+    sandbox.write("bones.json", "{}");
     let mut loader = Loader::new();
     let mut random = fastrand::Rng::with_seed(3);
     let clean: Vec<char> = format!("{0}\n{0:#}", scene_with_every_key())

@@ -21,7 +21,7 @@ const OBJECTS: [(&str, &str); 4] = [
 pub fn scene_with_every_key() -> Value {
     json!({
         "actors": [{
-            "name": "hero", "model": "slider.gltf", "clip": "Slide", "time": 0.1, "loop": true,
+            "name": "hero", "model": "slider.gltf", "animations": ["sl*.gltf"], "bone_map": "bones.json", "clip": "Slide", "time": 0.1, "loop": true,
             "position": [1e7, 0.1, 0.0], "rotation": [0.0, 0.38, 0.0, 0.92], "scale": [1.0, -1.1, 1.0],
             "hide": ["r*"], "surface_only": true, "layers": ["ally"], "mask": [],
         }, {"model": "builtin:knight", "clip": 1, "scale": 0.5}],

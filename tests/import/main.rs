@@ -1,11 +1,17 @@
-//! Reads generated glTF files, and checks their poses on the CPU.
+//! Reads generated glTF and FBX files, and checks their poses on the CPU.
 
 mod accessors;
 mod allocator;
 mod amplification;
 mod animation;
+mod avatars;
+mod clips;
 mod compression;
+mod fbx;
+mod fbx_mutation;
+mod fbx_writer;
 mod files;
+mod humanoid;
 mod materials;
 mod mutation;
 mod posing;

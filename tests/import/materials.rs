@@ -3,17 +3,22 @@
 use std::io::Cursor;
 
 use glam::Vec2;
+use image::ImageFormat;
 use occlide::Model;
 use occlide::unstable::model_data;
 use serde_json::json;
 
 use crate::posing::assert_at_rest;
-use crate::writer::{Gltf, TRIANGLE, data_uri};
+use crate::writer::{Gltf, TRIANGLE, append, data_uri};
 
-fn png() -> Vec<u8> {
+pub fn png() -> Vec<u8> {
+    encoded(ImageFormat::Png)
+}
+
+fn encoded(format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let image = image::RgbImage::new(2, 2);
-    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    image.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 
@@ -93,20 +98,54 @@ fn images_come_from_files_and_data_uris_and_a_missing_one_is_a_warning() {
 }
 
 #[test]
+fn webp_tga_and_bmp_images_are_read() {
+    for format in [ImageFormat::WebP, ImageFormat::Tga, ImageFormat::Bmp] {
+        let mut file = painted();
+        file.json["images"][0]["bufferView"] = file.view(&encoded(format)).into();
+        file.json["textures"][0] = json!({"extensions": {"EXT_texture_webp": {"source": 0}}});
+        file.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
+        let model = file.load();
+        assert_eq!(model.warnings(), [""; 0]);
+        let image = occlide::unstable::image_reader(&model_data(&model).appearance.images[0]);
+        assert_eq!(image.unwrap().decode().unwrap().width(), 2);
+    }
+}
+
+#[test]
+fn faults_of_one_kind_make_one_warning() {
+    let mut file = painted();
+    for index in 1..=3 {
+        let source = file.push("images", json!({"uri": format!("{index}.png")}));
+        file.push("textures", json!({"source": source}));
+        let mut primitive = file.primitive().clone();
+        primitive["material"] = file
+            .push(
+                "materials",
+                json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": index}}}),
+            )
+            .into();
+        append(&mut file.json["meshes"][0]["primitives"], primitive);
+    }
+    let [warning] = &file.load().warnings().to_vec()[..] else {
+        panic!("not one warning")
+    };
+    assert!(
+        warning.contains("1.png") && warning.ends_with("(and 2 more like it)"),
+        "{warning}"
+    );
+}
+
+#[test]
 fn faults_in_how_a_model_looks_are_warnings() {
     for (pointer, value, warning) in [
-        (
-            "/images/0/bufferView",
-            json!(0),
-            "not a readable PNG or JPEG",
-        ),
+        ("/images/0/bufferView", json!(0), "not a readable PNG, JPEG"),
         (
             "/images/0/bufferView",
             json!(99),
             "buffer view 99 does not exist",
         ),
         ("/images", json!({}), "\"images\" is not a list"),
-        ("/textures/0", json!({}), "no PNG or JPEG image"),
+        ("/textures/0", json!({}), "no PNG, JPEG or WebP image"),
         ("/textures", json!([]), "texture 0 does not exist"),
         (
             "/materials/0/pbrMetallicRoughness/baseColorFactor",

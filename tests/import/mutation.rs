@@ -1,11 +1,14 @@
 //! Seeded damage to sound files. A mutant may load or be refused, but never panic or take much memory.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fastrand::Rng;
-use occlide::{Actors, Error, Model};
+use occlide::{Actors, Error, Model, Result};
 use serde_json::{Value, json};
 
 use crate::allocator::with_peak;
 use crate::animation::{morphing, sliding};
+use crate::avatars::constrained;
 use crate::compression::{draco_grid, meshopt_grid};
 use crate::materials::painted;
 use crate::posing::NAME;
@@ -37,6 +40,10 @@ fn sound_files() -> Vec<Gltf> {
         skinned,
         morphing,
         sliding("CUBICSPLINE", &[0.0, 1.0], &[1.0; 6]),
+        constrained(
+            json!({"aim": {"source": 2, "aimAxis": "PositiveY", "weight": 1}}),
+            [glam::DQuat::IDENTITY; 3],
+        ),
         instanced(),
         painted(),
         meshopt_grid("TRIANGLES"),
@@ -87,7 +94,7 @@ fn mutate_json(json: &mut Value, random: &mut Rng) {
     };
 }
 
-fn mutate_bytes(bytes: &mut [u8], random: &mut Rng) {
+pub fn mutate_bytes(bytes: &mut [u8], random: &mut Rng) {
     let at = random.usize(..bytes.len() - 3);
     let words = [u32::MAX, f32::MAX.to_bits(), f32::INFINITY.to_bits(), 0];
     match random.u8(..3) {
@@ -97,7 +104,7 @@ fn mutate_bytes(bytes: &mut [u8], random: &mut Rng) {
     }
 }
 
-fn mutant(sound: &Gltf, random: &mut Rng) -> Vec<u8> {
+pub fn mutant(sound: &Gltf, random: &mut Rng) -> Vec<u8> {
     let mut file = sound.clone();
     let kind = random.u8(..10);
     for _ in 0..random.u8(1..=3) {
@@ -150,8 +157,8 @@ fn check_poses(model: &Model) {
 }
 
 /// Whether the mutant loads.
-fn try_mutant(bytes: &[u8]) -> bool {
-    let (result, peak) = with_peak(|| Model::from_gltf(NAME, bytes));
+fn try_mutant(load: impl FnOnce() -> Result<Model>) -> bool {
+    let (result, peak) = with_peak(load);
     assert!(peak <= MOST_BYTES, "{peak} bytes at the peak");
     match &result {
         Ok(model) => check_poses(model),
@@ -163,21 +170,28 @@ fn try_mutant(bytes: &[u8]) -> bool {
     result.is_ok()
 }
 
+#[track_caller]
+pub fn assert_mutants_are_handled(
+    sound: &[u8],
+    load: impl Fn(&[u8]) -> Result<Model>,
+    mutant: impl Fn(&mut Rng) -> Vec<u8>,
+) {
+    assert!(try_mutant(|| load(sound)));
+    let mut loaded = 0;
+    for seed in 0..MUTANTS_OF_EACH {
+        let bytes = mutant(&mut Rng::with_seed(seed));
+        let outcome = catch_unwind(AssertUnwindSafe(|| try_mutant(|| load(&bytes))));
+        loaded += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}")));
+    }
+    // Otherwise the mutations would be too gentle or too rough to reach much.
+    let plausible = MUTANTS_OF_EACH / 50..MUTANTS_OF_EACH * 3 / 4;
+    assert!(plausible.contains(&loaded), "{loaded} mutants load");
+}
+
 #[test]
 fn mutants_load_or_are_refused_cleanly() {
-    for (index, sound) in sound_files().iter().enumerate() {
-        assert!(try_mutant(&sound.glb()));
-        let mut loaded = 0;
-        for seed in 0..MUTANTS_OF_EACH {
-            let bytes = mutant(sound, &mut Rng::with_seed(seed));
-            let outcome = std::panic::catch_unwind(|| try_mutant(&bytes));
-            loaded += u64::from(outcome.unwrap_or_else(|_| panic!("file {index}, seed {seed}")));
-        }
-        // Otherwise the mutations would be too gentle or too rough to reach much.
-        let plausible = MUTANTS_OF_EACH / 50..MUTANTS_OF_EACH * 3 / 4;
-        assert!(
-            plausible.contains(&loaded),
-            "{loaded} mutants of file {index} load"
-        );
+    for sound in sound_files() {
+        let load = |bytes: &[u8]| Model::from_gltf(NAME, bytes);
+        assert_mutants_are_handled(&sound.glb(), load, |random| mutant(&sound, random));
     }
 }

@@ -1,6 +1,6 @@
 //! Loads a written file, poses it on the CPU, and compares.
 
-use glam::{Affine3A, DVec3};
+use glam::{Affine3A, DQuat, DVec3};
 use occlide::unstable::{Pose, model_data};
 use occlide::{Error, Model, Result};
 
@@ -39,9 +39,33 @@ pub fn assert_refused(result: Result<Model>, file: &str, cause: &str) {
 
 /// Each triangle's corners, one after another: at a time of the first clip, or at rest.
 pub fn corners(model: &Model, time: Option<f32>) -> Vec<[f64; 3]> {
-    let data = model_data(model);
+    skin(model, &pose(model, time.map(|time| (0, time))))
+}
+
+pub fn corners_in(model: &Model, clip: usize, time: f32) -> Vec<[f64; 3]> {
+    skin(model, &pose(model, Some((clip, time))))
+}
+
+/// Each node's position and rotation in model space, at a time of the first clip.
+pub fn nodes_at(model: &Model, time: f32) -> Vec<(DVec3, DQuat)> {
+    let nodes = pose(model, Some((0, time))).nodes.into_iter();
+    let parts = nodes.map(|node| node.as_daffine3().to_scale_rotation_translation());
+    parts
+        .map(|(_, rotation, position)| (position, rotation.normalize()))
+        .collect()
+}
+
+fn pose(model: &Model, moment: Option<(usize, f32)>) -> Pose {
     let mut pose = Pose::default();
-    data.sample(time.map(|time| (&model.clips()[0], time)), &mut pose);
+    model_data(model).sample(
+        moment.map(|(clip, time)| (&model.clips()[clip], time)),
+        &mut pose,
+    );
+    pose
+}
+
+fn skin(model: &Model, pose: &Pose) -> Vec<[f64; 3]> {
+    let data = model_data(model);
     let palette: Vec<_> = data
         .surface
         .palette(Affine3A::IDENTITY, &pose.nodes)

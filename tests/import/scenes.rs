@@ -137,9 +137,9 @@ fn a_required_extension_stops_the_load_only_if_it_may_change_geometry() {
     let mut file = Gltf::triangle();
     for name in [
         "KHR_materials_unlit",
-        "EXT_texture_webp",
+        "KHR_texture_basisu",
         "KHR_lights_punctual",
-        "VRMC_vrm",
+        "VRMC_springBone",
     ] {
         file.json["extensionsRequired"] = json!([name]);
         assert!(file.load().warnings()[0].contains(name));

@@ -129,3 +129,19 @@ fn the_timeline_marks_where_the_duel_collides() {
     assert_eq!(check(&desktop, "blow.json")["collisions"][0]["b"], "dragon");
     program.quit("ctrl+q");
 }
+
+#[test]
+fn clips_go_to_the_only_actor_and_are_saved_with_the_scene() {
+    let desktop = Desktop::new();
+    let mut program = Program::start(&desktop, "builtin:knight --time 0");
+    program.wait_to_see("the knight", |screen| {
+        (screen.count(BLUE) > 0).then_some(())
+    });
+    program.enter_path("ctrl+o", "builtin:range");
+    program.wait_to_read("opened builtin:range");
+    let saved = program.save("ranging.json");
+    assert_eq!(saved["actors"][0]["animations"][0], "builtin:range");
+    assert_eq!(saved["actors"][0]["clip"], "range");
+    assert!(check(&desktop, "ranging.json")["error"].is_null());
+    program.quit("ctrl+q");
+}
