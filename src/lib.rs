@@ -24,6 +24,7 @@
 //! | load a character | `Model::load`, or [`ModelBuilder`] for your own meshes |
 //! | play clips from other files on it | `ClipFile` and `Model::with_clips` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
+//! | ask when, how near and how deep they touch | [`Actors::start_motion`] and [`Measures`] |
 //! | test them on a device of occlide's own | [`World`] |
 //! | test them on your device, in your command buffer | [`Detector`] |
 //! | choose between depth tests and exact triangles | [`Settings`] and [`Method`] |
@@ -78,12 +79,14 @@ pub use model::keys::Keys;
 pub use model::mesh_input::{MeshInput, Strided};
 pub use model::{ClipKey, Model};
 pub use plan::actors::Actors;
+pub use plan::animation::Track;
+pub use plan::measures::Measures;
 pub use plan::placement::{Layers, Transform};
 pub use plan::probe::Probe;
 pub use plan::views::{Camera, Views};
 pub use report::{
-    ActorId, Bone, Contact, Event, Hit, Latency, Method, ModelId, Pair, ProbeResult, QueryCounts,
-    Report, StageTime, Verdict,
+    ActorId, Bone, Contact, Event, Hit, Impact, Latency, Method, ModelId, Near, Pair, Penetration,
+    ProbeResult, QueryCounts, Report, Spot, StageTime, Verdict,
 };
 pub use world::playback::{Activity, Pace, Playback};
 pub use world::{Config, World};

@@ -18,12 +18,16 @@ pub const TERMS_PER_VERTEX: usize = 4_096;
 pub const CLIP_FILES: usize = 10_000;
 /// Actors alive at once.
 pub const ACTORS: usize = 65_536;
-/// Pairs of actors whose boxes overlap, in one frame.
+/// Pairs of actors whose boxes overlap, in one frame, and the steps of their motions together.
 pub const PAIRS: usize = 1_000_000;
 /// Probes in one frame.
 pub const PROBES: usize = 1_000_000;
 /// Meetings of a probe and an actor's box, in one frame.
 pub const PROBE_MEETINGS: usize = 2_000_000;
+/// Straight steps in one actor's motion. Each key that its clips pass takes one or more.
+pub const MOTION_STEPS: usize = 4_096;
+/// Carriers above an actor that is attached.
+pub const CARRIERS: usize = 64;
 /// Frames in flight.
 pub const FRAMES_IN_FLIGHT: usize = 16;
 /// Pixels along a side of a view of the depth methods.

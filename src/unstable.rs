@@ -46,7 +46,7 @@ pub fn read_vertices(world: &mut World, actor: ActorId) -> Result<Vec<[f64; 3]>>
 
 /// Poses the actors, and gives the pairs whose boxes overlap and whose layers meet, sorted.
 pub fn candidate_pairs(actors: &mut Actors) -> Result<Vec<(ActorId, ActorId)>> {
-    let plan = FramePlan::new(actors, ExtraPairs::default())?;
+    let plan = FramePlan::new(actors, ExtraPairs::default(), Settings::default().precision)?;
     Ok((0..plan.pairs.len())
         .map(|pair| plan.actors_of(pair).map(|actor| actor.id).into())
         .collect())
@@ -54,7 +54,7 @@ pub fn candidate_pairs(actors: &mut Actors) -> Result<Vec<(ActorId, ActorId)>> {
 
 /// Poses and bounds the actors, as a frame does first.
 pub fn pose_all(actors: &mut Actors) -> Result<()> {
-    crate::plan::frame::pose_all(&mut actors.slots)
+    crate::plan::frame::pose_all(actors)
 }
 
 /// What it takes to skin an actor.
@@ -74,9 +74,9 @@ pub fn posed(actors: &Actors, actor: ActorId) -> Result<Posed<'_>> {
     let actor = actors.get(actor)?;
     Ok(Posed {
         position: actor.position,
-        palette: &actor.palette,
+        palette: &actor.posture.palette,
         morph_weights: &actor.pose.morph_weights,
-        absent: &actor.absent,
+        absent: &actor.posture.absent,
     })
 }
 

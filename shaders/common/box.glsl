@@ -35,7 +35,22 @@ bool overlap(Box a, Box b) {
     return all(lessThanEqual(both.low, both.high));
 }
 
+// It is huge if either is empty.
+float squared_gap(Box a, Box b) {
+    vec3 gap = clamp(max(a.low - b.high, b.low - a.high), 0.0, 1e18);
+    return dot(gap, gap);
+}
+
 mat3x4 absolute(mat3x4 matrix) { return mat3x4(abs(matrix[0]), abs(matrix[1]), abs(matrix[2])); }
+
+// The rows of a matrix's linear part, divided by their largest number.
+mat3 normalised_rows(mat3x4 matrix, out float size) {
+    mat3 rows = mat3(matrix);
+    size = max(largest(max(abs(rows[0]), max(abs(rows[1]), abs(rows[2])))), 1e-37);
+    return rows * (1.0 / size);
+}
+
+mat3 cofactors_of(mat3 rows) { return mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1])); }
 
 // The box around this one's moved corners.
 Box moved(Box box, mat3x4 matrix) {

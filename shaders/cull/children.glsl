@@ -1,6 +1,7 @@
-// Pairs the children of two nodes.
+// Pairs the children of two nodes: those that overlap or, in a variant, those that are within reach or meet on a leg.
 
 #include "resources/kernel.glsl"
+#include "cull/legs.glsl"
 
 // A bit for each pair of children: 8i + j for a's child i and b's child j.
 #define ChildPairs uvec2
@@ -33,7 +34,12 @@ uvec2 pop_pair(inout ChildPairs pairs, Node a, Node b) {
     return uvec2(a.first_child + bit / 8u, b.first_child + bit % 8u);
 }
 
-ChildPairs overlapping_children(Pair pair, Node a, Node b) {
+ChildPairs with_row(ChildPairs pairs, uint child_of_a, uint of_b) {
+    of_b <<= 8u * (child_of_a % 4u);
+    return pairs | (child_of_a < 4u ? uvec2(of_b, 0u) : uvec2(0u, of_b));
+}
+
+ChildPairs children_within(Pair pair, Node a, Node b, float reach) {
     Box boxes_b[TREE_WIDTH];
     [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
         boxes_b[j] = j < b.child_count ? load_box(pair.b, b.first_child + j) : EMPTY_BOX;
@@ -42,13 +48,56 @@ ChildPairs overlapping_children(Pair pair, Node a, Node b) {
     for (uint i = 0u; i < a.child_count; i++) {
         Box box_a = shifted(load_box(pair.a, a.first_child + i), -pair.offset);
         uint mask = 0u;
-        [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) mask |= overlap(box_a, boxes_b[j]) ? 1u << j : 0u;
+        [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+            bool meet = VARIANT == WITHIN_REACH ? squared_gap(box_a, boxes_b[j]) <= reach * reach : overlap(box_a, boxes_b[j]);
+            mask |= meet ? 1u << j : 0u;
+        }
         // A node that is tested against itself needs each pair of children only once.
         if (pair.is_one_actor && a.first_child == b.first_child && a.child_count == b.child_count) mask &= ~0u << i;
-        mask <<= 8u * (i % 4u);
-        pairs |= i < 4u ? uvec2(mask, 0u) : uvec2(0u, mask);
+        pairs = with_row(pairs, i, mask);
     }
     return pairs;
+}
+
+ChildPairs children_on_leg(Leg leg, Node a, Node b, float slack) {
+    MovingBox boxes_b[TREE_WIDTH];
+    [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+        boxes_b[j] = j < b.child_count ? box_of_b(leg, b.first_child + j) : MovingBox(EMPTY_BOX, EMPTY_BOX);
+    }
+    float to_beat = share_to_beat(leg);
+    ChildPairs pairs = ChildPairs(0u);
+    for (uint i = to_beat > 0.0 ? 0u : a.child_count; i < a.child_count; i++) {
+        MovingBox box_a = box_of_a(leg, a.first_child + i, slack);
+        uint mask = 0u;
+        [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+            vec2 span = overlap_span(box_a, boxes_b[j]);
+            mask |= span.x <= span.y + slack && span.x < to_beat * (1.0 + slack) ? 1u << j : 0u;
+        }
+        pairs = with_row(pairs, i, mask);
+    }
+    return pairs;
+}
+
+// The item is (pair or leg, a's node, b's). With more `slack`, rounding keeps no fewer.
+ChildPairs meeting_children(uvec4 item, Node a, Node b, float slack) {
+    if (VARIANT == IN_MOTION) return children_on_leg(load_leg(item.x), a, b, slack);
+    Pair pair = load_pair(item.x);
+    if (VARIANT != WITHIN_REACH) return children_within(pair, a, b, 0.0);
+    // Each box holds some of its surface, so those come as near as the boxes' farthest corners.
+    Box box_a = shifted(load_box(pair.a, item.y), -pair.offset), box_b = load_box(pair.b, item.z);
+    float farthest = length(max(box_a.high - box_b.low, box_b.high - box_a.low));
+    return children_within(pair, a, b, shorten_reach(pair, is_empty(box_a) || is_empty(box_b) ? HUGE : farthest));
+}
+
+// Asks for these children of a pair's two nodes to be opened, at both ends of a leg.
+void open_children(uint subject, Node a, uint of_a, Node b, uint of_b) {
+    Pair pair = load_pair(subject);
+    request_opening(pair.a, a.first_child, of_a);
+    request_opening(pair.b, b.first_child, of_b);
+    if (VARIANT != IN_MOTION) return;
+    pair = load_leg(subject).end;
+    request_opening(pair.a, a.first_child, of_a);
+    request_opening(pair.b, b.first_child, of_b);
 }
 
 // Appends (pair, a's child, b's, anything).

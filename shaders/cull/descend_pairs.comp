@@ -28,9 +28,8 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
     Node a = load_or_wait(pair.a, item.y), b = load_or_wait(pair.b, item.z);
-    ChildPairs pairs = overlapping_children(pair, a, b);
-    request_opening(pair.a, a.first_child, closed_among(pair.a, a, children_of_a(pairs)));
-    request_opening(pair.b, b.first_child, closed_among(pair.b, b, children_of_b(pairs)));
+    ChildPairs pairs = meeting_children(item, a, b, BOUNDS_SLACK);
+    open_children(item.x, a, closed_among(pair.a, a, children_of_a(pairs)), b, closed_among(pair.b, b, children_of_b(pairs)));
 
     ChildPairs parents = pairs & each_with_each(~a.tall_children & 0xffu, ~b.tall_children & 0xffu);
     pairs &= ~parents;

@@ -9,8 +9,8 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
     Node a = load_node(pair.a, item.y), b = load_node(pair.b, item.z);
-    ChildPairs pairs = overlapping_children(pair, a, b);
-    request_opening(pair.a, a.first_child, children_of_a(pairs));
-    request_opening(pair.b, b.first_child, children_of_b(pairs));
+    // All that `pair_clusters` keeps must have been skinned.
+    ChildPairs pairs = meeting_children(item, a, b, 4.0 * BOUNDS_SLACK);
+    open_children(item.x, a, children_of_a(pairs), b, children_of_b(pairs));
     if (pairs != ChildPairs(0u)) append(item);
 }

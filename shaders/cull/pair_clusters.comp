@@ -9,5 +9,5 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
     Node a = load_node(pair.a, item.y), b = load_node(pair.b, item.z);
-    append_children(item.x, overlapping_children(pair, a, b), a, b, 0u);
+    append_children(item.x, meeting_children(item, a, b, BOUNDS_SLACK), a, b, 0u);
 }

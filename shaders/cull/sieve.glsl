@@ -46,6 +46,24 @@ Slabs widened(Slabs slabs, vec3 margin) {
     return Slabs(slabs.axes, slabs.low - along, slabs.high + along);
 }
 
+// By a distance in any direction.
+Slabs widened(Slabs slabs, float reach) {
+    vec4 along = reach * vec4(length(slabs.axes[0]), length(slabs.axes[1]), length(slabs.axes[2]), length(slabs.axes[3]));
+    return VARIANT == 0u ? slabs : Slabs(slabs.axes, slabs.low - along, slabs.high + along);
+}
+
+// Along a triangle's normal, and across each of its edges.
+mat4x3 axes_of(mat3 triangle) {
+    vec3 edges[3] = vec3[](triangle[1] - triangle[0], triangle[2] - triangle[1], triangle[0] - triangle[2]);
+    vec3 normal = unit(cross(edges[0], edges[1]));
+    return mat4x3(normal, cross(normal, edges[0]), cross(normal, edges[1]), cross(normal, edges[2]));
+}
+
+Slabs slabs_around(mat3 triangle, mat4x3 axes) {
+    vec4 a = triangle[0] * axes, b = triangle[1] * axes, c = triangle[2] * axes;
+    return Slabs(axes, min(a, min(b, c)), max(a, max(b, c)));
+}
+
 // Lids among them.
 uint triangles_within(Cluster cluster, Slabs slabs) {
     Sieve sieve = EMPTY_SIEVE;
@@ -58,10 +76,15 @@ vec3 normal_of(Cluster cluster, int triangle) {
     return cross(t[1] - t[0], t[2] - t[0]);
 }
 
-// Along the world's axes, and along the triangles' normal, since a patch of surface is thin that way.
-Slabs slabs_around(Cluster cluster, uint triangles) {
+// The world's axes, and the triangles' normal, since a patch of surface is thin that way.
+mat4x3 axes_of(Cluster cluster, uint triangles) {
     mat4x3 axes = mat4x3(1.0);
     axes[3] = unit(normal_of(cluster, findLSB(triangles)) + normal_of(cluster, findMSB(triangles)));
+    return axes;
+}
+
+Slabs slabs_around(Cluster cluster, uint triangles) {
+    mat4x3 axes = axes_of(cluster, triangles);
     Slabs slabs = Slabs(axes, vec4(HUGE), vec4(-HUGE));
     for (uint index = 0u; index < cluster.vertex_count; index++) {
         uvec4 vertex = skinned_row(cluster, index);

@@ -7,10 +7,9 @@
 
 // The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
 vec3 turn_normal(vec3 normal, mat3x4 blend) {
-    mat3 rows = mat3(blend);
-    rows /= max(largest(max(abs(rows[0]), max(abs(rows[1]), abs(rows[2])))), 1.0 / HUGE);
-    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    return unit(normal * cofactors * sign(determinant(rows)));
+    float size;
+    mat3 rows = normalised_rows(blend, size);
+    return unit(normal * cofactors_of(rows) * sign(determinant(rows)));
 }
 
 void main() {

@@ -56,9 +56,9 @@ vec3 posed_vertex(Actor actor, uint index) {
 
 // Whether it scales everything to a point or a line, as in `src/model/matrix.rs`.
 bool leaves_nothing(mat3x4 matrix) {
-    mat3 rows = mat3(matrix);
-    rows *= 1.0 / max(largest(max(abs(rows[0]), max(abs(rows[1]), abs(rows[2])))), 1e-37);
-    return largest(max(abs(cross(rows[1], rows[2])), max(abs(cross(rows[2], rows[0])), abs(cross(rows[0], rows[1]))))) < 1e-6;
+    float size;
+    mat3 cofactors = cofactors_of(normalised_rows(matrix, size));
+    return largest(max(abs(cofactors[0]), max(abs(cofactors[1]), abs(cofactors[2])))) < 1e-6;
 }
 
 #endif

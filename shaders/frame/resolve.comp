@@ -15,7 +15,7 @@ void main() {
     Pair pair = load_pair(index);
     uint flags = state[flags_word + index];
 
-    bool collides = (flags & (SURFACES_CROSS | A_INSIDE_B | B_INSIDE_A | QUERIES_PASSED)) != 0u;
+    bool collides = (flags & (OVERLAPS | TOUCHED_IN_MOTION | QUERIES_PASSED)) != 0u;
     uint verdict = (flags & OVERFLOWED) != 0u ? OCCLIDE_UNTESTED : collides ? OCCLIDE_COLLIDING : 0u;
     if (verdict == 0u) return;
     if (verdict == OCCLIDE_COLLIDING) state[flags_word + index] = flags | COLLIDING;

@@ -1,24 +1,36 @@
 // Finds the bone at a point of a triangle.
 
-#include "resources/records.glsl"
+#ifndef BONE_GLSL
+#define BONE_GLSL
 
-// The bone that leads throughout a triangle, or NONE if it is mixed.
+#include "resources/records.glsl"
+#include "common/triangle.glsl"
+
+// A joint of the palette, and its node.
+struct Bone {
+    uint joint;
+    uint node;
+};
+
+Bone bone_of(Node node) { return Bone(load_joint_box(node, 0u).joint, node.bone); }
+
+// The node that leads throughout a triangle, or NONE if it is mixed.
 uint only_bone(Actor actor, uint triangle) {
     uint node = triangle / CLUSTER_TRIANGLES, place = triangle % CLUSTER_TRIANGLES;
     return (load_cluster(actor, node).mixed_triangles & 1u << place) != 0u ? NONE : load_node(actor, node).bone;
 }
 
-// The node of the joint with the most weight at barycentric `shares`, or the first of equals.
+// The joint with the most weight at barycentric `shares`, or the first of equals. Unless `named` is NONE, it is of that node.
 // Each corner's influences are sorted by joint, so this merges three sorted lists.
-uint heaviest_bone(Actor actor, uint triangle, vec3 shares) {
-    uint node = triangle / CLUSTER_TRIANGLES, place = triangle % CLUSTER_TRIANGLES;
+Bone heaviest_bone(Actor actor, uint triangle, vec3 shares, uint named) {
+    uint node = triangle / CLUSTER_TRIANGLES;
     Cluster cluster = load_cluster(actor, node);
-    uvec3 corners = load_corners(cluster, place), rows = uvec3(NONE);
-    uint best_bone = only_bone(actor, triangle);
-    if (best_bone == NONE) {
+    uvec3 corners = load_corners(cluster, triangle % CLUSTER_TRIANGLES), rows = uvec3(NONE);
+    if (only_bone(actor, triangle) == NONE) {
         for (int n = 0; n < 3; n++) rows[n] = load_vertex(actor, model_vertex(cluster, corners[n])).influences_row;
     }
 
+    Bone best = bone_of(load_node(actor, node));
     float best_weight = -1.0;
     while (rows != uvec3(NONE)) {
         Influence next[3];
@@ -32,10 +44,38 @@ uint heaviest_bone(Actor actor, uint triangle, vec3 shares) {
             rows[n] = next[n].next_row;
         }
         // The margin keeps rounding from deciding between equals.
-        if (weight > best_weight + 1e-6) {
+        if (weight > best_weight + 1e-6 && (named == NONE || named == bone)) {
             best_weight = weight;
-            best_bone = bone;
+            best = Bone(joint, bone);
         }
     }
-    return best_bone;
+    return best;
 }
+
+// A point of a triangle, as the CPU needs it: see `Hit`.
+struct Spot {
+    uint triangle;
+    vec2 shares;
+    vec3 in_bind;
+    uint joint;
+};
+
+// The point is in the actor's coordinates, at a share of the way from its first posture to a later one.
+Spot spot_on(Actor actor, Actor later, float share, uint triangle, vec3 shares, vec3 point, uint named) {
+    uint joint = heaviest_bone(actor, triangle, shares, named).joint;
+    // The host's vertices follow no joint of ours.
+    bool follows = actor.host_word == NONE;
+    mat3x4 matrix = joint_matrix(actor, follows ? joint : 0u);
+    matrix += share * (joint_matrix(later, follows ? joint : 0u) - matrix);
+    float size;
+    mat3 rows = normalised_rows(matrix, size), cofactors = cofactors_of(rows);
+    float volume = dot(rows[0], cofactors[0]);
+    if (!follows || abs(volume) < 1e-9) return Spot(triangle, shares.xy, vec3(0.0), joint | NO_INVERSE);
+    return Spot(triangle, shares.xy, cofactors * (point - vec4(0.0, 0.0, 0.0, 1.0) * matrix) / (volume * size), joint);
+}
+
+Spot spot_on(Actor actor, uint triangle, vec3 shares, vec3 point, uint named) {
+    return spot_on(actor, actor, 0.0, triangle, shares, point, named);
+}
+
+#endif

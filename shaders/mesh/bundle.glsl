@@ -1,16 +1,9 @@
 // A bundle is a few triangles of one cluster in one word, a byte for each. They share the reading of
 // the other cluster's vertices.
 
-#include "resources/records.glsl"
-
 const uint BUNDLE_SIZE = 4u;
 // Bits of a byte, above the triangle's place in its cluster.
 const uint IS_FILLED = 32u;
 const uint MEETS_ONLY_MIXED = 64u;
 // A bit of the word: the triangles are b's.
 const uint IS_OF_B = 128u;
-
-// The pair with the bundle's owner as its a.
-Pair owner_first(Pair pair, bool is_of_b) {
-    return is_of_b ? Pair(pair.b, pair.a, -pair.offset, pair.is_one_actor, pair.boxes_are_apart) : pair;
-}

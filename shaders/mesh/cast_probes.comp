@@ -4,6 +4,7 @@
 
 #include "mesh/probe.glsl"
 #include "cull/sieve.glsl"
+#include "mesh/advance.glsl"
 #include "mesh/touch.glsl"
 
 // Along the probe's path, and across it three ways.
@@ -13,6 +14,15 @@ Slabs slabs_around(Probe probe, float slack) {
     mat4x3 axes = mat4x3(along, right, 0.5 * right + 0.866 * up, 0.5 * right - 0.866 * up);
     vec4 start = probe.origin * axes;
     return Slabs(axes, start - (probe.radius + slack), start + (probe.radius + slack) + vec4(probe.reach, 0.0, 0.0, 0.0));
+}
+
+// HUGE if it never touches. `gap` is the distance of its centre at the start.
+float capsule_travel(Probe probe, vec3 half_axis, mat3 triangle, out float gap) {
+    gap = nearest_on(triangle, unit_normal(triangle), probe.origin).gap;
+    vec3 way = probe.reach * probe.direction, tolerance = probe_tolerance(probe, triangle) + 2.0 * TOUCH * (abs(half_axis) + abs(way));
+    MovingTriangle axis = MovingTriangle(axis_at(probe.origin, half_axis), mat3(way, way, way));
+    float share = first_touch(axis, MovingTriangle(triangle, mat3(0.0)), probe.radius, 0.0, tolerance);
+    return share <= 1.0 ? share * probe.reach : HUGE;
 }
 
 void main() {
@@ -27,9 +37,11 @@ void main() {
     // Among triangles that it touches from the start, the nearest wins.
     float least_travel = HUGE, least_gap = HUGE;
     uint first = NONE;
-    for (uint left = cluster.surface_triangles & triangles_within(cluster, slabs_around(probe, slack)); left != 0u;) {
+    vec3 half_axis = half_axis_of(item.y);
+    for (uint left = cluster.surface_triangles & triangles_within(cluster, widened(slabs_around(probe, slack), abs(half_axis))); left != 0u;) {
         uint triangle = pop_bit(left);
-        float gap, travel = travel_to_triangle(probe, load_triangle(cluster, triangle), gap);
+        mat3 corners = load_triangle(cluster, triangle);
+        float gap, travel = VARIANT == OF_CAPSULES ? capsule_travel(probe, half_axis, corners, gap) : travel_to_triangle(probe, corners, gap);
         if (travel < least_travel || (travel == least_travel && travel < HUGE && gap < least_gap)) {
             least_travel = travel;
             least_gap = gap;

@@ -4,6 +4,7 @@
 // It appends (pair, the bundle's cluster, the other, a bundle).
 
 #include "resources/kernel.glsl"
+#include "resources/ranks.glsl"
 #include "mesh/bundle.glsl"
 #include "cull/sieve.glsl"
 
@@ -14,16 +15,16 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
     bool is_of_b = size_of(load_box(pair.b, item.z)) > size_of(load_box(pair.a, item.y));
-    pair = owner_first(pair, is_of_b);
+    pair = turned(pair, is_of_b);
     if (is_of_b) item.yz = item.zy;
     Box box_a = load_box(pair.a, item.y), box_b = load_box(pair.b, item.z);
     Cluster a = load_cluster(pair.a, item.y), b = load_cluster(pair.b, item.z);
     if (!is_skinned_for(item.x, a, b)) return;
     vec3 slack = BOUNDS_SLACK * (magnitude_of(box_a) + magnitude_of(box_b));
 
-    uint of_b = b.surface_triangles & triangles_within(b, slabs_of(widened(shifted(box_a, -pair.offset), slack)));
+    uint of_b = b.surface_triangles & triangles_within(b, widened(slabs_of(widened(shifted(box_a, -pair.offset), slack)), reach_of(pair)));
     if (item.w != 0u && a.mixed_triangles == 0u) of_b &= b.mixed_triangles;
-    uint of_a = a.surface_triangles & triangles_within(a, widened(shifted(slabs_around(b, of_b), pair.offset), slack));
+    uint of_a = a.surface_triangles & triangles_within(a, widened(widened(shifted(slabs_around(b, of_b), pair.offset), slack), reach_of(pair)));
     uint known = item.w != 0u ? ~a.mixed_triangles : 0u;
     if ((of_b & b.mixed_triangles) == 0u) of_a &= ~known;
 

@@ -13,12 +13,7 @@ void main() {
 
     uint kept = 0u;
     for (uint n = 0u; n < node.child_count; n++) {
-        Box box = load_box(actor, node.first_child + n);
-        Node child = load_node(actor, node.first_child + n);
-        uint groups = overlap(ray_from(xyz(point)), box) ? child.wall_groups : child.open_groups;
-        if (!is_empty(box) && (groups & point.w) != 0u) kept |= 1u << n;
+        if (adds_to_winding(actor, node.first_child + n, xyz(point), point.w)) kept |= 1u << n;
     }
-    request_opening(actor, node.first_child, arguments.is_last_step != 0u ? kept : closed_among(actor, node, kept));
-    Run run = reserve_for(item.x, uint(bitCount(kept)));
-    while (kept != 0u) put(run, uvec4(item.xyz, node.first_child + pop_bit(kept)));
+    descend_to(item, actor, node, kept, arguments.is_last_step);
 }

@@ -21,9 +21,7 @@ void main() {
     uint kept = 0u;
     for (uint n = 0u; n < node.child_count; n++) {
         Box box = load_box(actor, node.first_child + n);
-        if (!is_empty(box) && passes_through(probe, box)) kept |= 1u << n;
+        if (!is_empty(box) && passes_through(probe, widened(box, abs(half_axis_of(item.y))))) kept |= 1u << n;
     }
-    request_opening(actor, node.first_child, arguments.is_last_step != 0u ? kept : closed_among(actor, node, kept));
-    Run run = reserve_for(item.x, uint(bitCount(kept)));
-    while (kept != 0u) put(run, uvec4(item.xyz, node.first_child + pop_bit(kept)));
+    descend_to(item, actor, node, kept, arguments.is_last_step);
 }

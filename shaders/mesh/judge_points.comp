@@ -6,6 +6,5 @@
 void main() {
     uvec4 item;
     if (!take_item(item)) return;
-    float winding = float(int(state[arguments.windings_word + item.y])) / WINDING_SCALE;
-    if (abs(winding) > 0.5) raise(item.x, item.z == load_pair(item.x).b.index ? A_INSIDE_B : B_INSIDE_A);
+    if (says_inside(state[arguments.windings_word + item.y])) raise(item.x, item.z == load_pair(item.x).b.index ? A_INSIDE_B : B_INSIDE_A);
 }

@@ -5,19 +5,11 @@
 // From here on a triangle is `cluster * CLUSTER_TRIANGLES + its place in the cluster`.
 
 #include "resources/kernel.glsl"
+#include "resources/ranks.glsl"
 #include "common/triangle.glsl"
 #include "mesh/bundle.glsl"
 #include "mesh/separation.glsl"
 #include "cull/sieve.glsl"
-
-// Along the triangle's normal, and across each of its edges.
-Slabs slabs_around(mat3 triangle) {
-    vec3 edges[3] = vec3[](triangle[1] - triangle[0], triangle[2] - triangle[1], triangle[0] - triangle[2]);
-    vec3 normal = unit(cross(edges[0], edges[1]));
-    mat4x3 axes = mat4x3(normal, cross(normal, edges[0]), cross(normal, edges[1]), cross(normal, edges[2]));
-    vec4 a = triangle[0] * axes, b = triangle[1] * axes, c = triangle[2] * axes;
-    return Slabs(axes, min(a, min(b, c)), max(a, max(b, c)));
-}
 
 uint byte_of(uint bundle, uint n) { return (bundle >> (8u * n)) & 0xffu; }
 
@@ -34,16 +26,18 @@ void main() {
     uvec4 item;
     if (!take_item(item)) return;
     bool is_of_b = (item.w & IS_OF_B) != 0u;
-    Pair pair = owner_first(load_pair(item.x), is_of_b);
+    Pair pair = turned(load_pair(item.x), is_of_b);
     Cluster a = load_cluster(pair.a, item.y), b = load_cluster(pair.b, item.z);
     vec3 slack = BOUNDS_SLACK * (magnitude_of(load_box(pair.a, item.y)) + magnitude_of(load_box(pair.b, item.z)));
+    float reach = reach_of(pair);
 
     mat3 triangles[BUNDLE_SIZE];
     Slabs slabs[BUNDLE_SIZE];
     Sieve sieves[BUNDLE_SIZE];
     [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) {
         triangles[n] = load_triangle(a, byte_of(item.w, n) % CLUSTER_TRIANGLES);
-        slabs[n] = widened(slabs_around(shifted(triangles[n], -pair.offset)), slack);
+        mat3 seen = shifted(triangles[n], -pair.offset);
+        slabs[n] = widened(widened(slabs_around(seen, axes_of(seen)), slack), reach);
         sieves[n] = EMPTY_SIEVE;
     }
     for (uint index = 0u; index < b.vertex_count; index++) {
@@ -69,7 +63,10 @@ void main() {
     for (uvec4 left = kept; left != uvec4(0u);) {
         uvec2 one = pop_pair(left);
         mat3 own = one.x == 0u ? triangles[0] : one.x == 1u ? triangles[1] : one.x == 2u ? triangles[2] : triangles[3];
-        bool is_apart = are_plainly_apart(shifted(own, -pair.offset), load_triangle(b, one.y), slack);
+        mat3 seen = shifted(own, -pair.offset), other = load_triangle(b, one.y);
+        bool is_apart = VARIANT == WITHIN_REACH
+            ? gap_along(unit((other - seen) * vec3(1.0)), seen, other, slack) > reach
+            : are_plainly_apart(seen, other, slack);
         kept &= ~(uvec4(equal(uvec4(one.x), uvec4(0u, 1u, 2u, 3u))) * (uint(is_apart) << one.y));
     }
 

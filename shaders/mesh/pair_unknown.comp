@@ -29,7 +29,7 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.x);
     Node a = load_node(pair.a, item.y), b = load_node(pair.b, item.z);
-    ChildPairs pairs = overlapping_children(pair, a, b);
+    ChildPairs pairs = children_within(pair, a, b, 0.0);
     pairs &= of_rarity(item.yz, arguments.least_rarity) & ~of_rarity(item.yz, arguments.end_rarity);
 
     // A parent in the trunk has clusters of several bones.

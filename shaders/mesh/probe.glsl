@@ -1,4 +1,4 @@
-// A sphere that moves through one actor's coordinates.
+// A sphere or, in a variant, a capsule that moves through one actor's coordinates.
 // Lists that descend its tree hold (subject, probe, actor, node).
 
 struct Probes {
@@ -7,9 +7,16 @@ struct Probes {
     uint firsts_word;
     // The subject of the first probe.
     uint first_subject;
+    // For each probe, the half axis of its capsule.
+    uint axes_row;
     uint is_last_step;
 };
 #define ARGUMENTS Probes
 
 #include "resources/answers.glsl"
 #include "resources/kernel.glsl"
+
+vec3 half_axis_of(uint probe) { return VARIANT == OF_CAPSULES ? xyz(frame_row(arguments.axes_row + probe)) : vec3(0.0); }
+
+// A capsule's axis, as a triangle without area.
+mat3 axis_at(vec3 centre, vec3 half_axis) { return mat3(centre - half_axis, centre + half_axis, centre + half_axis); }

@@ -3,7 +3,10 @@
 // Each end lies on an edge of one triangle. So each edge is clipped to the other triangle, a little
 // thickened, and the outermost points that remain are the ends. That serves triangles in one plane too.
 
-#include "common/triangle.glsl"
+#ifndef SEGMENT_GLSL
+#define SEGMENT_GLSL
+
+#include "common/nearest.glsl"
 
 struct Segment {
     vec3 start;
@@ -53,22 +56,14 @@ void add_edges(inout Segment segment, mat3 own, mat3 other, vec3 normal, vec3 li
 
 // Where triangles without area touch: the point of a's edges that is nearest to b's.
 vec3 nearest_between_edges(mat3 a, mat3 b, uint tries) {
-    float least_gap = HUGE;
-    vec3 nearest = a[0];
+    Approach best = Approach(a[0], b[0], HUGE);
     for (uint n = 0u; n < tries; n++) {
-        vec3 along_b = unit(b[1] - b[0]), facing = cross(along_b, cross(unit(a[1] - a[0]), along_b));
-        float rise = dot(facing, a[1] - a[0]);
-        vec3 on_a = mix(a[0], a[1], rise == 0.0 ? 0.0 : clamp(dot(facing, b[0] - a[0]) / rise, 0.0, 1.0));
-        vec3 on_b = mix(b[0], b[1], share_along(b[0], b[1], on_a));
-        on_a = mix(a[0], a[1], share_along(a[0], a[1], on_b));
-        if (distance(on_a, on_b) < least_gap) {
-            least_gap = distance(on_a, on_b);
-            nearest = on_a;
-        }
+        Approach one = between_edges(a[0], a[1], b[0], b[1], unit(a[1] - a[0]), unit(b[1] - b[0]));
+        best = nearer(best, one.on_a, one.on_b);
         b = mat3(b[1], b[2], b[0]);
         if (n % 3u == 2u) a = mat3(a[1], a[2], a[0]);
     }
-    return nearest;
+    return best.on_a;
 }
 
 Segment shared_segment(mat3 a, mat3 b, vec3 normal_a, vec3 normal_b, float tolerance) {
@@ -80,3 +75,5 @@ Segment shared_segment(mat3 a, mat3 b, vec3 normal_a, vec3 normal_b, float toler
     vec3 nearest = nearest_between_edges(a, b, is_found ? 0u : 9u);
     return is_found ? segment : Segment(nearest, nearest, 0.0, 0.0);
 }
+
+#endif

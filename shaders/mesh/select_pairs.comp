@@ -1,5 +1,5 @@
 #version 450
-// Passes on one round's share of the pairs of parents, but for those whose actors are known to cross.
+// Passes on one round's share of the pairs of parents, by their actors' flags.
 // Items are (pair, a's node, b's).
 //
 // Bodies that collide mostly do so in many places. So a small first round settles most of them,
@@ -9,6 +9,9 @@ struct Round {
     // The share, in 256ths.
     uint first_lot;
     uint end_lot;
+    // Only the pairs with none of these flags or, if `wants_raised`, only those with any.
+    uint flags;
+    uint wants_raised;
 };
 #define ARGUMENTS Round
 
@@ -19,5 +22,5 @@ void main() {
     uvec4 item;
     if (!take_item(item)) return;
     uint lot = hash(uvec3(item.yz, 1u)) >> 24u;
-    if (arguments.first_lot <= lot && lot < arguments.end_lot && !is_raised(item.x, SURFACES_CROSS)) append(item);
+    if (arguments.first_lot <= lot && lot < arguments.end_lot && is_raised(item.x, arguments.flags) == (arguments.wants_raised != 0u)) append(item);
 }

@@ -3,6 +3,9 @@
 // Any axis along which there is a gap proves them apart, however roughly that axis was computed.
 // So rounding never hides a crossing, and thin or zero-area triangles need no case of their own.
 
+#ifndef SEPARATION_GLSL
+#define SEPARATION_GLSL
+
 #include "common/triangle.glsl"
 
 // Positive if the axis parts them.
@@ -55,3 +58,5 @@ bool triangles_touch(mat3 a, mat3 b, vec3 tolerance) {
     }
     return gap <= 0.0;
 }
+
+#endif

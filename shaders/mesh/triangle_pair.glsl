@@ -1,5 +1,8 @@
 // Loads an item of the form (pair, a's triangle, b's triangle), in a's coordinates.
 
+#ifndef TRIANGLE_PAIR_GLSL
+#define TRIANGLE_PAIR_GLSL
+
 #include "resources/records.glsl"
 #include "common/triangle.glsl"
 
@@ -17,3 +20,5 @@ TrianglePair load_triangle_pair(Pair pair, uvec4 item) {
     mat3 a = load_triangle(pair.a, item.y), b = load_triangle(pair.b, item.z);
     return TrianglePair(a, shifted(b, pair.offset), touch_tolerance(a, b));
 }
+
+#endif

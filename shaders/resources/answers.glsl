@@ -22,32 +22,42 @@ struct Hit {
     uint probe, triangle;
     float travel, gap;
     vec3 point;
-    uint bone;
+    uint joint;
     vec3 normal;
+    float first_share;
+    vec3 in_bind;
+    float second_share;
 };
 
 void store_hit(uint row, Hit hit) {
     readback[row] = uvec4(hit.probe, hit.triangle, floatBitsToUint(vec2(hit.travel, hit.gap)));
-    readback[row + 1u] = row_of(hit.point, hit.bone);
-    readback[row + 2u] = row_of(hit.normal, 0u);
+    readback[row + 1u] = row_of(hit.point, hit.joint);
+    readback[row + 2u] = floatBitsToUint(vec4(hit.normal, hit.first_share));
+    readback[row + 3u] = floatBitsToUint(vec4(hit.in_bind, hit.second_share));
 }
 
-struct Crossing {
-    uint pair, triangle_a, triangle_b, bones;
+struct Meeting {
+    uint subject, triangle_a, triangle_b, question;
     vec3 start;
-    float first_share_a;
+    uint rank;
     vec3 end;
-    float second_share_a;
+    float share;
     vec3 normal;
-    vec2 shares_b;
+    vec3 in_bind_a;
+    uint joint_a;
+    vec3 in_bind_b;
+    uint joint_b;
+    vec2 shares_a, shares_b;
 };
 
-void store_crossing(uint row, Crossing crossing) {
-    readback[row] = uvec4(crossing.pair, crossing.triangle_a, crossing.triangle_b, crossing.bones);
-    readback[row + 1u] = floatBitsToUint(vec4(crossing.start, crossing.first_share_a));
-    readback[row + 2u] = floatBitsToUint(vec4(crossing.end, crossing.second_share_a));
-    readback[row + 3u] = row_of(crossing.normal, 0u);
-    readback[row + 4u] = floatBitsToUint(vec4(crossing.shares_b, 0.0, 0.0));
+void store_meeting(uint row, Meeting meeting) {
+    readback[row] = uvec4(meeting.subject, meeting.triangle_a, meeting.triangle_b, meeting.question);
+    readback[row + 1u] = row_of(meeting.start, meeting.rank);
+    readback[row + 2u] = floatBitsToUint(vec4(meeting.end, meeting.share));
+    readback[row + 3u] = row_of(meeting.normal, 0u);
+    readback[row + 4u] = row_of(meeting.in_bind_a, meeting.joint_a);
+    readback[row + 5u] = row_of(meeting.in_bind_b, meeting.joint_b);
+    readback[row + 6u] = floatBitsToUint(vec4(meeting.shares_a, meeting.shares_b));
 }
 
 #endif

@@ -16,14 +16,34 @@ const uint MOST_RARITY = 6u;
 
 // Rows of 16 bytes in each kind of record.
 const uint ACTOR_ROWS = 4u;
-const uint PAIR_ROWS = 3u;
+const uint PAIR_ROWS = 4u;
 const uint NODE_ROWS = 4u;
 const uint CLUSTER_ROWS = 4u;
 const uint PROBE_ROWS = 2u;
-const uint CROSSING_ROWS = 5u;
+const uint MEETING_ROWS = 7u;
 const uint NEIGHBOURHOOD_ROWS = 3u;
-const uint HIT_ROWS = 3u;
+const uint HIT_ROWS = 4u;
+const uint SOUNDING_ROWS = 3u;
 const uint VIEW_ROWS = 3u;
+
+// The variants of the kernels that descend. Without one, they look for what touches now.
+const uint WITHIN_REACH = 1u;
+const uint IN_MOTION = 2u;
+const uint OF_CAPSULES = 3u;
+
+// What a meeting answers. The first three are also the words of a pair's row of ranks.
+const uint WHEN = 0u;
+const uint HOW_NEAR = 1u;
+const uint HOW_DEEP = 2u;
+const uint WHERE = 3u;
+// A rank is the bits of a number that is not negative, with these replaced by a hash to part equals.
+const uint RANK_HASH_BITS = 63u;
+// The sums that give a pair's push, for walls and then for all else: see `mesh/penetration/sum_curves.comp`.
+const uint PUSH_WORDS = 7u;
+// Those sums count in this many parts of their unit.
+const uint PUSH_SCALE = 0x4000000u;
+// The length has a unit that is this many times larger.
+const uint CURVE_UNITS = 64u;
 
 // A triangle is one word: its corners among its cluster's vertices, and then its part in containment.
 const uint CORNER_BITS = 7u;
@@ -47,6 +67,9 @@ const uint FITTING_CELLS = 6u;
 const uint FITTING_DRAWS = 102u;
 const uint FITTING_WORDS = 132u;
 
+// A bit of the joint of a hit or a meeting.
+const uint NO_INVERSE = 0x80000000u;
+
 // Bits of an actor's flags.
 const uint ACTOR_MIRRORED = 1u;
 const uint ACTOR_MORPHED = 2u;
@@ -63,3 +86,6 @@ const uint HAS_REGION = 8u;
 const uint OVERFLOWED = 16u;
 const uint COLLIDING = 32u;
 const uint QUERIES_PASSED = 64u;
+const uint TOUCHED_IN_MOTION = 128u;
+// Any of these says that a pair overlaps now.
+const uint OVERLAPS = 7u;

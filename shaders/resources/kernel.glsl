@@ -121,6 +121,13 @@ void request_opening(Actor actor, uint first, uint children) {
     }
 }
 
+// Ends a step down one tree, for an item whose last word is a node: it opens and appends these of the node's children.
+void descend_to(uvec4 item, Actor actor, Node node, uint children, uint is_last_step) {
+    request_opening(actor, node.first_child, is_last_step != 0u ? children : closed_among(actor, node, children));
+    Run run = reserve_for(item.x, uint(bitCount(children)));
+    while (children != 0u) put(run, uvec4(item.xyz, node.first_child + pop_bit(children)));
+}
+
 // Whether `cluster_vertices` had room for the cluster. If not, the subject goes without an answer.
 bool is_skinned_for(uint subject, Cluster cluster) {
     if (cluster.first_vertex == NONE) raise(subject, OVERFLOWED);

@@ -19,7 +19,7 @@ layout(set = 1, binding = 0, std430) buffer Records {
     Piece piece;
     Probe probe;
     Hit hit;
-    Crossing crossing;
+    Meeting meeting;
 } records;
 
 layout(local_size_x = 1) in;

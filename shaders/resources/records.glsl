@@ -52,7 +52,9 @@ struct PairRecord {
     uint nodes_row_a, first_box_a, nodes_row_b, first_box_b;
     vec3 offset;
     uint is_one_actor;
-    uint a, b, boxes_are_apart, unused;
+    uint a, b, boxes_are_apart, ranks_row;
+    uint later;
+    float from, to, stray;
 };
 
 struct Pair {
@@ -62,13 +64,14 @@ struct Pair {
     vec3 offset;
     bool is_one_actor;
     bool boxes_are_apart;
+    uint ranks_row;
 };
 
 Pair load_pair(uint index) {
     uint row = pairs_row + index * PAIR_ROWS;
     uvec4 trees = frame_row(row), between = frame_row(row + 1u), actors = frame_row(row + 2u);
-    PairRecord record = PairRecord(trees.x, trees.y, trees.z, trees.w, xyz(between), between.w, actors.x, actors.y, actors.z, 0u);
-    Pair pair = Pair(load_actor(record.a), load_actor(record.b), record.offset, record.is_one_actor != 0u, record.boxes_are_apart != 0u);
+    PairRecord record = PairRecord(trees.x, trees.y, trees.z, trees.w, xyz(between), between.w, actors.x, actors.y, actors.z, actors.w, 0u, 0.0, 0.0, 0.0);
+    Pair pair = Pair(load_actor(record.a), load_actor(record.b), record.offset, record.is_one_actor != 0u, record.boxes_are_apart != 0u, record.ranks_row);
     // Most passes need no more of the actors than this, and so never read their records.
     pair.a.nodes_row = record.nodes_row_a;
     pair.a.first_box = record.first_box_a;
@@ -77,19 +80,24 @@ Pair load_pair(uint index) {
     return pair;
 }
 
+// The pair the other way round, if need be.
+Pair turned(Pair pair, bool turns) {
+    return turns ? Pair(pair.b, pair.a, -pair.offset, pair.is_one_actor, pair.boxes_are_apart, pair.ranks_row) : pair;
+}
+
 struct Node {
     uint first_child, child_count, closed_children, tall_children;
     uint joint_boxes_row, joint_box_count, mesh, bone;
     uint wall_groups, open_groups, is_cluster, eldest_sibling;
-    uint mixed_children;
+    uint mixed_children, parent;
 };
 
 uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_ROWS + CLUSTER_ROWS); }
 
 Node load_node(Actor actor, uint node) {
     uint row = node_row(actor, node);
-    uvec4 a = geometry_row(row), b = geometry_row(row + 1u), c = geometry_row(row + 2u);
-    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, geometry_row(row + 3u).x);
+    uvec4 a = geometry_row(row), b = geometry_row(row + 1u), c = geometry_row(row + 2u), d = geometry_row(row + 3u);
+    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y);
 }
 
 // A node has a box once its parent is open. A cluster's comes from its joints until it is skinned.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cull::bounds::start_batch;
 use super::cull::descent::Descent;
-use super::cull::pairs::{find_parent_pairs, root_pairs};
+use super::cull::pairs::{OVERLAPPING, root_pairs};
 use super::cull::skinning::skin_whole;
 use super::depth::queries::Queries;
 use super::depth::target::DepthTarget;
@@ -15,10 +15,11 @@ use super::frame::readback::ListReadback;
 use super::frame::upload::upload_records;
 use super::mesh::contacts::Contacts;
 use super::mesh::containment::Containment;
-use super::mesh::{creases, crossings, probes};
+use super::mesh::penetration::Depths;
+use super::mesh::{creases, crossings, distance, probes, sweeps};
 use super::resources::arguments::Verdicts;
 use super::resources::kernels::RESOLVE;
-use super::resources::lists::Capacities;
+use super::resources::lists::{Capacities, ListKind};
 use super::resources::rows::WORD_BYTES;
 use crate::report::Method;
 
@@ -26,6 +27,7 @@ use crate::report::Method;
 const VERDICT_ALIGNMENT_WORDS: usize = 256 / WORD_BYTES;
 
 /// Where a frame's results will be.
+#[derive(Default)]
 pub(super) struct Outputs {
     /// In the state table: a word for each actor's slot.
     pub verdicts_word: u32,
@@ -33,6 +35,8 @@ pub(super) struct Outputs {
     pub flags: Range<usize>,
     pub queries: Option<Queries>,
     pub contacts: Option<Contacts>,
+    pub depths: Option<Depths>,
+    pub meetings: ListReadback,
     pub hits: ListReadback,
 }
 
@@ -57,48 +61,48 @@ pub(super) fn compose<'a>(
     let verdicts_word = program.zeroed_words(plan.slot_count.max(1));
     let subjects = plan.pairs.len() + plan.near_probes.len();
     program.push.flags_word = program.zeroed_words(subjects);
-    let flags = program.read_words(program.push.flags_word, subjects);
-    upload_records(&mut program, cast);
+    let mut outputs = Outputs {
+        verdicts_word,
+        flags: program.read_words(program.push.flags_word, subjects),
+        ..Outputs::default()
+    };
+    let legs_row = upload_records(&mut program, cast);
 
     skin_whole(&mut program, cast);
-    let (mut queries, mut contacts) = (None, None);
     if !plan.pairs.is_empty() {
         match settings.method {
-            Method::Basic => queries = Some(basic::test_pairs(&mut program, cast, target)),
-            Method::Fitted => queries = Some(fitted::test_pairs(&mut program, cast, target)),
-            Method::Exact => contacts = test_exactly(&mut program, cast),
+            Method::Basic => outputs.queries = Some(basic::test_pairs(&mut program, cast, target)),
+            Method::Fitted => {
+                outputs.queries = Some(fitted::test_pairs(&mut program, cast, target))
+            }
+            Method::Exact => test_exactly(&mut program, cast, legs_row, &mut outputs),
         }
         program.stage("verdicts");
         program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
     }
-    let hits = probes::cast(&mut program, cast);
+    outputs.hits = probes::cast(&mut program, cast);
 
     if let Some(skipped) = &settings.diagnostics.skipped_kernel {
         let is_skipped =
             |pass: &Pass| matches!(pass, Pass::Compute(one) if one.kernel.label.contains(skipped));
         program.passes.retain(|pass| !is_skipped(pass));
     }
-    (
-        program,
-        Outputs {
-            verdicts_word,
-            flags,
-            queries,
-            contacts,
-            hits,
-        },
-    )
+    (program, outputs)
 }
 
 /// Adds the passes of `exact` for every pair of the frame.
-fn test_exactly(program: &mut Program, cast: Cast) -> Option<Contacts> {
+fn test_exactly(program: &mut Program, cast: Cast, legs_row: u32, outputs: &mut Outputs) {
     let contacts = Contacts::new(program, cast.settings);
     let containment = cast.settings.containment.then(|| Containment::new(program));
     let creases = creases::upload(program, cast);
+    let depths = Depths::new(program, cast);
+    let (meetings, readback) = program.list_for_cpu(ListKind::Meetings);
+    sweeps::find(program, cast, legs_row, containment.as_ref(), meetings);
     for batch in &cast.batches.of_pairs {
         start_batch(program, cast, batch);
-        let (roots, descent) = (root_pairs(program, cast, batch), Descent::of(cast, batch));
-        let parents = find_parent_pairs(program, descent, roots);
+        let pairs = batch.subjects.clone().map(|pair| (pair, pair));
+        let (roots, descent) = (root_pairs(program, cast, pairs), Descent::of(cast, batch));
+        let parents = OVERLAPPING.find_parents(program, descent, roots);
         match &contacts {
             Some(contacts) => {
                 crossings::find_with_contacts(program, cast.plan, contacts, creases, parents)
@@ -108,6 +112,10 @@ fn test_exactly(program: &mut Program, cast: Cast) -> Option<Contacts> {
         if let Some(containment) = &containment {
             containment.find(program, cast, batch, descent);
         }
+        distance::find(program, cast, batch, descent, meetings);
+        if let Some(depths) = &depths {
+            depths.find(program, cast, batch, descent, meetings);
+        }
     }
-    contacts
+    (outputs.contacts, outputs.depths, outputs.meetings) = (contacts, depths, readback);
 }

@@ -173,12 +173,12 @@ impl Detector {
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
         require!(commands != 0, "the command buffer is null");
-        settings.check()?;
+        settings.check(actors)?;
         if self.ring.next_slot().is_none() {
             return Ok(None);
         }
         self.room.geometry.retain(actors);
-        let plan = FramePlan::new(actors, settings.extra_pairs())?;
+        let plan = FramePlan::new(actors, settings.extra_pairs(), settings.precision)?;
         let mut roles = Roles::assign(&plan, settings, host_vertices)?;
         self.room.place_models(&plan, &mut roles)?;
         self.depth_target

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use super::compose::Outputs;
 use super::frame::readback::{PastFrame, Readback};
-use super::mesh::probes;
-use super::resources::constants::{A_INSIDE_B, B_INSIDE_A, COLLIDING, OVERFLOWED};
+use super::mesh::{distance, meetings, probes, sweeps};
+use super::resources::constants::{
+    A_INSIDE_B, B_INSIDE_A, COLLIDING, HOW_DEEP, HOW_NEAR, OVERFLOWED, WHEN,
+};
 use super::resources::lists::{Capacities, ListKind, ListSizes};
 use crate::gpu::Gpu;
 use crate::report::{Pair, Report, StageTime, Verdict};
@@ -38,10 +40,11 @@ impl Expected {
                 .zip(pair_flags)
                 .map(|(index, &flags)| self.pair(index, flags))
                 .collect(),
-            probes: probes::read(readback, &outputs.hits, frame, probe_flags),
             stages: self.stage_times(gpu, readback),
             ..Report::default()
         };
+        probes::read(readback, &outputs.hits, frame, probe_flags, &mut report);
+        self.read_meetings(readback, &mut report.pairs);
         if let Some(queries) = &outputs.queries {
             report.depth_images = queries.read(readback, &mut report.pairs);
         }
@@ -50,6 +53,31 @@ impl Expected {
             report.crossings = contacts.read_every_crossing(readback, frame);
         }
         report
+    }
+
+    /// Gives the pairs that have an answer their first touch, their distance and their depth.
+    fn read_meetings(&self, readback: Readback, pairs: &mut [Pair]) {
+        let Self { frame, outputs, .. } = self;
+        let depths = outputs
+            .depths
+            .as_ref()
+            .map(|depths| (depths, depths.sums(readback)));
+        for (index, meeting) in meetings::winners(readback, &outputs.meetings, frame) {
+            let pair = &mut pairs[index as usize];
+            match (meeting.question, pair.verdict, &depths) {
+                (WHEN, Verdict::Colliding, _) => {
+                    pair.impact = Some(sweeps::read(frame, index, &meeting).into())
+                }
+                (HOW_NEAR, Verdict::Separate, _) => {
+                    pair.near = Some(distance::read(frame, index, &meeting).into())
+                }
+                (HOW_DEEP, Verdict::Colliding, Some((depths, sums))) => {
+                    pair.penetration =
+                        Some(depths.read(frame, &sums[index as usize], &meeting).into());
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn teach(&self, readback: Readback, sizes: &mut ListSizes) {
@@ -77,6 +105,9 @@ impl Expected {
             contained,
             contacts: Vec::new(),
             queries: Vec::new(),
+            impact: None,
+            near: None,
+            penetration: None,
         }
     }
 

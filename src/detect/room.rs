@@ -86,16 +86,24 @@ impl Room {
             settings.method == Method::Exact,
             settings.method != Method::Basic,
         );
-        let with_trees = plan
-            .actors
-            .iter()
-            .zip(&roles.each)
-            .filter(|(_, role)| role.uses_tree);
+        let figures = (0..plan.figure_count()).map(|figure| plan.actor_index(figure));
+        let with_trees = figures.filter(|&actor| roles.each[actor].uses_tree);
         let work = Workload {
             pairs: if pairs_use_trees { plan.pairs.len() } else { 0 },
+            legs: plan.motions.legs.len(),
+            near_pairs: plan
+                .measured
+                .iter()
+                .filter(|(_, asked)| asked.within > 0.0)
+                .count(),
+            deep_pairs: plan
+                .measured
+                .iter()
+                .filter(|(_, asked)| asked.depth)
+                .count(),
             near_probes: plan.near_probes.len(),
             cluster_vertices: with_trees
-                .map(|(actor, _)| actor.model.data.tree.cluster_vertices)
+                .map(|actor| plan.actors[actor].model.data.tree.cluster_vertices)
                 .sum(),
             finds_contacts: is_exact && settings.contacts,
             lists_every_crossing: is_exact && settings.diagnostics.crossings,

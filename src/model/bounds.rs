@@ -102,6 +102,10 @@ impl MeshBounds {
             * (1.0 + BOUNDS_SLACK)
     }
 
+    pub(crate) fn joint_boxes(&self) -> &[JointBox] {
+        &self.joint_boxes
+    }
+
     /// The joints that move it.
     pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
         self.joint_boxes

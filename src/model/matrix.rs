@@ -1,6 +1,6 @@
-//! The matrices that hosts give, and the ones that leave nothing to see.
+//! The matrices that hosts give, the ones that leave nothing to see, and the way from one to another.
 
-use glam::{Affine3A, Mat3A, Mat4, Vec3A};
+use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3A, Vec4};
 
 use crate::error::{Result, require};
 
@@ -27,4 +27,43 @@ pub(crate) fn leaves_nothing(matrix: &Mat3A) -> bool {
     let size = largest(columns);
     let [x, y, z] = columns.map(|column| column * size.recip());
     size < f32::MIN_POSITIVE || largest([y.cross(z), z.cross(x), x.cross(y)]) < ROUNDING
+}
+
+/// Moves each point on a straight line, from where one matrix puts it to where the other does.
+pub(crate) fn lerp(start: &Affine3A, end: &Affine3A, share: f32) -> Affine3A {
+    Affine3A {
+        matrix3: start.matrix3 + (end.matrix3 - start.matrix3) * share,
+        translation: start.translation + (end.translation - start.translation) * share,
+    }
+}
+
+/// The rotation in a matrix, or none if it flattens things.
+pub(crate) fn rotation_of(matrix: &Affine3A) -> Quat {
+    let [x, y, z] = [0, 1, 2].map(|axis| matrix.matrix3.col(axis).normalize_or_zero());
+    let handedness = x.dot(y.cross(z));
+    if handedness.abs() < ROUNDING {
+        return Quat::IDENTITY;
+    }
+    let axes = Mat3A::from_cols(x * handedness.signum(), y, z);
+    Quat::from_vec4(Vec4::from(Quat::from_mat3a(&axes)).normalize_or(Vec4::W))
+}
+
+/// As `lerp`, but the rotation is slerped. Only the scale and any shear change on straight lines.
+pub(crate) fn slerp(start: &Affine3A, end: &Affine3A, share: f32) -> Affine3A {
+    let turns = [start, end].map(rotation_of);
+    let unturned = |matrix: &Affine3A, turn: Quat| Affine3A {
+        matrix3: Mat3A::from_quat(turn.conjugate()) * matrix.matrix3,
+        ..*matrix
+    };
+    let mut between = lerp(&unturned(start, turns[0]), &unturned(end, turns[1]), share);
+    between.matrix3 = Mat3A::from_quat(turns[0].slerp(turns[1], share)) * between.matrix3;
+    between
+}
+
+/// A matrix relative to another, unless that one flattens things.
+pub(crate) fn relative(matrix: &Affine3A, to: &Affine3A) -> Option<Affine3A> {
+    let [x, y, z] = [0, 1, 2].map(|axis| to.matrix3.col(axis).normalize_or_zero());
+    let relative = (x.dot(y.cross(z)).abs() > 1e-3)
+        .then(|| (to.as_daffine3().inverse() * matrix.as_daffine3()).as_affine3a());
+    relative.filter(Affine3A::is_finite)
 }

@@ -159,6 +159,11 @@ impl Model {
         self.node_names().position(|known| known == name)
     }
 
+    /// A node's parent, unless it is a root or there is no such node.
+    pub fn node_parent(&self, node: usize) -> Option<usize> {
+        *self.data.skeleton.parents.get(node)?
+    }
+
     /// The name of each mesh's node, in the order of the meshes.
     pub fn mesh_names(&self) -> impl ExactSizeIterator<Item = &str> {
         let names = &self.data.skeleton.names;

@@ -24,10 +24,34 @@ impl ModelData {
         self.skeleton.show(moment, &mut pose.visible);
         pose.morph_weights.clone_from(&self.surface.morph_weights);
         let Some((clip, time)) = moment else { return };
-        if clip.fetch().is_err() {
-            // Such a pose is refused, where the rest pose would pass for the clip's.
-            pose.nodes.fill(Affine3A::NAN);
+        self.sample_morph_weights(clip, time, &mut pose.morph_weights);
+    }
+
+    /// Writes the pose of several moments, each with a weight. Some weight must be above zero.
+    pub(crate) fn blend(&self, moments: &[((&Clip, f32), f32)], pose: &mut Pose) {
+        let total: f32 = moments.iter().map(|&(_, weight)| weight).sum();
+        let moments = Vec::from_iter(
+            moments
+                .iter()
+                .map(|&(moment, weight)| (moment, weight / total)),
+        );
+        self.skeleton.blend(&moments, &mut pose.nodes);
+        let heaviest = moments
+            .iter()
+            .max_by(|one, other| one.1.total_cmp(&other.1));
+        self.skeleton
+            .show(heaviest.map(|&(moment, _)| moment), &mut pose.visible);
+        pose.morph_weights = vec![0.0; self.surface.morph_weights.len()];
+        for &((clip, time), weight) in &moments {
+            let mut own = self.surface.morph_weights.clone();
+            self.sample_morph_weights(clip, time, &mut own);
+            for (sum, own) in pose.morph_weights.iter_mut().zip(own) {
+                *sum += weight * own;
+            }
         }
+    }
+
+    fn sample_morph_weights(&self, clip: &Clip, time: f32, weights: &mut [f32]) {
         for mesh in self
             .surface
             .meshes
@@ -35,10 +59,7 @@ impl ModelData {
             .filter(|mesh| !mesh.morph_targets.is_empty())
         {
             for channel in clip.channels_of(mesh.node) {
-                channel.sample_morph_weights(
-                    time,
-                    &mut pose.morph_weights[mesh.morph_targets.clone()],
-                );
+                channel.sample_morph_weights(time, &mut weights[mesh.morph_targets.clone()]);
             }
         }
     }

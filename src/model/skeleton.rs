@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::clip::{Channel, Clip, unit_rotation};
 use super::constraint::{self, Constraint};
@@ -135,16 +135,57 @@ impl Skeleton {
                     }
                 }
             }
-            for constraint in &self.constraints {
-                let node = constraint.node;
-                locals[node].rotation =
-                    constraint.rotation(&self.parents, &self.rest_parts, &locals);
-                transforms[node] = locals[node].matrix();
-            }
+            self.apply_constraints(&mut locals, transforms);
         }
+        self.compose(&locals, transforms);
+    }
+
+    /// The same for a blend of clips, whose weights sum to one.
+    pub(super) fn blend(&self, moments: &[((&Clip, f32), f32)], transforms: &mut Vec<Affine3A>) {
+        transforms.clone_from(&self.rest_matrices);
+        let mut locals = self.rest_parts.clone();
+        for (node, local) in locals.iter_mut().enumerate() {
+            let moves = |clip: &Clip| {
+                clip.channels_of(node)
+                    .iter()
+                    .any(|one| one.property.is_transform())
+            };
+            if !moments.iter().any(|((clip, _), _)| moves(clip)) {
+                continue;
+            }
+            let (mut translation, mut rotation, mut scale) = (Vec3::ZERO, Vec4::ZERO, Vec3::ZERO);
+            for &((clip, time), weight) in moments {
+                let parts = self.keyed(node, clip.channels_of(node), time);
+                let turn = Vec4::from(parts.rotation);
+                translation += weight * parts.translation;
+                // A quaternion and its opposite are one rotation.
+                rotation += weight.copysign(turn.dot(rotation)) * turn;
+                scale += weight * parts.scale;
+            }
+            *local = Parts {
+                translation,
+                rotation: unit_rotation(rotation),
+                scale,
+            };
+            transforms[node] = local.matrix();
+        }
+        self.apply_constraints(&mut locals, transforms);
+        self.compose(&locals, transforms);
+    }
+
+    fn apply_constraints(&self, locals: &mut [Parts], transforms: &mut [Affine3A]) {
+        for constraint in &self.constraints {
+            let node = constraint.node;
+            locals[node].rotation = constraint.rotation(&self.parents, &self.rest_parts, locals);
+            transforms[node] = locals[node].matrix();
+        }
+    }
+
+    /// Takes transforms from their parents' space to the model's.
+    fn compose(&self, locals: &[Parts], transforms: &mut [Affine3A]) {
         if !self.inheritances.is_empty() {
             let (parents, order) = (&self.parents, &self.parents_first);
-            return inheritance::compose(&self.inheritances, parents, order, &locals, transforms);
+            return inheritance::compose(&self.inheritances, parents, order, locals, transforms);
         }
         for &node in &self.parents_first {
             if let Some(parent) = self.parents[node] {

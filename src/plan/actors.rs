@@ -66,12 +66,10 @@ impl Actors {
         Ok(id)
     }
 
-    /// Removes an actor. The next frame's report ends its collisions.
-    pub fn despawn(&mut self, actor: ActorId) -> Result<()> {
-        self.get(actor)?;
+    /// Frees the slot of an actor that has no ties.
+    pub(super) fn vacate(&mut self, actor: ActorId) {
         self.slots[actor.slot as usize] = None;
         self.free_slots.push(actor.slot);
-        Ok(())
     }
 
     /// An actor's model.
@@ -102,7 +100,8 @@ impl Actors {
     /// A copy with every model but only one actor, which is marked as drawn.
     pub(crate) fn with_only(&self, id: ActorId) -> Result<Self> {
         let mut actor = self.get(id)?.clone();
-        actor.is_drawn = true;
+        (actor.is_drawn, actor.mount, actor.start) = (true, None, None);
+        actor.measures = Default::default();
         let mut slots = vec![None; id.slot as usize];
         slots.push(Some(actor));
         Ok(Self {

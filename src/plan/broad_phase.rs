@@ -24,14 +24,19 @@ pub(crate) struct NearProbe {
     pub direction: Vec3,
     pub length: f32,
     pub radius: f32,
+    pub half_axis: Vec3,
+    pub passes_through: bool,
 }
 
 impl<'a> BroadPhase<'a> {
-    /// Every box is widened by `margin`.
-    pub(super) fn new(actors: &'a [&'a Actor], margin: f64) -> Self {
+    /// `corners_of` gives the box in which an actor, by its index, may matter to another.
+    pub(super) fn new(
+        actors: &'a [&'a Actor],
+        corners_of: impl Fn(usize) -> Option<[DVec3; 2]>,
+    ) -> Self {
         let entries = actors.iter().enumerate().filter_map(|(index, actor)| {
-            let [min, max] = actor.world_bounds()?;
-            let (min, max, layers) = (min - margin, max + margin, actor.layers);
+            let [min, max] = corners_of(index)?;
+            let layers = actor.layers;
             Some((index, Volume { min, max, layers }))
         });
         Self {
@@ -44,7 +49,9 @@ impl<'a> BroadPhase<'a> {
     pub(super) fn pairs(&self) -> Result<Vec<(usize, usize)>> {
         let mut pairs = Vec::new();
         self.tree.visit_pairs(&mut |a, b| {
-            pairs.push((a.min(b), a.max(b)));
+            if !self.actors[a].spares(self.actors[b]) {
+                pairs.push((a.min(b), a.max(b)));
+            }
             let what = "pairs of actors whose boxes overlap";
             limits::check(what, pairs.len(), limits::PAIRS)
         })?;
@@ -70,6 +77,8 @@ impl<'a> BroadPhase<'a> {
                     direction: path.direction.as_vec3(),
                     length: (end - start) as f32,
                     radius: probe.radius,
+                    half_axis: probe.half_axis.into(),
+                    passes_through: probe.passes_through,
                 });
             });
             limits::check(
@@ -98,7 +107,7 @@ impl Path {
             from,
             direction,
             length: from.distance(to),
-            radius: probe.radius.into(),
+            radius: f64::from(probe.radius + Vec3::from(probe.half_axis).length()),
         }
     }
 

@@ -32,8 +32,13 @@ impl OngoingCollisions {
             let (a, b) = (pair.a, pair.b);
             if let Entry::Vacant(new) = self.pairs.entry((a, b)) {
                 new.insert([data_of(a, 0), data_of(b, 0)]);
-                let contacts = pair.contacts.clone();
-                events.push(Event::Began { a, b, contacts });
+                let (contacts, impact) = (pair.contacts.clone(), pair.impact.clone());
+                events.push(Event::Began {
+                    a,
+                    b,
+                    contacts,
+                    impact,
+                });
             }
         }
         report.events = events;

@@ -1,15 +1,26 @@
 //! Poses the actors, and chooses the pairs and probes that a frame will test.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::actor::Actor;
 use super::actors::Actors;
 use super::broad_phase::{BroadPhase, NearProbe};
+use super::legs::Motions;
+use super::measures::Measures;
+use super::path::Path;
+use super::posture::Posture;
 use crate::error::Result;
 use crate::report::ActorId;
 
 /// Fewer actors than this are posed sooner than other threads wake.
 const ACTORS_PER_TASK: usize = 32;
+
+/// A sweep may take a pass for a touch by five times this share of the precision: each actor's stray
+/// counts twice, and then the sweep stops this far short.
+pub(crate) const SWEEP_SHARE: f32 = 0.5;
 
 /// Pairs to test besides those whose boxes overlap.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,15 +50,34 @@ pub(crate) struct FramePlan<'a> {
     pub probe_count: usize,
     /// One more than the highest slot of any actor.
     pub slot_count: usize,
+    pub motions: Motions,
+    /// The pairs of which anything is asked, by their index.
+    pub measured: Vec<(usize, Measures)>,
 }
 
 impl<'a> FramePlan<'a> {
-    pub(crate) fn new(scene: &'a mut Actors, extra: ExtraPairs) -> Result<Self> {
-        pose_all(&mut scene.slots)?;
+    /// `precision` is that of [`Settings`](crate::Settings).
+    pub(crate) fn new(scene: &'a mut Actors, extra: ExtraPairs, precision: f32) -> Result<Self> {
+        pose_all(scene)?;
+        let scene = &*scene;
         let mut actors: Vec<&Actor> = scene.iter().collect();
         actors.sort_unstable_by_key(|actor| actor.id);
 
-        let broad_phase = BroadPhase::new(&actors, if extra.all { f32::MAX.into() } else { 0.0 });
+        let nearly = SWEEP_SHARE * precision;
+        let mut motions = Motions::new(trace_all(scene, &actors, nearly)?);
+        let broad_phase = BroadPhase::new(&actors, |index| {
+            let actor = actors[index];
+            let (corners, margin) = match motions.path(index) {
+                Some(path) => (path.corners(&actor.posture), nearly),
+                None => (actor.world_bounds(), 0.0),
+            };
+            let margin = f64::from(if extra.all {
+                f32::MAX
+            } else {
+                margin.max(actor.measures.within)
+            });
+            corners.map(|[min, max]| [min - margin, max + margin])
+        });
         let pair = |(a, b)| PlannedPair {
             a,
             b,
@@ -56,7 +86,7 @@ impl<'a> FramePlan<'a> {
         let mut pairs: Vec<_> = broad_phase.pairs()?.into_iter().map(pair).collect();
         let near_probes = broad_phase.near_probes(&scene.probes)?;
 
-        let shows = |index: &usize| !actors[*index].bounds.is_empty();
+        let shows = |index: &usize| !actors[*index].posture.bounds.is_empty();
         if extra.each_with_itself {
             pairs.extend(
                 (0..actors.len())
@@ -87,7 +117,23 @@ impl<'a> FramePlan<'a> {
                 place
             })
         });
+        if !motions.paths.is_empty() {
+            motions.cut(
+                &actors,
+                pairs.iter().map(|pair| [pair.a, pair.b]).enumerate(),
+                nearly,
+            )?;
+        }
+        let asked = pairs
+            .iter()
+            .map(|pair| asked_of(actors[pair.a], actors[pair.b]));
+        let measured = asked
+            .enumerate()
+            .filter(|(_, asked)| asked.asks_anything())
+            .collect();
         Ok(Self {
+            motions,
+            measured,
             actors,
             pairs,
             watched,
@@ -103,6 +149,33 @@ impl<'a> FramePlan<'a> {
         (b.position - a.position).as_vec3()
     }
 
+    /// The measured pairs among some.
+    pub(crate) fn measured_in(&self, pairs: &Range<usize>) -> &[(usize, Measures)] {
+        let [first, end] = [pairs.start, pairs.end]
+            .map(|pair| self.measured.partition_point(|&(one, _)| one < pair));
+        &self.measured[first..end]
+    }
+
+    pub(crate) fn figure_count(&self) -> usize {
+        self.actors.len() + self.motions.passing.len()
+    }
+
+    /// A figure's index into `actors`.
+    pub(crate) fn actor_index(&self, figure: usize) -> usize {
+        (figure.checked_sub(self.actors.len()))
+            .map_or(figure, |passing| self.motions.passing[passing].0)
+    }
+
+    pub(crate) fn posture_of(&self, figure: usize) -> Cow<'_, Posture> {
+        match figure.checked_sub(self.actors.len()) {
+            None => Cow::Borrowed(&self.actors[figure].posture),
+            Some(passing) => {
+                let (index, fraction) = self.motions.passing[passing];
+                self.motions.posture_at(index, self.actors[index], fraction)
+            }
+        }
+    }
+
     /// A pair's actors, `a` and then `b`.
     pub(crate) fn actors_of(&self, pair: usize) -> [&'a Actor; 2] {
         [
@@ -112,10 +185,59 @@ impl<'a> FramePlan<'a> {
     }
 }
 
-pub(crate) fn pose_all(slots: &mut [Option<Actor>]) -> Result<()> {
-    if slots.len() < 2 * ACTORS_PER_TASK {
-        return slots.iter_mut().flatten().try_for_each(Actor::update_pose);
+/// What two actors ask of each other.
+fn asked_of(a: &Actor, b: &Actor) -> Measures {
+    let others = |other: &Actor| if a.id == b.id { 0 } else { other.layers.layers };
+    let [one, other] = [a.measures.of(others(b)), b.measures.of(others(a))];
+    one.with_margin(one.within.max(other.within))
+        .with_depth(one.depth || other.depth)
+}
+
+pub(crate) fn pose_all(scene: &mut Actors) -> Result<()> {
+    // Carriers are sampled on all cores, before any rider asks where they are.
+    update(&mut scene.slots, |actor| actor.mount.is_none())?;
+    let riders = Vec::from_iter(
+        scene
+            .iter()
+            .filter(|actor| actor.mount.is_some())
+            .map(|actor| actor.id),
+    );
+    for &rider in &riders {
+        scene.placed(rider)?;
     }
-    (slots.par_chunks_mut(ACTORS_PER_TASK))
-        .try_for_each(|slots| slots.iter_mut().flatten().try_for_each(Actor::update_pose))
+    if riders.is_empty() {
+        Ok(())
+    } else {
+        update(&mut scene.slots, |_| true)
+    }
+}
+
+fn update(slots: &mut [Option<Actor>], is_ready: fn(&Actor) -> bool) -> Result<()> {
+    let update = |slots: &mut [Option<Actor>]| {
+        let mut ready = slots.iter_mut().flatten().filter(|actor| is_ready(actor));
+        ready.try_for_each(Actor::update_pose)
+    };
+    if slots.len() < 2 * ACTORS_PER_TASK {
+        return update(slots);
+    }
+    slots.par_chunks_mut(ACTORS_PER_TASK).try_for_each(update)
+}
+
+/// Each actor's path, or nothing if none moves.
+fn trace_all(scene: &Actors, actors: &[&Actor], most_stray: f32) -> Result<Vec<Option<Path>>> {
+    if actors.iter().all(|actor| actor.start.is_none()) {
+        return Ok(Vec::new());
+    }
+    let trace = |actor: &&Actor| {
+        scene
+            .moves(actor)
+            .then(|| Path::of(scene, actor, most_stray))
+            .transpose()
+    };
+    // A path costs about as much as ten poses.
+    actors
+        .par_iter()
+        .with_min_len(ACTORS_PER_TASK / 10)
+        .map(trace)
+        .collect()
 }

@@ -2,12 +2,19 @@
 
 pub(crate) mod actor;
 pub(crate) mod actors;
+pub(crate) mod animation;
 mod box_tree;
 pub(crate) mod broad_phase;
+mod carrying;
 pub(crate) mod events;
 pub(crate) mod frame;
+pub(crate) mod legs;
+pub(crate) mod measures;
+mod motion;
+mod path;
 pub(crate) mod placement;
 mod posing;
+pub(crate) mod posture;
 pub(crate) mod probe;
 mod properties;
 pub(crate) mod views;

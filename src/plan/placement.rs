@@ -1,8 +1,9 @@
 //! Where an actor stands, and what it is tested against.
 
-use glam::{Affine3A, DVec3, DVec4, Quat, Vec3};
+use glam::{Affine3A, DQuat, DVec3, DVec4, Mat3A, Quat, Vec3};
 
 use crate::error::{Error, Result, require};
+use crate::model::matrix::rotation_of;
 
 /// Where an actor stands: scale, then rotation, then position, as on a glTF node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,37 @@ impl Default for Transform {
 }
 
 impl Transform {
+    /// The parts of a matrix, without any shear.
+    pub(super) fn of(matrix: &Affine3A) -> Self {
+        let rotation = rotation_of(matrix);
+        let unturned = Mat3A::from_quat(rotation.conjugate()) * matrix.matrix3;
+        Self {
+            position: matrix.translation.as_dvec3().into(),
+            rotation: rotation.into(),
+            scale: [0, 1, 2].map(|axis| {
+                unturned
+                    .col(axis)
+                    .length()
+                    .copysign(unturned.col(axis)[axis])
+            }),
+        }
+    }
+
+    /// Part of the way to another: on a straight line, with the rotation slerped.
+    pub(super) fn towards(self, end: Self, share: f64) -> Self {
+        let [from, to] =
+            [self, end].map(|one| DQuat::from_array(one.rotation.map(f64::from)).normalize());
+        Self {
+            position: DVec3::from(self.position)
+                .lerp(end.position.into(), share)
+                .into(),
+            rotation: from.slerp(to, share).as_quat().into(),
+            scale: Vec3::from(self.scale)
+                .lerp(end.scale.into(), share as f32)
+                .into(),
+        }
+    }
+
     /// Checks it, and gives its position and the rest of it.
     pub(crate) fn split(self) -> Result<(DVec3, Affine3A)> {
         let (position, scale) = (DVec3::from(self.position), Vec3::from(self.scale));

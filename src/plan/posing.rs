@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, DAffine3, DVec3, Mat4};
 
-use super::actor::Animation;
 use super::actors::Actors;
+use super::animation::{Animation, Track};
+use super::placement::Transform;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::{ClipKey, matrix};
@@ -20,11 +21,8 @@ impl Actors {
         clip: impl Into<ClipKey<'a>>,
         seconds: f64,
     ) -> Result<()> {
-        require!(seconds.is_finite(), "the time {seconds} is not finite");
-        let actor = self.get_mut(actor)?;
-        let clip = actor.model.find_clip(clip)?;
-        actor.animate(Animation::Clip(clip, seconds));
-        Ok(())
+        let clip = self.model(actor)?.find_clip(clip)?;
+        self.blend(actor, &[Track::new(clip, seconds, 1.0)])
     }
 
     /// As [`play`](Self::play), with the time wrapped by the clip's duration.
@@ -34,27 +32,48 @@ impl Actors {
         clip: impl Into<ClipKey<'a>>,
         seconds: f64,
     ) -> Result<()> {
-        let model = self.model(actor)?;
-        let clip = model.find_clip(clip)?;
-        let duration = model.clips()[clip].duration();
-        let wraps = duration > 0.0 && seconds.is_finite();
-        self.play(
-            actor,
-            clip,
-            if wraps {
-                seconds.rem_euclid(duration)
-            } else {
-                seconds
-            },
-        )
+        let clip = self.model(actor)?.find_clip(clip)?;
+        self.blend(actor, &[Track::new(clip, seconds, 1.0).looped()])
     }
 
-    /// The clip that poses an actor, and the time in it. There is none at rest or after
-    /// [`set_joints`](Self::set_joints).
+    /// Poses an actor by several clips at once. The weights are scaled to sum to one.
+    ///
+    /// Each node's transform relative to its parent is blended, and so are morph weights. A clip that
+    /// does not move a node holds it at rest. The heaviest track says what is visible.
+    pub fn blend(&mut self, actor: ActorId, tracks: &[Track]) -> Result<()> {
+        let actor = self.get_mut(actor)?;
+        for &Track {
+            clip,
+            seconds,
+            weight,
+            ..
+        } in tracks
+        {
+            actor.model.clips()[actor.model.find_clip(clip)?].fetch()?;
+            require!(seconds.is_finite(), "the time {seconds} is not finite");
+            require!(
+                (0.0..=limits::REACH).contains(&weight),
+                "the weight {weight} is negative or not finite"
+            );
+        }
+        require!(
+            tracks.iter().any(|track| track.weight > 0.0),
+            "a blend needs a track with some weight"
+        );
+        actor.animate(match *tracks {
+            [only] => Animation::Clip(only),
+            _ => Animation::Blend(tracks.into()),
+        });
+        Ok(())
+    }
+
+    /// The clip that poses an actor, and the time in it. There is none at rest, in a blend of several,
+    /// or after [`set_joints`](Self::set_joints).
     pub fn playing(&self, actor: ActorId) -> Result<Option<(usize, f64)>> {
-        Ok(match self.get(actor)?.animation {
-            Animation::Clip(clip, seconds) => Some((clip, seconds)),
-            Animation::Rest | Animation::ByHand => None,
+        let actor = self.get(actor)?;
+        Ok(match actor.animation {
+            Animation::Clip(track) => Some((track.clip, track.clip_time(&actor.model.data))),
+            _ => None,
         })
     }
 
@@ -78,7 +97,7 @@ impl Actors {
         );
         let checked = |(node, columns): (usize, &[f32; 16])| {
             let what = || format!("{:?}: joint matrix {node}", actor.name);
-            let matrix = matrix::affine(columns, what)?;
+            matrix::affine(columns, what)?;
             let (largest, most) = (
                 columns.iter().fold(0.0, |most, n| n.abs().max(most)),
                 limits::REACH,
@@ -88,14 +107,13 @@ impl Actors {
                 "{} holds {largest:e}, and the limit is {most:e}",
                 what()
             );
-            Ok(matrix)
+            Ok(())
         };
-        let nodes: Vec<Affine3A> = matrices
-            .iter()
-            .enumerate()
-            .map(checked)
-            .collect::<Result<_>>()?;
-        actor.pose_by_hand().nodes = nodes;
+        (matrices.iter().enumerate()).try_for_each(checked)?;
+        let given = matrices.iter().map(Mat4::from_cols_array);
+        for (node, matrix) in actor.pose_by_hand().nodes.iter_mut().zip(given) {
+            *node = Affine3A::from_mat4(matrix);
+        }
         actor.animation = Animation::ByHand;
         Ok(())
     }
@@ -110,6 +128,40 @@ impl Actors {
             .iter()
             .map(|&node| Mat4::from(node).to_cols_array())
             .collect())
+    }
+
+    /// As [`set_joints`](Self::set_joints), with each node's transform relative to its
+    /// [parent](crate::Model::node_parent).
+    pub fn set_local_pose(&mut self, actor: ActorId, locals: &[Transform]) -> Result<()> {
+        let model = self.model(actor)?;
+        let (skeleton, given) = (&model.data.skeleton, locals.len());
+        let count = skeleton.parents.len();
+        require!(
+            given == count,
+            "{given} transforms for the {count} nodes of {}",
+            model.name()
+        );
+        let mut nodes = vec![Mat4::IDENTITY; count];
+        for &node in &skeleton.parents_first {
+            let (position, orientation) = locals[node].split()?;
+            let above = skeleton.parents[node].map_or(Mat4::IDENTITY, |parent| nodes[parent]);
+            nodes[node] =
+                above * Mat4::from_translation(position.as_vec3()) * Mat4::from(orientation);
+        }
+        self.set_joints(actor, bytemuck::cast_slice(&nodes))
+    }
+
+    /// The actor's present pose, in the form that [`set_local_pose`](Self::set_local_pose) takes.
+    ///
+    /// Any shear is left out. Below a node that is scaled flat, a node has the identity.
+    pub fn local_pose(&mut self, actor: ActorId) -> Result<Vec<Transform>> {
+        let actor = self.placed(actor)?;
+        let (nodes, parents) = (&actor.pose.nodes, &actor.model.data.skeleton.parents);
+        let local = |(node, parent): (&Affine3A, &Option<usize>)| {
+            let local = parent.map_or(Some(*node), |parent| matrix::relative(node, &nodes[parent]));
+            local.as_ref().map(Transform::of).unwrap_or_default()
+        };
+        Ok(nodes.iter().zip(parents).map(local).collect())
     }
 
     /// Sets the weight of each morph target of one mesh, and keeps the rest of the pose.
@@ -144,23 +196,36 @@ impl Actors {
 
     /// A node's transform in world space, column-major, in the actor's present pose.
     pub fn node_transform(&mut self, actor: ActorId, node: usize) -> Result<[f64; 16]> {
-        let actor = self.get_mut(actor)?;
-        actor.sample();
+        let actor = self.placed(actor)?;
         require!(
             node < actor.pose.nodes.len(),
             "{} has no node {node}",
             actor.model.name()
         );
-        let placed = (actor.orientation * actor.pose.nodes[node]).as_daffine3();
-        Ok(glam::DMat4::from(DAffine3::from_translation(actor.position) * placed).to_cols_array())
+        Ok(in_world(
+            actor.position,
+            actor.orientation * actor.pose.nodes[node],
+        ))
+    }
+
+    /// The same for every node, in index order.
+    pub fn node_transforms(&mut self, actor: ActorId) -> Result<Vec<[f64; 16]>> {
+        let actor = self.placed(actor)?;
+        let placed = |&node| in_world(actor.position, actor.orientation * node);
+        Ok(actor.pose.nodes.iter().map(placed).collect())
     }
 
     /// The lowest and highest corners of a box that holds the posed actor, in world space.
     ///
     /// It comes from the joints, so it is a little loose. It is `None` if nothing of the actor is there.
     pub fn bounds(&mut self, actor: ActorId) -> Result<Option<[[f64; 3]; 2]>> {
-        let actor = self.get_mut(actor)?;
+        let actor = self.placed(actor)?;
         actor.update_pose()?;
         Ok(actor.world_bounds().map(|corners| corners.map(DVec3::into)))
     }
+}
+
+/// A column-major matrix in world space, from one that is relative to a position.
+pub(super) fn in_world(position: DVec3, relative: Affine3A) -> [f64; 16] {
+    glam::DMat4::from(DAffine3::from_translation(position) * relative.as_daffine3()).to_cols_array()
 }

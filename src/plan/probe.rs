@@ -1,9 +1,9 @@
-//! Rays and swept spheres.
+//! Rays, and swept spheres and capsules.
 
 use crate::error::{Result, require};
 use crate::limits;
 
-/// A sphere moved along a segment, in world space. It finds its first touch of any surface.
+/// A sphere or a capsule moved along a segment, in world space. It finds its first touch of any surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
@@ -15,6 +15,10 @@ pub struct Probe {
     pub radius: f32,
     /// It can touch the actors that are in any of these layers.
     pub mask: u64,
+    /// From a capsule's centre to the centre of either cap. It is zero for a sphere.
+    pub half_axis: [f32; 3],
+    /// Whether [`Report::hits_along`](crate::Report::hits_along) lists every actor on its way.
+    pub passes_through: bool,
 }
 
 impl Probe {
@@ -30,6 +34,24 @@ impl Probe {
             to,
             radius,
             mask: u64::MAX,
+            half_axis: [0.0; 3],
+            passes_through: false,
+        }
+    }
+
+    /// A capsule against every layer. It does not turn on its way.
+    pub fn capsule(from: [f64; 3], to: [f64; 3], half_axis: [f32; 3], radius: f32) -> Self {
+        Self {
+            half_axis,
+            ..Self::sphere(from, to, radius)
+        }
+    }
+
+    /// This probe, going on through what it touches.
+    pub fn through(self) -> Self {
+        Self {
+            passes_through: true,
+            ..self
         }
     }
 
@@ -53,6 +75,14 @@ impl Probe {
         require!(
             (0.0..=limits::REACH).contains(&radius),
             "probe {index} has radius {radius}, which is not between 0 and {:e}",
+            limits::REACH
+        );
+        require!(
+            self.half_axis
+                .iter()
+                .all(|number| number.abs() <= limits::REACH),
+            "probe {index} has the half axis {:?}, which is not within {:e}",
+            self.half_axis,
             limits::REACH
         );
         Ok(())

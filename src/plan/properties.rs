@@ -3,8 +3,10 @@
 use glam::Vec3A;
 
 use super::actors::Actors;
+use super::measures::Measures;
 use super::placement::{Layers, Transform};
 use crate::error::{Result, require};
+use crate::limits;
 use crate::model::aabb::Aabb;
 use crate::report::ActorId;
 
@@ -32,14 +34,12 @@ impl Actors {
         Ok(self.get(actor)?.user_data)
     }
 
-    /// Places, turns and scales an actor.
+    /// Places, turns and scales an actor: in the world, or on the node that it is [attached](Self::attach) to.
     pub fn set_transform(&mut self, actor: ActorId, transform: Transform) -> Result<()> {
-        let (position, orientation) = transform.split()?;
+        let placement = transform.split()?;
         let actor = self.get_mut(actor)?;
-        actor.is_posed &= actor.orientation == orientation;
         actor.transform = transform;
-        actor.position = position;
-        actor.orientation = orientation;
+        actor.place(placement);
         Ok(())
     }
 
@@ -86,6 +86,22 @@ impl Actors {
     /// An actor's layers and mask.
     pub fn layers(&self, actor: ActorId) -> Result<Layers> {
         Ok(self.get(actor)?.layers)
+    }
+
+    /// Sets what is measured of an actor's pairs: their distance, and their depth.
+    pub fn set_measures(&mut self, actor: ActorId, measures: Measures) -> Result<()> {
+        let (within, most) = (measures.within, limits::REACH);
+        require!(
+            (0.0..=most).contains(&within),
+            "the margin {within} is not between 0 and {most:e}"
+        );
+        self.get_mut(actor)?.measures = measures;
+        Ok(())
+    }
+
+    /// What is measured of an actor's pairs.
+    pub fn measures(&self, actor: ActorId) -> Result<Measures> {
+        Ok(self.get(actor)?.measures)
     }
 
     /// Says that nothing counts as inside an actor, as for a room or terrain.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::ids::ActorId;
+use super::measures::{Impact, Near, Penetration, Spot};
 
 /// How a frame is tested.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,7 +36,7 @@ impl fmt::Display for Method {
 pub enum Verdict {
     /// They are apart.
     Separate,
-    /// Their surfaces cross or touch, or a piece of one lies inside the other.
+    /// Their surfaces cross or touch, or a piece of one lies inside the other: now, or during a motion.
     Colliding,
     /// There is no answer: a GPU list was full, or one of them was not in that frame.
     Untested,
@@ -78,6 +79,8 @@ pub struct Contact {
     pub bone_a: Bone,
     /// The bone of `b` with the most weight at the point.
     pub bone_b: Bone,
+    /// The point on `a`, and on `b`.
+    pub spots: [Spot; 2],
 }
 
 /// The two occlusion queries of one view.
@@ -106,8 +109,15 @@ pub struct Pair {
     pub contained: Option<ActorId>,
     /// From [`Method::Exact`]: one contact for each pair of bones that cross, sorted by node.
     pub contacts: Vec<Contact>,
-    /// From the depth methods: the raw queries of each view.
+    /// From the depth methods: the raw queries of each view, from the finest look that it needed.
     pub queries: Vec<QueryCounts>,
+    /// The first touch, if they collide and either has a [motion](crate::Actors::start_motion).
+    /// All other fields describe that motion's end.
+    pub impact: Option<Box<Impact>>,
+    /// If they do not collide, but come [within](crate::Measures::within) the margin of either.
+    pub near: Option<Box<Near>>,
+    /// If they overlap, and either asks for its [depth](crate::Measures::depth).
+    pub penetration: Option<Box<Penetration>>,
 }
 
 /// A change since the last report.
@@ -123,6 +133,8 @@ pub enum Event {
         b: ActorId,
         /// As in [`Pair::contacts`].
         contacts: Vec<Contact>,
+        /// As in [`Pair::impact`].
+        impact: Option<Box<Impact>>,
     },
     /// Two actors have parted, or one was despawned. An untested frame ends nothing.
     #[non_exhaustive]
@@ -148,6 +160,8 @@ pub struct Hit {
     pub point: [f64; 3],
     /// A unit normal that faces the probe.
     pub normal: [f32; 3],
+    /// The point on the actor.
+    pub spot: Spot,
 }
 
 /// The answer for a probe.

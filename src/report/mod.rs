@@ -2,6 +2,7 @@
 
 mod answers;
 mod ids;
+mod measures;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,6 +12,7 @@ pub use self::answers::{
 };
 pub use self::ids::{ActorId, ModelId};
 pub(crate) use self::ids::{SLOT_BITS, next_serial};
+pub use self::measures::{Impact, Near, Penetration, Spot};
 
 /// When the GPU ran one stage of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,8 @@ pub struct Report {
     pub(crate) pairs: Vec<Pair>,
     pub(crate) events: Vec<Event>,
     pub(crate) probes: Vec<ProbeResult>,
+    /// Sorted by probe and distance, for the probes that pass through.
+    pub(crate) passed: (Vec<usize>, Vec<Hit>),
     pub(crate) stages: Vec<StageTime>,
     pub(crate) crossings: Vec<Crossing>,
     pub(crate) depth_images: Option<DepthImages>,
@@ -147,6 +151,16 @@ impl Report {
     /// The answer for each of the frame's probes, in the order of casting.
     pub fn probes(&self) -> &[ProbeResult] {
         &self.probes
+    }
+
+    /// A probe's first touch of each actor on its way, nearest first, if it was cast
+    /// [`through`](crate::Probe::through) them. An untested probe has none.
+    pub fn hits_along(&self, probe: usize) -> &[Hit] {
+        let (probes, hits) = &self.passed;
+        let [first, end] = [false, true].map(|with_own| {
+            probes.partition_point(|&one| one < probe || (with_own && one == probe))
+        });
+        &hits[first..end]
     }
 
     /// Whether every pair and probe has an answer. If not, the full lists grow for later frames.

@@ -168,8 +168,8 @@ impl World {
     /// Skins an actor on the GPU, and waits for its vertices in world space.
     pub(crate) fn read_vertices(&mut self, id: ActorId) -> Result<Vec<[f64; 3]>> {
         // Alone, it has no pairs to test. Its frame is left unread, so that it causes no events.
+        let origin = self.actors.placed(id)?.position;
         let mut alone = self.actors.with_only(id)?;
-        let origin = self.actors.get(id)?.position;
         let size = (self.actors.model(id)?.vertex_count() * size_of::<[f32; 4]>()) as u64;
         let copy = Buffer::new(
             self.timeline.semaphore.gpu(),

@@ -20,7 +20,7 @@ use super::target::DepthTarget;
 use super::tiles::DepthMethod;
 use crate::detect::cull::bounds::start_batch;
 use crate::detect::cull::descent::Descent;
-use crate::detect::cull::pairs::{find_cluster_pairs, find_parent_pairs, root_pairs};
+use crate::detect::cull::pairs::{OVERLAPPING, root_pairs};
 use crate::detect::cull::skinning::skin_needed;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
@@ -92,10 +92,14 @@ pub(crate) fn test_pairs<'a>(
 /// Adds the passes that fit a batch's views, skin what they see, and write their draws.
 fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
     start_batch(program, cast, batch);
-    let roots = root_pairs(program, cast, batch);
+    let roots = root_pairs(
+        program,
+        cast,
+        batch.subjects.clone().map(|pair| (pair, pair)),
+    );
     let descent = Descent::of(cast, batch);
-    let parents = find_parent_pairs(program, descent, roots);
-    let near = find_cluster_pairs(program, parents);
+    let parents = OVERLAPPING.find_parents(program, descent, roots);
+    let near = OVERLAPPING.find_clusters(program, parents);
     program.stage("views");
     let overlapping = program.refine(&GROW_REGIONS, fitting, near);
     program.run(&FIT_VIEWS, fitting, roots);

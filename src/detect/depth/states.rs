@@ -78,7 +78,7 @@ pub(crate) fn depth_pipeline(
     );
     pipelines.create(
         &name,
-        code,
+        (code, 0),
         vk::ShaderStageFlags::VERTEX,
         |device, stage| {
             let stages = [stage];

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
-use crate::detect::resources::constants::{CLUSTER_TRIANGLES, HEADER_COUNT};
+use crate::detect::resources::constants::{CLUSTER_TRIANGLES, HEADER_COUNT, NO_INVERSE};
+use crate::detect::resources::records::Meeting;
 use crate::detect::resources::rows::Row;
 use crate::model::Model;
+use crate::model::source::Joint;
 use crate::plan::broad_phase::NearProbe;
 use crate::plan::frame::{FramePlan, PlannedPair};
-use crate::report::{ActorId, Bone};
+use crate::plan::legs::Leg;
+use crate::report::{ActorId, Bone, Spot};
 
 /// A list's place in the readback buffer.
 #[derive(Clone, Default)]
@@ -51,8 +54,44 @@ pub(crate) struct PastActor {
 }
 
 impl PastActor {
-    pub(crate) fn bone(&self, node: u32) -> Bone {
-        self.model.data.skeleton.bone(node as usize)
+    pub(crate) fn bone(&self, joint: u32) -> Bone {
+        self.model.data.skeleton.bone(self.joint(joint).node)
+    }
+
+    pub(crate) fn joint(&self, joint: u32) -> &Joint {
+        &self.model.data.surface.joints[(joint & !NO_INVERSE) as usize]
+    }
+
+    /// A point of a triangle, from what a `Hit` or a `Meeting` says of it.
+    pub(crate) fn spot(
+        &self,
+        triangle: u32,
+        [first, second]: [f32; 2],
+        in_bind: Vec3,
+        joint: u32,
+    ) -> Spot {
+        let (surface, source) = (
+            &self.model.data.surface,
+            self.source_triangle(triangle).unwrap_or(0),
+        );
+        let shares = Vec3::new(first, second, 1.0 - first - second);
+        let in_bind = if joint & NO_INVERSE == 0 {
+            in_bind
+        } else {
+            let [a, b, c] =
+                surface.triangles[source as usize].map(|vertex| surface.positions[vertex as usize]);
+            Mat3::from_cols(a, b, c) * shares
+        };
+        Spot {
+            mesh: self.model.data.tree.nodes[(triangle / CLUSTER_TRIANGLES) as usize].mesh,
+            triangle: source,
+            barycentric: shares.into(),
+            in_bone: self
+                .joint(joint)
+                .inverse_bind
+                .transform_point3(in_bind)
+                .into(),
+        }
     }
 
     pub(crate) fn in_world(&self, point: Vec3) -> [f64; 3] {
@@ -72,6 +111,7 @@ impl PastActor {
 pub(crate) struct PastFrame {
     pub actors: Vec<PastActor>,
     pub pairs: Vec<PlannedPair>,
+    pub legs: Vec<Leg>,
     pub near_probes: Vec<NearProbe>,
     pub probe_count: usize,
 }
@@ -87,9 +127,35 @@ impl PastFrame {
         Self {
             actors: actors.collect(),
             pairs: plan.pairs,
+            legs: plan.motions.legs,
             near_probes: plan.near_probes,
             probe_count: plan.probe_count,
         }
+    }
+
+    /// The bones of a meeting of a pair.
+    pub(crate) fn bones(&self, pair: u32, meeting: &Meeting) -> [Bone; 2] {
+        let [a, b] = self.actors_of(pair);
+        [a.bone(meeting.joint_a), b.bone(meeting.joint_b)]
+    }
+
+    /// Its spots. It must have triangles.
+    pub(crate) fn spots(&self, pair: u32, meeting: &Meeting) -> [Spot; 2] {
+        let [a, b] = self.actors_of(pair);
+        [
+            a.spot(
+                meeting.triangle_a,
+                meeting.shares_a,
+                meeting.in_bind_a,
+                meeting.joint_a,
+            ),
+            b.spot(
+                meeting.triangle_b,
+                meeting.shares_b,
+                meeting.in_bind_b,
+                meeting.joint_b,
+            ),
+        ]
     }
 
     pub(crate) fn actors_of(&self, pair: u32) -> [&PastActor; 2] {

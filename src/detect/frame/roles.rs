@@ -73,7 +73,8 @@ impl Roles {
         for (index, actor) in plan.actors.iter().enumerate() {
             let is_basic = is_paired[index] && settings.method == Method::Basic;
             let uses_tree = is_probed[index] || (is_paired[index] && !is_basic);
-            let has_no_joints = given[index].is_some() || settings.diagnostics.no_culling;
+            let has_no_joints = given[index].is_some()
+                || (settings.diagnostics.no_culling && plan.motions.legs.is_empty());
             let is_whole = actor.is_drawn || is_basic || (uses_tree && has_no_joints);
             let position_rows = actor.model.vertex_count().next_multiple_of(ALIGNMENT_ROWS);
             roles.each.push(Role {

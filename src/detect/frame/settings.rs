@@ -7,6 +7,7 @@ use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records::Neighbourhood;
 use crate::error::{Result, require};
 use crate::limits;
+use crate::plan::actors::Actors;
 use crate::plan::frame::ExtraPairs;
 use crate::plan::views::{Camera, Views};
 use crate::report::{ActorId, Method};
@@ -28,6 +29,9 @@ pub struct Settings {
     pub contacts: bool,
     /// Whether [`Method::Exact`] finds one actor inside another, as it does by default.
     pub containment: bool,
+    /// In scene units: a depth is right to this or to 5%, and a sweep may take a pass within three times
+    /// this for a touch. The default, 0.001, suits metres. A finer one takes more work.
+    pub precision: f32,
     /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
     pub timestamps: bool,
     pub(crate) diagnostics: Diagnostics,
@@ -68,6 +72,7 @@ impl Default for Settings {
             resolution: None,
             contacts: true,
             containment: true,
+            precision: 0.001,
             timestamps: false,
             diagnostics: Diagnostics::default(),
         }
@@ -75,7 +80,21 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self, actors: &Actors) -> Result<()> {
+        let precision = self.precision;
+        require!(
+            (1e-9..=limits::REACH).contains(&precision),
+            "the precision {precision} is not between 1e-9 and {:e}",
+            limits::REACH
+        );
+        for actor in actors.iter().filter(|_| self.method != Method::Exact) {
+            require!(
+                actor.start.is_none() && !actor.measures.asks_anything(),
+                "{:?} asks for a motion, a distance or a depth, which only the method exact answers, and not {}",
+                actor.name,
+                self.method
+            );
+        }
         require!(self.resolution() > 0, "the resolution is 0");
         limits::check(
             "pixels along a view's side",

@@ -1,80 +1,126 @@
-//! Uploads each actor's pose, and the records of the frame's actors and pairs.
+//! Uploads each actor's pose, and the records of the frame's actors, pairs and legs.
 
 use super::batches::Member;
 use super::cast::Cast;
 use super::program::Program;
 use super::roles::Role;
 use crate::detect::resources::constants::{
-    ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED, NONE,
+    ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED, HOW_NEAR, NONE,
+    RANK_HASH_BITS,
 };
 use crate::detect::resources::records::{self, MeshState, PairRecord};
 use crate::detect::resources::rows::{WORD_BYTES, matrix_rows};
 use crate::plan::actor::Actor;
+use crate::plan::frame::FramePlan;
+use crate::plan::posture::Posture;
 
 /// The lookouts are the lowest level of a tree that has no more nodes than this.
 const MOST_LOOKOUTS: usize = 64;
 
-pub(crate) fn upload_records(
-    program: &mut Program,
-    Cast {
+/// Gives the first row of the legs' records: those of their starts, and then those of their ends.
+pub(crate) fn upload_records(program: &mut Program, cast: Cast) -> u32 {
+    let Cast {
         plan,
         roles,
         batches,
         ..
-    }: Cast,
-) {
-    // Growing a megabyte of rows step by step would copy it several times.
-    let rows_of = |actor: &&Actor| 5 * actor.palette.len() + 4 * actor.absent.len() + 8;
-    let on_gpu = (plan.actors.iter().zip(&roles.each)).filter(|(_, role)| role.is_on_gpu());
-    let rows: usize = on_gpu.map(|(actor, _)| rows_of(actor)).sum();
-    program.rows.reserve(rows + 8 * plan.pairs.len());
-
-    let of_actor = |(actor, role): (&&Actor, &Role)| {
-        if role.is_on_gpu() {
-            upload_pose(program, actor, role)
-        } else {
-            records::Actor::default()
-        }
+    } = cast;
+    let on_gpu = |figure| {
+        let index = plan.actor_index(figure);
+        Some((plan.actors[index], &roles.each[index])).filter(|(_, role)| role.is_on_gpu())
     };
-    let actors: Vec<_> = plan.actors.iter().zip(&roles.each).map(of_actor).collect();
-    let of_member = |&Member { actor, first_box }: &Member| records::Actor {
+    // Growing a megabyte of rows step by step would copy it several times.
+    let rows_of =
+        |(actor, _): (&Actor, _)| 5 * actor.posture.palette.len() + 4 * actor.hidden.len() + 8;
+    let rows: usize = (0..plan.figure_count())
+        .filter_map(on_gpu)
+        .map(rows_of)
+        .sum();
+    program
+        .rows
+        .reserve(rows + 12 * (plan.pairs.len() + plan.motions.legs.len()));
+
+    let figures = Vec::from_iter((0..plan.figure_count()).map(|figure| {
+        let record = on_gpu(figure)
+            .map(|(actor, role)| upload_pose(program, actor, &plan.posture_of(figure), role));
+        record.unwrap_or_default()
+    }));
+    let of_member = |&Member {
+                         figure, first_box, ..
+                     }: &Member| records::Actor {
         first_box: first_box as u32,
-        ..actors[actor]
+        ..figures[figure]
     };
     program.push.actors_row = program.upload(batches.members.iter().map(of_member));
 
-    let of_pair = |(index, &[a, b]): (usize, &[usize; 2])| {
+    let ranks_row = upload_ranks(program, plan);
+    let record = |pair: usize, [a, b]: [usize; 2], offset| {
         let [of_a, of_b] = [a, b].map(|member| batches.members[member]);
         PairRecord {
-            nodes_row_a: actors[of_a.actor].nodes_row,
+            nodes_row_a: figures[of_a.figure].nodes_row,
             first_box_a: of_a.first_box as u32,
-            nodes_row_b: actors[of_b.actor].nodes_row,
+            nodes_row_b: figures[of_b.figure].nodes_row,
             first_box_b: of_b.first_box as u32,
-            offset: plan.offset_of(index),
+            offset,
             is_one_actor: (a == b).into(),
             a: a as u32,
             b: b as u32,
-            boxes_are_apart: plan.pairs[index].boxes_are_apart.into(),
-            unused: 0,
+            boxes_are_apart: plan.pairs[pair].boxes_are_apart.into(),
+            ranks_row: ranks_row + pair as u32,
+            ..PairRecord::default()
         }
     };
-    program.push.pairs_row = program.upload(batches.pair_members.iter().enumerate().map(of_pair));
+    let pairs = batches.pair_members.iter().enumerate();
+    program.push.pairs_row =
+        program.upload(pairs.map(|(pair, &members)| record(pair, members, plan.offset_of(pair))));
+
+    let legs = || (0..).zip(plan.motions.legs.iter().zip(&batches.leg_members));
+    program.upload([0, 1].into_iter().flat_map(|end| {
+        legs().map(move |(index, (leg, members)): (u32, _)| PairRecord {
+            later: batches.leg_members.len() as u32 + index,
+            from: leg.fractions[0] as f32,
+            to: leg.fractions[1] as f32,
+            stray: leg.stray,
+            ..record(
+                leg.pair,
+                [members[2 * end], members[2 * end + 1]],
+                leg.offsets[end],
+            )
+        })
+    }))
+}
+
+/// See `shaders/resources/ranks.glsl`. A frame that asks nothing of the kind has no such rows.
+fn upload_ranks(program: &mut Program, plan: &FramePlan) -> u32 {
+    const NEVER: f32 = 2.0;
+    let is_asked = !plan.measured.is_empty() || !plan.motions.legs.is_empty();
+    let pairs = (0..plan.pairs.len() as u32).filter(|_| is_asked);
+    let mut rows = Vec::from_iter(pairs.map(|pair| [NEVER.to_bits(), 0, 0, pair]));
+    for &(pair, asked) in &plan.measured {
+        rows[pair][HOW_NEAR as usize] = asked.within.abs().to_bits() | RANK_HASH_BITS;
+    }
+    program.upload_words(&rows)
 }
 
 /// Gives the actor's record, but for its boxes.
-fn upload_pose(program: &mut Program, actor: &Actor, role: &Role) -> records::Actor {
+fn upload_pose(
+    program: &mut Program,
+    actor: &Actor,
+    posture: &Posture,
+    role: &Role,
+) -> records::Actor {
     let (tree, placement) = (&actor.model.data.tree, &role.placement);
     let palette = if role.host_copy.is_some() {
         std::slice::from_ref(&actor.orientation)
     } else {
-        &actor.palette
+        &posture.palette
     };
-    let meshes = actor.morph_reaches.iter().zip(&actor.absent);
+    let meshes = posture.morph_reaches.iter().zip(&posture.absent);
     let meshes = meshes.map(|(&reach, &absent)| MeshState {
         morph_reach: reach.into(),
         is_absent: absent.into(),
     });
-    let morph_weights = &actor.pose.morph_weights;
+    let morph_weights = &posture.morph_weights;
     let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
     let flags = [
         (ACTOR_MIRRORED, actor.is_mirrored()),

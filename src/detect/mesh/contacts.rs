@@ -75,19 +75,23 @@ impl Contacts {
 
     /// Gives each pair that collides its contacts, sorted by bones.
     pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
-        let mut records = records_of(readback, &self.elected);
-        records.sort_by_cached_key(|record| (record.pair, record.bones));
-        for record in records {
-            let ([a, b], [bone_a, bone_b]) = (frame.actors_of(record.pair), bones_of(&record));
-            let pair = &mut pairs[record.pair as usize];
+        let by_bones = |contact: &Contact| (contact.bone_a.node, contact.bone_b.node);
+        for record in records_of(readback, &self.elected) {
+            let pair = &mut pairs[record.subject as usize];
             if pair.verdict == Verdict::Colliding {
+                let [bone_a, bone_b] = frame.bones(record.subject, &record);
                 pair.contacts.push(Contact {
-                    point: a.in_world(record.start.midpoint(record.end)),
+                    point: frame.actors_of(record.subject)[0]
+                        .in_world(record.start.midpoint(record.end)),
                     normal: record.normal.into(),
-                    bone_a: a.bone(bone_a),
-                    bone_b: b.bone(bone_b),
+                    bone_a,
+                    bone_b,
+                    spots: frame.spots(record.subject, &record),
                 });
             }
+        }
+        for pair in pairs {
+            pair.contacts.sort_unstable_by_key(by_bones);
         }
     }
 
@@ -97,15 +101,15 @@ impl Contacts {
         readback: Readback,
         frame: &PastFrame,
     ) -> Vec<Crossing> {
-        let crossing = |record: records::Crossing| {
-            let [a, b] = frame.actors_of(record.pair);
+        let crossing = |record: records::Meeting| {
+            let [a, b] = frame.actors_of(record.subject);
             Some(Crossing {
                 actors: [a.id, b.id],
                 triangles: [
                     a.source_triangle(record.triangle_a)?,
                     b.source_triangle(record.triangle_b)?,
                 ],
-                nodes: bones_of(&record).map(|node| node as usize),
+                nodes: [a.joint(record.joint_a).node, b.joint(record.joint_b).node],
                 ends: [record.start, record.end].map(|end| a.in_world(end)),
             })
         };
@@ -148,11 +152,7 @@ impl Election<'_> {
     }
 }
 
-fn records_of(readback: Readback, list: &Option<(List, ListReadback)>) -> Vec<records::Crossing> {
+fn records_of(readback: Readback, list: &Option<(List, ListReadback)>) -> Vec<records::Meeting> {
     list.as_ref()
         .map_or(Vec::new(), |(_, list)| readback.list(list))
-}
-
-fn bones_of(record: &records::Crossing) -> [u32; 2] {
-    [record.bones >> 16, record.bones & 0xffff]
 }

@@ -7,12 +7,13 @@ use crate::detect::cull::descent::Descent;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::Points;
+use crate::detect::resources::arguments::{List, Points};
 use crate::detect::resources::constants::{A_INSIDE_B, B_INSIDE_A};
 use crate::detect::resources::kernels::{
     DESCEND_POINTS, JUDGE_POINTS, LIST_PIECES, SEED_POINTS, WIND_POINTS,
 };
 use crate::detect::resources::lists::ListKind;
+use crate::plan::actor::Actor;
 
 /// `list_pieces.comp` keeps a bit for each piece of an item.
 const PIECES_IN_ITEM: usize = 32;
@@ -30,14 +31,26 @@ impl Containment {
 
     /// Raises `A_INSIDE_B` and `B_INSIDE_A`.
     pub(crate) fn find(&self, program: &mut Program, cast: Cast, batch: &Batch, descent: Descent) {
-        let sides = batch.subjects.clone().flat_map(|pair| {
+        let pairs = batch.subjects.clone().map(|pair| (pair, pair));
+        if let Some((points, arguments)) = self.wind(program, cast, pairs, descent) {
+            program.run(&JUDGE_POINTS, arguments, points);
+        }
+    }
+
+    /// Sums the winding numbers for some subjects, each of a pair. It gives their points, unless there can be none.
+    pub(super) fn wind(
+        &self,
+        program: &mut Program,
+        cast: Cast,
+        subjects: impl Iterator<Item = (usize, usize)>,
+        descent: Descent,
+    ) -> Option<(List, Points)> {
+        let sides = subjects.flat_map(|(subject, pair)| {
             let [a, b] = cast.plan.actors_of(pair);
-            [(pair, a, b, A_INSIDE_B), (pair, b, a, B_INSIDE_A)]
+            [(subject, a, b, A_INSIDE_B), (subject, b, a, B_INSIDE_A)]
         });
         let runs = sides.flat_map(|(pair, inner, outer, flag)| {
-            let can_hold = inner.id != outer.id
-                && !outer.surface_only
-                && outer.model.data.tree.root().wall_groups != 0;
+            let can_hold = inner.id != outer.id && can_hold(outer);
             let pieces = if can_hold {
                 inner.model.data.pieces.len()
             } else {
@@ -55,7 +68,7 @@ impl Containment {
         });
         let runs = program.upload_list(runs);
         if runs.capacity == 0 {
-            return;
+            return None;
         }
         program.stage("containment");
         let points = program.list(ListKind::Points);
@@ -74,6 +87,11 @@ impl Containment {
         let clusters = descent.run(program, &DESCEND_POINTS, of_step, points);
         program.stage("containment");
         program.run(&WIND_POINTS, arguments, clusters);
-        program.run(&JUDGE_POINTS, arguments, points);
+        Some((points, arguments))
     }
+}
+
+/// Whether anything counts as inside an actor.
+pub(super) fn can_hold(actor: &Actor) -> bool {
+    !actor.surface_only && actor.model.data.tree.root().wall_groups != 0
 }

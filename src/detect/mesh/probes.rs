@@ -1,4 +1,6 @@
-//! Where rays and swept spheres first touch a surface.
+//! Where rays, and swept spheres and capsules, first touch a surface.
+
+use glam::Vec3;
 
 use crate::detect::cull::bounds::start_batch;
 use crate::detect::cull::descent::Descent;
@@ -7,15 +9,24 @@ use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
 use crate::detect::resources::arguments::Probes;
 use crate::detect::resources::constants::OVERFLOWED;
-use crate::detect::resources::kernels::{CAST_PROBES, DESCEND_PROBES, DESCRIBE_HITS};
+use crate::detect::resources::kernels::{
+    CAST_CAPSULES, CAST_PROBES, DESCEND_CAPSULES, DESCEND_PROBES, DESCRIBE_CAPSULE_HITS,
+    DESCRIBE_HITS,
+};
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records;
-use crate::report::{Hit, ProbeResult};
+use crate::report::{Hit, ProbeResult, Report};
 
 /// Finds each probe's first touch of each actor that it nears.
 pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
     let (plan, near_probes) = (cast.plan, &cast.plan.near_probes);
+    let has_capsules = near_probes.iter().any(|near| near.half_axis != Vec3::ZERO);
+    let axes = near_probes
+        .iter()
+        .filter(|_| has_capsules)
+        .map(|near| near.half_axis.extend(0.0).to_array());
     let arguments = Probes {
+        axes_row: program.upload(axes),
         probes_row: program.upload(near_probes.iter().map(|near| records::Probe {
             origin: near.origin,
             radius: near.radius,
@@ -29,29 +40,35 @@ pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
     let (hits, readback) = program.list_for_cpu(ListKind::Hits);
     for batch in &cast.batches.of_probes {
         start_batch(program, cast, batch);
-        let roots = program.upload_list(batch.subjects.clone().map(|probe| {
-            let root = plan.actors[near_probes[probe].actor]
-                .model
-                .data
-                .tree
-                .root_index();
-            [
-                plan.pairs.len() + probe,
-                probe,
-                cast.batches.probe_members[probe][0],
-                root,
-            ]
-        }));
-        program.stage("probes");
         let descent = Descent::of(cast, batch);
-        let of_step = |is_last_step| Probes {
-            is_last_step,
-            ..arguments
-        };
-        let clusters = descent.run(program, &DESCEND_PROBES, of_step, roots);
-        program.stage("probes");
-        let touches = program.refine(&CAST_PROBES, arguments, clusters);
-        program.fill(&DESCRIBE_HITS, arguments, touches, hits);
+        let shapes = [
+            (false, [&DESCEND_PROBES, &CAST_PROBES, &DESCRIBE_HITS]),
+            (
+                true,
+                [&DESCEND_CAPSULES, &CAST_CAPSULES, &DESCRIBE_CAPSULE_HITS],
+            ),
+        ];
+        for (are_capsules, [descend, touch, describe]) in shapes {
+            let probes = (batch.subjects.clone())
+                .filter(|&probe| (near_probes[probe].half_axis != Vec3::ZERO) == are_capsules);
+            let roots = program.upload_list(probes.map(|probe| {
+                let tree = &plan.actors[near_probes[probe].actor].model.data.tree;
+                let [member] = cast.batches.probe_members[probe];
+                [plan.pairs.len() + probe, probe, member, tree.root_index()]
+            }));
+            if roots.capacity == 0 {
+                continue;
+            }
+            program.stage("probes");
+            let of_step = |is_last_step| Probes {
+                is_last_step,
+                ..arguments
+            };
+            let clusters = descent.run(program, descend, of_step, roots);
+            program.stage("probes");
+            let touches = program.refine(touch, arguments, clusters);
+            program.fill(describe, arguments, touches, hits);
+        }
     }
     readback
 }
@@ -62,7 +79,8 @@ pub(crate) fn read(
     hits: &ListReadback,
     frame: &PastFrame,
     flags: &[u32],
-) -> Vec<ProbeResult> {
+    report: &mut Report,
+) {
     let hits: Vec<records::Hit> = readback.list(hits);
     let near = |hit: &records::Hit| &frame.near_probes[hit.probe as usize];
     let distance = |hit: &records::Hit| near(hit).start + f64::from(hit.travel);
@@ -82,24 +100,44 @@ pub(crate) fn read(
             *first = Some(hit);
         }
     }
-    let result = |hit: &records::Hit| {
+    let describe = |hit: &records::Hit| {
         let actor = &frame.actors[near(hit).actor];
-        ProbeResult::Hit(Hit {
+        Hit {
             actor: actor.id,
-            bone: actor.bone(hit.bone),
+            bone: actor.bone(hit.joint),
             distance: distance(hit),
             point: actor.in_world(hit.point),
             normal: hit.normal.into(),
-        })
+            spot: actor.spot(
+                hit.triangle,
+                [hit.first_share, hit.second_share],
+                hit.in_bind,
+                hit.joint,
+            ),
+        }
     };
-    let mut results: Vec<_> = firsts
-        .into_iter()
-        .map(|first| first.map_or(ProbeResult::Miss, result))
-        .collect();
+    let result = |first: Option<_>| {
+        first
+            .map(describe)
+            .map_or(ProbeResult::Miss, ProbeResult::Hit)
+    };
+    report.probes = firsts.into_iter().map(result).collect();
     for (near, flags) in frame.near_probes.iter().zip(flags) {
         if flags & OVERFLOWED != 0 {
-            results[near.probe] = ProbeResult::Untested;
+            report.probes[near.probe] = ProbeResult::Untested;
         }
     }
-    results
+
+    let is_listed = |hit: &&records::Hit| {
+        near(hit).passes_through && report.probes[near(hit).probe] != ProbeResult::Untested
+    };
+    let mut passed = Vec::from_iter(hits.iter().filter(is_listed));
+    passed.sort_unstable_by_key(|hit| (near(hit).probe, rank(hit)));
+    // Several clusters of one actor may tie.
+    let mut seen = rustc_hash::FxHashSet::default();
+    passed.retain(|hit| seen.insert(hit.probe));
+    report.passed = passed
+        .into_iter()
+        .map(|hit| (near(hit).probe, describe(hit)))
+        .unzip();
 }

@@ -55,6 +55,8 @@ shared! {
     struct Round {
         first_lot: u32,
         end_lot: u32,
+        flags: u32,
+        wants_raised: u32,
     }
 
     /// Which crossings are listed, and where.
@@ -85,7 +87,40 @@ shared! {
         probes_row: u32,
         firsts_word: u32,
         first_subject: u32,
+        axes_row: u32,
         is_last_step: u32,
+    }
+
+    /// What the last passes of a sweep are told.
+    struct Sweep {
+        nearly: f32,
+        pair_flags_word: u32,
+        points_row: u32,
+        windings_word: u32,
+    }
+
+    /// A step down one tree.
+    struct Descend {
+        is_last_step: u32,
+    }
+
+    /// The actors in which another may be buried.
+    struct Outers {
+        marks_word: u32,
+        opens_clusters: u32,
+    }
+
+    /// A round of the search for the deepest point.
+    struct Search {
+        least_gain: f32,
+        breaks_sets: u32,
+        meetings: List,
+    }
+
+    /// The sums that give each pair's push.
+    struct Curves {
+        sums_word: u32,
+        frames_row: u32,
     }
 
     /// Where the passes of `fitted` leave what its draws need.

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use super::arguments::{
-    ContactRound, Creases, CrossTriangles, DescribeCrossings, FineView, Fitting, Parents, Points,
-    Probes, QueryResults, Round, Seats, Verdicts,
+    ContactRound, Creases, CrossTriangles, Curves, Descend, DescribeCrossings, FineView, Fitting,
+    Outers, Parents, Points, Probes, QueryResults, Round, Search, Seats, Sweep, Verdicts,
 };
+use super::constants::{IN_MOTION, OF_CAPSULES, WITHIN_REACH};
 
 /// The SPIR-V of a file under `shaders/`.
 macro_rules! spirv {
@@ -19,15 +20,17 @@ pub(crate) struct Shader {
     /// It names the pipeline and its dispatches, and no two are the same.
     pub label: &'static str,
     pub code: &'static [u8],
+    /// The shader's `VARIANT`.
+    pub variant: u32,
 }
 
 /// A shader that takes an `A` as its arguments.
 pub(crate) struct Kernel<A>(pub Shader, PhantomData<A>);
 
 macro_rules! kernels {
-    ($($kernel:ident($arguments:ty): $file:literal, $label:literal;)*) => {
+    ($($kernel:ident($arguments:ty): $file:literal $(as $variant:ident)?, $label:literal;)*) => {
         $(pub(crate) static $kernel: Kernel<$arguments> =
-            Kernel(Shader { label: $label, code: spirv!($file) }, PhantomData);)*
+            Kernel(Shader { label: $label, code: spirv!($file), variant: 0 $(| $variant)? }, PhantomData);)*
 
         /// Each shader, and the name of its arguments' type.
         pub(crate) static ALL: &[(&Shader, &str)] = &[$((&$kernel.0, stringify!($arguments))),*];
@@ -61,6 +64,36 @@ kernels! {
     DESCEND_PROBES(Probes): "mesh/descend_probes.comp", "descend one level with the probes";
     CAST_PROBES(Probes): "mesh/cast_probes.comp", "probes against triangles";
     DESCRIBE_HITS(Probes): "mesh/describe_hits.comp", "describe the first hits";
+    DESCEND_CAPSULES(Probes): "mesh/descend_probes.comp" as OF_CAPSULES, "descend one level with the capsules";
+    CAST_CAPSULES(Probes): "mesh/cast_probes.comp" as OF_CAPSULES, "capsules against triangles";
+    DESCRIBE_CAPSULE_HITS(Probes): "mesh/describe_hits.comp" as OF_CAPSULES, "describe the capsules' hits";
+    DESCEND_NEAR(Parents): "cull/descend_pairs.comp" as WITHIN_REACH, "descend one level within reach";
+    NEED_NEAR(()): "cull/need_clusters.comp" as WITHIN_REACH, "ask for the clusters within reach";
+    PAIR_NEAR(()): "cull/pair_clusters.comp" as WITHIN_REACH, "pair the clusters within reach";
+    NARROW_REACH(()): "mesh/distance/narrow_reach.comp", "narrow the reach by vertices";
+    CULL_NEAR_TRIANGLES(()): "mesh/cull_triangles.comp" as WITHIN_REACH, "cull triangles by reach";
+    PAIR_NEAR_TRIANGLES(()): "mesh/pair_triangles.comp" as WITHIN_REACH, "pair the triangles within reach";
+    MEASURE_TRIANGLES(()): "mesh/distance/measure_triangles.comp", "measure between triangles";
+    DESCRIBE_NEAREST(()): "mesh/distance/describe_nearest.comp", "describe the nearest points";
+    DESCEND_MOVING(Parents): "cull/descend_pairs.comp" as IN_MOTION, "descend one level with the legs";
+    NEED_MOVING(()): "cull/need_clusters.comp" as IN_MOTION, "ask for the clusters that meet on a leg";
+    PAIR_MOVING_CLUSTERS(()): "cull/pair_clusters.comp" as IN_MOTION, "pair moving clusters";
+    CULL_MOVING(()): "mesh/sweep/cull_moving.comp", "cull moving triangles";
+    PAIR_MOVING(()): "mesh/sweep/pair_moving.comp", "pair moving triangles";
+    ADVANCE_TRIANGLES(Sweep): "mesh/sweep/advance_triangles.comp", "advance triangles until they touch";
+    START_INSIDE(Sweep): "mesh/sweep/start_inside.comp", "find what starts inside";
+    DESCRIBE_IMPACTS(Sweep): "mesh/sweep/describe_impacts.comp", "describe the first touches";
+    SETTLE_LEGS(Sweep): "mesh/sweep/settle_legs.comp", "tell each leg's pair";
+    SUM_CURVES(Curves): "mesh/penetration/sum_curves.comp", "sum the curves of the crossings";
+    CHOOSE_TOUCHES(()): "mesh/penetration/choose_touches.comp", "choose a crossing for each pair";
+    DESCRIBE_TOUCHES(()): "mesh/penetration/describe_touches.comp", "describe those crossings";
+    DESCEND_BURIED(Descend): "mesh/penetration/descend_buried.comp", "descend to what may be buried";
+    MARK_OUTERS(Outers): "mesh/penetration/mark_outers.comp", "mark the actors that may hold another";
+    OPEN_OUTERS(Outers): "mesh/penetration/open_outers.comp", "ask for them to be opened whole";
+    SEED_PATCHES(Search): "mesh/penetration/seed_patches.comp", "make patches of clusters";
+    SOUND_PATCHES(Search): "mesh/penetration/sound_patches.comp", "sound the patches";
+    BURY_SOUNDINGS(Search): "mesh/penetration/bury_soundings.comp", "find which soundings are buried";
+    SPLIT_PATCHES(Search): "mesh/penetration/split_patches.comp", "split the patches that could win";
     GROW_REGIONS(Fitting): "depth/fitting/grow_regions.comp", "find where clusters overlap";
     FIT_VIEWS(Fitting): "depth/fitting/fit_views.comp", "fit the views";
     MARK_CELLS(Fitting): "depth/fitting/mark_cells.comp", "mark the cells where clusters overlap";

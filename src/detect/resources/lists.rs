@@ -4,7 +4,8 @@
 //! and later frames get that and more. Lists never shrink. Where they would outgrow their share of
 //! the device, the frame's pairs and probes take turns with them, in batches.
 
-use super::records::{Crossing, Hit};
+use super::constants::SOUNDING_ROWS;
+use super::records::{Hit, Meeting};
 use super::rows::{ROW_BYTES, rows_in};
 
 /// The least `maxDrawIndexedIndexValue` of any device.
@@ -29,6 +30,10 @@ pub enum ListKind {
     NearParents,
     /// The pairs of triangles that cross, with their bones.
     Crossings,
+    /// The pairs of triangles that may be a pair's first to touch, or its nearest.
+    Candidates,
+    /// The points at which a round of the search for depth has measured.
+    Soundings,
     /// The vertices that may lie inside another actor.
     Points,
     /// The vertices of the clusters that are skinned.
@@ -41,35 +46,49 @@ pub enum ListKind {
     EveryCrossing,
     /// For the CPU: each probe's first touch of each actor.
     Hits,
+    /// For the CPU: first touches, nearest points and deepest points.
+    Meetings,
 }
 
 impl ListKind {
     /// Every kind, in order.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 14] = [
         Self::Even,
         Self::Odd,
         Self::Parents,
         Self::NearParents,
         Self::Crossings,
+        Self::Candidates,
+        Self::Soundings,
         Self::Points,
         Self::Vertices,
         Self::DrawnTriangles,
         Self::Contacts,
         Self::EveryCrossing,
         Self::Hits,
+        Self::Meetings,
     ];
 
     /// Whether it lies in the readback buffer and serves the whole frame. Each batch starts the
     /// others anew.
     pub(crate) fn is_for_cpu(self) -> bool {
-        matches!(self, Self::Contacts | Self::EveryCrossing | Self::Hits)
+        matches!(
+            self,
+            Self::Contacts | Self::EveryCrossing | Self::Hits | Self::Meetings
+        )
     }
 
     /// The rows that an item takes, in the frame table or the readback buffer.
     pub(crate) fn rows_per_item(self) -> usize {
         match self {
-            Self::Even | Self::Odd | Self::Parents | Self::NearParents | Self::Crossings => 1,
-            Self::Contacts | Self::EveryCrossing => rows_in::<Crossing>(),
+            Self::Even
+            | Self::Odd
+            | Self::Parents
+            | Self::NearParents
+            | Self::Crossings
+            | Self::Candidates => 1,
+            Self::Soundings => SOUNDING_ROWS as usize,
+            Self::Contacts | Self::EveryCrossing | Self::Meetings => rows_in::<Meeting>(),
             // The item, and the point.
             Self::Points => 2,
             Self::Hits => rows_in::<Hit>(),
@@ -86,6 +105,10 @@ type PerKind = [usize; ListKind::ALL.len()];
 pub(crate) struct Workload {
     /// Those that go through the lists.
     pub pairs: usize,
+    pub legs: usize,
+    /// The pairs that have a margin, and those that ask for their depth.
+    pub near_pairs: usize,
+    pub deep_pairs: usize,
     pub near_probes: usize,
     /// Of all clusters of the actors that are tested.
     pub cluster_vertices: usize,
@@ -102,6 +125,9 @@ impl Workload {
             ListKind::NearParents | ListKind::Crossings | ListKind::Contacts => self.finds_contacts,
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
+            ListKind::Candidates => self.legs + self.near_pairs > 0,
+            ListKind::Soundings => self.deep_pairs > 0,
+            ListKind::Meetings => self.legs + self.near_pairs + self.deep_pairs > 0,
             ListKind::Hits => self.near_probes > 0,
             _ => true,
         }
@@ -118,8 +144,13 @@ impl Workload {
             ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
             ListKind::Parents | ListKind::NearParents => 16_384 + 64 * pairs,
             ListKind::Crossings => 32_768 + 96 * pairs,
+            ListKind::Candidates => 16_384 + 16 * pairs,
+            ListKind::Soundings => 16_384 + 256 * self.deep_pairs,
+            ListKind::Meetings => 1_024 + 2 * pairs + 8 * self.deep_pairs,
             ListKind::Points => 1_024 + 8 * pairs,
-            ListKind::Vertices => (1 << 19) * batches + 768 * pairs + 16 * self.near_probes,
+            ListKind::Vertices => {
+                (1 << 19) * batches + 768 * pairs + 4_096 * self.deep_pairs + 16 * self.near_probes
+            }
             ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
             ListKind::Contacts => 8_192 + 8 * pairs,
             ListKind::EveryCrossing => 8_192 + 192 * pairs,
@@ -182,7 +213,9 @@ impl ListSizes {
         most_rows: usize,
         most_readback_rows: usize,
     ) -> Capacities {
-        let most_batches = work.pairs.max(work.near_probes).clamp(1, MOST_BATCHES);
+        let most_batches = (work.pairs.max(work.legs))
+            .max(work.near_probes)
+            .clamp(1, MOST_BATCHES);
         let fitting = |most_rows| {
             let counts = std::iter::successors(Some(1), |batches| Some(batches + 1 + batches / 8));
             let mut choices = counts
@@ -197,7 +230,10 @@ impl ListSizes {
     }
 
     fn wanted(&self, work: &Workload, batches: usize) -> Capacities {
-        let pairs = work.pairs.max(self.reserved_pairs.saturating_mul(PILE_UP));
+        let pairs = work
+            .pairs
+            .max(work.legs)
+            .max(self.reserved_pairs.saturating_mul(PILE_UP));
         let items = ListKind::ALL.map(|kind| {
             let first = match work.first_capacity {
                 Some((forced, items)) if forced == kind => items,

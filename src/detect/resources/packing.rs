@@ -82,13 +82,15 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
         first_row: placement.contents,
         rows: Vec::new(),
     };
-    let mut eldest_siblings = vec![model.tree.root_index() as u32; model.tree.nodes.len()];
-    for TreeNode { children, .. } in &model.tree.nodes {
-        eldest_siblings[children.clone()].fill(children.start as u32);
+    let mut parents = vec![None; model.tree.nodes.len()];
+    for (index, node) in model.tree.nodes.iter().enumerate() {
+        parents[node.children.clone()].fill(Some(index));
     }
     for (index, node) in model.tree.nodes.iter().enumerate() {
+        let eldest = parents[index].map_or(index, |parent| model.tree.nodes[parent].children.start);
         let record = Node {
-            eldest_sibling: eldest_siblings[index],
+            eldest_sibling: eldest as u32,
+            parent: parents[index].map_or(NONE, |parent| parent as u32),
             ..pack_node(model, index, &mut contents)
         };
         append(&mut rows, &[record]);

@@ -48,7 +48,7 @@ impl Pipelines {
         if !self.kernels.contains_key(kernel.label) {
             let pipeline = self.create(
                 kernel.label,
-                kernel.code,
+                (kernel.code, kernel.variant),
                 vk::ShaderStageFlags::COMPUTE,
                 |device, stage| {
                     let info = vk::ComputePipelineCreateInfo::default()
@@ -72,7 +72,7 @@ impl Pipelines {
     pub(crate) fn create(
         &self,
         name: &str,
-        code: &[u8],
+        (code, variant): (&[u8], u32),
         stage: vk::ShaderStageFlags,
         create: impl FnOnce(&ash::Device, vk::PipelineShaderStageCreateInfo) -> Created,
     ) -> Result<Owned<vk::Pipeline>> {
@@ -80,8 +80,13 @@ impl Pipelines {
         // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
         let module = unsafe { shader_module(gpu, name, code) }?;
         // The workgroup's size is a constant of its own.
-        let constants = [reads_texels(gpu).into(), sharers(gpu), sharers(gpu)];
-        let entries = [0, 1, 2].map(|id| {
+        let constants = [
+            reads_texels(gpu).into(),
+            sharers(gpu),
+            sharers(gpu),
+            variant,
+        ];
+        let entries = [0, 1, 2, 3].map(|id| {
             vk::SpecializationMapEntry::default()
                 .constant_id(id)
                 .offset(id * WORD_BYTES as u32)

@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::constants::{
-    ACTOR_ROWS, CLUSTER_ROWS, CROSSING_ROWS, HIT_ROWS, NEIGHBOURHOOD_ROWS, NODE_ROWS, PAIR_ROWS,
+    ACTOR_ROWS, CLUSTER_ROWS, HIT_ROWS, MEETING_ROWS, NEIGHBOURHOOD_ROWS, NODE_ROWS, PAIR_ROWS,
     PROBE_ROWS,
 };
 use super::layout::shared;
@@ -69,7 +69,14 @@ shared! {
         b: u32,
         /// It is drawn only to be looked at.
         boxes_are_apart: u32,
-        unused: u32,
+        /// The best answers so far: see `shaders/resources/ranks.glsl`. The legs of a motion share their pair's.
+        ranks_row: u32,
+        /// For the start of a leg: the record of its end, its fractions of the motion, and how far
+        /// the two actors may leave their straight lines.
+        later: u32,
+        from: f32,
+        to: f32,
+        stray: f32,
     }
 
     /// A node of a tree, which a `Cluster` follows. A cluster is its own only child, so that a
@@ -93,7 +100,9 @@ shared! {
         eldest_sibling: u32,
         /// A bit for each child that is a cluster with a mixed triangle.
         mixed_children: u32,
-        _padding: [u32; 3],
+        /// `NONE` for the root.
+        parent: u32,
+        _padding: [u32; 2],
     }
 
     /// The box, in bind space, around the vertices that one joint moves.
@@ -179,28 +188,37 @@ shared! {
         /// The distance at the start, which decides among triangles that it touches from there.
         gap: f32,
         point: Vec3,
-        bone: u32,
+        joint: u32,
         normal: Vec3,
-        _padding: u32,
+        /// The first two barycentric weights.
+        first_share: f32,
+        /// The point, taken back through its joint's matrix. It is zero, and `joint` has `NO_INVERSE`, if that cannot be.
+        in_bind: Vec3,
+        second_share: f32,
     }
 
-    /// The segment that two triangles share, in the coordinates of `a`.
-    struct Crossing {
-        pair: u32,
+    /// Two points, in the coordinates of `a`: the ends of a crossing, or one on each of two triangles.
+    struct Meeting {
+        /// The pair or, for `WHEN`, the leg.
+        subject: u32,
+        /// `NONE` where one actor starts inside the other. The joints then have only boxes nearby.
         triangle_a: u32,
         triangle_b: u32,
-        /// That of `a` in the high half, and that of `b` in the low.
-        bones: u32,
+        question: u32,
         start: Vec3,
-        /// Of the barycentric weights of the segment's middle, the first two on each triangle.
-        first_share_a: f32,
+        rank: u32,
         end: Vec3,
-        second_share_a: f32,
-        /// That of `b`'s triangle.
+        /// How far along its leg it is.
+        share: f32,
         normal: Vec3,
         _padding: u32,
+        /// As in a `Hit`, for each side.
+        in_bind_a: Vec3,
+        joint_a: u32,
+        in_bind_b: Vec3,
+        joint_b: u32,
+        shares_a: [f32; 2],
         shares_b: [f32; 2],
-        _more_padding: [u32; 2],
     }
 }
 
@@ -212,5 +230,5 @@ const _: () = assert!(
         && rows_in::<Cluster>() == CLUSTER_ROWS as usize
         && rows_in::<Probe>() == PROBE_ROWS as usize
         && rows_in::<Hit>() == HIT_ROWS as usize
-        && rows_in::<Crossing>() == CROSSING_ROWS as usize
+        && rows_in::<Meeting>() == MEETING_ROWS as usize
 );

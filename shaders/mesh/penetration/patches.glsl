@@ -1,0 +1,107 @@
+// The search for a pair's deepest point.
+//
+// A patch is a part of one actor's surface that may be buried in the other. It is (pair, what, more, more):
+// - some triangles of a cluster: `what` has its first triangle, and the next word the set;
+// - or part of one triangle: `what` has `IS_PART`, and the next two words the halves to take, above a leading 1.
+//
+// Each round sounds every patch at one point, and splits those that could still beat the deepest so far.
+
+#include "resources/list.glsl"
+
+struct Search {
+    // A shallow depth may be off by this much.
+    float least_gain;
+    // Sets of triangles break up into single ones in this round.
+    uint breaks_sets;
+    List meetings;
+};
+#define ARGUMENTS Search
+
+#include "resources/kernel.glsl"
+#include "resources/ranks.glsl"
+#include "common/triangle.glsl"
+
+const uint IS_OF_B = 0x80000000u;
+const uint IS_PART = 0x40000000u;
+// How far off any other depth may be, as a share of it.
+const float RELATIVE_PRECISION = 0.049;
+
+// The pair with the patch's owner as its a, and the actor that it may lie in as its b.
+Pair pair_of(uvec4 item) { return turned(load_pair(item.x), (item.y & IS_OF_B) != 0u); }
+uint triangle_of(uvec4 item) { return item.y & (IS_PART - 1u); }
+bool is_part(uvec4 item) { return (item.y & IS_PART) != 0u; }
+
+// Only a point that is deeper than this would make a difference.
+float depth_to_beat(Pair pair) {
+    float best = least_of(best_rank(pair, HOW_DEEP));
+    return best + max(arguments.least_gain, RELATIVE_PRECISION * best);
+}
+
+// Halves the longest edge, so that a sliver is cut across.
+mat3 half_of(mat3 t, bool is_second) {
+    mat3 edges = mat3(t[1] - t[0], t[2] - t[1], t[0] - t[2]);
+    vec3 lengths = vec3(dot(edges[0], edges[0]), dot(edges[1], edges[1]), dot(edges[2], edges[2]));
+    t = lengths.x >= max(lengths.y, lengths.z) ? t : lengths.y >= lengths.z ? mat3(t[1], t[2], t[0]) : mat3(t[2], t[0], t[1]);
+    return mat3(is_second ? t[1] : t[0], 0.5 * (t[0] + t[1]), t[2]);
+}
+
+// Two more halvings.
+uvec2 quarter_path(uvec2 path, uint quarter) { return uvec2(path.x << 2u | quarter, path.y << 2u | path.x >> 30u); }
+
+mat3 part_of(mat3 triangle, uvec2 path) {
+    for (int bit = (path.y != 0u ? 32 + findMSB(path.y) : findMSB(path.x)) - 1; bit >= 0; bit--) {
+        triangle = half_of(triangle, (((bit < 32 ? path.x : path.y) >> (bit % 32)) & 1u) != 0u);
+    }
+    return triangle;
+}
+
+// In the other actor's coordinates. Of a set it gives the middle triangle.
+mat3 load_patch(Pair pair, uvec4 item) {
+    uint triangle = triangle_of(item), left = is_part(item) ? 1u << triangle % CLUSTER_TRIANGLES : item.z;
+    for (int skipped = bitCount(left) / 2; skipped > 0; skipped--) left &= left - 1u;
+    mat3 whole = load_triangle(load_cluster(pair.a, triangle / CLUSTER_TRIANGLES), uint(findLSB(left)));
+    return part_of(shifted(whole, -pair.offset), is_part(item) ? item.zw : uvec2(1u, 0u));
+}
+
+float farthest_corner(mat3 t, vec3 point) {
+    t = shifted(t, -point);
+    return sqrt(max(dot(t[0], t[0]), max(dot(t[1], t[1]), dot(t[2], t[2]))));
+}
+
+// A quicker `nearest_on`, to well within the precision of a depth.
+float squared_gap(mat3 t, vec3 point) {
+    t = shifted(t, -point);
+    float least = HUGE;
+    [[unroll]] for (int n = 0; n < 3; n++) {
+        vec3 on_edge = mix(t[n], t[(n + 1) % 3], share_along(t[n], t[(n + 1) % 3], vec3(0.0)));
+        least = min(least, dot(on_edge, on_edge));
+    }
+    vec3 one = t[1] - t[0], other = t[2] - t[0], normal = cross(one, other);
+    float area = dot(normal, normal), height = dot(normal, t[0]);
+    bool is_over = area > 1e-10 * dot(one, one) * dot(other, other) && smallest(areas_around(t, normal, vec3(0.0))) >= 0.0;
+    return is_over ? min(least, height * (height / area)) : least;
+}
+
+// The distance to one triangle is convex, so no point of another lies further from it than a corner does.
+float farthest_from(mat3 triangle, mat3 other) {
+    return sqrt(max(squared_gap(triangle, other[0]), max(squared_gap(triangle, other[1]), squared_gap(triangle, other[2]))));
+}
+
+// A patch, with what one of its points has shown.
+struct Sounding {
+    uvec4 item;
+    vec3 point;
+    // To the other surface. It is negative outside, once that is known.
+    float depth;
+    // The other actor's nearest triangle.
+    uint nearest;
+    uint rank;
+};
+
+Sounding load_sounding(uint index) {
+    uint row = source.first_row + index * SOUNDING_ROWS;
+    uvec4 place = frame_row(row + 1u), verdict = frame_row(row + 2u);
+    return Sounding(frame_row(row), xyz(place), uintBitsToFloat(verdict.x), place.w, verdict.y);
+}
+
+void store_verdict(uint row, float depth, uint rank) { frame[row + 2u].xy = uvec2(floatBitsToUint(depth), rank); }

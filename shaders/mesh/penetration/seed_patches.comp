@@ -1,0 +1,15 @@
+#version 450
+// Makes a patch of each cluster that the other actor's walls may surround. Items are as `descend_buried` left them.
+
+#include "mesh/penetration/patches.glsl"
+#include "mesh/walls.glsl"
+
+void main() {
+    uvec4 item;
+    if (!take_item(item)) return;
+    Pair pair = turned(load_pair(item.x), item.y != 0u);
+    Cluster cluster = load_cluster(pair.a, item.w);
+    if (!is_skinned_for(item.x, cluster) || groups_around(pair.b, shifted(load_box(pair.a, item.w), -pair.offset)) == 0u) return;
+    uint set = cluster.surface_triangles & triangles_within(cluster, slabs_of(shifted(load_box(pair.b, item.z), pair.offset)));
+    if (set != 0u) append(uvec4(item.x, item.y * IS_OF_B | item.w * CLUSTER_TRIANGLES, set, 0u));
+}
