@@ -1,8 +1,8 @@
 //! The answers for pairs and probes.
 
 use std::fmt;
-use std::sync::Arc;
 
+use super::bone::Bone;
 use super::ids::ActorId;
 use super::measures::{Impact, Near, Penetration, Spot};
 
@@ -40,31 +40,6 @@ pub enum Verdict {
     Colliding,
     /// There is no answer: a GPU list was full, or one of them was not in that frame.
     Untested,
-}
-
-/// A joint of a skin, or the node of a mesh that has no skin.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Bone {
-    pub(crate) node: usize,
-    pub(crate) name: Arc<str>,
-}
-
-impl Bone {
-    /// The node's index in its model.
-    pub fn node(&self) -> usize {
-        self.node
-    }
-
-    /// The node's name, or `node N` if it has none.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-}
-
-impl fmt::Display for Bone {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&self.name)
-    }
 }
 
 /// Where the triangles of one pair of bones cross.

@@ -1,6 +1,6 @@
 //! Where on a surface, when, how near and how deep.
 
-use super::answers::Bone;
+use super::bone::Bone;
 
 /// A point of an actor's surface, in terms that still hold when the actor has moved on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,15 +1,15 @@
 //! What a frame's tests found, and the ids that it is told in.
 
 mod answers;
+mod bone;
 mod ids;
 mod measures;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use self::answers::{
-    Bone, Contact, Event, Hit, Method, Pair, ProbeResult, QueryCounts, Verdict,
-};
+pub use self::answers::{Contact, Event, Hit, Method, Pair, ProbeResult, QueryCounts, Verdict};
+pub use self::bone::Bone;
 pub use self::ids::{ActorId, ModelId};
 pub(crate) use self::ids::{SLOT_BITS, next_serial};
 pub use self::measures::{Impact, Near, Penetration, Spot};

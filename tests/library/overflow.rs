@@ -1,7 +1,7 @@
 //! A full list gives `Untested`, never a wrong answer, and has grown a few frames later.
 
 use occlide::unstable::{self, ListKind};
-use occlide::{ActorId, Event, Method, Probe, ProbeResult, Report, Verdict};
+use occlide::{ActorId, Event, Measures, Method, Probe, ProbeResult, Report, Verdict};
 
 use crate::support::figure::Body;
 use crate::support::shape::Shape;
@@ -26,13 +26,20 @@ fn check_answers(report: &Report, right: &Report, kind: ListKind) {
     for (pair, right) in report.pairs().iter().zip(right.pairs()) {
         if pair.verdict == Verdict::Untested {
             assert!(
-                pair.contacts.is_empty() && pair.contained.is_none(),
+                pair.contacts.is_empty()
+                    && pair.contained.is_none()
+                    && pair.impact.is_none()
+                    && pair.near.is_none()
+                    && pair.penetration.is_none(),
                 "{kind:?}"
             );
         } else {
             assert_eq!(pair.verdict, right.verdict, "{kind:?}");
             assert_eq!(pair.contained, right.contained, "{kind:?}");
             assert_eq!(pair.contacts, right.contacts, "{kind:?}");
+            assert_eq!(pair.impact, right.impact, "{kind:?}");
+            assert_eq!(pair.near, right.near, "{kind:?}");
+            assert_eq!(pair.penetration, right.penetration, "{kind:?}");
         }
     }
     assert_eq!(report.probes().len(), right.probes().len());
@@ -68,9 +75,15 @@ fn overflow_each(stage: &mut Stage, probes: &[Probe], right: &Report) -> Vec<Lis
 }
 
 fn all_but(unused: &[ListKind]) -> Vec<ListKind> {
+    let on_demand = [
+        ListKind::EveryCrossing,
+        ListKind::Candidates,
+        ListKind::Soundings,
+        ListKind::Meetings,
+    ];
     let kinds = ListKind::ALL.into_iter();
     kinds
-        .filter(|kind| !unused.contains(kind) && *kind != ListKind::EveryCrossing)
+        .filter(|kind| !unused.contains(kind) && !on_demand.contains(kind))
         .collect()
 }
 
@@ -106,6 +119,39 @@ fn exact_without_contacts() {
         ListKind::DrawnTriangles,
     ];
     assert_eq!(overflow_pairs(stage), all_but(&unused));
+}
+
+#[test]
+fn sweeps_distances_and_depths() {
+    let measures = Measures::default().with_margin(0.5).with_depth(true);
+    let mut stage = Stage::new(Method::Exact);
+    for [a, b] in fill(&mut stage) {
+        stage.set_measures(a, measures).unwrap();
+        let [x, y, z] = stage.transform(b).unwrap().position;
+        stage.set_position(b, [x, y + 1.0, z]).unwrap();
+        stage.start_motion(b).unwrap();
+        stage.set_position(b, [x, y, z]).unwrap();
+    }
+    let right = stage.answer();
+    let count = |has: fn(&&occlide::Pair) -> bool| right.pairs().iter().filter(has).count();
+    assert_eq!(
+        [
+            count(|pair| pair.impact.is_some()),
+            count(|pair| pair.near.is_some()),
+            count(|pair| pair.penetration.is_some())
+        ],
+        [8, 4, 8]
+    );
+    let filled = overflow_each(&mut stage, &[], &right);
+    for kind in [
+        ListKind::Even,
+        ListKind::Vertices,
+        ListKind::Candidates,
+        ListKind::Soundings,
+        ListKind::Meetings,
+    ] {
+        assert!(filled.contains(&kind), "{kind:?} is not in {filled:?}");
+    }
 }
 
 #[test]

@@ -226,6 +226,47 @@ impl Body {
         }
     }
 
+    /// Part of the way to another pose and place. Joints have no parents, so each is slerped by itself.
+    pub fn towards(&self, end: &Self, share: f64) -> Self {
+        let joint = |(from, to): (&Mat4, &Mat4)| {
+            let [(_, turn, place), (_, last_turn, last_place)] =
+                [from, to].map(|one| one.as_dmat4().to_scale_rotation_translation());
+            DMat4::from_rotation_translation(
+                turn.normalize().slerp(last_turn.normalize(), share),
+                place.lerp(last_place, share),
+            )
+            .as_mat4()
+        };
+        let weights = |(from, to): (&Vec<f32>, &Vec<f32>)| {
+            Vec::from_iter(
+                from.iter()
+                    .zip(to)
+                    .map(|(from, to)| from + share as f32 * (to - from)),
+            )
+        };
+        let [from, to] = [self, end].map(|one| one.rotation.as_dquat().normalize());
+        Self {
+            figure: self.figure.clone(),
+            joints: self.joints.iter().zip(&end.joints).map(joint).collect(),
+            morph_weights: self
+                .morph_weights
+                .iter()
+                .zip(&end.morph_weights)
+                .map(weights)
+                .collect(),
+            position: self.position.lerp(end.position, share),
+            rotation: from.slerp(to, share).as_quat(),
+            scale: self.scale.lerp(end.scale, share as f32),
+        }
+    }
+
+    pub fn turned(&self, rotation: Quat) -> Self {
+        Self {
+            rotation,
+            ..self.clone()
+        }
+    }
+
     pub fn transform(&self) -> Transform {
         Transform {
             position: self.position.into(),

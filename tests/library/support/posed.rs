@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use glam::{DMat4, DVec3};
+use glam::{DMat3, DMat4, DVec3};
+use occlide::{Bone, Spot};
 
 use super::figure::Body;
 use super::geometry::{self, Extent, Segment, Triangle};
@@ -37,11 +38,7 @@ pub struct NearPair {
 
 impl Posed {
     pub fn new(body: &Body) -> Self {
-        let placement = DMat4::from_scale_rotation_translation(
-            body.scale.as_dvec3(),
-            body.rotation.as_dquat().normalize(),
-            body.position,
-        );
+        let placement = placement_of(body);
         let matrices: Vec<_> = (body.joints.iter().zip(&body.figure.inverse_binds))
             .map(|(joint, inverse_bind)| placement * joint.as_dmat4() * inverse_bind.as_dmat4())
             .collect();
@@ -127,6 +124,50 @@ impl Posed {
         pairs
     }
 
+    /// The gap to another surface, if it is at most `distance`. It is negative if they cross.
+    pub fn gap_within(&self, distance: f64, other: &Self) -> Option<f64> {
+        let pairs = self.pairs_within(distance, other).into_iter();
+        pairs.map(|pair| pair.clearance).reduce(f64::min)
+    }
+
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        let gaps = self
+            .triangles
+            .iter()
+            .map(|&one| geometry::point_to_triangle(point, one).length());
+        gaps.fold(f64::INFINITY, f64::min)
+    }
+
+    /// Checks that a spot names this point, with a bone that leads there.
+    #[track_caller]
+    pub fn check_spot(&self, body: &Body, spot: &Spot, bone: &Bone, point: DVec3, tolerance: f64) {
+        let [a, b, c] = self.triangles[spot.triangle as usize];
+        let on_triangle = point
+            + DMat3::from_cols(a - point, b - point, c - point)
+                * DVec3::from(spot.barycentric.map(f64::from));
+        assert!(
+            (spot.barycentric.iter().sum::<f32>() - 1.0).abs() < 1e-6,
+            "{spot:?}"
+        );
+        assert!(
+            on_triangle.distance(point) < tolerance,
+            "{spot:?} is at {on_triangle}, not {point}"
+        );
+        let corner = self.corners[spot.triangle as usize][0];
+        assert!(self.parts[spot.mesh as usize].contains(&corner), "{spot:?}");
+        let node = placement_of(body) * body.joints[bone.node()].as_dmat4();
+        let on_bone = node.transform_point3(spot.in_bone.map(f64::from).into());
+        assert!(
+            on_bone.distance(point) < tolerance,
+            "{spot:?} is at {on_bone} on its bone, not {point}"
+        );
+        let leaders = self.heaviest_nodes(spot.triangle as usize, on_triangle);
+        assert!(
+            leaders.is_empty() || leaders.contains(&bone.node()),
+            "{bone:?} at {spot:?}"
+        );
+    }
+
     /// The generalised winding number.
     pub fn winding(&self, point: DVec3) -> f64 {
         let angle = |&triangle: &Triangle| geometry::solid_angle(triangle, point);
@@ -156,6 +197,11 @@ impl Posed {
             .filter_map(|index| geometry::first_touch(path, radius, self.triangles[index]))
             .fold(f64::INFINITY, f64::min)
     }
+}
+
+fn placement_of(body: &Body) -> DMat4 {
+    let rotation = body.rotation.as_dquat().normalize();
+    DMat4::from_scale_rotation_translation(body.scale.as_dvec3(), rotation, body.position)
 }
 
 fn normalised(weights: &[(u16, f32)]) -> Vec<(usize, f64)> {

@@ -66,6 +66,14 @@ impl Stage {
         self.set_transform(actor, body.transform()).unwrap();
     }
 
+    /// Adds a body that moves from one pose and place to another.
+    pub fn add_moving(&mut self, [start, end]: &[Body; 2]) -> ActorId {
+        let actor = self.add(start);
+        self.start_motion(actor).unwrap();
+        self.pose(actor, end);
+        actor
+    }
+
     /// Removes all that `add` has added.
     pub fn clear(&mut self) {
         for (actor, model) in std::mem::take(&mut self.spawned) {

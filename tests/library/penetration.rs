@@ -1,0 +1,246 @@
+//! How deep actors overlap, where, and which way to push.
+
+use fastrand::Rng;
+use glam::{DQuat, DVec3, Vec3};
+use occlide::{Measures, Method, Penetration};
+
+use crate::support::figure::{Body, Figure, Part};
+use crate::support::geometry::{self, Triangle};
+use crate::support::posed::Posed;
+use crate::support::random::Random;
+use crate::support::shape::Shape;
+use crate::support::stage::Stage;
+
+fn measure(stage: &mut Stage, a: &Body, b: &Body) -> Option<Penetration> {
+    let [a, b] = stage.set_pair(a, b);
+    stage
+        .set_measures(a, Measures::default().with_depth(true))
+        .unwrap();
+    let report = stage.answer();
+    assert_eq!(stage.answer().pairs(), report.pairs());
+    report.pair(a, b)?.penetration.as_deref().copied()
+}
+
+fn slack(depth: f64) -> f64 {
+    (0.05 * depth).max(0.001)
+}
+
+/// The middles of a triangle's `cuts * cuts` equal parts.
+fn samples([a, b, c]: Triangle, cuts: u32) -> impl Iterator<Item = DVec3> {
+    let cells = (0..cuts).flat_map(move |u| (0..cuts).map(move |v| (f64::from(u), f64::from(v))));
+    cells.map(move |(u, v)| {
+        let [u, v] = [u, v].map(|step| (step + 1.0 / 3.0) / f64::from(cuts));
+        let (u, v) = if u + v > 1.0 {
+            (1.0 - u, 1.0 - v)
+        } else {
+            (u, v)
+        };
+        a + u * (b - a) + v * (c - a)
+    })
+}
+
+/// By sampling: a depth that is reached, and the area-weighted normal of a's buried surface, less that of b's.
+fn sampled(posed: &[Posed; 2]) -> (f64, DVec3) {
+    const CUTS: u32 = 7;
+    let (mut depth, mut push) = (0.0_f64, DVec3::ZERO);
+    for (inner, outer, sign) in [(&posed[0], &posed[1], 1.0), (&posed[1], &posed[0], -1.0)] {
+        for (index, &[a, b, c]) in inner.triangles.iter().enumerate() {
+            let area = 0.5 * (b - a).cross(c - a).length() / f64::from(CUTS * CUTS);
+            for point in samples([a, b, c], CUTS).filter(|&point| outer.winding(point).abs() > 0.5)
+            {
+                depth = depth.max(outer.distance_to(point));
+                push += sign * area * inner.normal(index);
+            }
+        }
+    }
+    (depth, push)
+}
+
+#[test]
+fn bent_bodies_have_the_reference_s_depth_and_push() {
+    let (mut stage, random) = (Stage::new(Method::Exact), &mut Rng::with_seed(31));
+    // The creature's body alone, which is closed.
+    let figures = [(4, 2), (6, 4)].map(|(rings, joints)| {
+        let creature = Figure::creature(random, rings, joints);
+        let Part { shape, weights, .. } = &creature.parts[0];
+        Figure::new(
+            creature.inverse_binds.clone(),
+            vec![Part {
+                shape: shape.clone(),
+                weights: weights.clone(),
+                ..Part::default()
+            }],
+        )
+    });
+    let (mut overlaps, mut pushes) = (0, 0);
+    for round in 0..30 {
+        let [a, b] = [round % 2, round / 2 % 2].map(|which| Body::random(&figures[which], random));
+        let b = b.at(random.direction() * random.between(0.1, 0.6));
+        let posed = [Posed::new(&a), Posed::new(&b)];
+        let offset = if round % 3 == 0 {
+            random.point(1e6)
+        } else {
+            DVec3::ZERO
+        };
+        let [a, b] = [a, b].map(|body| body.carried(1.0, DQuat::IDENTITY, offset));
+        let (reached, push) = sampled(&posed);
+        let Some(found) = measure(&mut stage, &a, &b) else {
+            assert_eq!(reached, 0.0, "round {round}");
+            continue;
+        };
+        assert!(
+            found.depth >= reached - slack(reached),
+            "round {round}: {found:?}, {reached}"
+        );
+        // It is no more than the true depth, since its point is buried that deep.
+        let deepest = DVec3::from(found.deepest) - offset;
+        let is_buried = |inner: &Posed, outer: &Posed| {
+            inner.distance_to(deepest) < 1e-4
+                && (outer.distance_to(deepest) - found.depth).abs() < 1e-4
+                && (found.depth < 1e-4 || outer.winding(deepest).abs() > 0.5)
+        };
+        assert!(
+            is_buried(&posed[0], &posed[1]) || is_buried(&posed[1], &posed[0]),
+            "round {round}: {found:?}"
+        );
+        overlaps += 1;
+        if push.length() > 0.1 {
+            let agreement = push.normalize().dot(Vec3::from(found.push).as_dvec3());
+            assert!(agreement > 0.98, "round {round}: {found:?}, {push}");
+            pushes += 1;
+        }
+    }
+    assert!(overlaps > 15 && pushes > 8, "{overlaps}, {pushes}");
+}
+
+#[test]
+fn shapes_whose_depth_is_known() {
+    let (cube, sheet) = (Body::of(Shape::cube(0.5)), Body::of(Shape::sheet(1.0, 1)));
+    let rod = cube.scaled([0.01, 0.01, 30.0]);
+    let inside_out = Body::of(Shape::cube(0.5).inside_out());
+    let with_slivers = Body::of(
+        Shape::cube(0.5).joined(
+            Shape::sheet(0.4, 2)
+                .stretched([1.0, 0.0, 1.0])
+                .moved([0.0, 0.5, 0.0]),
+        ),
+    );
+    let cases = [
+        (
+            "parallel faces",
+            cube.clone(),
+            cube.at([0.99, 0.1, 0.2]),
+            0.01,
+            Some(DVec3::X),
+        ),
+        (
+            "sides in one plane",
+            cube.clone(),
+            cube.at([0.0, -0.8, 0.0]),
+            0.2,
+            Some(DVec3::NEG_Y),
+        ),
+        (
+            "mirrored",
+            cube.scaled([-1.0, 1.0, 1.0]),
+            cube.at([0.1, 0.9, 0.1]),
+            0.1,
+            Some(DVec3::Y),
+        ),
+        (
+            "inside out",
+            cube.clone(),
+            inside_out.at([0.1, 0.9, 0.1]),
+            0.1,
+            Some(DVec3::Y),
+        ),
+        (
+            "triangles without area",
+            with_slivers,
+            cube.at([0.1, 0.9, 0.1]),
+            0.1,
+            Some(DVec3::Y),
+        ),
+        (
+            "wholly inside",
+            cube.clone(),
+            cube.scaled([0.1; 3]).at([0.0, 0.0, 0.2]),
+            0.35,
+            Some(DVec3::Z),
+        ),
+        (
+            "no vertex inside",
+            cube.scaled([10.0; 3]),
+            rod.at([1.0, 2.0, 0.0]),
+            3.005,
+            Some(DVec3::Y),
+        ),
+        (
+            "in a floor",
+            sheet.clone(),
+            cube.at([0.0, 0.0, 0.3]),
+            0.2,
+            Some(DVec3::Z),
+        ),
+        (
+            "nearly through a floor",
+            sheet.clone(),
+            cube.at([0.0, 0.0, -0.4]),
+            0.1,
+            Some(DVec3::Z),
+        ),
+        (
+            "at a floor's edge",
+            cube.at([1.0, 0.0, 0.3]),
+            sheet.clone(),
+            0.2,
+            Some(DVec3::NEG_Z),
+        ),
+        (
+            "in a wide floor",
+            sheet.scaled([2e3, 2e3, 1.0]),
+            cube.at([3.0, 4.0, 0.45]),
+            0.05,
+            Some(DVec3::Z),
+        ),
+        (
+            "just touching",
+            cube.clone(),
+            cube.at([1.0, 0.1, 0.2]),
+            0.0,
+            None,
+        ),
+        ("in one place", cube.clone(), cube.clone(), 0.0, None),
+    ];
+    let mut stage = Stage::new(Method::Exact);
+    for (name, a, b, depth, push) in cases {
+        let found = measure(&mut stage, &a, &b).expect(name);
+        assert!(
+            (found.depth - depth).abs() <= slack(depth),
+            "{name}: {found:?}"
+        );
+        let direction = Vec3::from(found.push).as_dvec3();
+        assert!(
+            direction.is_normalized() && push.is_none_or(|push| push.dot(direction) > 0.95),
+            "{name}: {found:?}"
+        );
+        let on = |body: &Body| {
+            Posed::new(body)
+                .triangles
+                .into_iter()
+                .any(|one| geometry::point_to_triangle(found.deepest.into(), one).length() < 1e-3)
+        };
+        assert!(on(&a) || on(&b), "{name}: {found:?}");
+    }
+}
+
+/// From its middle, each of the ball's thousands of clusters is about the nearest.
+#[test]
+fn a_speck_in_the_middle_of_a_dense_ball() {
+    let (ball, speck) = (
+        Body::of(Shape::sphere(1.0, 160)),
+        Body::of(Shape::cube(0.001)),
+    );
+    let found = measure(&mut Stage::new(Method::Exact), &ball, &speck).unwrap();
+    assert!((found.depth - 0.999).abs() < 0.01, "{found:?}");
+}
