@@ -96,6 +96,9 @@ pub struct Clash {
     /// The actor that lay inside the other, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contained: Option<String>,
+    /// From a swept scan, if the surfaces cross in none of its frames: their first touch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub between_frames: Option<Touch>,
     /// From `exact`: whether most of that curve lies on spring bones, which a VRM player would swing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub spring_bones: bool,
@@ -111,6 +114,16 @@ pub struct Clash {
     /// The index of each of `bones` among its model's nodes.
     #[serde(skip)]
     pub nodes: Vec<[usize; 2]>,
+}
+
+/// When and where two actors touched.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Touch {
+    /// In seconds, as a clash's `start` is.
+    pub time: f64,
+    /// In world space.
+    pub point: [f64; 3],
 }
 
 impl Clash {
@@ -137,6 +150,9 @@ impl Clash {
         }
         let own_clip = |actor| TakeClip::new(staged, actor, staged.actors[actor].clip?);
         let clip = (take.clip.clone()).or_else(|| subject.actors.into_iter().find_map(own_clip));
+        let touch = run
+            .touch
+            .filter(|_| run.size == 0.0 && run.contained.is_none());
         let to_microseconds = |frame: &u32| (take.seconds(*frame) * 1e6).round() / 1e6;
         Self {
             a: actors[0].name.clone(),
@@ -152,6 +168,10 @@ impl Clash {
             size: has_size.then_some(run.size),
             worst_frame: has_size.then_some(run.worst_frame),
             contained: run.contained.map(|actor| staged.actors[actor].name.clone()),
+            between_frames: touch.map(|(frames, point)| Touch {
+                time: take.seconds_at(frames),
+                point,
+            }),
             spring_bones: run.size_on_springs > run.size / 2.0,
             baseline: None,
             take: index,

@@ -37,7 +37,7 @@ mod sieve;
 mod takes;
 
 pub use baseline::Baseline;
-pub use findings::{Clash, Findings, ScannedClip, Standing};
+pub use findings::{Clash, Findings, ScannedClip, Standing, Touch};
 pub use options::{Distance, Options};
 pub use scanner::{Scan, scan};
 pub use takes::{Take, TakeClip};

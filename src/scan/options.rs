@@ -24,6 +24,8 @@ pub struct Options {
     pub clips: Vec<Pattern>,
     /// Also test the parts of each actor against each other: `--self`.
     pub within_actors: bool,
+    /// Two actors also collide in a frame if they have touched since the frame before.
+    pub swept: bool,
     /// If there are any: test only these meshes or bones against those.
     pub between: Vec<[Pattern; 2]>,
     /// Neighbouring parts may cross where they lie this near at rest. `None` is
@@ -46,6 +48,7 @@ impl Default for Options {
             all_clips: false,
             clips: Vec::new(),
             within_actors: false,
+            swept: false,
             between: Vec::new(),
             near: None,
             min_size: None,
@@ -60,6 +63,7 @@ impl Options {
     pub fn needs_exact(&self) -> Option<&'static str> {
         let flags = [
             ("--self", self.within_actors),
+            ("--swept", self.swept),
             ("--between", !self.between.is_empty()),
             ("--ignore", !self.ignore.is_empty()),
             ("--ignore-pair", !self.ignore_pairs.is_empty()),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::sieve::{Sieve, length};
-use crate::report::{Crossing, Report, Verdict};
+use crate::report::{Crossing, Pair, Report, Verdict};
 use crate::scene::Spawned;
 
 /// What clashes: two actors, or two parts of one.
@@ -37,6 +37,8 @@ pub struct Run {
     pub bones: BTreeMap<[usize; 2], f64>,
     /// An actor that lay inside the other in some frame.
     pub contained: Option<usize>,
+    /// The first touch on the way to a frame in which nothing crossed: when, in frames, and where.
+    pub touch: Option<(f64, [f64; 3])>,
 }
 
 impl Run {
@@ -48,6 +50,7 @@ impl Run {
             size_on_springs: 0.0,
             bones: BTreeMap::new(),
             contained: None,
+            touch: None,
         }
     }
 
@@ -62,6 +65,37 @@ impl Run {
             *longest = longest.max(length);
         }
         self.contained = self.contained.or(next.contained);
+        self.touch = self.touch.or(next.touch);
+    }
+
+    /// A frame's run of two actors that collide, though no crossing of theirs counts in it.
+    fn without_curve(
+        frame: u32,
+        pair: &Pair,
+        actors: [usize; 2],
+        has_crossed: bool,
+        sieve: &Sieve,
+    ) -> Option<Self> {
+        let mut run = Self::at(frame);
+        let touch = (pair.impact.as_deref()).and_then(|impact| Some((impact, impact.spots?)));
+        if let Some((impact, spots)) = touch
+            && let Some(bones) = sieve.bones_at(
+                actors,
+                spots.map(|spot| spot.triangle),
+                [impact.bone_a.node(), impact.bone_b.node()],
+            )
+        {
+            run.bones.insert(bones, 0.0);
+            run.touch = Some((f64::from(frame) - 1.0 + impact.fraction, impact.point));
+        }
+        let is_inside = pair.contained.is_some() || (!has_crossed && touch.is_none());
+        if is_inside && sieve.counts_containment() {
+            run.contained = pair
+                .contained
+                .map(|inner| actors[usize::from(inner == pair.b)]);
+            return Some(run);
+        }
+        run.touch.is_some().then_some(run)
     }
 }
 
@@ -129,19 +163,14 @@ impl Tracker {
                 actors: [a, b],
                 parts: None,
             };
-            let collides_uncrossed =
-                pair.verdict == Verdict::Colliding && a != b && !crossed.contains(&[a, b]);
             if pair.verdict == Verdict::Untested {
                 untested.insert(subject, Run::at(frame));
-            } else if collides_uncrossed && sieve.counts_containment() {
-                let contained = pair.contained.and_then(|inner| spawned.index_of(inner));
-                clashes.insert(
-                    subject,
-                    Run {
-                        contained,
-                        ..Run::at(frame)
-                    },
-                );
+            } else if pair.verdict == Verdict::Colliding
+                && a != b
+                && !clashes.contains_key(&subject)
+            {
+                let run = Run::without_curve(frame, pair, [a, b], crossed.contains(&[a, b]), sieve);
+                clashes.extend(run.map(|run| (subject, run)));
             }
         }
         self.clashes.advance(clashes);

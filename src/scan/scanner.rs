@@ -141,6 +141,7 @@ impl Scan {
                     take,
                     staged: &staged,
                     spawned,
+                    is_swept: self.options.swept,
                     on_report: |frame, report: &Report| {
                         tracker.add(frame, report, spawned, &self.sieve);
                         props.add(report, &staged, spawned);
@@ -154,9 +155,11 @@ impl Scan {
             (findings.untested).extend(tracker.untested.finish().map(|run| describe(run, false)));
         }
 
-        // An actor inside another has no curve, and is never too small to matter.
-        (findings.clashes)
-            .retain(|clash| clash.contained.is_some() || clash.size >= self.options.min_size);
+        // An actor inside another, or through it between two frames, is never too small to matter.
+        (findings.clashes).retain(|clash| {
+            let has_no_curve = clash.contained.is_some() || clash.between_frames.is_some();
+            has_no_curve || clash.size >= self.options.min_size
+        });
         if self.tests_within_actors() {
             let size = |clash: &Clash| clash.size.unwrap_or(0.0);
             (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
@@ -168,9 +171,15 @@ impl Scan {
     /// The scene's actors, with their clips and times set to one frame of a take.
     pub fn scene_at(&self, take: usize, frame: u32) -> Result<Scene> {
         require!(take < self.takes.len(), "the scan has no take {take}");
+        self.scene_at_time(take, self.takes[take].seconds(frame))
+    }
+
+    /// The same at any time of a take, such as that of a [`Touch`](super::Touch).
+    pub fn scene_at_time(&self, take: usize, seconds: f64) -> Result<Scene> {
+        require!(take < self.takes.len(), "the scan has no take {take}");
         let mut scene = self.takes[take].stage(&self.scene)?;
         for actor in &mut scene.actors {
-            actor.time += self.takes[take].seconds(frame);
+            actor.time += seconds;
         }
         Ok(scene)
     }
@@ -186,13 +195,12 @@ impl Scan {
         clash: &Clash,
     ) -> Result<Vec<[[f64; 3]; 2]>> {
         let cast = Vec::from_iter(BTreeSet::from(clash.actors));
-        let mut alone = Scene::default();
         for &index in &cast {
             let pair = moment.actors.get(index).zip(self.scene.actors.get(index));
             let own = pair.filter(|(given, own)| given.shares_model_with(own));
             require!(own.is_some(), "the clash or the moment is of another scan");
-            alone.actors.extend(own.map(|(given, _)| given.clone()));
         }
+        let alone = moment.excerpt(&cast)?;
         let subject = Subject::of(
             clash.actors,
             clash.nodes.first().copied().unwrap_or_default(),
@@ -243,12 +251,16 @@ impl Scan {
             .flat_map(|actor| actor.model.mesh_names().zip(&actor.hidden));
         let hidden: BTreeSet<_> =
             (meshes.filter_map(|(name, hidden)| hidden.then_some(name))).collect();
+        let precision =
+            Some(settings.precision).filter(|&own| own != Settings::default().precision);
         let flags = [
             ("method", json!(settings.method)),
             ("fps", json!(options.fps)),
             ("from", json!(options.from)),
             ("to", json!(options.to)),
             ("self", json!(options.within_actors)),
+            ("swept", json!(options.swept)),
+            ("precision", json!(precision.filter(|_| options.swept))),
             ("between", texts(options.between.as_flattened())),
             ("near", json!(options.near.map(|near| near.to_string()))),
             ("min-size", json!(options.min_size)),
@@ -279,6 +291,7 @@ struct TakePlayback<'a, F> {
     take: &'a Take,
     staged: &'a Scene,
     spawned: &'a Spawned,
+    is_swept: bool,
     on_report: F,
 }
 
@@ -287,7 +300,11 @@ impl<E: From<Error>, F: FnMut(u32, &Report) -> Result<(), E>> Playback for TakeP
 
     fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<(), E> {
         let seconds = self.take.seconds(step as u32);
-        Ok(self.staged.set_time(actors, self.spawned, seconds)?)
+        let before = self.take.seconds_at(step as f64 - 1.0);
+        Ok(match self.is_swept {
+            true => self.staged.sweep(actors, self.spawned, before, seconds),
+            false => self.staged.set_time(actors, self.spawned, seconds),
+        }?)
     }
 
     fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {

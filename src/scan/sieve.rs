@@ -110,11 +110,21 @@ impl Sieve {
 
     /// If a crossing of these actors counts: their bones or, within one actor, its two parts in order.
     pub fn bones(&self, actors: [usize; 2], crossing: &Crossing) -> Option<[usize; 2]> {
+        self.bones_at(actors, crossing.triangles, crossing.nodes)
+    }
+
+    /// The same for any touch of two triangles, with the node that weighs most on each.
+    pub fn bones_at(
+        &self,
+        actors: [usize; 2],
+        triangles: [u32; 2],
+        nodes: [usize; 2],
+    ) -> Option<[usize; 2]> {
         let sides = [0, 1].map(|side| {
             let rules = &*self.actors[actors[side]].0;
             let surface = &rules.model.data.surface;
-            let mesh = mesh_of(surface, crossing.triangles[side]);
-            let bone = crossing.nodes[side];
+            let mesh = mesh_of(surface, triangles[side]);
+            let bone = nodes[side];
             let part = rules.parts.part_of(bone);
             let nodes = [surface.meshes[mesh].node, bone, part];
             Side {
@@ -136,7 +146,7 @@ impl Sieve {
             return None;
         }
         if actors[0] != actors[1] {
-            return Some(crossing.nodes);
+            return Some(nodes);
         }
         let [one, other] = &sides;
         let parts = [one.part.min(other.part), one.part.max(other.part)];
@@ -147,9 +157,8 @@ impl Sieve {
             .near
             .or((!was_asked_for).then_some(Distance::CREASE));
         let scale = self.actors[actors[0]].1;
-        let is_crease = near.is_some_and(|near| {
-            (one.rules.parts).is_crease(parts, crossing.triangles, near, scale)
-        });
+        let is_crease =
+            near.is_some_and(|near| (one.rules.parts).is_crease(parts, triangles, near, scale));
         (!is_crease).then_some(parts)
     }
 }

@@ -52,7 +52,12 @@ impl TakeClip {
 impl Take {
     /// The time of one of its frames.
     pub fn seconds(&self, frame: u32) -> f64 {
-        self.from + f64::from(frame) / self.fps
+        self.seconds_at(frame.into())
+    }
+
+    /// The same between two frames. Nothing comes before the first.
+    pub(super) fn seconds_at(&self, frames: f64) -> f64 {
+        self.from + frames.max(0.0) / self.fps
     }
 
     /// The scene as this take plays it.

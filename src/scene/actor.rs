@@ -1,5 +1,6 @@
 //! An actor of a loaded scene, and its clock.
 
+use super::file::Attachment;
 use crate::error::Result;
 use crate::{ActorId, Actors, Clip, Layers, Model, Transform};
 
@@ -28,8 +29,26 @@ pub struct SceneActor {
     pub surface_only: bool,
     /// Its layers and mask.
     pub layers: Layers,
+    /// The names of the actors that it is never tested against.
+    pub ignored: Vec<String>,
+    /// The node that it follows. Its transform is then relative to that node.
+    pub attachment: Option<Attachment>,
+    /// What its `until` says.
+    pub motion: Option<Motion>,
     /// A model file's clip is looped only outside its keys, so that a scan sees all of them.
     pub(super) is_model_file: bool,
+}
+
+/// What changes between the start and the end of an actor's `until`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// How much of its clip plays. It may be negative.
+    pub seconds: f64,
+    /// Where it ends, if it travels.
+    pub position: Option<[f64; 3]>,
+    /// Its last rotation, if it turns.
+    pub rotation: Option<[f32; 4]>,
 }
 
 impl SceneActor {
@@ -48,7 +67,7 @@ impl SceneActor {
         self.model.data.serial == other.model.data.serial
     }
 
-    /// Whether its scale turns its triangles inside out.
+    /// Whether its own scale turns its triangles inside out. A carrier's may too: see [`Spawned::is_mirrored`](super::Spawned::is_mirrored).
     pub fn is_mirrored(&self) -> bool {
         let negative = self.transform.scale.iter().filter(|&&factor| factor < 0.0);
         negative.count() % 2 == 1
@@ -56,18 +75,25 @@ impl SceneActor {
 
     /// The time in its clip, `seconds` after its own time: wrapped, or held at the clip's ends.
     pub fn clip_time(&self, seconds: f64) -> f64 {
-        let time = self.time + seconds;
-        let start = self.playing().map_or(0.0, Clip::start).min(0.0);
-        let held = time.clamp(start, self.duration());
-        let is_among_keys = (time - held).abs() <= SLACK_SECONDS || time as f32 == held as f32;
-        if self.looped && self.duration() > 0.0 && !(self.is_model_file && is_among_keys) {
-            time.rem_euclid(self.duration())
-        } else {
-            held
+        match self.wraps(seconds) {
+            true => (self.time + seconds).rem_euclid(self.duration()),
+            false => self.held(self.time + seconds),
         }
     }
 
-    /// Gives an actor of this one's model everything else that this one says, at the scene's time zero.
+    pub(super) fn wraps(&self, seconds: f64) -> bool {
+        let time = self.time + seconds;
+        let held = self.held(time);
+        let is_among_keys = (time - held).abs() <= SLACK_SECONDS || time as f32 == held as f32;
+        self.looped && self.duration() > 0.0 && !(self.is_model_file && is_among_keys)
+    }
+
+    fn held(&self, time: f64) -> f64 {
+        let start = self.playing().map_or(0.0, Clip::start).min(0.0);
+        time.clamp(start, self.duration())
+    }
+
+    /// Gives an actor of this one's model its name, place, layers and pose, at the scene's time zero.
     pub fn apply(&self, actors: &mut Actors, id: ActorId) -> Result<()> {
         actors.set_name(id, &self.name)?;
         actors.set_transform(id, self.transform)?;

@@ -19,7 +19,7 @@ pub struct SceneFile {
     pub schema: Option<String>,
     /// Results name them in this order.
     pub actors: Vec<ActorSpec>,
-    /// Rays and sphere casts.
+    /// Rays, and casts of spheres and capsules.
     #[serde(default, skip_serializing_if = "is_default")]
     pub probes: Vec<ProbeSpec>,
     /// How to test, unless a flag says otherwise.
@@ -65,7 +65,7 @@ pub struct ActorSpec {
     /// Whether the time wraps by the clip's duration, instead of being held at its ends.
     #[serde(rename = "loop", default, skip_serializing_if = "is_default")]
     pub looped: bool,
-    /// In world space.
+    /// In world space, or in that of the node that it is attached to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: [f64; 3],
     /// A quaternion `[x, y, z, w]`.
@@ -86,9 +86,58 @@ pub struct ActorSpec {
     /// The layers that it is tested against. Without the key, that is all.
     #[serde(skip_serializing_if = "is_default")]
     pub mask: Option<Vec<String>>,
+    /// The names of the actors that it is never tested against.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore: Vec<String>,
+    /// The node of another actor that it follows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attach: Option<Attachment>,
+    /// Where it is at the end of a motion.
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Option<UntilSpec>,
     /// Whether it stands for a model file that was given in place of a scene.
     #[serde(skip)]
     pub(super) is_model_file: bool,
+}
+
+/// A node of an actor, for another actor to follow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `to` and `node`")]
+#[non_exhaustive]
+pub struct Attachment {
+    /// The carrier's name.
+    pub to: String,
+    /// The name of a node of its model.
+    pub node: String,
+}
+
+impl Attachment {
+    /// To this actor's node of this name.
+    pub fn new(to: impl Into<String>, node: impl Into<String>) -> Self {
+        Self {
+            to: to.into(),
+            node: node.into(),
+        }
+    }
+}
+
+/// The end of an actor's motion, as a scene file holds it. What it leaves out stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with any of `time`, `position` and `rotation`"
+)]
+#[non_exhaustive]
+pub struct UntilSpec {
+    /// Seconds into the clip.
+    #[serde(skip_serializing_if = "is_default")]
+    pub time: Option<f64>,
+    /// As the actor's own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub position: Option<[f64; 3]>,
+    /// As the actor's own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rotation: Option<[f32; 4]>,
 }
 
 /// One probe, as a scene file holds it.
@@ -106,6 +155,12 @@ pub struct ProbeSpec {
     /// 0 for a ray.
     #[serde(default, skip_serializing_if = "is_default")]
     pub radius: f32,
+    /// From a capsule's centre to the centre of either cap. It is zero for a sphere.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub half_axis: [f32; 3],
+    /// Whether it lists every actor on its way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub through: bool,
     /// The layers that it can touch. Without the key, that is all.
     #[serde(skip_serializing_if = "is_default")]
     pub mask: Option<Vec<String>>,
@@ -211,6 +266,9 @@ impl ActorSpec {
             surface_only: false,
             layers: None,
             mask: None,
+            ignore: Vec::new(),
+            attach: None,
+            until: None,
             is_model_file: false,
         }
     }
@@ -254,13 +312,12 @@ impl ActorSpec {
         require!(self.name.as_deref() != Some(""), "name: it is empty");
         check_range("time", [self.time])?;
         check_range("position", self.position)?;
-        check_range("rotation", self.rotation.map(f64::from))?;
+        check_rotation("rotation", self.rotation)?;
         check_range("scale", <[f32; 3]>::from(self.scale).map(f64::from))?;
-        require!(
-            self.rotation != [0.0; 4],
-            "rotation: a quaternion cannot be zero; no rotation is [0, 0, 0, 1]"
-        );
-        Ok(())
+        let until = self.until.unwrap_or_default();
+        check_range("until.time", [until.time.unwrap_or_default()])?;
+        check_range("until.position", until.position.unwrap_or_default())?;
+        check_rotation("until.rotation", until.rotation.unwrap_or(self.rotation))
     }
 }
 
@@ -268,6 +325,7 @@ impl ProbeSpec {
     fn check(&self) -> Result<()> {
         check_range("from", self.from)?;
         check_range("to", self.to)?;
+        check_range("half_axis", self.half_axis.map(f64::from))?;
         check_range("radius", [self.radius.into()])?;
         require!(self.radius >= 0.0, "radius: {} is negative", self.radius);
         Ok(())
@@ -303,6 +361,14 @@ fn check_range<const N: usize>(key: &str, numbers: [f64; N]) -> Result<()> {
         f32::MAX
     );
     Ok(())
+}
+
+fn check_rotation(key: &str, rotation: [f32; 4]) -> Result<()> {
+    require!(
+        rotation != [0.0; 4],
+        "{key}: a quaternion cannot be zero; no rotation is [0, 0, 0, 1]"
+    );
+    check_range(key, rotation.map(f64::from))
 }
 
 /// To JSON and its schemas, `8.0` is an integer, and some languages can write no other kind.

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::actor::{SceneActor, namesake};
+use super::actor::{Motion, SceneActor, namesake};
 use super::clips::ClipCache;
 use super::file::{ActorSpec, ClipSpec, SceneFile};
 use super::models::{ModelCache, builtin_name};
 use super::pattern::Pattern;
+use super::ties::Ties;
 use crate::error::{Error, Result, require};
 use crate::{Layers, Model, Probe, limits};
 
@@ -50,10 +51,12 @@ impl Scene {
             let actor = resolver.actor(&file.actors[index], name);
             actors.push(actor.map_err(|cause| Error::Invalid(format!("actors[{index}].{cause}")))?);
         }
+        Ties::new(&actors).check()?;
         let probes = (file.probes.iter())
-            .map(|spec| {
-                Probe::sphere(spec.from, spec.to, spec.radius)
-                    .with_mask(resolver.bits(&spec.mask, u64::MAX))
+            .map(|spec| Probe {
+                mask: resolver.bits(&spec.mask, u64::MAX),
+                passes_through: spec.through,
+                ..Probe::capsule(spec.from, spec.to, spec.half_axis, spec.radius)
             })
             .collect();
         let mut warnings = resolver.warnings;
@@ -83,6 +86,32 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    /// A scene of only these actors, in this order, and without `ignore`. Whatever else carries
+    /// them comes after them, with every mesh hidden.
+    pub fn excerpt(&self, indices: &[usize]) -> Result<Self> {
+        let mut actors = Vec::new();
+        for &index in indices {
+            require!(index < self.actors.len(), "the scene has no actor {index}");
+            actors.push(self.actors[index].clone());
+        }
+        if actors.iter().any(|actor| actor.attachment.is_some()) {
+            let ties = Ties::new(&self.actors);
+            let mut taken: HashSet<_> = indices.iter().copied().collect();
+            for &index in indices {
+                for carrier in ties.carriers(index).take_while(|&one| taken.insert(one)) {
+                    let mut unseen = self.actors[carrier].clone();
+                    unseen.hidden.fill(true);
+                    actors.push(unseen);
+                }
+            }
+        }
+        actors.iter_mut().for_each(|actor| actor.ignored.clear());
+        Ok(Self {
+            actors,
+            ..Self::default()
+        })
     }
 
     /// The length of the longest clip that an actor plays, in seconds.
@@ -131,6 +160,13 @@ impl<'a> Resolver<'a> {
                 },
                 mask: self.bits(&spec.mask, u64::MAX),
             },
+            ignored: spec.ignore.clone(),
+            attachment: spec.attach.clone(),
+            motion: spec.until.map(|until| Motion {
+                seconds: until.time.map_or(0.0, |time| time - spec.time),
+                position: until.position,
+                rotation: until.rotation,
+            }),
             model,
             is_model_file: spec.is_model_file,
         })

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::load::Scene;
-use crate::error::Result;
+use super::ties::Ties;
+use crate::error::{Error, Result};
 use crate::{ActorId, Actors, Clip, Model, ModelId, Settings};
 
 /// The actors of a spawned scene.
@@ -21,6 +22,12 @@ impl Spawned {
     /// An actor's index in its scene.
     pub fn index_of(&self, actor: ActorId) -> Option<usize> {
         self.ids.binary_search(&actor).ok()
+    }
+
+    /// Whether an actor's scale and its carriers' turn its triangles inside out, as they are posed now.
+    pub fn is_mirrored(&self, actors: &mut Actors, index: usize) -> Result<bool> {
+        let id = self.ids.get(index).ok_or(Error::StaleActor)?;
+        Ok(actors.placed(*id)?.is_mirrored())
     }
 
     /// Removes the actors. Their models stay on the GPU, for the next scene.
@@ -61,7 +68,7 @@ impl Scene {
             spawned.ids.push(id);
             actor.apply(actors, id)
         });
-        match outcome {
+        match outcome.and_then(|()| Ties::new(&self.actors).apply(actors, &spawned.ids)) {
             Ok(()) => Ok(spawned),
             Err(error) => spawned.despawn(actors).and(Err(error)),
         }

@@ -3,10 +3,11 @@
 use std::env;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use occlide::scene::{Loader, Pattern, Scene};
-use occlide::{Config, Method, Settings, Views, limits};
+use occlide::{ActorId, Actors, Config, Measures, Method, Settings, Views, limits};
 
 use crate::builtin;
 
@@ -86,6 +87,9 @@ pub struct MethodArgs {
     /// With exact, do not test whether one actor lies inside another
     #[arg(long)]
     pub no_containment: bool,
+    /// In scene units: how fine a depth is, and a third of how near a sweep may pass and count [default: 0.001]
+    #[arg(long, value_name = "D", value_parser = precision, allow_negative_numbers = true)]
+    pub precision: Option<f32>,
 }
 
 impl MethodArgs {
@@ -99,7 +103,26 @@ impl MethodArgs {
         settings.resolution = global.resolution.or(settings.resolution);
         settings.contacts = !self.no_contacts;
         settings.containment = !self.no_containment;
+        settings.precision = self.precision.unwrap_or(settings.precision);
         settings
+    }
+
+    /// Chooses `exact` for a flag or a key that needs it, unless `--method` has named another.
+    pub fn take_exact(&self, settings: &mut Settings, need: Option<&str>) -> anyhow::Result<()> {
+        if let Some(need) = need {
+            self.allow_exact(need)?;
+            settings.method = Method::Exact;
+        }
+        Ok(())
+    }
+
+    pub fn allow_exact(&self, need: &str) -> anyhow::Result<()> {
+        let method = self.method.unwrap_or(Method::Exact);
+        ensure!(
+            method == Method::Exact,
+            "{need} needs --method exact, and not {method}"
+        );
+        Ok(())
     }
 
     /// What these settings cannot do for this scene.
@@ -124,6 +147,48 @@ impl MethodArgs {
             );
         }
         warnings
+    }
+}
+
+// The flags that ask how near and how deep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Args)]
+pub struct MeasureArgs {
+    /// Find the distance of the pairs that are apart, but this near
+    #[arg(long, value_name = "D", value_parser = margin, allow_negative_numbers = true)]
+    pub within: Option<f32>,
+    /// Find how deep each collision goes, and which way to push
+    #[arg(long)]
+    pub depth: bool,
+}
+
+impl MeasureArgs {
+    /// One of them that was given.
+    pub fn flag(self) -> Option<&'static str> {
+        (self.within.map(|_| "--within")).or(self.depth.then_some("--depth"))
+    }
+
+    pub fn apply(self, actors: &mut Actors, ids: &[ActorId]) -> occlide::Result<()> {
+        let measures = Measures::default()
+            .with_margin(self.within.unwrap_or(0.0))
+            .with_depth(self.depth);
+        ids.iter()
+            .try_for_each(|&id| actors.set_measures(id, measures))
+    }
+}
+
+fn margin(text: &str) -> Result<f32, String> {
+    length_from(0.0, text)
+}
+
+fn precision(text: &str) -> Result<f32, String> {
+    length_from(1e-9, text)
+}
+
+fn length_from(least: f32, text: &str) -> Result<f32, String> {
+    match finite(text)? as f32 {
+        ..0.0 => Err("it cannot be negative".into()),
+        length if (least..=limits::REACH).contains(&length) => Ok(length),
+        _ => Err(format!("it must be from {least:?} to {:e}", limits::REACH)),
     }
 }
 

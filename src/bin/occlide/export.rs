@@ -42,9 +42,16 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         let mut written = Written::default();
         runner.with_scene(scene, Settings::default(), |world, spawned| {
             file.write(|out| {
-                for (actor, &id) in scene.actors.iter().zip(&spawned.ids) {
+                for (index, (actor, &id)) in scene.actors.iter().zip(&spawned.ids).enumerate() {
+                    let is_mirrored = spawned.is_mirrored(world, index)?;
                     let triangles = present_triangles(world, id)?;
-                    written.add_actor(out, actor, &read_vertices(world, id)?, &triangles)?;
+                    written.add_actor(
+                        out,
+                        actor,
+                        is_mirrored,
+                        &read_vertices(world, id)?,
+                        &triangles,
+                    )?;
                 }
                 Ok(())
             })
@@ -72,6 +79,7 @@ impl Written {
         &mut self,
         out: &mut dyn Write,
         actor: &SceneActor,
+        is_mirrored: bool,
         vertices: &[[f64; 3]],
         triangles: &[usize],
     ) -> Result<()> {
@@ -97,14 +105,18 @@ impl Written {
             numbers[index] = self.vertices;
         }
         for corners in faces() {
-            let [a, b, c] = corners.map(|corner| numbers[corner as usize]);
-            // Faces stay counter-clockwise from outside, as the contacts' normals take them to be.
-            let (b, c) = if actor.is_mirrored() { (c, b) } else { (b, c) };
+            let [a, b, c] = as_written(corners, is_mirrored).map(|corner| numbers[corner as usize]);
             writeln!(out, "f {a} {b} {c}")?;
         }
         self.triangles += triangles.len();
         Ok(())
     }
+}
+
+/// A triangle's corners in the order of its face. Faces stay counter-clockwise from outside, as the
+/// contacts' normals take them to be.
+pub fn as_written<T>([a, b, c]: [T; 3], is_mirrored: bool) -> [T; 3] {
+    if is_mirrored { [a, c, b] } else { [a, b, c] }
 }
 
 /// The fewest digits that lose nothing. Away from the origin, a position needs more than f32's.

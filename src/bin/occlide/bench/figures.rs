@@ -1,5 +1,7 @@
 //! What a benchmark found, as JSON and as a table.
 
+use std::fmt;
+
 use anyhow::Result;
 use occlide::scene::{Extras, Scene};
 use occlide::{Method, World};
@@ -13,6 +15,8 @@ pub struct Figures {
     extras: Extras,
     device: String,
     method: Method,
+    #[serde(flatten)]
+    asked: Asked,
     actors: usize,
     frames: usize,
     frames_with_pairs: usize,
@@ -24,6 +28,25 @@ pub struct Figures {
     #[serde(serialize_with = "as_object")]
     gpu_ms: Vec<(&'static str, f64)>,
     latency: Latency,
+}
+
+/// What each frame was asked, besides which pairs collide.
+#[derive(Serialize)]
+pub struct Asked {
+    pub swept: bool,
+    pub within: Option<f32>,
+    pub depth: bool,
+}
+
+impl fmt::Display for Asked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = [
+            self.swept.then(|| ", swept".into()),
+            self.within.map(|margin| format!(", within {margin}")),
+            self.depth.then(|| ", with depth".into()),
+        ];
+        formatter.write_str(&String::from_iter(words.into_iter().flatten()))
+    }
 }
 
 #[derive(Serialize)]
@@ -64,6 +87,7 @@ impl Figures {
     pub fn new(
         world: &World,
         scene: &Scene,
+        asked: Asked,
         pace: Pace,
         serial: Samples,
         pipelined: Samples,
@@ -81,6 +105,7 @@ impl Figures {
             extras: scene.file.extras.clone(),
             device: world.device_name().into(),
             method: world.settings().method,
+            asked,
             actors: scene.actors.len(),
             frames,
             frames_with_pairs: serial.frames_with_pairs,
@@ -103,8 +128,9 @@ impl Figures {
     pub fn print(&self) -> Result<()> {
         let latency = &self.latency;
         terminal::print(format!(
-            "{}, {}, {} ({} with overlapping boxes), on {}",
+            "{}{}, {}, {} ({} with overlapping boxes), on {}",
             self.method,
+            self.asked,
             count(self.actors, "actor", "actors"),
             count(self.frames, "frame", "frames"),
             self.frames_with_pairs,

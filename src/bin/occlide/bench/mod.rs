@@ -9,9 +9,9 @@ use anyhow::Result;
 use occlide::scene::Scene;
 use occlide::{Method, World};
 
-use self::figures::Figures;
+use self::figures::{Asked, Figures};
 use self::playback::{Pace, Player};
-use crate::args::{self, Global, MethodArgs};
+use crate::args::{self, Global, MeasureArgs, MethodArgs};
 use crate::capture::{self, RenderDoc};
 use crate::files::{Kind, OutputFile};
 use crate::runner::{Input, Inputs, Outcome, Runner};
@@ -30,6 +30,11 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     method: MethodArgs,
+    /// Sweep each frame from the one before
+    #[arg(long)]
+    swept: bool,
+    #[command(flatten)]
+    measures: MeasureArgs,
     /// How many frames to time [default: all of the longest clip, and at least 200]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
     frames: Option<u64>,
@@ -75,7 +80,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     };
 
     let measure = |runner: &mut Runner, _: &Input, scene: &Scene| {
-        let settings = args.method.settings(global, scene, Method::Fitted);
+        let mut settings = args.method.settings(global, scene, Method::Fitted);
+        let swept = args.swept.then_some("--swept");
+        args.method
+            .take_exact(&mut settings, args.measures.flag().or(swept))?;
         runner.warn(args.method.warnings(scene, &settings));
         let mut scene = scene.clone();
         scene
@@ -87,7 +95,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             let player = Player {
                 scene: &scene,
                 spawned,
+                is_swept: args.swept,
             };
+            args.measures.apply(world, &spawned.ids)?;
             let whole_clip = (player.whole_clip() as u64).clamp(LEAST_DEFAULT_FRAMES, MOST_FRAMES);
             let frames = args.frames.unwrap_or(whole_clip);
             player.warm_up(world, frames)?;
@@ -101,7 +111,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
                 log::warn!("RenderDoc slows every Vulkan call: take timings without --capture");
                 player.capture(world, serial.busiest_frame, pace, &mut renderdoc, file)?;
             }
-            Ok(Figures::new(world, &scene, pace, serial, pipelined))
+            let asked = Asked {
+                swept: args.swept,
+                within: args.measures.within,
+                depth: args.measures.depth,
+            };
+            Ok(Figures::new(world, &scene, asked, pace, serial, pipelined))
         })
     };
     let show = |_: &Input, figures: Figures| {

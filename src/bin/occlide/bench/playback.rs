@@ -94,6 +94,7 @@ impl Samples {
 pub struct Player<'a> {
     pub scene: &'a Scene,
     pub spawned: &'a Spawned,
+    pub is_swept: bool,
 }
 
 impl Player<'_> {
@@ -151,7 +152,11 @@ impl Player<'_> {
     }
 
     fn pose(self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
-        (self.scene).set_time(actors, self.spawned, step as f64 * FRAME_SECONDS)?;
+        let seconds = step as f64 * FRAME_SECONDS;
+        match self.is_swept {
+            true => (self.scene).sweep(actors, self.spawned, seconds - FRAME_SECONDS, seconds)?,
+            false => self.scene.set_time(actors, self.spawned, seconds)?,
+        }
         self.scene.cast_probes(actors).map(drop)
     }
 }

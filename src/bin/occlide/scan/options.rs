@@ -34,6 +34,9 @@ pub struct Args {
     /// Also test the parts of each actor against each other
     #[arg(long = "self")]
     pub within_actors: bool,
+    /// Also find where two actors touch between two frames
+    #[arg(long)]
+    pub swept: bool,
     /// Test only these meshes or bones against those; may be repeated
     #[arg(long, num_args = 2, value_names = ["GLOB", "GLOB"])]
     pub between: Vec<Pattern>,
@@ -77,6 +80,7 @@ impl Args {
         options.all_clips = self.all_clips;
         options.clips.clone_from(&self.clips);
         options.within_actors = self.within_actors;
+        options.swept = self.swept;
         options.between = pairs(&self.between);
         options.near = self.near;
         options.min_size = self.min_size;
@@ -107,11 +111,7 @@ impl Args {
             Scan::new(&Scene::default(), &span)?;
         }
         if let Some(flag) = self.flag_that_needs_exact() {
-            let method = self.method.method.unwrap_or(Method::Exact);
-            ensure!(
-                method == Method::Exact,
-                "{flag} needs --method exact, and not {method}"
-            );
+            self.method.allow_exact(flag)?;
             ensure!(
                 !self.method.no_contacts,
                 "{flag} cannot be used with --no-contacts"

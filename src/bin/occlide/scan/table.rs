@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use occlide::scan::{Clash, Findings, Standing};
+use occlide::scan::{Clash, Findings, Standing, Take};
 
 use crate::terminal::{self, count};
 
@@ -37,6 +37,12 @@ pub fn sides(clash: &Clash, with_actors: bool) -> [String; 2] {
         }
         None => actors[side].clone(),
     })
+}
+
+/// The time that shows a clash best: that of its worst frame, or of its touch between two frames.
+pub fn worst_time(clash: &Clash, take: &Take) -> f64 {
+    let in_frame = take.seconds(clash.worst_frame.unwrap_or(clash.first_frame));
+    clash.between_frames.map_or(in_frame, |touch| touch.time)
 }
 
 pub fn frame_range(clash: &Clash) -> String {
@@ -76,7 +82,8 @@ impl Row<'_> {
     }
 
     pub fn note(&self) -> Option<&'static str> {
-        self.largest.spring_bones.then_some("spring bones")
+        let between_frames = self.largest.between_frames.map(|_| "between frames");
+        between_frames.or(self.largest.spring_bones.then_some("spring bones"))
     }
 
     pub fn standing(&self) -> Option<Standing> {

@@ -35,6 +35,7 @@ pub fn opening_command(args: &Args, global: &Global, scene_number: usize, is_sel
         words.push(format!("--scene {scene_number}"));
     }
     words.extend(hide.iter().map(|glob| shell::flag("hide", glob.as_str())));
+    words.extend(args.swept.then(|| "--swept".into()));
     if is_self {
         words.push("--self".into());
         // What `--between` found may lie where a crease could be.
@@ -45,8 +46,8 @@ pub fn opening_command(args: &Args, global: &Global, scene_number: usize, is_sel
     words.join(" ")
 }
 
-/// The flags that lead the window to one frame of a take.
-pub fn moment_flags(scene: &Scene, take: &Take, frame: u32, focus: DVec3) -> String {
+/// The flags that lead the window to one moment of a take.
+pub fn moment_flags(scene: &Scene, take: &Take, seconds: f64, focus: DVec3) -> String {
     let mut words = Vec::new();
     if let Some(clip) = &take.clip {
         let lead = &scene.actors[clip.actor];
@@ -61,10 +62,7 @@ pub fn moment_flags(scene: &Scene, take: &Take, frame: u32, focus: DVec3) -> Str
         words.push(shell::flag("clip", &key));
     }
     // Key times are f32. With fewer digits, a frame on a stepped key could show the pose before it.
-    words.push(shell::flag(
-        "time",
-        &(take.seconds(frame) as f32).to_string(),
-    ));
+    words.push(shell::flag("time", &(seconds as f32).to_string()));
     let short = |number: f64| ((number * 1e5).round() / 1e5 + 0.0).to_string();
     words.push(shell::flag("focus", &focus.to_array().map(short).join(",")));
     words.join(" ")

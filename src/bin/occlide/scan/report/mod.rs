@@ -72,23 +72,24 @@ impl<'a> Page<'a> {
                 "a report has at most {MOST_PICTURES} pictures; the smaller clashes go without"
             );
         }
-        // The whole scene is posed once for all the rows that share a frame.
-        let mut ranks_by_frame: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        // The whole scene is posed once for all the rows that share a moment.
+        let mut ranks_by_moment: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (rank, clash) in rows.iter().map(|row| row.largest).enumerate() {
-            let frame = clash.worst_frame.unwrap_or(clash.first_frame);
-            ranks_by_frame
-                .entry((clash.take, frame))
+            let seconds = table::worst_time(clash, &scan.takes()[clash.take]);
+            ranks_by_moment
+                .entry((clash.take, seconds.to_bits()))
                 .or_default()
                 .push(rank);
         }
         let mut cards = BTreeMap::new();
-        for ((take, frame), ranks) in ranks_by_frame {
-            let moment = Moment::new(scan, take, frame)?;
+        for ((take, bits), ranks) in ranks_by_moment {
+            let seconds = f64::from_bits(bits);
+            let moment = Moment::new(scan, take, seconds)?;
             for rank in ranks {
                 let clash = rows[rank].largest;
                 let spot = Spot::find(world, scan, &moment, clash)?;
                 let picture = (rank < pictures).then(|| self.picture(world, &moment, clash, &spot));
-                let flags = moment_flags(scene, &scan.takes()[take], frame, spot.focus);
+                let flags = moment_flags(scene, &scan.takes()[take], seconds, spot.focus);
                 let card = Card {
                     picture: picture.transpose()?,
                     command: format!("{opening} {flags}"),
@@ -117,7 +118,7 @@ impl<'a> Page<'a> {
         clash: &Clash,
         spot: &Spot,
     ) -> Result<(String, Marks)> {
-        let (surroundings, indices) = moment.surroundings(clash, spot);
+        let (surroundings, indices) = moment.surroundings(clash, spot)?;
         let spawned = surroundings.spawn(world)?;
         let camera = spot.camera(world)?;
         let marks = spot.marks(world, &camera)?;

@@ -1,4 +1,4 @@
-//! A clash's worst frame: where it is, what stands around it, and how it shows in a picture.
+//! A clash's worst moment: where it is, what stands around it, and how it shows in a picture.
 
 use std::fmt::Write;
 
@@ -21,10 +21,13 @@ const MOST_ACTORS: usize = 12;
 /// An actor is left out of a picture if it is this many times as far from the clash as the camera.
 const BACKGROUND: f64 = 1.5;
 
+/// Of the ring around a touch, in pixels.
+const RING_RADIUS: f64 = 16.0;
+
 /// The lowest and highest corners of a box.
 type Bounds = [DVec3; 2];
 
-/// A scene in one frame.
+/// A scene at one time.
 pub struct Moment {
     scene: Scene,
     /// For each actor that shows.
@@ -32,8 +35,8 @@ pub struct Moment {
 }
 
 impl Moment {
-    pub fn new(scan: &Scan, take: usize, frame: u32) -> Result<Self> {
-        let scene = scan.scene_at(take, frame)?;
+    pub fn new(scan: &Scan, take: usize, seconds: f64) -> Result<Self> {
+        let scene = scan.scene_at_time(take, seconds)?;
         let mut actors = Actors::new();
         let ids = scene.spawn(&mut actors)?.ids;
         let bounds = |id| Ok(actors.bounds(id)?.map(|corners| corners.map(DVec3::from)));
@@ -43,7 +46,7 @@ impl Moment {
 
     /// A clash's actors and those near it, with each one's index in the scene. They collide with
     /// nothing, since a glow would drown the marks, and stop every ray.
-    pub fn surroundings(&self, clash: &Clash, spot: &Spot) -> (Scene, Vec<usize>) {
+    pub fn surroundings(&self, clash: &Clash, spot: &Spot) -> Result<(Scene, Vec<usize>)> {
         let distance = |index: usize| match self.bounds[index] {
             _ if clash.actors.contains(&index) => -1.0,
             Some([min, max]) => spot.focus.distance(spot.focus.clamp(min, max)),
@@ -56,19 +59,19 @@ impl Moment {
         near.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
         near.truncate(MOST_ACTORS);
         near.sort();
-        let mut scene = Scene::default();
-        for &index in &near {
-            let mut actor = self.scene.actors[index].clone();
+        let mut scene = self.scene.excerpt(&near)?;
+        for actor in &mut scene.actors {
             actor.layers = Layers { layers: 1, mask: 0 };
-            scene.actors.push(actor);
         }
-        (scene, near)
+        Ok((scene, near))
     }
 }
 
 /// Where a clash is.
 pub struct Spot {
     curve: Vec<Segment>,
+    /// Whether the curve is the one point of a touch between two frames.
+    is_touch: bool,
     pub focus: DVec3,
     radius: f64,
 }
@@ -82,8 +85,14 @@ pub struct Marks {
 
 impl Spot {
     pub fn find(world: &mut World, scan: &Scan, moment: &Moment, clash: &Clash) -> Result<Self> {
-        let curve = scan.curve(world, &moment.scene, clash)?.into_iter();
-        let curve: Vec<Segment> = curve.map(|ends| ends.map(DVec3::from)).collect();
+        let curve = match clash.between_frames {
+            Some(touch) => vec![[touch.point; 2]],
+            None => scan.curve(world, &moment.scene, clash)?,
+        };
+        let curve: Vec<Segment> = curve
+            .into_iter()
+            .map(|ends| ends.map(DVec3::from))
+            .collect();
         let boxes = clash
             .actors
             .iter()
@@ -99,6 +108,7 @@ impl Spot {
             curve: (curve.iter().copied())
                 .step_by(curve.len() / MOST_SEGMENTS + 1)
                 .collect(),
+            is_touch: clash.between_frames.is_some(),
             focus: framed[0].midpoint(framed[1]),
             radius: (0.7 * diagonal(&framed))
                 .max(LEAST_VIEW * diagonal(&smaller))
@@ -118,6 +128,14 @@ impl Spot {
         for (segment, is_shown) in self.curve.iter().zip(shown) {
             let [from, to] = segment
                 .map(|end| viewpoint::project(camera, end) * DVec2::from(SIZE.map(f64::from)));
+            if self.is_touch {
+                let (r, across) = (RING_RADIUS, 2.0 * RING_RADIUS);
+                let (left, y) = (from.x - r, from.y);
+                write!(
+                    marks.in_view,
+                    "M{left:.1} {y:.1}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0 -{across} 0"
+                )?;
+            }
             let path = if is_shown {
                 &mut marks.in_view
             } else {

@@ -73,6 +73,9 @@ impl Section<'_> {
                     p.legend {
                         "Each picture is the worst frame. The surfaces cross along the " b { "pink line" }
                         ", which is thin where something covers it."
+                        @if findings.clashes.iter().any(|clash| clash.between_frames.is_some()) {
+                            " A clash between two frames is shown at its first touch, in a ring."
+                        }
                     }
                     div.cards { @for (index, (row, card)) in self.rows.iter().enumerate() { (self.card(index, row, card)) } }
                 }
@@ -148,7 +151,10 @@ impl Section<'_> {
                 dl {
                     @if take.clip.is_some() { dt { "Clip" } dd { (self.take_name(clash.take)) } }
                     dt { "Frames" } dd { (row.frames()) }
-                    dt { "Worst" } dd { "frame " (worst) ", at " (format!("{:.3}", take.seconds(worst))) " s" }
+                    dt { "Worst" } dd {
+                        @if clash.between_frames.is_some() { "before " }
+                        "frame " (worst) ", at " (format!("{:.3}", table::worst_time(clash, take))) " s"
+                    }
                     @if clash.bones.len() > 1 {
                         dt { "Also" } dd { (other_bones(clash)) }
                     }

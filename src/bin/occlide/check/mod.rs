@@ -1,0 +1,80 @@
+//! `occlide check`: tests each scene once.
+
+mod answer;
+mod table;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use occlide::Method;
+use occlide::scene::Scene;
+
+use self::answer::Answer;
+use crate::args::{Global, MeasureArgs, MethodArgs};
+use crate::runner::{Input, Inputs, Outcome, Runner};
+use crate::terminal::{self, count};
+
+#[derive(Debug, clap::Args)]
+#[group(id = "check")]
+pub struct Args {
+    /// One scene file, or one or more model files
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    measures: MeasureArgs,
+    /// Print one line of JSON for each scene
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let progress = terminal::progress_bar(1, "scenes")?;
+    progress.set_message("loading");
+    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
+    progress.set_length(inputs.list.len() as u64);
+    let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
+        progress.set_position(input.number as u64 - 1);
+        progress.set_message(format!(
+            "testing {}",
+            count(scene.actors.len(), "actor", "actors")
+        ));
+        let mut settings = args.method.settings(global, scene, Method::Exact);
+        let until = scene.has_until().then_some("`until`");
+        args.method
+            .take_exact(&mut settings, args.measures.flag().or(until))?;
+        runner.warn(args.method.warnings(scene, &settings));
+        runner.with_scene(scene, settings, |world, spawned| {
+            if scene.has_until() {
+                scene.sweep_until(world, spawned, 0.0)?;
+            }
+            args.measures.apply(world, &spawned.ids)?;
+            scene.cast_probes(world)?;
+            let report = world.test()?;
+            Answer::new(scene, spawned, world, args.measures, &report)
+        })
+    };
+    let show = |input: &Input, answer: Answer| {
+        if args.json {
+            terminal::print_json(&answer)?;
+        } else {
+            table::print(&answer, &input.heading())?;
+        }
+        Ok(outcome(input, &answer))
+    };
+    Runner::new(global, args.json).each_scene(&inputs, test, show)
+}
+
+fn outcome(input: &Input, answer: &Answer) -> Outcome {
+    if !answer.untested.is_empty() {
+        let pairs = count(answer.untested.len(), "pair", "pairs");
+        let cause = format!("{pairs} got no answer: the device's buffers cannot hold the work");
+        terminal::report_error(&input.entry.locate(cause).into());
+        Outcome::Failed
+    } else if answer.collisions.is_empty() {
+        Outcome::Clear
+    } else {
+        Outcome::Colliding
+    }
+}

@@ -1,0 +1,116 @@
+//! `attach` and `ignore`. They go by name, so they outlast a change in the order of the actors.
+
+use std::collections::HashMap;
+
+use super::actor::SceneActor;
+use crate::error::{Error, Result, require};
+use crate::{ActorId, Actors, limits};
+
+/// An error lists this many of a carrier's nodes at most.
+const MOST_LISTED: usize = 40;
+
+/// The actors of a scene, by name.
+pub(super) struct Ties<'a> {
+    cast: &'a [SceneActor],
+    indices: HashMap<&'a str, usize>,
+}
+
+impl<'a> Ties<'a> {
+    pub fn new(cast: &'a [SceneActor]) -> Self {
+        let names = cast.iter().map(|actor| actor.name.as_str());
+        Self {
+            cast,
+            indices: names.zip(0..).collect(),
+        }
+    }
+
+    /// An error starts with the key that is at fault.
+    pub fn check(&self) -> Result<()> {
+        for index in 0..self.cast.len() {
+            self.mount(index)?;
+            self.ignored(index)?;
+        }
+        (0..self.cast.len()).try_for_each(|index| self.check_chain(index))
+    }
+
+    /// `ids` has one for each actor.
+    pub fn apply(&self, actors: &mut Actors, ids: &[ActorId]) -> Result<()> {
+        for (index, &id) in ids.iter().enumerate() {
+            if let Some((carrier, node)) = self.mount(index)? {
+                actors.attach(id, ids[carrier], node)?;
+            }
+            for other in self.ignored(index)? {
+                actors.set_ignored(id, ids[other], true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An actor's carrier, that one's carrier, and so on. A cycle has no end.
+    pub fn carriers(&self, index: usize) -> impl Iterator<Item = usize> {
+        let carrier = |&index: &usize| {
+            let attachment = self.cast[index].attachment.as_ref()?;
+            self.indices.get(attachment.to.as_str()).copied()
+        };
+        std::iter::successors(carrier(&index), carrier)
+    }
+
+    fn check_chain(&self, index: usize) -> Result<()> {
+        let mut chain = vec![index];
+        for carrier in self.carriers(index) {
+            let is_cycle = chain.contains(&carrier);
+            chain.push(carrier);
+            let names = chain
+                .iter()
+                .map(|&one| format!("{:?}", self.cast[one].name));
+            require!(
+                !is_cycle,
+                "actors[{index}].attach: a cycle of attachments: {}",
+                Vec::from_iter(names).join(" to ")
+            );
+            require!(
+                chain.len() - 1 <= limits::CARRIERS,
+                "actors[{index}].attach: it has more carriers above it than the limit of {}",
+                limits::CARRIERS
+            );
+        }
+        Ok(())
+    }
+
+    /// The carrier's index, and its node's.
+    fn mount(&self, index: usize) -> Result<Option<(usize, usize)>> {
+        let Some(attachment) = &self.cast[index].attachment else {
+            return Ok(None);
+        };
+        let carrier = self.find(index, "attach.to", &attachment.to)?;
+        let model = &self.cast[carrier].model;
+        let node = model.find_node(&attachment.node).ok_or_else(|| {
+            let names = model.node_names();
+            let more = if names.len() > MOST_LISTED {
+                ", …"
+            } else {
+                ""
+            };
+            Error::Invalid(format!(
+                "actors[{index}].attach.node: {:?} has no node {:?}; its nodes are {}{more}",
+                attachment.to,
+                attachment.node,
+                Vec::from_iter(names.take(MOST_LISTED)).join(", ")
+            ))
+        })?;
+        Ok(Some((carrier, node)))
+    }
+
+    fn ignored(&self, index: usize) -> Result<Vec<usize>> {
+        let names = self.cast[index].ignored.iter();
+        names.map(|name| self.find(index, "ignore", name)).collect()
+    }
+
+    fn find(&self, index: usize, key: &str, name: &str) -> Result<usize> {
+        self.indices.get(name).copied().ok_or_else(|| {
+            Error::Invalid(format!(
+                "actors[{index}].{key}: the scene has no actor {name:?}"
+            ))
+        })
+    }
+}
