@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use occlide::scene::{Scene, Spawned};
-use occlide::{Config, Method, Settings, World};
+use occlide::{Config, Measures, Method, Settings, World};
 
 use self::peer::Peer;
 use self::tally::{Contender, Frame, Pairs, Tally};
@@ -27,6 +27,8 @@ const MOST_OF_A_GROUP: usize = 16;
 /// A crowd is at every point of its clips at once, so few frames will do. Several scenes share them.
 const FRAMES: usize = 30;
 const LEAST_FRAMES: usize = 2;
+/// In a frame of the contender `instants`.
+const INSTANTS: u32 = 8;
 const TIMED_FRAMES_PER_WARM_UP: usize = 16;
 /// The depth methods stop early in a scene that takes them this long, as crowds do on a CPU.
 const MOST_TIME_FOR_DEPTH: Duration = Duration::from_secs(20);
@@ -48,6 +50,9 @@ struct Arguments {
     /// Time only these
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<Contender>,
+    /// Time sweeps, distance and depth, beside exact_default
+    #[arg(long, conflicts_with = "only")]
+    questions: bool,
     /// Also time each stage on the GPU, which slows the frames a little
     #[arg(long)]
     stages: bool,
@@ -63,6 +68,8 @@ impl Arguments {
     fn wants(&self, contender: Contender, is_crowd: bool) -> bool {
         match contender {
             _ if !self.only.is_empty() => self.only.contains(&contender),
+            _ if self.questions => contender.asks_more() || contender == Contender::ExactDefault,
+            _ if contender.asks_more() => false,
             Contender::Embree => false,
             Contender::Basic => !is_crowd,
             _ => true,
@@ -84,11 +91,15 @@ impl Arguments {
         let mut settings = Settings::default();
         settings.timestamps = self.stages;
         match contender {
-            Contender::ExactDefault => {}
+            Contender::ExactDefault
+            | Contender::Swept
+            | Contender::Instants
+            | Contender::Within
+            | Contender::Depth => {}
             Contender::Exact => (settings.contacts, settings.containment) = (false, false),
             Contender::Fitted => settings.method = Method::Fitted,
             Contender::Basic => settings.method = Method::Basic,
-            Contender::Parry | Contender::Embree => return None,
+            Contender::Parry | Contender::ParryWithin | Contender::Embree => return None,
         }
         Some(settings)
     }
@@ -101,9 +112,10 @@ fn main() -> Result<()> {
         None => arguments.scene_file.clone(),
     };
     let scenes = scenes::load(&file, arguments.actors)?;
-    let [with_parry, with_embree] =
-        [Contender::Parry, Contender::Embree].map(|peer| arguments.wants(peer, false));
-    let peers_program = (with_parry || with_embree).then(|| peer::build(with_embree));
+    let peers = [Contender::Embree, Contender::Parry, Contender::ParryWithin]
+        .map(|peer| arguments.wants(peer, false));
+    let [with_embree, ..] = peers;
+    let peers_program = peers.contains(&true).then(|| peer::build(with_embree));
 
     let mut config = Config::default();
     config.device.clone_from(&arguments.device);
@@ -139,19 +151,19 @@ impl Bench {
     /// Runs each contender over the same frames.
     fn run_scene(&mut self, scene: &Scene) -> Result<()> {
         let spawned = scene.spawn(&mut self.world)?;
-        let mut exact: Vec<Pairs> = Vec::new();
+        let mut played: BTreeMap<Contender, Vec<Frame>> = BTreeMap::new();
         for &contender in Contender::value_variants() {
             if !(self.arguments).wants(contender, scene.actors.len() > MOST_OF_A_GROUP) {
                 continue;
             }
             let frames = self.play(contender, scene, &spawned)?;
             let tally = self.tallies.entry(contender).or_default();
+            let reference = contender.reference();
             for (index, frame) in frames.iter().enumerate() {
-                tally.add(frame, exact.get(index));
+                let other = played.get(&reference).and_then(|frames| frames.get(index));
+                tally.add(frame, other.map(|other| (reference, other)));
             }
-            if contender == Contender::Exact {
-                exact.extend(frames.into_iter().map(|frame| frame.collisions));
-            }
+            played.insert(contender, frames);
         }
         Ok(spawned.despawn(&mut self.world)?)
     }
@@ -166,11 +178,25 @@ impl Bench {
         if let Some(settings) = self.arguments.settings(contender) {
             *self.world.settings_mut() = settings;
         } else if let Some(program) = &self.peers_program {
-            peer = Some(Peer::start(program, &contender.to_string(), scene)?);
+            peer = Some(Peer::start(program, contender, scene)?);
+        }
+        let measures = Measures::default()
+            .with_margin(contender.margin())
+            .with_depth(contender == Contender::Depth);
+        for &id in &spawned.ids {
+            self.world.stop_motion(id)?;
+            self.world.set_measures(id, measures)?;
         }
         let mut frame = |step: usize| {
             let start = Instant::now();
-            scene.set_time(&mut self.world, spawned, step as f64 / FRAMES_A_SECOND)?;
+            let [before, now] = [step as f64 - 1.0, step as f64].map(|step| step / FRAMES_A_SECOND);
+            match contender {
+                Contender::Instants => {
+                    return test_instants(&mut self.world, scene, spawned, [before, now]);
+                }
+                Contender::Swept => scene.sweep(&mut self.world, spawned, before, now)?,
+                _ => scene.set_time(&mut self.world, spawned, now)?,
+            }
             match &mut peer {
                 Some(peer) => answer_on_cpu(peer, &mut self.world, spawned, start),
                 None => answer_on_gpu(&mut self.world, spawned, start),
@@ -192,6 +218,26 @@ impl Bench {
     }
 }
 
+/// What a game without sweeps would do. The instant at `before` belonged to the last frame.
+fn test_instants(
+    world: &mut World,
+    scene: &Scene,
+    spawned: &Spawned,
+    [before, now]: [f64; 2],
+) -> Result<Frame> {
+    let mut all = Frame::default();
+    for instant in 1..=INSTANTS {
+        let start = Instant::now();
+        let share = f64::from(instant) / f64::from(INSTANTS);
+        scene.set_time(world, spawned, before + share * (now - before))?;
+        let one = answer_on_gpu(world, spawned, start)?;
+        all.time += one.time;
+        all.collisions.extend(one.collisions);
+        all.stages.extend(one.stages);
+    }
+    Ok(all)
+}
+
 fn answer_on_gpu(world: &mut World, spawned: &Spawned, start: Instant) -> Result<Frame> {
     let report = world.test()?;
     let time = start.elapsed();
@@ -201,6 +247,9 @@ fn answer_on_gpu(world: &mut World, spawned: &Spawned, start: Instant) -> Result
     Ok(Frame {
         time,
         collisions: collisions.context("a collision is not of the scene's actors")?,
+        distances: (report.pairs().iter())
+            .filter_map(|pair| Some((indices(pair)?, pair.near.as_ref()?.distance)))
+            .collect(),
         stages: report.stages().to_vec(),
     })
 }
@@ -218,6 +267,7 @@ fn answer_on_cpu(
     Ok(Frame {
         time: posing + answer.time,
         collisions: answer.pairs.into_iter().collect(),
+        distances: answer.distances.into_iter().collect(),
         stages: Vec::new(),
     })
 }

@@ -12,6 +12,7 @@ use occlide::unstable::{model_data, posed};
 use occlide::{ActorId, Actors, Model};
 
 use crate::protocol::{Answer, Cast, Pose, Role, Shape, Vertex};
+use crate::tally::Contender;
 
 const PACKAGE: &str = "occlide-cpu-peers";
 
@@ -38,16 +39,16 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn start(program: &Path, library: &str, scene: &Scene) -> Result<Self> {
+    pub fn start(program: &Path, contender: Contender, scene: &Scene) -> Result<Self> {
         let mut command = Command::new(program);
         command
-            .arg(library)
+            .arg(contender.to_string())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut process = command.spawn()?;
         let mut input = process.stdin.take().context("no pipe to the peer")?;
         let output = process.stdout.take().context("no pipe from the peer")?;
-        input.write_all(&rmp_serde::to_vec(&cast(scene))?)?;
+        input.write_all(&rmp_serde::to_vec(&cast(scene, contender.margin()))?)?;
         Ok(Self {
             process,
             input,
@@ -71,8 +72,25 @@ impl Peer {
     }
 }
 
-fn cast(scene: &Scene) -> Cast {
-    let mut cast = Cast::default();
+fn cast(scene: &Scene, margin: f32) -> Cast {
+    let mut cast = Cast {
+        margin,
+        ..Cast::default()
+    };
+    let indices: HashMap<_, _> = scene
+        .actors
+        .iter()
+        .map(|actor| &actor.name)
+        .zip(0..)
+        .collect();
+    for (own, actor) in scene.actors.iter().enumerate() {
+        let carrier = actor.attachment.iter().map(|attachment| &attachment.to);
+        let others = carrier
+            .chain(&actor.ignored)
+            .filter_map(|name| indices.get(name));
+        cast.spared
+            .extend(others.map(|&other| (own.min(other), own.max(other))));
+    }
     let mut known = HashMap::new();
     for actor in &scene.actors {
         let key = (model_data(&actor.model).serial, &actor.hidden);

@@ -3,6 +3,7 @@
 //! The benchmark sends a [`Cast`]. Then, for each frame, it sends a [`Pose`] for each actor and
 //! reads an [`Answer`].
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -12,6 +13,10 @@ use serde::{Deserialize, Serialize};
 pub struct Cast {
     pub shapes: Vec<Shape>,
     pub actors: Vec<Role>,
+    /// The pairs that are never tested, the lower index first.
+    pub spared: BTreeSet<(usize, usize)>,
+    /// Pairs that are apart get a distance, if it is within this.
+    pub margin: f32,
 }
 
 /// A model without its hidden meshes, and with its seams welded.
@@ -50,10 +55,12 @@ pub struct Pose {
     pub morph_weights: Vec<f32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Answer {
     /// From having the poses to having the pairs. The pipes are left out.
     pub time: Duration,
     /// The actors that collide, the lower index first.
     pub pairs: Vec<(usize, usize)>,
+    /// Those that are within the margin.
+    pub distances: Vec<((usize, usize), f64)>,
 }

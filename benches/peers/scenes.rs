@@ -4,8 +4,8 @@ use std::f64::consts::PI;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use occlide::scene::{Loader, Scene};
+use anyhow::{Result, ensure};
+use occlide::scene::{Loader, Scene, SceneActor};
 use serde_json::json;
 
 /// At this distance between neighbours, in metres, there is about one collision for each actor.
@@ -23,6 +23,12 @@ pub fn load(file: &Path, actors: Option<usize>) -> Result<Vec<Scene>> {
     for entry in loader.read(&[file]) {
         let mut scene = loader.load(&entry)?;
         if let Some(count) = actors {
+            let is_tied =
+                |actor: &SceneActor| actor.attachment.is_some() || !actor.ignored.is_empty();
+            ensure!(
+                !scene.actors.iter().any(is_tied),
+                "--actors cannot resize a scene with `attach` or `ignore`"
+            );
             resize(&mut scene, count);
         }
         (scene.actors.iter_mut()).for_each(|actor| actor.looped = true);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use occlide::StageTime;
 
-/// In the order that they run. The rest are compared with the first.
+/// In the order that they run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 #[value(rename_all = "snake_case")]
 pub enum Contender {
@@ -23,6 +23,41 @@ pub enum Contender {
     Fitted,
     /// Depth tests as published; runs on a crowd only when named
     Basic,
+    /// The default settings, swept from the frame before
+    Swept,
+    /// The default settings, at eight instants since the frame before
+    Instants,
+    /// The default settings, and distances within 5 cm
+    Within,
+    /// parry3d's yes or no, and its closest points within 5 cm
+    ParryWithin,
+    /// The default settings, and depth
+    Depth,
+}
+
+impl Contender {
+    /// Whether it asks when, how near or how deep. Those run only on request.
+    pub fn asks_more(self) -> bool {
+        self >= Self::Swept
+    }
+
+    /// The one that its answers are compared with.
+    pub fn reference(self) -> Self {
+        match self {
+            Self::Instants => Self::Swept,
+            Self::ParryWithin => Self::Within,
+            _ if self.asks_more() => Self::ExactDefault,
+            _ => Self::Exact,
+        }
+    }
+
+    /// Within this distance, in scene units, it measures the pairs that are apart.
+    pub fn margin(self) -> f32 {
+        match self {
+            Self::Within | Self::ParryWithin => 0.05,
+            _ => 0.0,
+        }
+    }
 }
 
 impl fmt::Display for Contender {
@@ -34,10 +69,13 @@ impl fmt::Display for Contender {
 /// Indices into a scene's actors.
 pub type Pairs = BTreeSet<(usize, usize)>;
 
+#[derive(Default)]
 pub struct Frame {
     /// From posing to the answer.
     pub time: Duration,
     pub collisions: Pairs,
+    /// Of the pairs that are apart, but within the margin.
+    pub distances: BTreeMap<(usize, usize), f64>,
     pub stages: Vec<StageTime>,
 }
 
@@ -47,23 +85,30 @@ pub struct Tally {
     time: Duration,
     stages: BTreeMap<&'static str, Duration>,
     collisions: usize,
-    /// How many of `exact`'s collisions it misses, and how many it adds.
-    differences: Option<(usize, usize)>,
+    near_pairs: usize,
+    /// Another contender, how many of its collisions this one misses, and how many it adds.
+    differences: Option<(Contender, usize, usize)>,
+    /// The most by which a distance differs from that contender's.
+    distance_error: Option<f64>,
 }
 
 impl Tally {
-    /// `exact` holds what that contender found in the same frame, if it has run.
-    pub fn add(&mut self, frame: &Frame, exact: Option<&Pairs>) {
+    /// `other` is what another contender found in the same frame, if it has run.
+    pub fn add(&mut self, frame: &Frame, other: Option<(Contender, &Frame)>) {
+        self.near_pairs += frame.distances.len();
         self.frames += 1;
         self.time += frame.time;
         self.collisions += frame.collisions.len();
         for stage in &frame.stages {
             *self.stages.entry(stage.name).or_default() += stage.duration;
         }
-        if let Some(exact) = exact {
-            let (missed, added) = self.differences.get_or_insert_default();
-            *missed += exact.difference(&frame.collisions).count();
-            *added += frame.collisions.difference(exact).count();
+        if let Some((contender, other)) = other {
+            let (_, missed, added) = self.differences.get_or_insert((contender, 0, 0));
+            *missed += other.collisions.difference(&frame.collisions).count();
+            *added += frame.collisions.difference(&other.collisions).count();
+            let errors = (frame.distances.iter())
+                .filter_map(|(pair, own)| Some((other.distances.get(pair)? - own).abs()));
+            self.distance_error = errors.chain(self.distance_error).reduce(f64::max);
         }
     }
 
@@ -73,6 +118,7 @@ impl Tally {
 }
 
 /// The last line is JSON, with each contender's mean milliseconds a frame, or null if it has not run.
+/// Those that ask more are left out unless they have.
 pub fn print(tallies: &BTreeMap<Contender, Tally>) {
     for (contender, tally) in tallies {
         let Tally {
@@ -82,8 +128,23 @@ pub fn print(tallies: &BTreeMap<Contender, Tally>) {
         print!(
             "{contender:13} {mean:9.3} ms a frame over {frames} frames; {collisions} collisions"
         );
-        if let Some((missed, added)) = tally.differences {
-            print!("; beside exact it misses {missed} and adds {added}");
+        if tally.near_pairs > 0 {
+            print!(" and {} near pairs", tally.near_pairs);
+        }
+        if let Some((other, missed, added)) = tally.differences {
+            print!("; beside {other} it misses {missed} and adds {added}");
+        }
+        if let Some(error) = tally.distance_error {
+            print!(", and its distances differ by up to {error:.1e}");
+        }
+        if let Some(default) = tallies
+            .get(&Contender::ExactDefault)
+            .filter(|_| contender.asks_more())
+        {
+            print!(
+                "; {:.2} times exact_default",
+                mean / default.mean_ms(default.time)
+            );
         }
         println!();
         for (stage, &total) in &tally.stages {
@@ -94,7 +155,9 @@ pub fn print(tallies: &BTreeMap<Contender, Tally>) {
             println!("{:23.3} ms outside the GPU's stages", tally.mean_ms(rest));
         }
     }
-    let means = Contender::value_variants().iter().map(|contender| {
+    let listed = (Contender::value_variants().iter())
+        .filter(|contender| !contender.asks_more() || tallies.contains_key(contender));
+    let means = listed.map(|contender| {
         let mean = tallies
             .get(contender)
             .map(|tally| tally.mean_ms(tally.time));

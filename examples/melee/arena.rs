@@ -1,124 +1,155 @@
-//! The knight, a dragon for him to swing at, and swings drawn by chance.
+//! A hero, a rival and two dragons, and bouts between them that are drawn by chance.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
 use glam::{DQuat, DVec3};
-use occlide::{ActorId, Config, Hit, Layers, Model, Report, Transform, World};
+use occlide::{ActorId, Config, Model, Report, Result, Transform, World};
 
-use crate::blade::{Blade, first_hit};
+use crate::fighter::{BODY, Fighter};
 
-const FRAME_RATE: f64 = 60.0;
-/// The frames for which a swing is dangerous.
-pub const FRAMES: u32 = 16;
+pub const FRAME_RATE: f64 = 30.0;
+/// The seconds of an attack's clip for which it is dangerous.
+const DANGER: f64 = 8.0 / FRAME_RATE;
+/// Each attack, and when its danger begins.
+const ATTACKS: [(&str, f64); 2] = [("Attack", 0.30), ("Overhead", 0.37)];
 
-const KNIGHT_LAYER: u64 = 1;
-const DRAGON_LAYER: u64 = 2;
-
-/// One swing of the sword, and where the dragon is and what it does meanwhile.
-pub struct Swing {
-    pub clip: &'static str,
-    /// The clip's time in the first frame. It falls anywhere between two of the clip's keys.
-    start: f64,
-    dragon: Transform,
-    dragon_clip: &'static str,
-    dragon_start: f64,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Foe {
+    Dragons,
+    /// He swings too, so that blade may meet blade.
+    Rival,
 }
 
-impl Swing {
-    pub fn seeded(seed: u64) -> Self {
+/// Where an actor stands in a bout, and what it plays.
+struct Role {
+    place: Transform,
+    clip: &'static str,
+    start: f64,
+}
+
+/// One swing of the hero's sword, and what the others do meanwhile.
+pub struct Bout {
+    /// For the hero, the rival and each dragon.
+    roles: [Role; 4],
+    /// How many times as fast as they were made the clips play.
+    speed: f64,
+}
+
+impl Bout {
+    pub fn seeded(seed: u64, foe: Foe, speed: f64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (clip, earliest) = [("Attack", 0.30), ("Overhead", 0.37)][random.u32(..2) as usize];
+        let [own, rivals] = [(); 2].map(|()| ATTACKS[random.u32(..2) as usize]);
         let dragon_clip = ["Idle", "Walk", "TailSwipe"][random.u32(..3) as usize];
         let mut within = |range: Range<f64>| range.start + random.f64() * (range.end - range.start);
-        let bearing = DQuat::from_rotation_y(within(-0.7..0.7));
-        let dragon = Transform {
-            position: (bearing * DVec3::Z * within(1.2..2.0)).into(),
-            rotation: DQuat::from_rotation_y(within(0.0..TAU)).as_quat().into(),
-            ..Transform::default()
-        };
-        Self {
+        let attacker = |(clip, earliest), place, delay: f64| Role {
+            place,
             clip,
-            start: earliest + within(0.0..1.0 / FRAME_RATE),
-            dragon,
-            dragon_clip,
-            dragon_start: within(0.0..4.0),
+            start: earliest + delay,
+        };
+        let hero = attacker(own, Transform::default(), within(0.0..1.0 / FRAME_RATE));
+        let facing = standing(within(-0.3..0.3), within(1.4..2.1), PI + within(-0.4..0.4));
+        let mut rival = attacker(rivals, facing, within(-0.04..0.04));
+        let [mut left, mut right] = [-0.8..0.1, -0.1..0.8].map(|bearing| Role {
+            place: standing(within(bearing), within(1.2..2.0), within(0.0..TAU)),
+            clip: dragon_clip,
+            start: within(0.0..4.0),
+        });
+        let absent = match foe {
+            Foe::Dragons => vec![&mut rival],
+            Foe::Rival => vec![&mut left, &mut right],
+        };
+        (absent.into_iter()).for_each(|role| role.place.position[2] += 100.0);
+        Self {
+            roles: [hero, rival, left, right],
+            speed,
         }
+    }
+
+    pub fn clip(&self) -> &str {
+        self.roles[0].clip
+    }
+
+    /// How many frames follow the first.
+    pub fn frames(&self) -> u32 {
+        (DANGER * FRAME_RATE / self.speed).round() as u32
+    }
+}
+
+fn standing(bearing: f64, distance: f64, heading: f64) -> Transform {
+    Transform {
+        position: (DQuat::from_rotation_y(bearing) * DVec3::Z * distance).into(),
+        rotation: DQuat::from_rotation_y(heading).as_quat().into(),
+        ..Transform::default()
     }
 }
 
 pub struct Arena {
-    world: World,
-    knight: ActorId,
-    dragon: ActorId,
+    pub world: World,
+    pub hero: Fighter,
+    pub rival: Fighter,
+    pub dragons: [ActorId; 2],
 }
 
 impl Arena {
-    pub fn new() -> occlide::Result<Self> {
+    pub fn new() -> Result<Self> {
         let mut world = World::new(Config::default())?;
-        let knight_model = Model::load("assets/knight.glb")?;
-        let knight = world.add_model(&knight_model);
-        let knight = world.spawn(knight)?;
-        // Only the sword counts where the meshes themselves are tested.
-        for (mesh, name) in knight_model.mesh_names().enumerate() {
-            world.set_hidden(knight, mesh, name != "Sword")?;
-        }
+        // A first touch names its own bones.
+        world.settings_mut().contacts = false;
+        let knight = world.add_model(&Model::load("assets/knight.glb")?);
         let dragon = world.add_model(&Model::load("assets/dragon.glb")?);
-        let dragon = world.spawn(dragon)?;
-        let layers = Layers {
-            layers: DRAGON_LAYER,
-            mask: KNIGHT_LAYER,
-        };
-        world.set_layers(dragon, layers)?;
+        let hero = Fighter::spawn(&mut world, knight, "the hero")?;
+        let rival = Fighter::spawn(&mut world, knight, "the rival")?;
+        let dragons = [world.spawn(dragon)?, world.spawn(dragon)?];
+        for (dragon, name) in dragons.into_iter().zip(["one dragon", "the other dragon"]) {
+            world.set_name(dragon, name)?;
+            world.set_layers(dragon, BODY)?;
+        }
         Ok(Self {
             world,
-            knight,
-            dragon,
+            hero,
+            rival,
+            dragons,
         })
     }
 
-    /// Plays a swing at 60 Hz with swept spheres. It gives the first hit, and the clip's time then.
-    pub fn sweep(&mut self, swing: &Swing) -> occlide::Result<Option<(f64, Hit)>> {
-        self.test_knight_against(0)?;
-        self.pose(swing, 0.0)?;
-        let mut last = Blade::of(&mut self.world, self.knight)?;
-        for frame in 1..=FRAMES {
-            let seconds = self.pose(swing, frame.into())?;
-            let blade = Blade::of(&mut self.world, self.knight)?;
-            let probes = last.sweep_to(blade, DRAGON_LAYER);
-            let first = self.world.cast(&probes)?;
-            // A game would `submit` instead, and keep `probes` until it polls this frame's report.
-            let report = self.world.test()?;
-            if let Some(hit) = first_hit(&probes, &report.probes()[first..]) {
-                return Ok(Some((seconds, hit.clone())));
-            }
-            last = blade;
+    /// Tests all of the way from the frame before to this one.
+    pub fn sweep(&mut self, bout: &Bout, frame: u32) -> Result<Report> {
+        self.pose(bout, f64::from(frame) - 1.0)?;
+        // A game does this after each frame that it has submitted. The swords follow their bearers.
+        for body in self.bodies() {
+            self.world.start_motion(body)?;
         }
-        Ok(None)
-    }
-
-    /// Tests the sword's own mesh at one moment of a swing, which may lie between two frames.
-    pub fn test_sword(&mut self, swing: &Swing, frame: f64) -> occlide::Result<Report> {
-        self.test_knight_against(DRAGON_LAYER)?;
-        self.pose(swing, frame)?;
+        self.pose(bout, frame.into())?;
+        // A game would `submit` instead, and `poll` for the report in a later frame.
         self.world.test()
     }
 
-    fn test_knight_against(&mut self, mask: u64) -> occlide::Result<()> {
-        let layers = Layers {
-            layers: KNIGHT_LAYER,
-            mask,
-        };
-        self.world.set_layers(self.knight, layers)
+    /// Tests one instant, which may lie between two frames.
+    pub fn test_instant(&mut self, bout: &Bout, frame: f64) -> Result<Report> {
+        for body in self.bodies() {
+            self.world.stop_motion(body)?;
+        }
+        self.pose(bout, frame)?;
+        self.world.test()
     }
 
-    /// Gives the time in the knight's clip.
-    fn pose(&mut self, swing: &Swing, frame: f64) -> occlide::Result<f64> {
-        let world = &mut self.world;
-        let elapsed = frame / FRAME_RATE;
-        world.play(self.knight, swing.clip, swing.start + elapsed)?;
-        world.set_transform(self.dragon, swing.dragon)?;
-        world.play_looped(self.dragon, swing.dragon_clip, swing.dragon_start + elapsed)?;
-        Ok(swing.start + elapsed)
+    fn bodies(&self) -> [ActorId; 4] {
+        [
+            self.hero.body,
+            self.rival.body,
+            self.dragons[0],
+            self.dragons[1],
+        ]
+    }
+
+    fn pose(&mut self, bout: &Bout, frame: f64) -> Result<()> {
+        let elapsed = bout.speed * frame / FRAME_RATE;
+        for (body, role) in self.bodies().into_iter().zip(&bout.roles) {
+            self.world.set_transform(body, role.place)?;
+            self.world
+                .play_looped(body, role.clip, role.start + elapsed)?;
+        }
+        Ok(())
     }
 }

@@ -1,78 +1,114 @@
-//! Counts how often the sweep, and a test once a frame, differ from `exact` at 480 Hz.
+//! Holds the sweep, and a test once a frame, against tests at many instants of each frame.
 
-use occlide::Bone;
+use occlide::{ActorId, Measures, Report, Result, Verdict};
 
-use crate::arena::{Arena, FRAMES, Swing};
+use crate::arena::{Arena, Bout, Foe};
 
-/// Eight tests in each frame of 60 Hz make 480 Hz.
-const FINE_STEPS: u32 = 8;
+/// In each frame.
+const INSTANTS: u32 = 32;
+/// A hit is false if the two are further apart than this throughout its frame.
+const CLEAR: f32 = 0.003;
 
-/// How one way of testing fared against `exact` at 480 Hz.
+/// Counts of swings.
 #[derive(Default)]
 struct Score {
+    touching: u32,
+    missed_once_a_frame: u32,
+    /// The sweep said apart in some frame in which an instant touches.
     missed: u32,
     false_hits: u32,
 }
 
-impl Score {
-    fn add(&mut self, is_hit: bool, says_hit: bool) {
-        self.missed += u32::from(is_hit && !says_hit);
-        self.false_hits += u32::from(says_hit && !is_hit);
-    }
-}
-
-pub fn run(swings: u32) -> occlide::Result<()> {
+pub fn run(swings: u32) -> Result<()> {
     let mut arena = Arena::new()?;
-    let mut once_a_frame = Score::default();
-    let mut swept = Score::default();
-    let mut hits = 0;
-    let mut same_bone = 0;
-    let mut seeded = (0..).map(Swing::seeded);
-    let mut counted = 0;
-    while counted < swings
-        && let Some(swing) = seeded.next()
-    {
-        // A swing that starts with the sword in the dragon is no test: anything finds that.
-        if arena.test_sword(&swing, 0.0)?.collisions().count() > 0 {
-            continue;
-        }
-        counted += 1;
-        let truth = first_touch(&mut arena, &swing, FINE_STEPS)?;
-        let is_hit = truth.is_some();
-        hits += u32::from(is_hit);
-        once_a_frame.add(is_hit, first_touch(&mut arena, &swing, 1)?.is_some());
-        let hit = arena.sweep(&swing)?;
-        swept.add(is_hit, hit.is_some());
-        if let (Some(bones), Some((_, hit))) = (truth, hit) {
-            same_bone += u32::from(bones.contains(&hit.bone));
+    let targets = [
+        ("blade on dragon", Foe::Dragons, arena.dragons[0]),
+        ("blade on blade", Foe::Rival, arena.rival.sword),
+    ];
+    println!("{swings} swings each at 30 Hz, against {INSTANTS} instants in a frame");
+    for (name, foe, target) in targets {
+        let pair = [arena.hero.sword, target];
+        test_only(&mut arena, pair)?;
+        for speed in [1.0, 2.0] {
+            let mut score = Score::default();
+            let (mut seeds, mut counted) = (0.., 0);
+            while counted < swings
+                && let Some(seed) = seeds.next()
+            {
+                let bout = Bout::seeded(seed, foe, speed);
+                // A swing that starts in touch is no test: anything finds that.
+                if !touches(&arena.test_instant(&bout, 0.0)?, pair) {
+                    score.add(&mut arena, &bout, pair)?;
+                    counted += 1;
+                }
+            }
+            println!(
+                "{name} at speed {speed}: {} touch; once a frame misses {}; the sweep misses {}, with {} false hits",
+                score.touching, score.missed_once_a_frame, score.missed, score.false_hits
+            );
         }
     }
-
-    let clear = swings - hits;
-    println!("{swings} swings: by exact at 480 Hz, {hits} hit and {clear} pass clear");
-    for (name, score) in [("exact at 60 Hz", &once_a_frame), ("swept spheres", &swept)] {
-        let missed = share(score.missed, hits);
-        let false_hits = share(score.false_hits, clear);
-        println!("{name}: missed {missed}, false hits {false_hits}");
-    }
-    let named = share(same_bone, hits - swept.missed);
-    println!("swept spheres named a bone of the first touch in {named}");
     Ok(())
 }
 
-/// The dragon's bones that the sword touches first, with this many tests in each frame.
-fn first_touch(arena: &mut Arena, swing: &Swing, steps: u32) -> occlide::Result<Option<Vec<Bone>>> {
-    for step in 1..=FRAMES * steps {
-        let report = arena.test_sword(swing, f64::from(step) / f64::from(steps))?;
-        if let Some(pair) = report.collisions().next() {
-            let bones = pair.contacts.iter().map(|contact| contact.bone_b.clone());
-            return Ok(Some(bones.collect()));
+impl Score {
+    fn add(&mut self, arena: &mut Arena, bout: &Bout, pair: [ActorId; 2]) -> Result<()> {
+        let [mut touched, mut seen_in_a_frame, mut missed, mut is_false] = [false; 4];
+        for frame in 1..=bout.frames() {
+            let swept = arena.sweep(bout, frame)?;
+            let instants = (0..=INSTANTS).map(|step| f64::from(step) / f64::from(INSTANTS));
+            let mut any_instant =
+                |fractions: Vec<f64>, holds: fn(&Report, [ActorId; 2]) -> bool| {
+                    for fraction in fractions {
+                        if holds(
+                            &arena.test_instant(bout, f64::from(frame - 1) + fraction)?,
+                            pair,
+                        ) {
+                            return Result::Ok(true);
+                        }
+                    }
+                    Ok(false)
+                };
+            let does_touch = any_instant(instants.clone().collect(), touches)?;
+            touched |= does_touch;
+            seen_in_a_frame |= any_instant(vec![1.0], touches)?;
+            missed |= does_touch && !touches(&swept, pair);
+            if touches(&swept, pair) && !does_touch {
+                // A blade's tip goes centimetres between two instants, so the sweep's own is tried too.
+                let impact = swept
+                    .pair(pair[0], pair[1])
+                    .and_then(|pair| pair.impact.as_ref());
+                let claimed = impact.map(|impact| impact.fraction);
+                is_false |= !any_instant(claimed.into_iter().chain(instants).collect(), is_near)?;
+            }
         }
+        self.touching += u32::from(touched);
+        self.missed_once_a_frame += u32::from(touched && !seen_in_a_frame);
+        self.missed += u32::from(missed);
+        self.false_hits += u32::from(is_false);
+        Ok(())
     }
-    Ok(None)
 }
 
-fn share(part: u32, whole: u32) -> String {
-    let percent = 100.0 * f64::from(part) / f64::from(whole.max(1));
-    format!("{part} of {whole} ({percent:.1}%)")
+/// Spares the many instants every pair but one, and has that one measured.
+fn test_only(arena: &mut Arena, pair: [ActorId; 2]) -> Result<()> {
+    let (hero, rival, [one, other]) = (arena.hero, arena.rival, arena.dragons);
+    for blade in [hero.sword, rival.sword] {
+        for actor in [hero.body, rival.body, rival.sword, one, other] {
+            arena
+                .world
+                .set_ignored(blade, actor, [blade, actor] != pair)?;
+        }
+    }
+    arena
+        .world
+        .set_measures(hero.sword, Measures::default().with_margin(CLEAR))
+}
+
+fn touches(report: &Report, [a, b]: [ActorId; 2]) -> bool {
+    report.verdict(a, b) == Verdict::Colliding
+}
+
+fn is_near(report: &Report, [a, b]: [ActorId; 2]) -> bool {
+    touches(report, [a, b]) || report.pair(a, b).is_some_and(|pair| pair.near.is_some())
 }

@@ -3,11 +3,14 @@
 mod absent_parts;
 mod baselines;
 mod bench;
+mod carrying;
 mod check;
 mod clips;
 mod export;
 mod info;
+mod measures;
 mod models;
+mod motions;
 #[cfg(unix)]
 mod outputs;
 mod report;

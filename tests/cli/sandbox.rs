@@ -112,12 +112,23 @@ impl Ran {
     }
 }
 
+#[track_caller]
+pub fn assert_within(found: &Value, wanted: f64, slack: f64) {
+    let is_near = (found.as_f64().unwrap() - wanted).abs() < slack;
+    assert!(is_near, "{found} is not {wanted}");
+}
+
+pub fn point(numbers: &Value) -> glam::DVec3 {
+    serde_json::from_value::<[f64; 3]>(numbers.clone())
+        .unwrap()
+        .into()
+}
+
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
 #[track_caller]
 pub fn assert_near(found: &Value, wanted: f64) {
-    let is_near = (found.as_f64().unwrap() - wanted).abs() < 1e-4;
-    assert!(is_near, "{found} is not {wanted}");
+    assert_within(found, wanted, 1e-4);
 }

@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 use crate::sandbox::items;
 
 /// Where each kind of object is in the schema, and in the scene below.
-const OBJECTS: [(&str, &str); 4] = [
+const OBJECTS: [(&str, &str); 6] = [
     ("", ""),
     ("/$defs/actor", "/actors/0"),
+    ("/$defs/attach", "/actors/0/attach"),
+    ("/$defs/until", "/actors/0/until"),
     ("/$defs/probe", "/probes/0"),
     ("/$defs/camera", "/camera"),
 ];
@@ -24,8 +26,10 @@ pub fn scene_with_every_key() -> Value {
             "name": "hero", "model": "slider.gltf", "animations": ["sl*.gltf"], "bone_map": "bones.json", "clip": "Slide", "time": 0.1, "loop": true,
             "position": [1e7, 0.1, 0.0], "rotation": [0.0, 0.38, 0.0, 0.92], "scale": [1.0, -1.1, 1.0],
             "hide": ["r*"], "surface_only": true, "layers": ["ally"], "mask": [],
+            "ignore": ["knight"], "attach": {"to": "knight", "node": "head"},
+            "until": {"time": 0.2, "position": [1e7, 0.2, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0]},
         }, {"model": "builtin:knight", "clip": 1, "scale": 0.5}],
-        "probes": [{"from": [0.0, 1.0, 2.0], "to": [3.0, 4.0, 5.0], "radius": 0.02, "mask": ["ally"]}],
+        "probes": [{"from": [0.0, 1.0, 2.0], "to": [3.0, 4.0, 5.0], "radius": 0.02, "half_axis": [0.0, 0.5, 0.0], "through": true, "mask": ["ally"]}],
         "method": "basic", "views": "camera", "resolution": 128,
         "camera": {"position": [1.0, 2.0, 3.0], "target": [0.0, 0.5, 0.0], "fov": 30.0, "aspect": 1.5},
         "extras": {"z": null, "a": [1, "two"]},

@@ -8,3 +8,4 @@ mod lessons;
 mod lifetime;
 mod picture;
 mod program;
+mod questions;

@@ -1,9 +1,9 @@
 //! The candidate pairs, from a tree that lasts from frame to frame, as in Rapier's broad phase.
 
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhWorkspace};
 
-use crate::protocol::{Pose, Role};
+use crate::protocol::{Cast, Pose};
 
 #[derive(Default)]
 pub struct BroadPhase {
@@ -14,11 +14,12 @@ pub struct BroadPhase {
 impl BroadPhase {
     /// The actors whose boxes overlap and whose layers meet, sorted so that pairs that share an
     /// actor follow each other through the cache.
-    pub fn pairs(&mut self, actors: &[Role], poses: &[Pose]) -> Vec<(usize, usize)> {
+    pub fn pairs(&mut self, cast: &Cast, poses: &[Pose]) -> Vec<(usize, usize)> {
+        let actors = &cast.actors;
         for (index, pose) in (0..).zip(poses) {
             match pose.bounds {
                 Some([min, max]) => {
-                    let bounds = Aabb::new(min.into(), max.into());
+                    let bounds = Aabb::new(min.into(), max.into()).loosened(cast.margin / 2.0);
                     self.tree.insert_or_update_partially(bounds, index, 0.0);
                 }
                 None => self.tree.remove(index),
@@ -35,6 +36,7 @@ impl BroadPhase {
             }
         };
         (self.tree).traverse_bvtt_single_tree::<false>(&mut self.workspace, &mut keep);
+        pairs.retain(|pair| !cast.spared.contains(pair));
         pairs.sort_unstable();
         pairs
     }

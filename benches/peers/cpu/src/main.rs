@@ -27,15 +27,19 @@ use self::skin::skin;
 
 fn main() -> Result<(), Box<dyn Error>> {
     match std::env::args().nth(1).as_deref() {
-        Some("parry") => serve::<parry3d::shape::TriMesh>(),
+        Some("parry") => serve::<parry3d::shape::TriMesh>(None),
+        Some("parry_within") => serve(Some(parry::distance_within)),
         #[cfg(feature = "embree")]
-        Some("embree") => serve::<embree::Scene>(),
+        Some("embree") => serve::<embree::Scene>(None),
         _ => Err("`cargo bench --bench peers` runs this program".into()),
     }
 }
 
+/// The distance between two bodies that are apart, if it is within a margin.
+type Measure<B> = fn(&B, &B, f32) -> Option<f32>;
+
 /// Answers frames until the benchmark closes the pipe.
-fn serve<B: Body>() -> Result<(), Box<dyn Error>> {
+fn serve<B: Body>(measure: Option<Measure<B>>) -> Result<(), Box<dyn Error>> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let cast: Cast = rmp_serde::from_read(&mut input)?;
     let mut crowd = None;
@@ -43,9 +47,9 @@ fn serve<B: Body>() -> Result<(), Box<dyn Error>> {
         let poses: Vec<Pose> = rmp_serde::from_read(&mut input)?;
         let crowd = crowd.get_or_insert_with(|| Crowd::<B>::new(&cast, &poses));
         let start = Instant::now();
-        let pairs = crowd.collisions(&poses);
-        let time = start.elapsed();
-        output.write_all(&rmp_serde::to_vec(&Answer { time, pairs })?)?;
+        let mut answer = crowd.answer(&poses, measure);
+        answer.time = start.elapsed();
+        output.write_all(&rmp_serde::to_vec(&answer)?)?;
         output.flush()?;
     }
     Ok(())
@@ -74,11 +78,16 @@ impl<'a, B: Body> Crowd<'a, B> {
         }
     }
 
-    fn collisions(&mut self, poses: &[Pose]) -> Vec<(usize, usize)> {
-        let Cast { shapes, actors } = self.cast;
-        let pairs = self.broad_phase.pairs(actors, poses);
+    fn answer(&mut self, poses: &[Pose], measure: Option<Measure<B>>) -> Answer {
+        let Cast {
+            shapes,
+            actors,
+            margin,
+            ..
+        } = self.cast;
+        let pairs = self.broad_phase.pairs(self.cast, poses);
         if pairs.is_empty() {
-            return pairs;
+            return Answer::default();
         }
         let mut is_paired = vec![false; actors.len()];
         for &(a, b) in &pairs {
@@ -93,6 +102,22 @@ impl<'a, B: Body> Crowd<'a, B> {
             (Some(a), Some(b)) => a.crosses(b),
             _ => false,
         };
-        pairs.into_par_iter().filter(collides).collect()
+        let Some(measure) = measure else {
+            let pairs = pairs.into_par_iter().filter(collides).collect();
+            return Answer {
+                pairs,
+                ..Answer::default()
+            };
+        };
+        let (pairs, apart): (_, Vec<_>) = pairs.into_par_iter().partition(collides);
+        let distances = apart.into_par_iter().filter_map(|(a, b)| {
+            let distance = measure(self.bodies[a].as_ref()?, self.bodies[b].as_ref()?, *margin)?;
+            Some(((a, b), distance.into()))
+        });
+        Answer {
+            pairs,
+            distances: distances.collect(),
+            ..Answer::default()
+        }
     }
 }

@@ -71,13 +71,18 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
     }
 
     // The picture's markers are those of its own moment.
-    (bench.stage.script()).pose(&mut world, &spawned, bench.stage.seconds)?;
+    (bench.asked()).pose(
+        bench.stage.script(),
+        &mut world,
+        &spawned,
+        bench.stage.seconds,
+    )?;
     let report = world.test()?;
     (bench.touches).read(&report, bench.stage.cast(), &spawned);
     drop(world);
     trace.as_ref().map(Trace::save).transpose()?;
     bench.report = Some(report);
-    bench.stage.pose()?;
+    bench.pose()?;
     let shot = bench.shot(1.0);
     let actors = &mut bench.stage.actors;
     let picture = Studio::new(config)?.picture(actors, &bench.settings, &shot, PICTURE_SIZE)?;
@@ -102,12 +107,13 @@ impl Playback for Narrator<'_> {
     type Error = anyhow::Error;
 
     fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<()> {
+        let asked = self.bench.asked();
         let stage = &mut self.bench.stage;
         if step > 0 {
             stage.advance(self.frame_seconds);
         }
         self.times.push_back(stage.seconds);
-        Ok(stage.script().pose(actors, self.spawned, stage.seconds)?)
+        Ok(asked.pose(stage.script(), actors, self.spawned, stage.seconds)?)
     }
 
     fn receive(&mut self, _: u64, report: Report) -> Result<()> {

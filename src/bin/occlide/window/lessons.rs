@@ -1,10 +1,13 @@
 //! Small scenes that each show one thing about the technique.
 
 use glam::{Quat, Vec3};
-use occlide::scene::{ActorSpec, BUILTIN_PREFIX, Scale, SceneFile};
+use occlide::scene::{ActorSpec, BUILTIN_PREFIX, ClipSpec, Scale, SceneFile};
 use occlide::{Camera, Method, Views};
 
 use super::tool::Tool;
+
+/// Where the knight's `Attack` passes between two frames, and touches in neither.
+const POLE: [f64; 3] = [0.0, 0.9, 1.05];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lesson {
@@ -13,18 +16,22 @@ pub enum Lesson {
     Cup,
     Inside,
     Crowd,
+    Blade,
 }
 
 impl Lesson {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Solids,
         Self::Ring,
         Self::Cup,
         Self::Inside,
         Self::Crowd,
+        Self::Blade,
     ];
     /// How many walk in [`Lesson::Crowd`].
     pub const CROWD: usize = 9;
+    /// [`Lesson::Blade`] opens on the frame after the blade has passed the pole.
+    pub const BLADE_SECONDS: f64 = 15.0 / 30.0;
 
     pub fn title(self) -> &'static str {
         match self {
@@ -33,6 +40,7 @@ impl Lesson {
             Self::Cup => "One view fooled",
             Self::Inside => "One inside another",
             Self::Crowd => "A crowd",
+            Self::Blade => "A fast blade",
         }
     }
 
@@ -63,14 +71,20 @@ impl Lesson {
                  queries. The CPU reads the answers frames later and never waits for them; the \
                  glow reads them on the GPU at once. Change the method, and watch what it costs."
             }
+            Self::Blade => {
+                "One frame ago the blade was on one side of the pole, and now it is on the other. \
+                 The sweep follows its arc and finds the first touch. Switch Sweep off (T), and \
+                 step with ← and →: no frame alone collides."
+            }
         }
     }
 
     /// The panel that it opens.
-    pub fn tool(self) -> Tool {
+    pub fn tool(self) -> Option<Tool> {
         match self {
-            Self::Crowd => Tool::Plots,
-            _ => Tool::Inspector,
+            Self::Crowd => Some(Tool::Plots),
+            Self::Blade => None,
+            _ => Some(Tool::Inspector),
         }
     }
 
@@ -143,6 +157,20 @@ impl Lesson {
                 Method::Fitted,
                 ["knight", "dragon"].map(|name| solid(name, [0.0; 3], 1.0)),
             ),
+            Self::Blade => {
+                let mut knight = solid("knight", [0.0; 3], 1.0);
+                knight.clip = Some(ClipSpec::Name("Attack".into()));
+                let mut pole = solid("cube", POLE, 1.0);
+                (pole.name, pole.scale) = (Some("pole".into()), Scale::PerAxis([0.03, 1.8, 0.03]));
+                let mut scene = scene(Method::Exact, [knight, pole]);
+                scene.camera = Some(Camera::new(
+                    [1.2, 3.4, 3.0],
+                    [0.0, 1.0, 0.5],
+                    45.0,
+                    16.0 / 9.0,
+                ));
+                scene
+            }
         }
     }
 }

@@ -15,11 +15,12 @@ pub struct Conditions {
     views: Views,
     resolution: Option<u32>,
     containment: bool,
+    pub is_swept: bool,
     camera: Option<Camera>,
 }
 
 impl Conditions {
-    pub fn new(stage: &Stage, settings: &Settings) -> Self {
+    pub fn new(stage: &Stage, settings: &Settings, is_swept: bool) -> Self {
         let uses_camera = settings.method == Method::Basic && settings.views == Views::Camera;
         Self {
             revision: stage.revision(),
@@ -27,6 +28,8 @@ impl Conditions {
             views: settings.views,
             resolution: settings.resolution,
             containment: settings.containment,
+            // An `until` is no part of the timeline.
+            is_swept: is_swept && !stage.script().scene.has_until(),
             camera: uses_camera.then_some(settings.camera),
         }
     }

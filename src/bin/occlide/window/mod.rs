@@ -5,6 +5,8 @@
 
 mod app;
 mod comparison;
+mod families;
+mod gauges;
 mod gesture;
 mod graphics;
 mod headless;
@@ -15,6 +17,7 @@ mod options;
 mod orbit;
 mod outputs;
 mod panel_painter;
+mod questions;
 mod script;
 mod side_tests;
 mod source;
@@ -23,6 +26,7 @@ mod swapchain;
 mod timings;
 mod tool;
 mod touches;
+mod trail;
 mod ui;
 mod workbench;
 

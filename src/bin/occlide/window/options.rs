@@ -9,7 +9,7 @@ use occlide::scan::Distance;
 use super::lessons::Lesson;
 use super::source::Source;
 use super::tool::Tool;
-use crate::args::{self, MethodArgs};
+use crate::args::{self, MeasureArgs, MethodArgs};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]
@@ -20,6 +20,11 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     pub method: MethodArgs,
+    /// Sweep the last 1/30 s, and draw its trail and first touch
+    #[arg(long)]
+    pub swept: bool,
+    #[command(flatten)]
+    pub measures: MeasureArgs,
     /// Open this scene of the file, counting from 1
     #[arg(long, value_name = "N", requires = "inputs", value_parser = value_parser!(u32).range(1..))]
     scene: Option<u32>,

@@ -4,9 +4,11 @@ use std::f64::consts::TAU;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DQuat, DVec3, Quat, Vec3};
-use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned};
+use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned, UntilSpec};
 use occlide::unstable::{Aabb, model_data, posed, present_triangles};
 use occlide::{Actors, Transform};
+
+use super::families::{families, numbered_copies};
 
 /// The height at which model files are shown.
 const COMMON_HEIGHT: f32 = 1.8;
@@ -48,12 +50,13 @@ impl Script {
 
     /// Where an actor is at a moment.
     pub fn transform(&self, index: usize, seconds: f64) -> Transform {
-        self.walked(self.scene.actors[index].transform, seconds)
+        self.walked(&self.scene.actors[index], seconds)
     }
 
-    /// Where an actor gets to from `start`. Negative seconds undo it.
-    pub fn walked(&self, start: Transform, seconds: f64) -> Transform {
-        if !self.is_walking {
+    /// Where an actor gets to from its transform. Negative seconds undo it.
+    pub fn walked(&self, actor: &SceneActor, seconds: f64) -> Transform {
+        let start = actor.transform;
+        if !self.is_walking || actor.attachment.is_some() {
             return start;
         }
         let position = DVec3::from(start.position);
@@ -74,12 +77,47 @@ impl Script {
         spawned: &Spawned,
         seconds: f64,
     ) -> occlide::Result<()> {
-        if self.is_walking {
-            for (index, &id) in spawned.ids.iter().enumerate() {
-                actors.set_transform(id, self.transform(index, seconds))?;
-            }
-        }
+        (spawned.ids.iter()).try_for_each(|&id| actors.stop_motion(id))?;
+        self.place(actors, spawned, seconds)?;
         self.scene.set_time(actors, spawned, seconds)
+    }
+
+    /// Gives the actors their motion between two moments or, if any has an `until`, from the second to that.
+    pub fn sweep(
+        &self,
+        actors: &mut Actors,
+        spawned: &Spawned,
+        from: f64,
+        to: f64,
+    ) -> occlide::Result<()> {
+        if self.scene.has_until() {
+            return self.scene.sweep_until(actors, spawned, to);
+        }
+        self.place(actors, spawned, from)?;
+        self.scene.sweep(actors, spawned, from, to)?;
+        self.place(actors, spawned, to)
+    }
+
+    fn place(&self, actors: &mut Actors, spawned: &Spawned, seconds: f64) -> occlide::Result<()> {
+        let mut ids = spawned.ids.iter().enumerate();
+        ids.try_for_each(|(index, &id)| actors.set_transform(id, self.transform(index, seconds)))
+    }
+
+    /// A scene file whose `until` is the motion that [`sweep`](Self::sweep) gives.
+    pub fn snapshot_of_sweep(&self, from: f64, to: f64) -> SceneFile {
+        if self.scene.has_until() {
+            return self.snapshot(to);
+        }
+        let mut file = self.snapshot(from);
+        for (index, spec) in file.actors.iter_mut().enumerate() {
+            let end = self.transform(index, to);
+            let mut until = UntilSpec::default();
+            until.time = spec.clip.as_ref().map(|_| spec.time + to - from);
+            until.position = Some(end.position).filter(|&position| position != spec.position);
+            until.rotation = Some(end.rotation).filter(|&rotation| rotation != spec.rotation);
+            spec.until = Some(until).filter(|&until| until != UntilSpec::default());
+        }
+        file
     }
 
     /// A scene file that starts at this moment.
@@ -106,6 +144,14 @@ impl Script {
                 // A model file shows its last pose, where a scene file's loop has its first.
                 (spec.time, spec.looped) = (shown, false);
             }
+            spec.attach.clone_from(&actor.attachment);
+            spec.ignore.clone_from(&actor.ignored);
+            spec.until = actor.motion.map(|motion| {
+                let mut until = UntilSpec::default();
+                until.time = (motion.seconds != 0.0).then_some(spec.time + motion.seconds);
+                (until.position, until.rotation) = (motion.position, motion.rotation);
+                until
+            });
         }
         file
     }
@@ -124,14 +170,15 @@ impl Script {
         width
     }
 
-    /// Replaces the actors with this many copies of them, which walk.
+    /// Replaces the actors with this many copies of them, which walk. Each takes along what it carries.
     pub fn make_crowd(&mut self, count: usize) -> Result<()> {
-        let kinds = &self.scene.actors;
-        let specs = &self.scene.file.actors;
+        let (cast, specs) = (&self.scene.actors, &self.scene.file.actors);
+        let kinds = families(cast);
         ensure!(!kinds.is_empty(), "a crowd needs a scene with an actor");
         let member = |(index, (radius, angle, way)): (usize, (f64, f64, f64))| {
-            let kind = index % kinds.len();
-            let mut actor = kinds[kind].clone();
+            let family = &kinds[index % kinds.len()];
+            let mut copies = numbered_copies(cast, family, index + 1);
+            let actor = &mut copies[0];
             let turn = DQuat::from_rotation_y(angle);
             let height = actor.transform.position[1];
             actor.transform.position = (turn * DVec3::new(0.0, height, radius)).into();
@@ -140,15 +187,16 @@ impl Script {
                 .into();
             // Steps of the golden ratio look random, so that nobody marches in step.
             let chance = (index as f64 * 0.618_034).fract();
-            actor.name = format!("{}-{}", actor.name, index + 1);
             let walk = actor.model.find_clip("Walk").ok();
             actor.clip = walk.or(actor.clip);
             actor.time = chance * actor.duration();
             actor.looped = true;
-            (actor, specs[kind].clone())
+            copies
+                .into_iter()
+                .zip(family.iter().map(|&kind| specs[kind].clone()))
         };
         (self.scene.actors, self.scene.file.actors) =
-            ring_places(count).enumerate().map(member).unzip();
+            ring_places(count).enumerate().flat_map(member).unzip();
         self.is_walking = true;
         Ok(())
     }

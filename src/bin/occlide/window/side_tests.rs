@@ -13,6 +13,7 @@ use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, l
 
 use super::comparison::{METHODS, Verdicts};
 use super::marks::Conditions;
+use super::questions::Questions;
 use super::tool::Tool;
 use super::workbench::Workbench;
 use crate::render::Recording;
@@ -70,7 +71,7 @@ impl SideTests {
         submission: u64,
         bench: &mut Workbench,
     ) -> Result<()> {
-        let conditions = Conditions::new(&bench.stage, &bench.settings);
+        let conditions = Conditions::new(&bench.stage, &bench.settings, bench.asked().is_swept);
         // During a drag, each frame would throw the last one's marks away.
         let is_changing = (bench.marks).follow(conditions, bench.stage.script().duration());
         let mut room = limits::FRAMES_IN_FLIGHT - self.in_flight.len();
@@ -101,7 +102,11 @@ impl SideTests {
                 ),
             };
             let _label = recording.commands.label(label);
-            self.pose(bench, seconds)?;
+            let questions = Questions {
+                is_swept: conditions.is_swept && matches!(purpose, Purpose::Mark(_)),
+                ..Questions::default()
+            };
+            self.pose(bench, questions, seconds)?;
             let test = self.test(recording, &settings)?.map(|ticket| Test {
                 submission,
                 ticket,
@@ -114,7 +119,7 @@ impl SideTests {
         Ok(())
     }
 
-    fn pose(&mut self, bench: &Workbench, seconds: f64) -> Result<()> {
+    fn pose(&mut self, bench: &Workbench, questions: Questions, seconds: f64) -> Result<()> {
         let script = bench.stage.script();
         let revision = Some(bench.stage.revision());
         if self.revision != revision {
@@ -123,7 +128,7 @@ impl SideTests {
             script.scene.remove_other_models(&mut self.actors, 0)?;
             self.revision = revision;
         }
-        script.pose(&mut self.actors, &self.spawned, seconds)
+        questions.pose(script, &mut self.actors, &self.spawned, seconds)
     }
 
     fn test(&mut self, recording: &Recording, settings: &Settings) -> Result<Option<Ticket>> {

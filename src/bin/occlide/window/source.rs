@@ -92,7 +92,9 @@ impl Source {
             Self::Lesson(lesson) => loader.load(&lesson.scene().into())?,
             Self::Actor(spec) => {
                 let mut file = SceneFile::default();
-                file.actors.push(ActorSpec::clone(spec));
+                let mut alone = ActorSpec::clone(spec);
+                (alone.attach, alone.ignore) = (None, Vec::new());
+                file.actors.push(alone);
                 loader.load(&file.into())?
             }
             Self::Files { paths, scene } => {

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::DVec3;
+use glam::{DMat4, DQuat, DVec3, Quat};
 use occlide::scene::{ActorSpec, SceneActor, Spawned};
-use occlide::{ActorId, Actors, Pair, Result};
+use occlide::{ActorId, Actors, Pair, Result, Transform};
 
 use super::script::Script;
 
@@ -125,6 +125,34 @@ impl Stage {
         (self.script).pose(&mut self.actors, &self.spawned, self.seconds)
     }
 
+    /// What it takes to pose the actors in another way.
+    pub fn parts(&mut self) -> (&Script, &mut Actors, &Spawned) {
+        (&self.script, &mut self.actors, &self.spawned)
+    }
+
+    /// An actor's transform after a change that is made in the world's axes, though it may be attached.
+    pub fn moved(
+        &mut self,
+        index: usize,
+        change: impl FnOnce(&mut Transform),
+    ) -> Result<Transform> {
+        let mut transform = self.script.transform(index, self.seconds);
+        let Some((carrier, node)) = self.actors.carrier(self.id(index))? else {
+            change(&mut transform);
+            return Ok(transform);
+        };
+        let base = DMat4::from_cols_array(&self.actors.node_transform(carrier, node)?);
+        let turn = base.to_scale_rotation_translation().1;
+        let rebase = |transform: &mut Transform, base: DMat4, turn: DQuat| {
+            transform.position = base.transform_point3(transform.position.into()).into();
+            transform.rotation = (turn.as_quat() * Quat::from_array(transform.rotation)).into();
+        };
+        rebase(&mut transform, base, turn);
+        change(&mut transform);
+        rebase(&mut transform, base.inverse(), turn.conjugate());
+        Ok(transform)
+    }
+
     /// The box around some of the posed actors, unless none of them shows.
     pub fn bounds(&mut self, indices: impl IntoIterator<Item = usize>) -> Option<Bounds> {
         let boxes = (indices.into_iter())
@@ -147,8 +175,10 @@ impl Stage {
     /// Changes an actor as it is now, or leaves it as it was if the library refuses the result.
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut SceneActor)) -> Result<()> {
         let mut changed = self.actor(index);
+        let before = changed.transform;
         change(&mut changed);
-        changed.transform = self.script.walked(changed.transform, -self.seconds);
+        bring_motion_along(&mut changed, before);
+        changed.transform = self.script.walked(&changed, -self.seconds);
         let id = self.id(index);
         let actor = &mut self.script.scene.actors[index];
         let applied = changed.apply(&mut self.actors, id);
@@ -166,7 +196,7 @@ impl Stage {
         let numbered = (2..).map(|number| format!("{}-{number}", actor.name));
         let mut names = [actor.name.clone()].into_iter().chain(numbered);
         actor.name = names.find(is_free).unwrap_or_default();
-        actor.transform = self.script.walked(actor.transform, -self.seconds);
+        actor.transform = self.script.walked(&actor, -self.seconds);
         // A newcomer joins the first actor's layers, as a scene with its own may have no default.
         if let (None, Some(first)) = (&spec.layers, self.cast().first()) {
             actor.layers.layers = first.layers.layers;
@@ -204,12 +234,42 @@ impl Stage {
         Self::new(script)
     }
 
+    /// What the actor carried stays where it is.
     pub fn remove(&mut self, index: usize) -> Result<()> {
         self.actors.despawn(self.spawned.ids.remove(index))?;
-        self.script.scene.actors.remove(index);
+        let gone = self.script.scene.actors.remove(index).name;
+        for (index, &id) in self.spawned.ids.iter().enumerate() {
+            let actor = &mut self.script.scene.actors[index];
+            actor.ignored.retain(|name| *name != gone);
+            if actor.attachment.take_if(|one| one.to == gone).is_some() {
+                (actor.transform, actor.motion) = (self.actors.transform(id)?, None);
+                let start = self.script.transform(index, -self.seconds);
+                self.script.scene.actors[index].transform = start;
+            }
+        }
         self.script.scene.file.actors.remove(index);
         self.seconds = self.seconds.min(self.script.duration());
         self.revision = next_revision();
         self.script.scene.remove_other_models(&mut self.actors, 0)
+    }
+}
+
+/// Moves and turns the end of an actor's `until` as its start has been, from `before`.
+pub fn bring_motion_along(actor: &mut SceneActor, before: Transform) {
+    let (now, Some(motion)) = (actor.transform, &mut actor.motion) else {
+        return;
+    };
+    if let Some(end) = &mut motion.position {
+        *end =
+            (DVec3::from(*end) + (DVec3::from(now.position) - DVec3::from(before.position))).into();
+    }
+    if let Some(end) = motion
+        .rotation
+        .as_mut()
+        .filter(|_| now.rotation != before.rotation)
+    {
+        let [now, before, own] =
+            [now.rotation, before.rotation, *end].map(|one| Quat::from_array(one).normalize());
+        *end = (now * before.conjugate() * own).into();
     }
 }

@@ -60,6 +60,12 @@ fn card(ui: &mut Ui, bench: &mut Workbench, index: usize) {
     }
 
     let mut actor = bench.stage.actor(index);
+    if let Some(attachment) = &actor.attachment {
+        theme::note(
+            ui,
+            printable(format!("On {} of {}", attachment.node, attachment.to)),
+        );
+    }
     let speed = bench.orbit.lens().distance / 500.0;
     let mut has_changed = row(ui, "Position", |ui| {
         numbers(ui, &mut actor.transform.position, speed, 2)

@@ -35,8 +35,9 @@ const LISTED: [(&str, &[(&str, &str)]); 4] = [
     (
         "Window",
         &[
-            ("0, 1 to 5", "The duel, the lessons"),
+            ("0, 1 to 6", "The duel, the lessons"),
             ("M", "The next method"),
+            ("T, G, B", "Sweep, distance, depth"),
             ("I, C, P, X", "Inspector, compare, plots, X-ray"),
             ("Ctrl+O, Ctrl+S", "Open, save"),
             ("Ctrl+-, Ctrl++", "Smaller or larger text"),

@@ -6,12 +6,19 @@ use occlide::Method;
 use super::dialog::Dialog;
 use crate::window::gesture::turn;
 use crate::window::lessons::Lesson;
+use crate::window::questions::Questions;
 use crate::window::source::Source;
 use crate::window::tool::Tool;
 use crate::window::workbench::Workbench;
 
-const LESSON_KEYS: [Key; Lesson::ALL.len()] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+const LESSON_KEYS: [Key; Lesson::ALL.len()] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+];
 /// Any other key acts once, however long it is held.
 const REPEATING: [Key; 7] = [
     Key::ArrowLeft,
@@ -72,6 +79,9 @@ fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mu
         Key::I => bench.toggle(Tool::Inspector),
         Key::C => bench.toggle(Tool::Compare),
         Key::P => bench.toggle(Tool::Plots),
+        Key::T => bench.switch(|asked| asked.is_swept ^= true),
+        Key::G => bench.switch(Questions::toggle_distance),
+        Key::B => bench.switch(|asked| asked.measures.depth ^= true),
         Key::M => {
             bench.settings.method = match bench.settings.method {
                 Method::Basic => Method::Fitted,
@@ -111,8 +121,8 @@ fn edit_selection(key: Key, bench: &mut Workbench) {
         Key::Minus => (0.0, 1.0 / GROWTH),
         _ => return,
     };
-    bench.edit(index, |actor| {
-        turn(&mut actor.transform, angle.to_radians());
-        actor.transform.scale = actor.transform.scale.map(|scale| scale * factor);
+    bench.shift(index, |transform| {
+        turn(transform, angle.to_radians());
+        transform.scale = transform.scale.map(|scale| scale * factor);
     });
 }

@@ -1,12 +1,14 @@
 //! The choice of method, and what the latest report says about each pair.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{DragValue, Grid, RichText, ScrollArea, Ui};
 use occlide::unstable::diagnostics;
-use occlide::{Method, Pair, Verdict, Views};
+use occlide::{Method, Pair, Verdict, Views, limits};
 
 use super::theme::{self, one_line, toggle};
 use crate::terminal::count;
+use crate::window::gauges::Gauge;
 use crate::window::inspection::view_names;
+use crate::window::questions::Questions;
 use crate::window::workbench::Workbench;
 
 /// The results keep this height, so that the controls below them stand still.
@@ -66,6 +68,44 @@ pub fn choose(ui: &mut Ui, bench: &mut Workbench) {
         settings.method = Method::Basic;
         settings.views = Views::Camera;
     }
+    questions(ui, bench);
+}
+
+/// Only `exact` answers them, so each switch chooses it.
+fn questions(ui: &mut Ui, bench: &mut Workbench) {
+    let Questions { is_swept, measures } = bench.asked();
+    ui.horizontal(|ui| {
+        let mut clicked = |is_on, name, hint| toggle(ui, is_on, name).on_hover_text(hint).clicked();
+        if clicked(
+            is_swept,
+            "Sweep",
+            "With exact: the motion's trail and first touch (T)",
+        ) {
+            bench.switch(|asked| asked.is_swept ^= true);
+        }
+        if clicked(
+            measures.within.is_some(),
+            "Distance",
+            "With exact: the nearest points (G)",
+        ) {
+            bench.switch(Questions::toggle_distance);
+        }
+        if clicked(
+            measures.depth,
+            "Depth",
+            "With exact: how deep, and which way to push B (B)",
+        ) {
+            bench.switch(|asked| asked.measures.depth ^= true);
+        }
+    });
+    if let (Some(_), Some(margin)) = (measures.within, &mut bench.questions.measures.within) {
+        ui.add(
+            DragValue::new(margin)
+                .range(0.0..=limits::REACH)
+                .speed(0.01)
+                .prefix("within "),
+        );
+    }
 }
 
 pub fn results(ui: &mut Ui, bench: &Workbench) {
@@ -97,6 +137,12 @@ pub fn results(ui: &mut Ui, bench: &Workbench) {
                 RichText::new(format!("{}: {verdict}", bench.pair_name(indices))).color(colour),
             );
             queries(ui, bench, pair);
+            for gauge in Gauge::all_of(pair) {
+                one_line(
+                    ui,
+                    RichText::new(gauge.label).color(theme::srgb(gauge.colour)),
+                );
+            }
             contacts(ui, bench, pair);
             ui.add_space(4.0);
         }

@@ -23,7 +23,10 @@ pub const UNTESTED: Color32 = Color32::from_rgb(190, 150, 255);
 
 /// A's colour for 0, and B's for 1.
 pub fn solid(index: usize) -> Color32 {
-    let [red, green, blue] = SOLID_COLOURS[index];
+    srgb(SOLID_COLOURS[index])
+}
+
+pub fn srgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 

@@ -10,7 +10,7 @@ use crate::window::tool::Tool;
 use crate::window::workbench::Workbench;
 
 /// In a narrower bar, the lessons fold into a menu.
-const UNFOLDED_WIDTH: f32 = 1150.0;
+const UNFOLDED_WIDTH: f32 = 1200.0;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
     let is_wide = ui.available_width() >= UNFOLDED_WIDTH;

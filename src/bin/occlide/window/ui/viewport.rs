@@ -11,6 +11,7 @@ use super::theme;
 use crate::render::Lens;
 use crate::terminal::{count, printable};
 use crate::window::comparison::COLUMNS;
+use crate::window::gauges::Gauge;
 use crate::window::gesture::{Gesture, Handling};
 use crate::window::tool::Tool;
 use crate::window::workbench::Workbench;
@@ -46,6 +47,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, takes_input: bool) -> Rect {
     };
     labels.status(bench);
     labels.disagreements(bench);
+    labels.gauges(bench);
     labels.bones(bench);
     notice(ui, bench, area);
     area
@@ -133,6 +135,13 @@ impl Labels {
         };
         let place = self.area.left_top() + egui::Vec2::splat(MARGIN);
         self.put(text, 15.0, theme::verdict(verdict).1, [place]);
+    }
+
+    fn gauges(&mut self, bench: &Workbench) {
+        let pairs = bench.report.iter().flat_map(|report| report.pairs());
+        for gauge in pairs.flat_map(Gauge::all_of).take(MOST_LABELS) {
+            self.point_at(gauge.ends[0], gauge.label, theme::srgb(gauge.colour));
+        }
     }
 
     fn bones(&mut self, bench: &Workbench) {

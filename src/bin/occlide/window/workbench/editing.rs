@@ -2,16 +2,24 @@
 
 use glam::DVec3;
 use occlide::scene::{ActorSpec, SceneActor};
-use occlide::{ProbeResult, Result};
+use occlide::{ProbeResult, Result, Transform};
 
 use super::state::{Document, Workbench};
 use crate::window::gesture::Grip;
-use crate::window::stage::Stage;
+use crate::window::stage::{Stage, bring_motion_along};
 
 impl Workbench {
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut SceneActor)) {
         let edited = self.stage.edit(index, change);
         self.attempt(edited);
+    }
+
+    /// Moves or turns an actor in the world's axes.
+    pub fn shift(&mut self, index: usize, change: impl FnOnce(&mut Transform)) {
+        let moved = self.stage.moved(index, change);
+        if let Some(transform) = self.attempt(moved) {
+            self.edit(index, |actor| actor.transform = transform);
+        }
     }
 
     /// Adds an actor, and selects it.
@@ -26,6 +34,7 @@ impl Workbench {
             source: self.source.clone(),
             home: self.home.clone(),
             settings: self.settings.clone(),
+            questions: self.questions,
             orbit: self.orbit,
         };
         self.previous = Some(self.swap(document)?);
@@ -39,8 +48,14 @@ impl Workbench {
         let right = self.orbit.lens().right;
         let bounds = self.stage.bounds([index]);
         let width = bounds.map_or(0.0, |[min, max]| (max - min).dot(right.abs()));
-        actor.transform.position = (DVec3::from(actor.transform.position) + right * width).into();
-        let added = self.add(actor, self.stage.script().scene.file.actors[index].clone());
+        let moved = self.stage.moved(index, |transform| {
+            transform.position = (DVec3::from(transform.position) + right * width).into();
+        });
+        let added = moved.and_then(|transform| {
+            let before = std::mem::replace(&mut actor.transform, transform);
+            bring_motion_along(&mut actor, before);
+            self.add(actor, self.stage.script().scene.file.actors[index].clone())
+        });
         self.attempt(added);
     }
 
@@ -96,8 +111,8 @@ impl Workbench {
                 if let Some(drag) = drag {
                     let lens = self.orbit.lens();
                     let handling = gesture.handling;
-                    self.edit(index, |actor| {
-                        handling.apply(&mut actor.transform, drag, depth, &lens)
+                    self.shift(index, |transform| {
+                        handling.apply(transform, drag, depth, &lens)
                     });
                 }
             } else if matches!(gesture.grip, Grip::Pan) {

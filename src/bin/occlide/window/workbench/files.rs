@@ -10,6 +10,7 @@ use occlide::scene::{holds_only_clips, is_scene_file};
 
 use super::state::{Arrival, Document, Loading, Workbench};
 use crate::files::{Kind, OutputFile};
+use crate::window::questions::step_before;
 use crate::window::source::Source;
 
 impl Workbench {
@@ -122,7 +123,11 @@ impl Workbench {
             "{}: a scene's name ends in .json",
             path.display()
         );
-        let mut file = self.stage.script().snapshot(self.stage.seconds);
+        let (script, seconds) = (self.stage.script(), self.stage.seconds);
+        let mut file = match self.asked().is_swept {
+            true => script.snapshot_of_sweep(step_before(seconds), seconds),
+            false => script.snapshot(seconds),
+        };
         let settings = &self.settings;
         file.method = Some(settings.method);
         file.views = (settings.method == Method::Basic).then_some(settings.views);

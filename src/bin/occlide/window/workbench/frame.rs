@@ -9,6 +9,7 @@ use occlide::{Error, Event, Method, ProbeResult, Report};
 
 use super::state::Workbench;
 use crate::render::{Figure, Marker, Shot};
+use crate::window::gauges::Gauge;
 use crate::window::gesture::Grip;
 use crate::window::inspection::{Inspection, Subject, view_names};
 use crate::window::tool::Tool;
@@ -18,6 +19,9 @@ pub const SOLID_COLOURS: [[u8; 3]; 2] = [[90, 165, 255], [240, 200, 100]];
 const CONTACT: [u8; 3] = [255, 255, 255];
 const CROSSING: [u8; 3] = [90, 255, 235];
 const PROBE: [u8; 3] = [130, 235, 140];
+const TRAIL: [u8; 3] = [200, 150, 255];
+/// The least length of a push's arrow, as a share of the camera's distance.
+const LEAST_ARROW: f64 = 0.08;
 /// Shadows draw each triangle again, so a larger scene goes without.
 const MOST_SHADOWED_TRIANGLES: usize = 400_000;
 
@@ -38,7 +42,7 @@ impl Workbench {
     /// Poses the actors, casts the probes and sets the settings, for the frame of this number.
     pub fn prepare(&mut self, frame: u64) -> occlide::Result<Request> {
         self.follow_gestures();
-        self.stage.pose()?;
+        self.pose()?;
         self.choose_subject();
         self.settings.camera = self.orbit.camera();
         self.settings.timestamps = self.always_times || self.tool == Some(Tool::Plots);
@@ -59,6 +63,17 @@ impl Workbench {
             probes: first..first + probes.len(),
             subject: self.subject,
         })
+    }
+
+    /// Poses the actors for the clock's time, with the questions, and traces their motions.
+    pub fn pose(&mut self) -> occlide::Result<()> {
+        let (asked, seconds) = (self.asked(), self.stage.seconds);
+        let (script, actors, spawned) = self.stage.parts();
+        asked.pose(script, actors, spawned, seconds)?;
+        let others = (0..spawned.ids.len()).filter(|&index| Some(index) != self.selected);
+        let traced = self.selected.into_iter().chain(others);
+        self.trail
+            .follow(actors, traced.map(|index| spawned.ids[index]))
     }
 
     /// The inspector keeps its pair. At first that is one that collides, or else is nearest to it.
@@ -173,6 +188,14 @@ impl Workbench {
             (segments.map(|&ends| Marker::segment(ends, CROSSING, 1.2 * scale))).collect();
         let contacts = self.touches.contacts.iter();
         markers.extend(contacts.map(|one| Marker::point(one.point, CONTACT, 3.5 * scale)));
+        for (lines, radius) in [(&self.trail.arcs, 1.4), (&self.trail.spokes, 0.5)] {
+            let ends = lines.iter().map(|ends| ends.map(Into::into));
+            markers.extend(ends.map(|ends| Marker::segment(ends, TRAIL, radius * scale)));
+        }
+        let lens = self.orbit.lens();
+        for gauge in report.pairs().iter().flat_map(Gauge::all_of) {
+            markers.extend(gauge.markers(LEAST_ARROW * lens.distance, lens.forward, scale));
+        }
         let results = report.probes().get(self.probes.clone()).unwrap_or_default();
         for (probe, result) in self.stage.script().scene.probes.iter().zip(results) {
             markers.push(Marker::segment([probe.from, probe.to], PROBE, 0.8 * scale));

@@ -20,11 +20,13 @@ use crate::window::lessons::Lesson;
 use crate::window::marks::Marks;
 use crate::window::options::Args;
 use crate::window::orbit::Orbit;
+use crate::window::questions::Questions;
 use crate::window::source::{Loaded, Source};
 use crate::window::stage::Stage;
 use crate::window::timings::Timings;
 use crate::window::tool::Tool;
 use crate::window::touches::Touches;
+use crate::window::trail::Trail;
 
 /// A line for the user, which stays until it is dismissed or replaced.
 pub struct Notice {
@@ -53,6 +55,7 @@ pub struct Document {
     /// The file that saving replaces without asking.
     pub home: Option<PathBuf>,
     pub settings: Settings,
+    pub questions: Questions,
     pub orbit: Orbit,
 }
 
@@ -62,6 +65,8 @@ pub struct Workbench {
     /// The file that saving replaces without asking.
     pub home: Option<PathBuf>,
     pub settings: Settings,
+    /// As the switches have them. They wait while a depth method is chosen.
+    pub questions: Questions,
     pub orbit: Orbit,
     /// What was open before, until the device has accepted a frame of what is open now.
     pub(super) previous: Option<Box<Document>>,
@@ -84,6 +89,7 @@ pub struct Workbench {
     /// The latest report. It describes a frame a little before the one on screen.
     pub report: Option<Report>,
     pub touches: Touches,
+    pub(super) trail: Trail,
     /// Where the scene's own probes are in that report.
     pub(super) probes: std::ops::Range<usize>,
     pub subject: Option<Subject>,
@@ -110,9 +116,25 @@ impl Document {
         let mut settings = Settings::default();
         settings.method = Method::Fitted;
         script.scene.configure(&mut settings);
+        let is_blade = source == Source::Lesson(Lesson::Blade);
+        let questions = Questions {
+            is_swept: is_blade || script.scene.has_until(),
+            ..Questions::default()
+        };
+        if questions.is_swept {
+            settings.method = Method::Exact;
+        }
         let camera = script.scene.file.camera;
         let is_walking = script.is_walking;
         let mut stage = Stage::new(script)?;
+        if is_blade {
+            stage.seek(Lesson::BLADE_SECONDS);
+        }
+        if questions.is_swept {
+            let seconds = stage.seconds;
+            let (script, actors, spawned) = stage.parts();
+            questions.pose(script, actors, spawned, seconds)?;
+        }
         let mut orbit = camera.map(Orbit::from).unwrap_or_default();
 
         if is_walking {
@@ -141,6 +163,7 @@ impl Document {
             source,
             home,
             settings,
+            questions,
             orbit,
         })
     }
@@ -162,6 +185,12 @@ impl Workbench {
         }
         let scene = &loaded.script.scene;
         let mut settings = args.method.settings(global, scene, Method::Fitted);
+        if scene.has_until() {
+            settings.method = args.method.method.unwrap_or(Method::Exact);
+        }
+        let swept = args.swept.then_some("--swept");
+        args.method
+            .take_exact(&mut settings, args.measures.flag().or(swept))?;
         if args.self_test {
             settings.method = Method::Exact;
             diagnostics(&mut settings).self_test = true;
@@ -173,6 +202,7 @@ impl Workbench {
             stage,
             source,
             home,
+            questions,
             orbit,
             ..
         } = Document::new(loaded)?;
@@ -182,6 +212,10 @@ impl Workbench {
             source,
             home,
             settings,
+            questions: Questions {
+                is_swept: questions.is_swept || args.swept,
+                measures: args.measures,
+            },
             orbit,
             previous: None,
             flags: global.loading.clone(),
@@ -197,6 +231,7 @@ impl Workbench {
             always_times: args.trace.is_some(),
             report: None,
             touches: Touches::new(args.near.unwrap_or(Distance::CREASE)),
+            trail: Trail::default(),
             probes: 0..0,
             subject: None,
             inspection: None,
@@ -222,6 +257,18 @@ impl Workbench {
             Source::Lesson(lesson) => Some(lesson),
             _ => None,
         }
+    }
+
+    /// The questions that the present method answers.
+    pub fn asked(&self) -> Questions {
+        self.questions.for_method(self.settings.method)
+    }
+
+    /// Flips one of the questions, as they show, and chooses the method that answers it.
+    pub fn switch(&mut self, flip: impl FnOnce(&mut Questions)) {
+        self.questions = self.asked();
+        flip(&mut self.questions);
+        self.settings.method = Method::Exact;
     }
 
     /// An actor's name, fit to show.
@@ -272,6 +319,7 @@ impl Workbench {
             source: replace(&mut self.source, document.source),
             home: replace(&mut self.home, document.home),
             settings: replace(&mut self.settings, document.settings),
+            questions: replace(&mut self.questions, document.questions),
             orbit: replace(&mut self.orbit, document.orbit),
         };
         self.forget_indices();
@@ -284,6 +332,7 @@ impl Workbench {
         self.selected = None;
         self.report = None;
         self.touches.clear();
+        self.trail = Trail::default();
         self.subject = None;
         self.inspection = None;
         self.comparison = Comparison::default();
@@ -292,7 +341,7 @@ impl Workbench {
 
     pub(super) fn arrange_for_lesson(&mut self) {
         if let Some(lesson) = self.lesson() {
-            self.tool = Some(lesson.tool());
+            self.tool = lesson.tool();
             self.x_ray = lesson == Lesson::Inside;
         }
     }
