@@ -88,5 +88,7 @@ pub use report::{
     ActorId, Bone, Contact, Event, Hit, Impact, Latency, Method, ModelId, Near, Pair, Penetration,
     ProbeResult, QueryCounts, Report, Spot, StageTime, Verdict,
 };
+pub use world::measure::Measurement;
+pub use world::mesh_frames::MeshFrames;
 pub use world::playback::{Activity, Pace, Playback};
 pub use world::{Config, World};

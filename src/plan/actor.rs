@@ -4,6 +4,7 @@
 //! the CPU. So precision does not depend on the distance from the world's origin.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{Affine3A, DVec3};
 
@@ -61,6 +62,8 @@ pub(crate) struct Actor {
     pub is_drawn: bool,
     /// In model space, if the host skins it.
     pub host_bounds: Option<Aabb>,
+    /// If the host skins it on the CPU. `host_bounds` is then their box.
+    pub cpu_vertices: Option<Arc<[[f32; 3]]>>,
     pub animation: Animation,
     /// Whether `pose` follows from `animation`.
     is_sampled: bool,
@@ -94,6 +97,7 @@ impl Actor {
             surface_only: false,
             is_drawn: false,
             host_bounds: None,
+            cpu_vertices: None,
             animation: Animation::Rest,
             is_sampled: false,
             is_touched_up: false,

@@ -134,7 +134,7 @@ impl Actors {
     /// highest corners in model space. `None` has the library skin it again.
     ///
     /// Each frame then needs its vertices: see [`HostVertices`](crate::HostVertices). Only a
-    /// [`Detector`](crate::Detector) takes them, so a [`World`](crate::World) refuses such a frame.
+    /// [`Detector`](crate::Detector) takes them. For a [`World`](crate::World), use [`set_vertices`](Self::set_vertices).
     pub fn set_host_skinned(
         &mut self,
         actor: ActorId,
@@ -151,7 +151,37 @@ impl Actors {
             );
         }
         let actor = self.get_mut(actor)?;
-        actor.host_bounds = bounds;
+        (actor.host_bounds, actor.cpu_vertices) = (bounds, None);
+        actor.is_posed = false;
+        Ok(())
+    }
+
+    /// Poses an actor of a [`World`](crate::World) by vertices from the CPU: one for each of its
+    /// model's, in their order, in model space. They stay until the next call, or until
+    /// [`set_host_skinned`](Self::set_host_skinned) with `None` gives the skinning back.
+    ///
+    /// Vertices that the model's own skin and morph targets keep together must stay together.
+    /// Such an actor cannot have a [motion](Self::start_motion).
+    pub fn set_vertices(&mut self, actor: ActorId, vertices: &[[f32; 3]]) -> Result<()> {
+        let actor = self.get_mut(actor)?;
+        let (given, wanted) = (vertices.len(), actor.model.vertex_count());
+        require!(
+            given == wanted,
+            "{given} vertices for the {wanted} of {}",
+            actor.model.name()
+        );
+        let reach = Vec3A::splat(limits::REACH);
+        let mut bounds = Aabb::EMPTY;
+        for (index, vertex) in vertices.iter().copied().map(Vec3A::from).enumerate() {
+            require!(
+                vertex.abs().cmple(reach).all(),
+                "vertex {index} of {:?} is {vertex}, which is not finite or not within {:e}",
+                actor.name,
+                limits::REACH
+            );
+            (bounds.min, bounds.max) = (bounds.min.min(vertex), bounds.max.max(vertex));
+        }
+        (actor.host_bounds, actor.cpu_vertices) = (Some(bounds), Some(vertices.into()));
         actor.is_posed = false;
         Ok(())
     }

@@ -18,6 +18,8 @@
 //! and loads that into a [`Scene`], whose models, names and layers are resolved.
 
 pub(crate) mod actor;
+pub mod answer;
+mod check;
 mod clip_paths;
 mod clips;
 mod file;
@@ -33,6 +35,7 @@ mod spawn;
 mod ties;
 
 pub use actor::{Motion, SceneActor};
+pub use check::Questions;
 pub use clip_paths::{clip_files, holds_only_clips, open_clips};
 pub use file::{ActorSpec, Attachment, ClipSpec, Extras, ProbeSpec, Scale, SceneFile, UntilSpec};
 pub use load::Scene;

@@ -1,6 +1,9 @@
 //! The `World`: a `Detector` with a device and a queue of its own.
 
+pub(crate) mod measure;
+pub(crate) mod mesh_frames;
 pub(crate) mod playback;
+mod staging;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -10,6 +13,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 use glam::{DVec3, Vec3};
 
+use self::staging::VertexStaging;
 use crate::detect::detector::Detector;
 use crate::detect::frame::settings::Settings;
 use crate::detect::ticket::Ticket;
@@ -53,11 +57,17 @@ pub struct World {
     settings: Settings,
     detector: Detector,
     /// Oldest first.
-    submitted: VecDeque<(Ticket, CommandPool)>,
-    idle_pools: Vec<CommandPool>,
+    submitted: VecDeque<(Ticket, Lane)>,
+    idle_lanes: Vec<Lane>,
     /// It reaches `frame + 1` when a frame has run.
     timeline: Timeline,
     pub(crate) context: Arc<Context>,
+}
+
+/// What a frame in flight keeps to itself, besides its place in the detector's ring.
+struct Lane {
+    pool: CommandPool,
+    vertices: VertexStaging,
 }
 
 impl World {
@@ -72,14 +82,18 @@ impl World {
         // SAFETY: the queue is this device's, and no other thread has it yet.
         unsafe { gpu.name(context.queue, "occlide") };
         let detector = Detector::on(gpu.clone(), config.frames_in_flight)?;
-        let pools = (0..config.frames_in_flight)
-            .map(|index| CommandPool::new(&gpu, &format!("slot {index}: commands")));
+        let lanes = (0..config.frames_in_flight).map(|index| {
+            Ok(Lane {
+                pool: CommandPool::new(&gpu, &format!("slot {index}: commands"))?,
+                vertices: VertexStaging::default(),
+            })
+        });
         Ok(Self {
             actors: Actors::new(),
             settings: Settings::default(),
             detector,
             submitted: VecDeque::new(),
-            idle_pools: pools.collect::<Result<_>>()?,
+            idle_lanes: lanes.collect::<Result<_>>()?,
             timeline: Timeline::new(&gpu, "frames completed")?,
             context,
         })
@@ -120,13 +134,13 @@ impl World {
     /// The report of the oldest frame, if that has run.
     pub fn poll(&mut self) -> Result<Option<Report>> {
         let frames_run = self.timeline.value()?;
-        let Some((ticket, pool)) = self
+        let Some((ticket, lane)) = self
             .submitted
             .pop_front_if(|(ticket, _)| ticket.frame() < frames_run)
         else {
             return Ok(None);
         };
-        self.idle_pools.push(pool);
+        self.idle_lanes.push(lane);
         // SAFETY: the timeline has passed the frame.
         unsafe { self.detector.complete(&ticket) }.map(Some)
     }
@@ -165,8 +179,12 @@ impl World {
         Ok(report)
     }
 
-    /// Skins an actor on the GPU, and waits for its vertices in world space.
-    pub(crate) fn read_vertices(&mut self, id: ActorId) -> Result<Vec<[f64; 3]>> {
+    /// Skins an actor on the GPU, and waits for its vertices: in world space, in its model's order.
+    /// It is for tools, and takes a frame's number.
+    ///
+    /// # Errors
+    /// Among others, if a frame has been submitted and not yet polled.
+    pub fn read_vertices(&mut self, id: ActorId) -> Result<Vec<[f64; 3]>> {
         // Alone, it has no pairs to test. Its frame is left unread, so that it causes no events.
         let origin = self.actors.placed(id)?.position;
         let mut alone = self.actors.with_only(id)?;
@@ -203,8 +221,8 @@ impl World {
         let ran = self.submit_and_wait(copy_out);
         self.actors = alone;
         ran?;
-        if let Some((ticket, pool)) = self.submitted.pop_back() {
-            self.idle_pools.push(pool);
+        if let Some((ticket, lane)) = self.submitted.pop_back() {
+            self.idle_lanes.push(lane);
             // SAFETY: the frame has run.
             unsafe { self.detector.complete_unread(&ticket) }?;
         }
@@ -240,17 +258,19 @@ impl World {
 
     /// `append` may record more commands after the frame's.
     fn submit_with(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<Option<u64>> {
-        let Some(pool) = self.idle_pools.last_mut() else {
+        let Some(Lane { pool, vertices }) = self.idle_lanes.last_mut() else {
             return Ok(None);
         };
-        // SAFETY: an idle pool's last submission has run. Frames go to our one queue in order.
+        let vertices = vertices.fill(self.timeline.semaphore.gpu(), &self.actors)?;
+        // SAFETY: an idle lane's last submission has run. Frames go to our one queue in order, and a
+        // submission sees what the CPU wrote before it.
         let recorded = unsafe {
             let commands = pool.begin()?;
             let ticket = self.detector.record_keeping_probes(
                 commands.buffer.as_raw(),
                 &mut self.actors,
                 &self.settings,
-                &[],
+                &vertices,
             )?;
             ticket.inspect(|ticket| append(commands, ticket))
         };
@@ -270,7 +290,7 @@ impl World {
         }
         self.actors.probes.clear();
         self.submitted
-            .extend(self.idle_pools.pop().map(|pool| (ticket, pool)));
+            .extend(self.idle_lanes.pop().map(|lane| (ticket, lane)));
         Ok(Some(frame))
     }
 

@@ -13,6 +13,7 @@ mod carrying;
 mod conformance;
 mod contacts;
 mod containment;
+mod cpu_vertices;
 mod distance;
 mod events;
 mod exact;

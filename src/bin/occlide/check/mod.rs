@@ -1,15 +1,14 @@
 //! `occlide check`: tests each scene once.
 
-mod answer;
 mod table;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use occlide::Method;
-use occlide::scene::Scene;
+use occlide::scene::answer::Answer;
+use occlide::scene::{Questions, Scene};
 
-use self::answer::Answer;
 use crate::args::{Global, MeasureArgs, MethodArgs};
 use crate::runner::{Input, Inputs, Outcome, Runner};
 use crate::terminal::{self, count};
@@ -34,6 +33,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     progress.set_message("loading");
     let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
     progress.set_length(inputs.list.len() as u64);
+    let mut questions = Questions::default();
+    (questions.within, questions.depth) = (args.measures.within, args.measures.depth);
     let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
         progress.set_position(input.number as u64 - 1);
         progress.set_message(format!(
@@ -46,13 +47,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             .take_exact(&mut settings, args.measures.flag().or(until))?;
         runner.warn(args.method.warnings(scene, &settings));
         runner.with_scene(scene, settings, |world, spawned| {
-            if scene.has_until() {
-                scene.sweep_until(world, spawned, 0.0)?;
-            }
-            args.measures.apply(world, &spawned.ids)?;
-            scene.cast_probes(world)?;
-            let report = world.test()?;
-            Answer::new(scene, spawned, world, args.measures, &report)
+            Ok(scene.check(world, spawned, questions)?)
         })
     };
     let show = |input: &Input, answer: Answer| {

@@ -1,8 +1,8 @@
 //! What the test of one scene found, in tables for people.
 
 use anyhow::Result;
+use occlide::scene::answer::{Answer, Collision, Hit, Touch};
 
-use super::answer::{Answer, Collision, Hit, Touch};
 use crate::terminal::{self, count, vector};
 
 pub fn print(answer: &Answer, heading: &str) -> Result<()> {

@@ -1,125 +1,44 @@
-//! A report in the scene's names. Serialised, it is a line of `occlide check --json`.
+//! Tests a scene once, and tells the report in the scene's names.
 
-use anyhow::{Context, Result, bail};
-use occlide::scene::{Extras, Scene, SceneActor, Spawned};
-use occlide::{ActorId, Actors, Method, Pair, ProbeResult, Report, Verdict};
-use serde::Serialize;
+use super::actor::SceneActor;
+use super::answer::{Answer, Collision, Depth, Hit, Impact, Near, Sides, Spot, Touch, Untested};
+use super::load::Scene;
+use super::spawn::Spawned;
+use crate::error::{Error, Result};
+use crate::{ActorId, Measures, Pair, ProbeResult, Report, Verdict, World};
 
-use crate::args::MeasureArgs;
-use crate::export::as_written;
-
-#[derive(Serialize)]
-pub struct Answer {
-    extras: Extras,
-    pub method: Method,
-    pub collisions: Vec<Collision>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub near: Option<Vec<Near>>,
-    pub untested: Vec<Untested>,
-    pub hits: Vec<Option<Hit>>,
+/// What [`Scene::check`] asks besides whether actors collide. Both need [`Method::Exact`](crate::Method::Exact).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Questions {
+    /// The margin within which pairs that are apart get their distance.
+    pub within: Option<f32>,
+    /// Whether collisions get their depth.
+    pub depth: bool,
 }
 
-#[derive(Serialize)]
-pub struct Collision {
-    pub a: String,
-    pub b: String,
-    pub contained: Option<String>,
-    pub contacts: Vec<Touch>,
-    /// Left out unless something moves, and null if no surfaces touched.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub impact: Option<Option<Impact>>,
-    #[serde(flatten)]
-    pub depth: Option<Depth>,
-}
+impl Scene {
+    /// Tests the scene once with the world's settings, as `occlide check` does: with its probes, and
+    /// along any `until`. The world must hold no other actors.
+    pub fn check(&self, world: &mut World, spawned: &Spawned, asked: Questions) -> Result<Answer> {
+        let is_swept = self.has_until();
+        if is_swept {
+            self.sweep_until(world, spawned, 0.0)?;
+        }
+        let measures = Measures::default()
+            .with_margin(asked.within.unwrap_or(0.0))
+            .with_depth(asked.depth);
+        (spawned.ids.iter()).try_for_each(|&id| world.set_measures(id, measures))?;
+        self.cast_probes(world)?;
+        let report = world.test()?;
 
-/// A point on both surfaces.
-#[derive(Serialize)]
-pub struct Touch {
-    pub point: [f64; 3],
-    normal: [f32; 3],
-    #[serde(flatten)]
-    pub sides: Sides,
-}
-
-#[derive(Serialize)]
-pub struct Sides {
-    pub bone_a: String,
-    pub bone_b: String,
-    on_a: Option<Spot>,
-    on_b: Option<Spot>,
-}
-
-#[derive(Serialize)]
-pub struct Spot {
-    pub mesh: String,
-    pub triangle: u32,
-    barycentric: [f32; 3],
-    in_bone: [f32; 3],
-}
-
-#[derive(Serialize)]
-pub struct Impact {
-    pub fraction: f64,
-    #[serde(flatten)]
-    pub touch: Touch,
-}
-
-/// All three are null for a pair that does not overlap at the end of its motion.
-#[derive(Serialize)]
-pub struct Depth {
-    pub depth: Option<f64>,
-    pub deepest: Option<[f64; 3]>,
-    pub push: Option<[f32; 3]>,
-}
-
-#[derive(Serialize)]
-pub struct Near {
-    pub a: String,
-    pub b: String,
-    pub distance: f64,
-    pub point_a: [f64; 3],
-    pub point_b: [f64; 3],
-    #[serde(flatten)]
-    pub sides: Sides,
-}
-
-#[derive(Serialize)]
-pub struct Untested {
-    pub a: String,
-    pub b: String,
-}
-
-#[derive(Serialize)]
-pub struct Hit {
-    pub actor: String,
-    pub bone: String,
-    pub distance: f64,
-    pub point: [f64; 3],
-    normal: [f32; 3],
-    #[serde(flatten)]
-    pub spot: Spot,
-    /// For a probe that goes through: its first touch of each actor, this one first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub along: Vec<Hit>,
-}
-
-impl Answer {
-    /// `actors` must be as the report's frame had them.
-    pub fn new(
-        scene: &Scene,
-        spawned: &Spawned,
-        actors: &mut Actors,
-        asked: MeasureArgs,
-        report: &Report,
-    ) -> Result<Self> {
-        let mirrored = (0..scene.actors.len()).map(|index| spawned.is_mirrored(actors, index));
+        let mirrored = (0..self.actors.len()).map(|index| spawned.is_mirrored(world, index));
         let names = Names {
-            scene,
+            scene: self,
             spawned,
-            mirrored: mirrored.collect::<Result<_, _>>()?,
+            mirrored: mirrored.collect::<Result<_>>()?,
         };
         let (mut collisions, mut near, mut untested) = (Vec::new(), Vec::new(), Vec::new());
-        let is_swept = scene.has_until();
         for pair in report.pairs() {
             match pair.verdict {
                 Verdict::Separate => near.extend(names.near(pair)?),
@@ -132,9 +51,9 @@ impl Answer {
                 }),
             }
         }
-        let hits = (0..report.probes().len()).map(|index| names.probe(report, index));
-        Ok(Self {
-            extras: scene.file.extras.clone(),
+        let hits = (0..report.probes().len()).map(|index| names.probe(&report, index));
+        Ok(Answer {
+            extras: self.file.extras.clone(),
             method: report.method(),
             collisions,
             near: asked.within.map(|_| near),
@@ -153,10 +72,7 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn actor(&self, id: ActorId) -> Result<(&SceneActor, bool)> {
-        let index = self
-            .spawned
-            .index_of(id)
-            .context("the report names a stranger")?;
+        let index = self.spawned.index_of(id).ok_or(Error::StaleActor)?;
         Ok((&self.scene.actors[index], self.mirrored[index]))
     }
 
@@ -164,14 +80,19 @@ impl Names<'_> {
         Ok(self.actor(id)?.0.name.clone())
     }
 
-    fn spot(&self, id: ActorId, spot: occlide::Spot) -> Result<Spot> {
+    fn spot(&self, id: ActorId, spot: crate::Spot) -> Result<Spot> {
         let (actor, is_mirrored) = self.actor(id)?;
-        let data = occlide::unstable::model_data(&actor.model);
+        let data = &actor.model.data;
         let node = data.surface.meshes[spot.mesh as usize].node;
+        // An export turns the faces of a mirrored actor back to counter-clockwise.
+        let mut barycentric = spot.barycentric;
+        if is_mirrored {
+            barycentric.swap(1, 2);
+        }
         Ok(Spot {
             mesh: data.skeleton.names[node].to_string(),
             triangle: spot.triangle,
-            barycentric: as_written(spot.barycentric, is_mirrored),
+            barycentric,
             in_bone: spot.in_bone,
         })
     }
@@ -179,8 +100,8 @@ impl Names<'_> {
     fn sides(
         &self,
         pair: &Pair,
-        bones: [&occlide::Bone; 2],
-        spots: Option<[occlide::Spot; 2]>,
+        bones: [&crate::Bone; 2],
+        spots: Option<[crate::Spot; 2]>,
     ) -> Result<Sides> {
         Ok(Sides {
             bone_a: bones[0].to_string(),
@@ -191,15 +112,15 @@ impl Names<'_> {
     }
 
     fn collision(&self, pair: &Pair, is_swept: bool, has_depth: bool) -> Result<Collision> {
-        let contact = |one: &occlide::Contact| {
+        let contact = |one: &crate::Contact| {
             Ok(Touch {
                 point: one.point,
                 normal: one.normal,
                 sides: self.sides(pair, [&one.bone_a, &one.bone_b], Some(one.spots))?,
             })
         };
-        let impact = |one: &occlide::Impact| {
-            anyhow::Ok(Impact {
+        let impact = |one: &crate::Impact| {
+            Ok::<_, Error>(Impact {
                 fraction: one.fraction,
                 touch: Touch {
                     point: one.point,
@@ -242,13 +163,13 @@ impl Names<'_> {
             ProbeResult::Miss => Ok(None),
             ProbeResult::Hit(first) => self.hit(first, report.hits_along(index)).map(Some),
             // `null` would pass it off as a miss.
-            ProbeResult::Untested => bail!(
+            ProbeResult::Untested => Err(Error::Invalid(format!(
                 "probes[{index}] got no answer: it passes more triangles than the device's buffers hold"
-            ),
+            ))),
         }
     }
 
-    fn hit(&self, hit: &occlide::Hit, along: &[occlide::Hit]) -> Result<Hit> {
+    fn hit(&self, hit: &crate::Hit, along: &[crate::Hit]) -> Result<Hit> {
         Ok(Hit {
             actor: self.name(hit.actor)?,
             bone: hit.bone.to_string(),

@@ -1,0 +1,187 @@
+//! Actors whose vertices come from the CPU, and `World::measure`, which animates meshes by them.
+
+use fastrand::Rng;
+use glam::{DVec3, Vec3};
+use occlide::{Error, Measurement, Measures, MeshFrames, Method, Verdict};
+
+use crate::support::figure::{Body, Figure};
+use crate::support::posed::Posed;
+use crate::support::shape::Shape;
+use crate::support::stage::{Stage, verdict_of};
+
+fn positions(shape: &Shape) -> Vec<[f32; 3]> {
+    shape.positions.iter().map(Vec3::to_array).collect()
+}
+
+fn everything() -> Measures {
+    Measures::default()
+        .with_margin(f32::INFINITY)
+        .with_depth(true)
+}
+
+fn measure(
+    stage: &mut Stage,
+    meshes: [MeshFrames; 2],
+    asked: Measures,
+) -> Result<Vec<Measurement>, Error> {
+    let mut found = Vec::new();
+    stage.measure(meshes, asked, |one| {
+        found.push(one);
+        Ok::<_, Error>(())
+    })?;
+    Ok(found)
+}
+
+#[test]
+fn each_frame_in_flight_sees_its_own_vertices() {
+    for method in [Method::Basic, Method::Fitted, Method::Exact] {
+        let mut stage = Stage::new(method);
+        let cube = Body::of(Shape::cube(0.5));
+        let [still, mover] = stage.set_pair(&cube, &cube.at([0.0, 0.1, 0.1]));
+        let frames = [true, false, true].map(|collides| {
+            let moved = Shape::cube(0.5).moved([if collides { 0.8 } else { 1.2 }, 0.0, 0.0]);
+            stage.set_vertices(mover, &positions(&moved)).unwrap();
+            (stage.submit().unwrap().unwrap(), collides)
+        });
+        for (frame, collides) in frames {
+            assert_eq!(
+                stage.report_of(frame).verdict(still, mover),
+                verdict_of(collides),
+                "{method}"
+            );
+        }
+    }
+}
+
+#[test]
+fn refused_vertices_leave_the_last_ones_in_place() {
+    let mut stage = Stage::new(Method::Exact);
+    let cube = Body::of(Shape::cube(0.5));
+    let [still, mover] = stage.set_pair(&cube, &cube.at([0.1, 0.1, 0.1]));
+    let mut far = positions(&Shape::cube(0.5).moved([5.0, 0.0, 0.0]));
+    stage.set_vertices(mover, &far).unwrap();
+    let short = stage.set_vertices(mover, &far[1..]).unwrap_err();
+    assert!(
+        short.to_string().contains("23 vertices for the 24"),
+        "{short}"
+    );
+    far[3][1] = f32::NAN;
+    let broken = stage.set_vertices(mover, &far).unwrap_err();
+    assert!(broken.to_string().contains("vertex 3"), "{broken}");
+    assert_eq!(stage.answer().verdict(still, mover), Verdict::Separate);
+
+    stage.set_host_skinned(mover, None).unwrap();
+    assert_eq!(stage.answer().verdict(still, mover), Verdict::Colliding);
+}
+
+/// The frames fill two batches and part of a third, and lie where f32 could not hold them.
+#[test]
+fn bending_bodies_far_away_measure_as_when_the_gpu_skins_them() {
+    const FRAMES: usize = 37;
+    let far = DVec3::new(3e6, -2e6, 1e6);
+    let mut random = Rng::with_seed(17);
+    let figures = [(); 2].map(|()| Figure::creature(&mut random, 8, 3));
+    let bodies = Vec::from_iter((0..FRAMES).map(|_| {
+        let places = [0.0, 2.0 * random.f64()];
+        [0, 1].map(|side| Body::random(&figures[side], &mut random).at([places[side], 0.0, 0.0]))
+    }));
+    let vertices = [0, 1].map(|side| {
+        let frames = bodies
+            .iter()
+            .flat_map(|pair| Posed::new(&pair[side]).vertices);
+        Vec::from_iter(frames.map(|vertex| (vertex + far).to_array()))
+    });
+    let meshes = [0, 1].map(|side| {
+        let model = &figures[side].model;
+        MeshFrames::from_f64(
+            "body",
+            &vertices[side],
+            model.vertex_count(),
+            model.triangles(),
+        )
+    });
+    let mut stage = Stage::new(Method::Exact);
+    let found = measure(&mut stage, meshes, everything()).unwrap();
+    assert_eq!(found.len(), FRAMES);
+    let collisions = found.iter().filter(|one| one.colliding).count();
+    assert!((5..FRAMES - 5).contains(&collisions), "{collisions}");
+
+    for (frame, (found, [a, b])) in found.iter().zip(&bodies).enumerate() {
+        let [id_a, id_b] = stage.set_pair(a, b);
+        stage
+            .set_measures(id_a, Measures::default().with_depth(true))
+            .unwrap();
+        let report = stage.answer();
+        assert_eq!(
+            report.verdict(id_a, id_b),
+            verdict_of(found.colliding),
+            "frame {frame}"
+        );
+        let overlap = report
+            .pair(id_a, id_b)
+            .and_then(|pair| pair.penetration.as_ref());
+        let (depth, distance) = match overlap {
+            Some(overlap) => (overlap.depth, 0.0),
+            None => (0.0, Posed::new(a).gap_within(10.0, &Posed::new(b)).unwrap()),
+        };
+        assert!(
+            (found.depth - depth).abs() <= (0.06 * depth).max(0.001),
+            "frame {frame}: {found:?}, {depth}"
+        );
+        assert!(
+            (found.distance - distance).abs() < 1e-4,
+            "frame {frame}: {found:?}, {distance}"
+        );
+    }
+}
+
+#[test]
+fn vertices_that_meet_in_one_frame_alone_are_not_welded() {
+    // The first two triangles coincide in frame 0, which is the larger and so the model's. The third sets the size.
+    let corners = |x: f32| [[x, 0.0, 0.0], [x, 1.0, 0.0], [x, 0.0, 1.0]];
+    let frames = [[0.0, 0.0, -9.0], [0.0, 1.5, -1.0]].map(|places| places.map(corners));
+    let triangles = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
+    let wall = corners(2.0);
+    let meshes = [
+        MeshFrames::from_f32("cards", frames.as_flattened().as_flattened(), 9, &triangles),
+        MeshFrames::from_f32("wall", &wall, 3, &triangles[..1]),
+    ];
+    let found = measure(&mut Stage::new(Method::Exact), meshes, everything()).unwrap();
+    for (found, distance) in found.iter().zip([2.0, 0.5]) {
+        assert!((found.distance - distance).abs() < 1e-5, "{found:?}");
+    }
+}
+
+#[test]
+fn a_measure_that_fails_leaves_the_world_as_it_was() {
+    let mut stage = Stage::new(Method::Fitted);
+    let cube = Shape::cube(0.5);
+    let mut frames = positions(&cube).repeat(100);
+    fn mesh<'a>(name: &'a str, frames: &'a [[f32; 3]], cube: &'a Shape) -> MeshFrames<'a> {
+        MeshFrames::from_f32(name, frames, cube.positions.len(), &cube.triangles)
+    }
+    let (whole, short) = (
+        mesh("whole", &frames, &cube),
+        mesh("short", &frames[24..], &cube),
+    );
+    let stopped = stage.measure([whole; 2], Measures::default(), |one| {
+        assert!(one.colliding && one.depth.is_nan() && one.distance == 0.0);
+        Err(Error::Invalid("enough".into()))
+    });
+    assert_eq!(stopped.unwrap_err().to_string(), "enough");
+    let unequal = measure(&mut stage, [whole, short], everything()).unwrap_err();
+    assert_eq!(
+        unequal.to_string(),
+        "whole has 100 frames, and short has 99"
+    );
+    frames[24 * 70 + 5][2] = f32::NAN;
+    let broken = measure(&mut stage, [mesh("torn", &frames, &cube); 2], everything()).unwrap_err();
+    assert!(
+        broken.to_string().starts_with("torn: vertex 5 of frame 70"),
+        "{broken}"
+    );
+
+    assert_eq!(stage.settings().method, Method::Fitted);
+    let body = Body::of(cube);
+    assert!(stage.collide(&body, &body.at([0.5, 0.1, 0.1])));
+}
