@@ -1,0 +1,51 @@
+//! What the latest test found.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
+
+use crate::answers::{Collision, Near};
+
+/// What the latest test found. It describes an earlier frame, at [`posed_at`](Self::posed_at).
+#[derive(Resource, Clone, Debug, Default)]
+pub struct Collisions {
+    pub(crate) posed_at: Option<Duration>,
+    pub(crate) tested: EntityHashSet,
+    pub(crate) touching: BTreeMap<[Entity; 2], Collision>,
+    pub(crate) near: Vec<Near>,
+}
+
+/// The same for a pair in either order.
+pub(crate) fn pair_key([one, other]: [Entity; 2]) -> [Entity; 2] {
+    [one.min(other), one.max(other)]
+}
+
+impl Collisions {
+    /// `Time::elapsed` in the frame whose poses were tested. There is none before the first answer.
+    pub fn posed_at(&self) -> Option<Duration> {
+        self.posed_at
+    }
+
+    /// Whether a collider took part with all its meshes that have loaded. It does not while they are
+    /// being prepared, or while it has a [`Fault`](crate::Fault).
+    pub fn is_tested(&self, collider: Entity) -> bool {
+        self.tested.contains(&collider)
+    }
+
+    /// Every pair of colliders that touch.
+    pub fn iter(&self) -> impl Iterator<Item = &Collision> {
+        self.touching.values()
+    }
+
+    /// The collision of two colliders, given in either order.
+    pub fn between(&self, one: Entity, other: Entity) -> Option<&Collision> {
+        self.touching.get(&pair_key([one, other]))
+    }
+
+    /// The pairs that do not touch, but are [`within`](crate::Collider::within) the margin of either.
+    pub fn near(&self) -> &[Near] {
+        &self.near
+    }
+}

@@ -1,0 +1,8 @@
+//! The plugin in apps without a window, on a real Vulkan driver with validation.
+
+mod animation;
+mod command;
+mod faults;
+mod game;
+mod hierarchy;
+mod sweeps;
