@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use bevy::animation::AnimationPlugin;
+use bevy::animation::{AnimationPlugin, AnimationTargetId};
 use bevy::asset::UnapprovedPathMode;
 use bevy::gltf::GltfPlugin;
 use bevy::mesh::MeshPlugin;
@@ -46,6 +46,9 @@ impl log::Log for Complaints {
 
     fn flush(&self) {}
 }
+
+#[derive(Component)]
+struct Rest(Transform);
 
 pub struct Game {
     pub app: App,
@@ -184,6 +187,10 @@ impl Game {
         for player in self.below::<AnimationPlayer>(root) {
             self.insert(player, AnimationGraphHandle(graph.clone()));
         }
+        for node in self.below::<AnimationTargetId>(root) {
+            let rest = *self.world().get(node).unwrap();
+            self.insert(node, Rest(rest));
+        }
         // Bevy takes some frames to learn of the graph.
         self.settle();
         self.settle();
@@ -192,6 +199,11 @@ impl Game {
 
     /// Holds a character in a blend of clips, each with its index, time and weight.
     pub fn pose(&mut self, root: Entity, tracks: &[(u32, f32, f32)]) {
+        // Bevy leaves a node that a clip does not move where it was, and the command has it at rest.
+        for node in self.below::<Rest>(root) {
+            let rest = self.world().get::<Rest>(node).unwrap().0;
+            self.insert(node, rest);
+        }
         for player in self.below::<AnimationPlayer>(root) {
             let mut player = self.world().get_mut::<AnimationPlayer>(player).unwrap();
             player.stop_all();
