@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use bevy_occlide::Collider;
 
-pub const ARENA_RADIUS: f32 = 2.5;
+pub const ARENA_RADIUS: f32 = 2.0;
 /// In metres a second.
 const PACE: f32 = 1.3;
 const CROSSFADE: Duration = Duration::from_millis(200);

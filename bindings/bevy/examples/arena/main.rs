@@ -22,8 +22,16 @@ fn main() -> AppExit {
     if std::env::var_os("BEVY_ASSET_ROOT").is_none() {
         assets.file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets").into();
     }
+    let window = WindowPlugin {
+        primary_window: Some(Window {
+            resolution: (960, 540).into(),
+            ..default()
+        }),
+        ..default()
+    };
     let mut app = App::new();
-    app.add_plugins((DefaultPlugins.set(assets), OcclidePlugin::default()))
+    app.add_plugins(DefaultPlugins.set(assets).set(window))
+        .add_plugins(OcclidePlugin::default())
         .add_plugins((fighter::plugin, combat::plugin))
         .insert_resource(ClearColor(Color::srgb(0.08, 0.09, 0.13)))
         .add_systems(Startup, build_arena)
@@ -60,7 +68,7 @@ fn build_arena(
             brightness: 500.0,
             ..default()
         },
-        Transform::from_xyz(-0.8, 2.4, 4.8).looking_at(Vec3::Y * 0.9, Vec3::Y),
+        Transform::from_xyz(0.0, 2.0, 3.9).looking_at(Vec3::Y * 0.8, Vec3::Y),
     ));
     commands.spawn((
         DirectionalLight {
