@@ -9,6 +9,8 @@ use glam::Vec2;
 pub struct Appearance {
     /// The materials that patches refer to.
     pub materials: Vec<Material>,
+    /// Each material's name, by which a scan can pick its triangles. It may be empty.
+    pub material_names: Vec<String>,
     /// Image files, such as PNG or JPEG. They stay undecoded until something draws them.
     pub images: Vec<Vec<u8>>,
 }

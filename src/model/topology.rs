@@ -80,6 +80,13 @@ impl Surface {
         by_position.iter().enumerate().map(weld).collect()
     }
 
+    /// For each vertex, a number that those of one connected piece share.
+    pub fn piece_numbers(&self) -> Vec<u32> {
+        let welded = self.weld_by_position();
+        let mut sets = DisjointSets::of_corners(&self.welded_triangles(&welded), welded.len());
+        welded.iter().map(|&vertex| sets.root(vertex)).collect()
+    }
+
     /// The connected pieces of every mesh.
     ///
     /// Each is given by a vertex that follows a joint nearest the root, since a clip that scales

@@ -52,6 +52,7 @@ pub(super) struct Materials<'a> {
     folder: Folder<'a>,
     warnings: &'a Warnings,
     materials: Vec<Material>,
+    names: Vec<String>,
     kept: Images,
     /// By the material's index in the file.
     uses: BTreeMap<u32, MaterialUse>,
@@ -69,6 +70,7 @@ impl<'a> Materials<'a> {
             folder,
             warnings,
             materials: Vec::new(),
+            names: Vec::new(),
             kept: Images::default(),
             uses: BTreeMap::new(),
             images: BTreeMap::new(),
@@ -78,6 +80,7 @@ impl<'a> Materials<'a> {
     pub fn into_appearance(self) -> Appearance {
         Appearance {
             materials: self.materials,
+            material_names: self.names,
             images: self.kept.files,
         }
     }
@@ -121,6 +124,7 @@ impl<'a> Materials<'a> {
             &material.fbx.transparency_factor,
         ];
         let has_holes = alphas.iter().any(|map| map.texture.is_some());
+        self.names.push(material.element.name.to_string());
         self.materials.push(Material {
             base_colour: [red, green, blue, 1.0],
             image,

@@ -19,6 +19,9 @@ const DEFAULT_MASK_CUTOFF: f32 = 0.5;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct MaterialJson {
+    /// Anything but a string is no name.
+    #[serde(default)]
+    name: serde_json::Value,
     #[serde(default)]
     pbr_metallic_roughness: BaseColour,
     alpha_mode: Option<String>,
@@ -134,6 +137,8 @@ impl<'a> Materials<'a> {
             Some("BLEND") => BLEND_CUTOFF,
             _ => 0.0,
         };
+        let name = json.name.as_str().unwrap_or_default();
+        self.appearance.material_names.push(name.into());
         self.appearance.materials.push(Material {
             base_colour: factor.map(|channel| channel.clamp(0.0, 1.0)),
             image,
