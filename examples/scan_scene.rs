@@ -14,15 +14,18 @@ fn main() -> occlide::Result<()> {
     let mut world = World::new(Config::default())?;
     let findings = scan(&mut world, &scene, &Options::default())?;
 
-    for clash in &findings.clashes {
+    // One row for each event, with what a viewer would mind most first.
+    for row in findings.rows() {
+        let clash = row.lead;
         let parts = clash.bones.first().map(|bones| bones.join(" through "));
         println!(
-            "{:?} and {:?}, from {:.2} to {:.2} s: {:?}",
+            "{:?} and {:?}, from {:.2} to {:.2} s: {:?}, severity {:.0}",
             clash.a,
             clash.b,
             clash.start,
             clash.end,
-            parts.unwrap_or("one is inside the other".into())
+            parts.unwrap_or("one is inside the other".into()),
+            clash.severity.unwrap_or_default()
         );
     }
     println!(

@@ -20,4 +20,6 @@ mod mesh;
 pub(crate) mod resources;
 mod results;
 mod room;
+#[cfg(feature = "scan")]
+pub(crate) mod sight;
 pub(crate) mod ticket;

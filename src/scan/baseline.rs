@@ -1,23 +1,32 @@
-//! Compares clashes with those of an earlier scan.
+//! Compares clashes with those that were accepted before.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::differences::differences;
 use super::earlier::{EarlierClash, EarlierScene};
-use super::findings::{Findings, Standing};
+use super::findings::{Clash, Findings, Standing};
+use super::ledger;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
 use crate::scene::read::read_text;
 
 /// A known clash fails once it is more than this many times its old size.
 const MOST_GROWTH: f64 = 1.25;
+/// Or, where the baseline knows them, this many times its old depth or duration. They are coarser.
+const MOST_DEEPENING: f64 = 1.5;
+/// A depth may also grow by this share of the size, and a duration by this many frames.
+const DEPTH_SLACK: f64 = 0.02;
+const FRAMES_SLACK: f64 = 2.0;
 
-/// The JSON of an earlier scan, with which only what is new or has grown fails.
-#[derive(Debug)]
+/// The clashes that a team has accepted. With it, only what is new or has grown fails.
+#[derive(Clone, Debug, Default)]
 pub struct Baseline {
     scenes: Vec<EarlierScene>,
 }
+
+/// A size, a depth and a duration.
+type Extents = [f64; 3];
 
 /// A clip, and two actors each with a bone. Frames are no part of it, so that retiming is no fault.
 type Names<'a> = (Option<&'a str>, [(&'a str, Option<&'a str>); 2]);
@@ -27,16 +36,74 @@ type Occurrences = [Option<u32>; 3];
 type Index<'a> = HashMap<Names<'a>, Vec<(usize, Occurrences)>>;
 
 impl Baseline {
-    /// Reads what `occlide scan --json` or [`Findings::to_json`] gave for one or more scenes.
+    /// Reads what [`to_text`](Self::to_text) gave, or what `occlide scan --json` or
+    /// [`Findings::to_json`] gave for one or more scenes.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let scenes = EarlierScene::parse_all(&read_text(path)?).map_err(|cause| {
-            Error::in_file(
-                path,
-                format!("it is not the output of `occlide scan --json`: {cause}"),
-            )
-        })?;
+        let text = read_text(path)?;
+        let scenes = match ledger::is_ledger(&text) {
+            true => ledger::parse(&text),
+            false => EarlierScene::parse_all(&text).map_err(|cause| {
+                Error::Invalid(format!(
+                    "it is not the output of `occlide scan --json`: {cause}"
+                ))
+            }),
+        };
+        let scenes = scenes.map_err(|cause| Error::in_file(path, cause))?;
         Ok(Self { scenes })
+    }
+
+    /// The form that reads well in a diff: for each scene its settings, and then one sorted line for
+    /// each clash.
+    pub fn to_text(&self) -> String {
+        ledger::write(&self.scenes)
+    }
+
+    /// Accepts some clashes of the scene of this index, such as those of a [`Row`](super::Row).
+    /// An empty note keeps any that they had.
+    pub fn accept(&mut self, index: usize, findings: &Findings, clashes: &[&Clash], note: &str) {
+        let scene = self.scene_mut(index);
+        scene
+            .settings
+            .get_or_insert_with(|| findings.settings.clone());
+        let lines = scene.clashes.get_or_insert_default();
+        for clash in clashes {
+            let mut line = EarlierClash::new(clash, findings);
+            let replaced = Vec::from_iter(lines.extract_if(.., |old| old.is_same_run(&line)));
+            let old_note = replaced.into_iter().find_map(|old| old.note);
+            line.note = Some(note.trim().to_owned())
+                .filter(|note| !note.is_empty())
+                .or(old_note);
+            lines.push(line);
+        }
+    }
+
+    /// Accepts all that was found, and forgets what has been mended. Notes stay, and so do the
+    /// clashes of the scene's clips that were not scanned.
+    pub fn accept_all(&mut self, index: usize, scene: &Scene, findings: &Findings) {
+        let mut judged = findings.clone();
+        self.judge(index, scene, &mut judged);
+        let clips = scene.actors.iter().flat_map(|actor| actor.model.clips());
+        let mut skipped = HashSet::<_>::from_iter(clips.map(|clip| clip.name()));
+        if findings.clips.is_empty() {
+            for clip in scene.actors.iter().filter_map(|actor| actor.playing()) {
+                skipped.remove(clip.name());
+            }
+        }
+        for clip in &findings.clips {
+            skipped.remove(&*clip.name);
+        }
+        let earlier = self.scene_mut(index);
+        earlier.settings = Some(findings.settings.clone());
+        let lines = earlier.clashes.get_or_insert_default();
+        lines.retain(|line| (line.clip.as_deref()).is_some_and(|clip| skipped.contains(clip)));
+        lines.extend((judged.clashes.iter()).map(|clash| EarlierClash::new(clash, findings)));
+    }
+
+    fn scene_mut(&mut self, index: usize) -> &mut EarlierScene {
+        let count = self.scenes.len().max(index.saturating_add(1));
+        self.scenes.resize_with(count, EarlierScene::default);
+        &mut self.scenes[index]
     }
 
     /// How many scenes it holds.
@@ -44,40 +111,63 @@ impl Baseline {
         self.scenes.len()
     }
 
-    /// Gives each clash of a scene its standing against the baseline's scene of this index. Where
-    /// the two scans differ in a way that may mislead, it adds a hint.
+    /// Gives each clash of a scene its standing against the baseline's scene of this index, and its
+    /// note. Where the two scans differ in a way that may mislead, it adds a hint.
     pub fn judge(&self, index: usize, scene: &Scene, findings: &mut Findings) {
         let earlier = self.scenes.get(index);
         let before = earlier.map_or(&[][..], EarlierScene::clashes);
-        let now: Vec<_> = findings.clashes.iter().map(EarlierClash::from).collect();
+        let now = (findings.clashes.iter()).map(|clash| EarlierClash::new(clash, findings));
+        let now = Vec::from_iter(now);
         let mut index_before = index_by_names(before);
-        // For each clash, the largest size that its bones had, or `None` if any are new.
-        let mut allowed = vec![Some(0.0); now.len()];
+        // For each clash, the most that its bones had, or `None` if any are new.
+        let mut allowed = vec![Some([0.0; 3]); now.len()];
+        let mut notes = vec![None; now.len()];
         for (names, present) in index_by_names(&now) {
             let mut known = index_before.remove(&names).unwrap_or_default();
             number_namesakes((before, &mut known), (&now, &present));
-            let mut largest = HashMap::new();
+            let mut largest = HashMap::<_, (Extents, Vec<_>)>::new();
             for (clash, occurrences) in known {
-                let size: &mut f64 = largest.entry(occurrences).or_default();
-                *size = size.max(before[clash].size.unwrap_or(f64::INFINITY));
+                let (most, noted) = largest.entry(occurrences).or_default();
+                let old = &before[clash];
+                let own = [old.size, old.depth, old.seconds];
+                *most = larger(*most, own.map(|extent| extent.unwrap_or(f64::INFINITY)));
+                noted.extend(old.note.is_some().then_some(old));
             }
             for (clash, occurrences) in present {
-                let sizes = allowed[clash].zip(largest.get(&occurrences));
-                allowed[clash] = sizes.map(|(so_far, size)| size.max(so_far));
+                let known = largest.get(&occurrences);
+                let both = allowed[clash].zip(known);
+                allowed[clash] = both.map(|(so_far, (most, _))| larger(so_far, *most));
+                let noted = known.into_iter().flat_map(|(_, noted)| noted);
+                let nearest = noted.min_by_key(|old| old.frames_from(&now[clash]));
+                notes[clash] = notes[clash].or(nearest.and_then(|old| old.note.as_ref()));
             }
         }
-        for (clash, allowed) in findings.clashes.iter_mut().zip(allowed) {
-            clash.baseline = Some(match allowed {
+        let frame_seconds = findings.number("fps").map_or(0.0, f64::recip);
+        for (number, clash) in findings.clashes.iter_mut().enumerate() {
+            clash.note = notes[number].cloned();
+            clash.baseline = Some(match allowed[number] {
                 None => Standing::New,
-                Some(size) if clash.size > Some(MOST_GROWTH * size) => Standing::Grown,
+                Some(most) if has_grown(&now[number], most, frame_seconds) => Standing::Grown,
                 Some(_) => Standing::Known,
             });
         }
-        if let Some(earlier) = earlier {
-            let hints = differences(earlier, scene, findings);
-            findings.hints.extend(hints);
+        for hint in earlier.map_or(Vec::new(), |earlier| differences(earlier, scene, findings)) {
+            if !findings.hints.contains(&hint) {
+                findings.hints.push(hint);
+            }
         }
     }
+}
+
+fn larger(one: Extents, other: Extents) -> Extents {
+    [0, 1, 2].map(|index| one[index].max(other[index]))
+}
+
+fn has_grown(clash: &EarlierClash, [size, depth, seconds]: Extents, frame_seconds: f64) -> bool {
+    let depth_slack = DEPTH_SLACK * clash.size.unwrap_or(0.0);
+    clash.size > Some(MOST_GROWTH * size)
+        || clash.depth > Some(MOST_DEEPENING * depth + depth_slack)
+        || clash.seconds > Some(MOST_DEEPENING * seconds + FRAMES_SLACK * frame_seconds)
 }
 
 /// A clash has names for each pair of bones, or one set without bones if there are none.

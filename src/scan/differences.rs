@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::earlier::{EarlierClash, EarlierScene};
-use super::findings::{Findings, Flags};
+use super::findings::{Findings, Flags, spell};
+use super::floor::FLOOR;
 use crate::scene::Scene;
 
 /// A hint lists this many names at most.
@@ -21,7 +22,10 @@ pub fn differences(earlier: &EarlierScene, scene: &Scene, findings: &Findings) -
     );
 
     let models = || scene.actors.iter().map(|actor| &actor.model);
-    let failing: Vec<_> = findings.failing().map(EarlierClash::from).collect();
+    let failing: Vec<_> = (findings
+        .failing()
+        .map(|clash| EarlierClash::new(clash, findings)))
+    .collect();
     let [known, failing] = [earlier.clashes(), &failing].map(names_in);
     let present: [Names; 3] = [
         scene.actors.iter().map(|actor| &*actor.name).collect(),
@@ -32,7 +36,8 @@ pub fn differences(earlier: &EarlierScene, scene: &Scene, findings: &Findings) -
         models().flat_map(|model| model.node_names()).collect(),
     ];
     for (index, kind) in ["actor", "clip", "bone"].into_iter().enumerate() {
-        let gone = &known[index] - &present[index];
+        let mut gone = &known[index] - &present[index];
+        gone.remove(FLOOR);
         let strange = &failing[index] - &known[index];
         if !gone.is_empty() && !strange.is_empty() {
             hints.push(format!(
@@ -82,17 +87,14 @@ fn list(names: &Names) -> String {
 }
 
 fn other_flags(before: &Flags, now: &Flags) -> Option<String> {
-    let flags = before.keys().chain(now.keys());
+    // These change only how clashes are ranked.
+    let flags =
+        (before.keys().chain(now.keys())).filter(|&flag| flag != "camera" && flag != "no-rank");
     let changed: BTreeSet<_> = (flags.filter(|&flag| before.get(flag) != now.get(flag))).collect();
     let [before, now] = [before, now].map(|flags| {
         let words = changed.iter().map(|&flag| match flags.get(flag) {
             None => format!("no --{flag}"),
-            Some(Value::Bool(_)) => format!("--{flag}"),
-            Some(Value::String(text)) => format!("--{flag} {text}"),
-            Some(value) => match value.as_f64() {
-                Some(number) => format!("--{flag} {number}"),
-                None => format!("--{flag} {value}"),
-            },
+            Some(value) => spell(flag, value),
         });
         words.collect::<Vec<_>>().join(", ")
     });

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::floor::FLOOR;
+use super::ranking::Rank;
 use super::runs::{Run, Subject};
 use super::takes::{Take, TakeClip, occurrence};
 use crate::Method;
@@ -14,26 +16,38 @@ use crate::scene::{Extras, Scene};
 /// What decides a scan's result besides the scene: each flag that is in force, with its value.
 pub(super) type Flags = BTreeMap<String, Value>;
 
+/// A flag with its value, for people to read.
+pub(super) fn spell(flag: &str, value: &Value) -> String {
+    match (value, value.as_f64()) {
+        (Value::Bool(_), _) => format!("--{flag}"),
+        (Value::String(text), _) => format!("--{flag} {text}"),
+        (_, Some(number)) => format!("--{flag} {number}"),
+        _ => format!("--{flag} {value}"),
+    }
+}
+
 /// What the scan of one scene found.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Findings {
     /// The scene's own.
+    #[serde(default)]
     pub extras: Extras,
     /// The method that tested the frames.
     pub method: Method,
     /// How many frames were tested, over all takes.
     pub frames: u64,
     /// Where clips were scanned one by one: each of them.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clips: Vec<ScannedClip>,
     /// Where actors were tested against themselves, the largest first. Otherwise by take, actors and time.
     pub clashes: Vec<Clash>,
     /// Runs of frames in which a pair got no answer.
     pub untested: Vec<Clash>,
     /// Sentences for the user: about alternative props, and about how a baseline differs.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    #[serde(default)]
     pub(super) settings: Flags,
 }
 
@@ -41,6 +55,30 @@ impl Findings {
     /// The clashes that fail the scan: all of them, or those that are worse than a baseline's.
     pub fn failing(&self) -> impl Iterator<Item = &Clash> {
         (self.clashes.iter()).filter(|clash| clash.baseline != Some(Standing::Known))
+    }
+
+    /// The flags that were in force, for people to read: `--fps 30`, `--self` and so on.
+    pub fn settings(&self) -> Vec<String> {
+        (self.settings.iter().map(|(flag, value)| spell(flag, value))).collect()
+    }
+
+    /// The names of the meshes that were left out.
+    pub fn hidden_meshes(&self) -> Vec<&str> {
+        self.texts("hide")
+    }
+
+    /// The values of a flag that may be repeated.
+    pub(super) fn texts(&self, flag: &str) -> Vec<&str> {
+        let values = self.settings.get(flag).and_then(Value::as_array);
+        values
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
+    }
+
+    pub(super) fn number(&self, flag: &str) -> Option<f64> {
+        self.settings.get(flag)?.as_f64()
     }
 
     /// One line of JSON, which a later scan can take as its [`Baseline`](super::Baseline).
@@ -51,7 +89,7 @@ impl Findings {
 }
 
 /// A clip that was scanned.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ScannedClip {
     /// Its name.
@@ -60,13 +98,13 @@ pub struct ScannedClip {
     pub frames: u32,
 }
 
-/// An unbroken run of frames in which two actors collide, or two parts of one.
-#[derive(Clone, Debug, Serialize)]
+/// An unbroken run of frames in which two actors collide, or two parts of one, or a part is below the floor.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clash {
     /// The name of the actor that comes first in the scene.
     pub a: String,
-    /// The other's name: the same, within one actor.
+    /// The other's name: the same within one actor, and `floor` for the floor.
     pub b: String,
     /// The take's clip, or else the one that `a` or `b` plays.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,14 +123,38 @@ pub struct Clash {
     /// The bones of `a` and `b` that cross, with the longest crossing first. Within one actor, the two parts.
     pub bones: Vec<[String; 2]>,
     /// As `clip_occurrence`, for each of `bones`. It is empty if no other node has any of their names.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bone_occurrences: Vec<[Option<u32>; 2]>,
-    /// From `exact`: the length of the curve along which the surfaces cross, in the worst frame.
+    /// From `exact`: the greatest length of the curve along which the surfaces cross.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<f64>,
-    /// From `exact`: the first frame in which that curve is longest.
+    /// From `exact`: the first frame in which that curve is longest, unless another is clearly more severe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_frame: Option<u32>,
+    /// From `exact`: the meshes that cross, in the form of `bones`.
+    #[serde(default)]
+    pub meshes: Vec<[String; 2]>,
+    /// The same for materials, if any of them has a name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<[String; 2]>,
+    /// Once ranked: how far one side has gone into the other in the worst frame, in scene units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<f64>,
+    /// Once ranked: how much of the curve can be seen in that frame, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visible: Option<f64>,
+    /// Once ranked: how much it matters to a viewer, from 0 to 100.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<f64>,
+    /// Once ranked: a number that the clashes of one happening share. The most severe event is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<u32>,
+    /// Whether its parts cross in the rest pose, and no worse here. Its severity is then 0.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub at_rest: bool,
+    /// If `b` is the floor: its height. Both of `actors` and of `nodes` are then those of `a`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor: Option<f64>,
     /// The actor that lay inside the other, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contained: Option<String>,
@@ -100,11 +162,14 @@ pub struct Clash {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub between_frames: Option<Touch>,
     /// From `exact`: whether most of that curve lies on spring bones, which a VRM player would swing.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spring_bones: bool,
     /// How it compares with a baseline, once one has judged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
+    /// What was noted when the baseline accepted it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// An index into [`Scan::takes`](super::Scan::takes).
     #[serde(skip)]
     pub take: usize,
@@ -117,7 +182,7 @@ pub struct Clash {
 }
 
 /// When and where two actors touched.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Touch {
     /// In seconds, as a clash's `start` is.
@@ -131,13 +196,30 @@ impl Clash {
     pub(super) fn new(
         staged: &Scene,
         (index, take): (usize, &Take),
-        (subject, run): (Subject, Run),
+        (subject, run): &(Subject, Run),
         has_size: bool,
     ) -> Self {
         let actors = subject.actors.map(|actor| &staged.actors[actor]);
-        let mut lengths: Vec<_> = run.bones.into_iter().collect();
-        lengths.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-        let nodes: Vec<_> = lengths.into_iter().map(|(nodes, _)| nodes).collect();
+        let nodes = longest_first(run.bones.clone());
+        let data = actors.map(|actor| &*actor.model.data);
+        let cloths = || run.cloths.iter().map(|(cloths, length)| (cloths, *length));
+        let meshes = longest_first(cloths().map(|(cloths, length)| {
+            let node = |side: usize| data[side].surface.meshes[cloths[side].0].node;
+            (
+                [0, 1].map(|side| data[side].skeleton.names[node(side)].to_string()),
+                length,
+            )
+        }));
+        let mut materials = longest_first(cloths().map(|(cloths, length)| {
+            let name = |side: usize| data[side].appearance.material_names.get(cloths[side].1?);
+            (
+                [0, 1].map(|side| name(side).cloned().unwrap_or_default()),
+                length,
+            )
+        }));
+        if materials.as_flattened().iter().all(String::is_empty) {
+            materials.clear();
+        }
         let names = |nodes: &[usize; 2]| {
             [0, 1].map(|side| actors[side].model.data.skeleton.names[nodes[side]].to_string())
         };
@@ -150,9 +232,6 @@ impl Clash {
         }
         let own_clip = |actor| TakeClip::new(staged, actor, staged.actors[actor].clip?);
         let clip = (take.clip.clone()).or_else(|| subject.actors.into_iter().find_map(own_clip));
-        let touch = run
-            .touch
-            .filter(|_| run.size == 0.0 && run.contained.is_none());
         let to_microseconds = |frame: &u32| (take.seconds(*frame) * 1e6).round() / 1e6;
         Self {
             a: actors[0].name.clone(),
@@ -166,29 +245,105 @@ impl Clash {
             bones: nodes.iter().map(names).collect(),
             bone_occurrences,
             size: has_size.then_some(run.size),
-            worst_frame: has_size.then_some(run.worst_frame),
+            worst_frame: has_size.then_some(match subject.is_floor {
+                true => run.farthest.frame,
+                false => run.longest.frame,
+            }),
+            meshes,
+            materials,
+            depth: None,
+            visible: None,
+            severity: None,
+            event: None,
+            at_rest: false,
+            floor: None,
             contained: run.contained.map(|actor| staged.actors[actor].name.clone()),
-            between_frames: touch.map(|(frames, point)| Touch {
+            between_frames: run.touch_between_frames().map(|(frames, point)| Touch {
                 time: take.seconds_at(frames),
                 point,
             }),
             spring_bones: run.size_on_springs > run.size / 2.0,
             baseline: None,
+            note: None,
             take: index,
             actors: subject.actors,
             nodes,
         }
     }
+
+    /// Makes the floor its second side.
+    pub(super) fn sink(&mut self, height: f64) {
+        (self.b, self.floor) = (FLOOR.into(), Some(height));
+        let lists = [&mut self.bones, &mut self.meshes, &mut self.materials];
+        (lists.into_iter().flatten()).for_each(|[_, name]| *name = FLOOR.into());
+        (self.bone_occurrences.iter_mut()).for_each(|[_, occurrence]| *occurrence = None);
+    }
+
+    pub(super) fn set_rank(&mut self, rank: Rank) {
+        self.worst_frame = Some(rank.worst_frame);
+        self.depth = Some(rank.depth);
+        self.visible = Some((rank.visible * 1e3).round() / 1e3);
+        self.severity = Some(rank.severity);
+        self.at_rest = rank.at_rest;
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        Subject {
+            is_floor: self.floor.is_some(),
+            ..Subject::of(self.actors, self.nodes.first().copied().unwrap_or_default())
+        }
+    }
+
+    /// What to call each side: its mesh, with its bone in brackets, and first its actor if `with_actors`.
+    /// Two materials of one mesh are named too, as in `Body/Sleeve (forearm)`.
+    pub fn labels(&self, with_actors: bool) -> [String; 2] {
+        let meshes = self.meshes.first();
+        let is_one_mesh = self.a == self.b && meshes.is_some_and(|[one, other]| one == other);
+        let materials = (self.materials.first()).filter(|[one, other]| is_one_mesh && one != other);
+        [(0, &self.a), (1, &self.b)].map(|(side, actor)| {
+            let Some(bone) = self.bones.first().map(|bones| &bones[side]) else {
+                let is_inside = self.contained.as_ref() == Some(actor);
+                return format!("{actor}{}", if is_inside { " (inside)" } else { "" });
+            };
+            let mesh = meshes.map_or(bone, |meshes| &meshes[side]);
+            let mut label = mesh.clone();
+            if let Some(material) = materials
+                .map(|both| &both[side])
+                .filter(|one| !one.is_empty())
+            {
+                label += &format!("/{material}");
+            }
+            if mesh != bone {
+                label += &format!(" ({bone})");
+            }
+            let is_floor = side == 1 && self.floor.is_some();
+            match with_actors && !is_floor {
+                true => format!("{actor}: {label}"),
+                false => label,
+            }
+        })
+    }
+}
+
+/// Each distinct key, by the sum of its lengths.
+fn longest_first<K: Ord>(lengths: impl IntoIterator<Item = (K, f64)>) -> Vec<K> {
+    let mut sums = BTreeMap::<K, f64>::new();
+    for (key, length) in lengths {
+        *sums.entry(key).or_default() += length;
+    }
+    let mut sums = Vec::from_iter(sums);
+    sums.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+    sums.into_iter().map(|(key, _)| key).collect()
 }
 
 /// How a clash compares with a baseline. The later here, the worse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
     /// The baseline has it.
     Known,
-    /// It is over a quarter larger than the baseline's.
+    /// It is much larger than the baseline's, or lasts much longer, or goes much deeper.
     Grown,
     /// These parts did not clash in this clip.
     New,

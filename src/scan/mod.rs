@@ -16,28 +16,51 @@
 //! # Ok::<(), occlide::Error>(())
 //! ```
 //!
-//! [`Scan`] is the same work in steps, with progress, and [`Baseline`] compares the [`Findings`]
-//! with earlier ones. `docs/scanning.md` has the rules.
+//! [`Scan`] is the same work in steps, with progress. [`Findings::rows`] puts what matters most
+//! first, and a [`Baseline`] holds what has been accepted. `docs/scanning.md` has the rules.
 
-// A scene is played in `takes`. The `sieve` drops the crossings that do not count, and `runs` joins
-// the rest into runs of frames. `scanner` drives the three.
+// A scene is played in `takes`. The `sieve` drops the crossings that do not count, and the `tracker`
+// joins the rest into `runs` of frames. After each take, `ranking` has the `gauge` measure each run's
+// `depth` and `visibility`, and `events` groups the runs. `scanner` drives it all.
 
 mod baseline;
 mod creases;
+mod depth;
 mod differences;
 mod distance;
 mod earlier;
+mod events;
+mod figure;
 mod findings;
+mod flags;
+pub(crate) mod floor;
+mod gauge;
+mod job;
+mod ledger;
 mod options;
 pub(crate) mod parts;
+mod project;
 mod props;
+mod ranking;
+mod reopen;
+mod rows;
 mod runs;
 mod scanner;
-mod sieve;
+pub(crate) mod sieve;
 mod takes;
+mod tracker;
+mod view;
+mod viewer;
+mod viewpoint;
+mod visibility;
 
 pub use baseline::Baseline;
 pub use findings::{Clash, Findings, ScannedClip, Standing, Touch};
+pub use job::Job;
 pub use options::{Distance, Options};
+pub use project::Project;
+pub use rows::Row;
 pub use scanner::{Scan, scan};
 pub use takes::{Take, TakeClip};
+pub use view::View;
+pub use viewer::Viewer;

@@ -4,11 +4,19 @@ use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
+use super::viewer::Viewer;
 use crate::error::{Error, Result, require};
+use crate::model::Model;
 use crate::scene::pattern::require_matches;
 use crate::scene::{Pattern, Scene, SceneActor};
 
+/// Before a glob, it has it pick materials, and no meshes or bones.
+pub(super) const MATERIAL_PREFIX: &str = "material:";
+
 /// What to scan, and what to leave out. Messages call each field by its flag of `occlide scan`.
+///
+/// A pattern for meshes or bones picks materials if it starts with `material:`, or if it matches
+/// no mesh or bone.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -37,6 +45,12 @@ pub struct Options {
     pub ignore: Vec<Pattern>,
     /// Leave out the clashes of these meshes or bones with those.
     pub ignore_pairs: Vec<[Pattern; 2]>,
+    /// Whatever sinks below this height is a clash.
+    pub floor: Option<f64>,
+    /// Judge what can be seen from here, and not from all around.
+    pub camera: Option<Viewer>,
+    /// Whether clashes get their depth, visibility, severity and event, as they do by default.
+    pub ranks: bool,
 }
 
 impl Default for Options {
@@ -54,6 +68,9 @@ impl Default for Options {
             min_size: None,
             ignore: Vec::new(),
             ignore_pairs: Vec::new(),
+            floor: None,
+            camera: None,
+            ranks: true,
         }
     }
 }
@@ -68,6 +85,8 @@ impl Options {
             ("--ignore", !self.ignore.is_empty()),
             ("--ignore-pair", !self.ignore_pairs.is_empty()),
             ("--min-size", self.min_size.is_some()),
+            ("--floor", self.floor.is_some()),
+            ("--camera", self.camera.is_some()),
         ];
         (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag))
     }
@@ -84,11 +103,29 @@ impl Options {
         let [shown, all] = [false, true].map(|with_hidden| {
             Vec::from_iter((actors.iter()).flat_map(|actor| part_names(actor, with_hidden)))
         });
-        let [between, pairs] = [&self.between, &self.ignore_pairs].map(|list| list.as_flattened());
         require_matches("--clips", &self.clips, "clip", &clips)?;
-        require_matches("--between", between, "shown mesh or bone", &shown)?;
-        require_matches("--ignore", &self.ignore, "mesh or bone", &all)?;
-        require_matches("--ignore-pair", pairs, "mesh or bone", &all)
+        let materials = actors.iter().flat_map(|actor| material_names(&actor.model));
+        let materials = Vec::from_iter(materials);
+        let prefixed = (materials.iter()).map(|name| format!("{MATERIAL_PREFIX}{name}"));
+        let prefixed = Vec::from_iter(prefixed);
+        let prefixed = Vec::from_iter(prefixed.iter().map(String::as_str));
+        let [between, pairs] = [&self.between, &self.ignore_pairs].map(|list| list.as_flattened());
+        for (flag, globs, kind, names) in [
+            ("--between", between, "shown mesh or bone", &shown),
+            ("--ignore", &self.ignore, "mesh or bone", &all),
+            ("--ignore-pair", pairs, "mesh or bone", &all),
+        ] {
+            for glob in globs {
+                let matches = |names: &[&str]| names.iter().any(|name| glob.matches(name));
+                let glob_alone = std::slice::from_ref(glob);
+                if glob.as_str().starts_with(MATERIAL_PREFIX) && !matches(names) {
+                    require_matches(flag, glob_alone, "material", &prefixed)?;
+                } else if matches(&all) || !matches(&materials) {
+                    require_matches(flag, glob_alone, kind, names)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn check_numbers(&self) -> Result<()> {
@@ -102,6 +139,10 @@ impl Options {
         require!(
             fps > 0.0 && fps.is_finite(),
             "--fps {fps}: it must be finite and above zero"
+        );
+        require!(
+            self.floor.is_none_or(|height| (height as f32).is_finite()),
+            "--floor must be finite"
         );
         let near = (self.near)
             .map(|(Distance::SceneUnits(number) | Distance::ShareOfHeight(number))| number);
@@ -118,8 +159,13 @@ impl Options {
     }
 }
 
+fn material_names(model: &Model) -> impl Iterator<Item = &str> {
+    let names = model.data.appearance.material_names.iter();
+    names.map(String::as_str).filter(|name| !name.is_empty())
+}
+
 /// The names of an actor's bones and meshes.
-fn part_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
+pub(super) fn part_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
     let surface = &actor.model.data.surface;
     let mut is_named = vec![false; actor.model.node_names().len()];
     (surface.joints.iter()).for_each(|joint| is_named[joint.node] = true);

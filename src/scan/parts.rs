@@ -6,8 +6,9 @@
 //! triangles were already near each other at rest.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::distance::are_within;
 use super::options::Distance;
@@ -29,8 +30,14 @@ pub struct Parts {
     model: Model,
     /// Every vertex at rest, in model space.
     rest: Vec<Vec3>,
+    /// And every node.
+    rest_nodes: Vec<Affine3A>,
     height: f32,
     part_of_node: Vec<usize>,
+    /// The node with the most weight on each vertex.
+    node_of_vertex: Vec<usize>,
+    /// Worked out when a depth is first measured.
+    piece_of_vertex: OnceLock<Vec<u32>>,
     /// For each node, whether it is a rigid mesh and all that its parent carries. The two are then one step of the skeleton.
     stands_for_parent: Vec<bool>,
     /// Parts that one triangle spans, each pair in order. An IK rig's foot hangs from the root, and only this ties it to the shin.
@@ -58,8 +65,10 @@ impl Parts {
 
         let rigid = surface.meshes.iter().filter(|mesh| !mesh.is_skinned);
         let props: HashSet<_> = rigid.map(|mesh| mesh.node).collect();
-        let part_of_node =
-            fold_short_chains(data, own_bounds.clone(), &props, SHORT_CHAIN * height);
+        let mut pose = Pose::default();
+        data.sample(None, &mut pose);
+        let short = SHORT_CHAIN * height;
+        let part_of_node = fold_short_chains(data, &pose, own_bounds.clone(), &props, short);
 
         let mut carried: Vec<_> = own_bounds
             .iter()
@@ -86,8 +95,11 @@ impl Parts {
         Self {
             model: model.clone(),
             rest,
+            rest_nodes: pose.nodes,
             height,
             part_of_node,
+            node_of_vertex,
+            piece_of_vertex: OnceLock::new(),
             stands_for_parent: stands_for_parent.collect(),
             joined_by_skin,
         }
@@ -96,6 +108,32 @@ impl Parts {
     /// The part that a node belongs to.
     pub fn part_of(&self, node: usize) -> usize {
         self.part_of_node[node]
+    }
+
+    /// The node with the most weight on a vertex.
+    pub(super) fn node_of(&self, vertex: u32) -> usize {
+        self.node_of_vertex[vertex as usize]
+    }
+
+    /// Whether any corner of a triangle belongs to a part.
+    pub(super) fn holds(&self, part: usize, triangle: u32) -> bool {
+        let corners = self.model.triangles()[triangle as usize];
+        (corners.iter()).any(|&vertex| self.part_of(self.node_of(vertex)) == part)
+    }
+
+    /// A number that the triangles of one connected piece of a mesh share.
+    pub(super) fn piece_of(&self, triangle: u32) -> u32 {
+        let pieces = (self.piece_of_vertex).get_or_init(|| self.model.data.surface.piece_numbers());
+        pieces[self.model.triangles()[triangle as usize][0] as usize]
+    }
+
+    pub(super) fn rest_node(&self, node: usize) -> Affine3A {
+        self.rest_nodes[node]
+    }
+
+    /// At rest, in the model's units.
+    pub(super) fn height(&self) -> f32 {
+        self.height
     }
 
     /// A distance in this model's own units, for an actor of that scale.
@@ -165,6 +203,7 @@ impl Parts {
 /// Each node's part. `bounds` holds the box of each node's own vertices at rest.
 fn fold_short_chains(
     data: &ModelData,
+    rest: &Pose,
     mut bounds: Vec<Aabb>,
     props: &HashSet<usize>,
     short: f32,
@@ -175,8 +214,6 @@ fn fold_short_chains(
             bounds[parent] = bounds[parent].union(bounds[node]);
         }
     }
-    let mut rest = Pose::default();
-    data.sample(None, &mut rest);
     let bones: HashSet<_> = data.surface.joints.iter().map(|joint| joint.node).collect();
 
     let mut part_of_node: Vec<_> = (0..bounds.len()).collect();
@@ -199,6 +236,12 @@ fn fold_short_chains(
 /// The mesh that holds a triangle.
 pub(super) fn mesh_of(surface: &Surface, triangle: u32) -> usize {
     (surface.meshes).partition_point(|mesh| mesh.triangles.end <= triangle as usize)
+}
+
+/// The material of a triangle of a mesh.
+pub(super) fn material_of(mesh: &Mesh, triangle: u32) -> Option<usize> {
+    let patch = (mesh.patches).partition_point(|patch| patch.triangles.end <= triangle as usize);
+    mesh.patches.get(patch)?.material
 }
 
 fn heaviest_node(surface: &Surface, vertex: usize) -> usize {

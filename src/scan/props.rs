@@ -49,7 +49,8 @@ impl PropWatch {
         always.retain(|pair| crossing.contains(pair));
     }
 
-    /// One sentence for each group of alternatives, with the `--hide` that keeps the first.
+    /// One sentence for each group of alternatives, the main hand's first, with the `--hide`
+    /// that keeps one of them.
     pub fn hints(&self, scene: &Scene, sieve: &Sieve) -> Vec<String> {
         let mut groups: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
         for &(actor, meshes) in self.always_crossing.iter().flatten() {
@@ -65,20 +66,63 @@ impl PropWatch {
                     .extend([one.node, other.node]);
             }
         }
-        let hint = |((actor, parent), nodes): ((usize, usize), BTreeSet<usize>)| {
-            let names = &scene.actors[actor].model.data.skeleton.names;
-            let props: Vec<&str> = nodes.iter().map(|&node| &*names[node]).collect();
-            let flags = props[1..].iter().map(|name| hide_flag(name));
-            format!(
-                "{} overlap on {} in every frame, so they may be alternative props. Keep one and hide the rest, such as with: {}",
-                props.join(", "),
-                names[parent],
-                flags.collect::<Vec<_>>().join(" ")
-            )
-        };
-        let hints: BTreeSet<_> = groups.into_iter().map(hint).collect();
-        hints.into_iter().collect()
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_by_key(|&((actor, parent), _)| (actor, !is_right_hand(scene, actor, parent)));
+        let mut hints = Vec::new();
+        for groups in groups.chunk_by(|((one, _), _), ((other, _), _)| one == other) {
+            let names = &scene.actors[groups[0].0.0].model.data.skeleton.names;
+            for (place, ((_, parent), nodes)) in groups.iter().enumerate() {
+                let props: Vec<&str> = nodes.iter().map(|&node| &*names[node]).collect();
+                let is_off_hand = place > 0 || has_word(&names[*parent], ["l", "left"]);
+                let kept = (props.iter()).min_by_key(|name| unfitness(name, is_off_hand));
+                let spare = props.iter().filter(|&name| Some(name) != kept);
+                let hint = format!(
+                    "{} overlap on {} in every frame, so they may be alternative props. Keep {} and hide the rest with: {}",
+                    props.join(", "),
+                    names[*parent],
+                    kept.unwrap_or(&"one"),
+                    Vec::from_iter(spare.map(|name| hide_flag(name))).join(" ")
+                );
+                if !hints.contains(&hint) {
+                    hints.push(hint);
+                }
+            }
+        }
+        hints
     }
+}
+
+/// Whether a node, or the nearest above it that names a side, is on the right.
+fn is_right_hand(scene: &Scene, actor: usize, node: usize) -> bool {
+    let skeleton = &scene.actors[actor].model.data.skeleton;
+    let lineage = std::iter::successors(Some(node), |&node| skeleton.parents[node]);
+    let mut names = lineage.map(|node| &*skeleton.names[node]);
+    let sided = names.find(|name| has_word(name, ["r", "right", "l", "left"]));
+    sided.is_some_and(|name| has_word(name, ["r", "right"]))
+}
+
+/// Whether a name such as `hand.R` or `RightHand` holds any of these words, which are in lower case.
+fn has_word<const N: usize>(name: &str, words: [&str; N]) -> bool {
+    let letters = Vec::from_iter(name.chars());
+    let are_joined = |one: &char, next: &char| {
+        one.is_alphabetic() && next.is_alphabetic() && !(one.is_lowercase() && next.is_uppercase())
+    };
+    let mut own = letters.chunk_by(are_joined).map(String::from_iter);
+    own.any(|word| words.contains(&&*word.to_lowercase()))
+}
+
+/// The lower, the likelier a hand is to hold a prop. A shield goes with a one-handed weapon, and a
+/// second sword is the exception.
+fn unfitness(name: &str, is_off_hand: bool) -> [bool; 3] {
+    let letters = name
+        .to_lowercase()
+        .replace(|one: char| !one.is_alphanumeric(), "");
+    let says = |words: &[&str]| words.iter().any(|word| letters.contains(word));
+    [
+        says(&["offhand"]),
+        says(&["shield"]) != is_off_hand,
+        says(&["2h", "twohand"]),
+    ]
 }
 
 /// The flag that hides the mesh of this name, for a POSIX shell.

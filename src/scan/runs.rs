@@ -1,26 +1,61 @@
 //! Joins what each frame found into clashes: unbroken runs of frames.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::sieve::{Sieve, length};
-use crate::report::{Crossing, Pair, Report, Verdict};
+use glam::Vec3A;
+
+use super::sieve::{Cloth, Sieve, length};
+use crate::report::{Crossing, Pair, Report};
 use crate::scene::Spawned;
 
-/// What clashes: two actors, or two parts of one.
+/// What clashes: two actors, two parts of one, or a part and the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject {
     /// Indices in the scene.
     pub actors: [usize; 2],
     /// Within one actor, the nodes that name the parts.
     pub parts: Option<[usize; 2]>,
+    /// Both sides are then the part that has sunk.
+    pub is_floor: bool,
 }
 
 impl Subject {
     pub fn of(actors: [usize; 2], bones: [usize; 2]) -> Self {
-        let parts = (actors[0] == actors[1]).then_some(bones);
-        Self { actors, parts }
+        Self {
+            parts: (actors[0] == actors[1]).then_some(bones),
+            ..Self::whole(actors)
+        }
     }
+
+    pub fn whole(actors: [usize; 2]) -> Self {
+        Self {
+            actors,
+            parts: None,
+            is_floor: false,
+        }
+    }
+
+    pub fn sunk(actor: usize, part: usize) -> Self {
+        Self {
+            is_floor: true,
+            ..Self::of([actor; 2], [part; 2])
+        }
+    }
+}
+
+/// Where a curve's middle lies on each side, in that side's rest pose.
+pub type Anchors = [Vec3A; 2];
+
+/// One frame of a run, kept so that it can be measured.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    pub frame: u32,
+    /// Each crossing has its sides in the subject's order.
+    pub curve: Arc<[Crossing]>,
+    /// How far the curve has slid over the two surfaces since it began, or how deep a part has sunk.
+    pub drift: f32,
 }
 
 /// A subject over an unbroken run of frames.
@@ -28,13 +63,19 @@ impl Subject {
 pub struct Run {
     pub frames: RangeInclusive<u32>,
     /// The first frame in which the curve along which the surfaces cross is longest.
-    pub worst_frame: u32,
-    /// That curve's length.
+    pub longest: Sample,
+    /// The frame with the most drift. A blade that sinks deeper has no longer a curve, but it has this.
+    pub farthest: Sample,
+    /// What drift is measured from.
+    pub anchors: Option<Anchors>,
+    /// The longest curve's length.
     pub size: f64,
     /// How much of it lies on spring bones.
     pub size_on_springs: f64,
     /// Each pair of nodes that crossed, and its longest share of the curve in any frame.
     pub bones: BTreeMap<[usize; 2], f64>,
+    /// The same for meshes and materials.
+    pub cloths: BTreeMap<[Cloth; 2], f64>,
     /// An actor that lay inside the other in some frame.
     pub contained: Option<usize>,
     /// The first touch on the way to a frame in which nothing crossed: when, in frames, and where.
@@ -42,34 +83,47 @@ pub struct Run {
 }
 
 impl Run {
-    fn at(frame: u32) -> Self {
+    pub fn at(frame: u32) -> Self {
+        let sample = Sample {
+            frame,
+            ..Sample::default()
+        };
         Self {
             frames: frame..=frame,
-            worst_frame: frame,
+            longest: sample.clone(),
+            farthest: sample,
+            anchors: None,
             size: 0.0,
             size_on_springs: 0.0,
             bones: BTreeMap::new(),
+            cloths: BTreeMap::new(),
             contained: None,
             touch: None,
         }
     }
 
-    fn extend(&mut self, next: Self) {
-        self.frames = *self.frames.start()..=*next.frames.end();
-        if next.size > self.size {
-            (self.size, self.worst_frame) = (next.size, next.worst_frame);
-            self.size_on_springs = next.size_on_springs;
+    /// A frame's run of a subject that crosses along a curve.
+    pub fn along(frame: u32, subject: Subject, curve: Vec<Crossing>, sieve: &Sieve) -> Self {
+        let mut run = Self::at(frame);
+        let actors = subject.actors;
+        for crossing in &curve {
+            let length = length(crossing);
+            run.size += length;
+            if sieve.is_on_springs(actors, crossing) {
+                run.size_on_springs += length;
+            }
+            let bones = subject.parts.unwrap_or(crossing.nodes);
+            *run.bones.entry(bones).or_default() += length;
+            let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], crossing.triangles[side]));
+            *run.cloths.entry(cloths).or_default() += length;
         }
-        for (bones, length) in next.bones {
-            let longest = self.bones.entry(bones).or_default();
-            *longest = longest.max(length);
-        }
-        self.contained = self.contained.or(next.contained);
-        self.touch = self.touch.or(next.touch);
+        run.longest.curve = curve.into();
+        run.farthest = run.longest.clone();
+        run
     }
 
     /// A frame's run of two actors that collide, though no crossing of theirs counts in it.
-    fn without_curve(
+    pub fn without_curve(
         frame: u32,
         pair: &Pair,
         actors: [usize; 2],
@@ -86,6 +140,8 @@ impl Run {
             )
         {
             run.bones.insert(bones, 0.0);
+            let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], spots[side].triangle));
+            run.cloths.insert(cloths, 0.0);
             run.touch = Some((f64::from(frame) - 1.0 + impact.fraction, impact.point));
         }
         let is_inside = pair.contained.is_some() || (!has_crossed && touch.is_none());
@@ -97,18 +153,46 @@ impl Run {
         }
         run.touch.is_some().then_some(run)
     }
+
+    /// Its first touch, if its surfaces cross in none of its frames.
+    pub fn touch_between_frames(&self) -> Option<(f64, [f64; 3])> {
+        (self.touch).filter(|_| self.size == 0.0 && self.contained.is_none())
+    }
+
+    fn extend(&mut self, next: Self) {
+        self.frames = *self.frames.start()..=*next.frames.end();
+        if next.size > self.size {
+            (self.size, self.longest) = (next.size, next.longest);
+            self.size_on_springs = next.size_on_springs;
+        }
+        if next.farthest.drift > self.farthest.drift {
+            self.farthest = next.farthest;
+        }
+        keep_longest(&mut self.bones, next.bones);
+        keep_longest(&mut self.cloths, next.cloths);
+        self.anchors = self.anchors.or(next.anchors);
+        self.contained = self.contained.or(next.contained);
+        self.touch = self.touch.or(next.touch);
+    }
+}
+
+fn keep_longest<K: Ord>(lengths: &mut BTreeMap<K, f64>, next: BTreeMap<K, f64>) {
+    for (key, length) in next {
+        let longest = lengths.entry(key).or_default();
+        *longest = longest.max(length);
+    }
 }
 
 /// Runs of frames. It keeps nothing of a frame but what that adds to a run.
 #[derive(Default)]
 pub struct Runs {
-    open: BTreeMap<Subject, Run>,
+    pub open: BTreeMap<Subject, Run>,
     ended: Vec<(Subject, Run)>,
 }
 
 impl Runs {
     /// Takes what the next frame found, and ends every other run.
-    fn advance(&mut self, mut found: BTreeMap<Subject, Run>) {
+    pub fn advance(&mut self, mut found: BTreeMap<Subject, Run>) {
         for (subject, mut run) in std::mem::take(&mut self.open) {
             match found.get_mut(&subject) {
                 Some(next) => {
@@ -122,59 +206,10 @@ impl Runs {
     }
 
     /// Every run, by actors and then by time.
-    pub fn finish(mut self) -> impl Iterator<Item = (Subject, Run)> {
+    pub fn finish(mut self) -> Vec<(Subject, Run)> {
         self.ended.extend(self.open);
-        (self.ended)
-            .sort_by_key(|(subject, run)| (subject.actors, *run.frames.start(), subject.parts));
-        self.ended.into_iter()
-    }
-}
-
-/// The clashes of one take, and the frames in which a pair got no answer.
-#[derive(Default)]
-pub struct Tracker {
-    pub clashes: Runs,
-    pub untested: Runs,
-}
-
-impl Tracker {
-    /// Frames must come in order.
-    pub fn add(&mut self, frame: u32, report: &Report, spawned: &Spawned, sieve: &Sieve) {
-        let mut clashes = BTreeMap::new();
-        let mut untested = BTreeMap::new();
-        let mut crossed = BTreeSet::new();
-        for (actors, crossing) in crossings_by_actors(report, spawned) {
-            crossed.insert(actors);
-            if let Some(bones) = sieve.bones(actors, crossing) {
-                let run =
-                    (clashes.entry(Subject::of(actors, bones))).or_insert_with(|| Run::at(frame));
-                run.size += length(crossing);
-                if sieve.is_on_springs(actors, crossing) {
-                    run.size_on_springs += length(crossing);
-                }
-                *run.bones.entry(bones).or_default() += length(crossing);
-            }
-        }
-        for pair in report.pairs() {
-            let (Some(a), Some(b)) = (spawned.index_of(pair.a), spawned.index_of(pair.b)) else {
-                continue;
-            };
-            let subject = Subject {
-                actors: [a, b],
-                parts: None,
-            };
-            if pair.verdict == Verdict::Untested {
-                untested.insert(subject, Run::at(frame));
-            } else if pair.verdict == Verdict::Colliding
-                && a != b
-                && !clashes.contains_key(&subject)
-            {
-                let run = Run::without_curve(frame, pair, [a, b], crossed.contains(&[a, b]), sieve);
-                clashes.extend(run.map(|run| (subject, run)));
-            }
-        }
-        self.clashes.advance(clashes);
-        self.untested.advance(untested);
+        (self.ended).sort_by_key(|(subject, run)| (subject.actors, *run.frames.start(), *subject));
+        self.ended
     }
 }
 
@@ -187,4 +222,30 @@ pub fn crossings_by_actors<'a>(
         let [a, b] = crossing.actors.map(|actor| spawned.index_of(actor));
         Some(([a?, b?], crossing))
     })
+}
+
+/// The crossings of a report that count, by subject, each with its sides in that subject's order.
+pub fn curves(
+    report: &Report,
+    spawned: &Spawned,
+    sieve: &Sieve,
+) -> BTreeMap<Subject, Vec<Crossing>> {
+    let mut curves = BTreeMap::<_, Vec<_>>::new();
+    for (actors, crossing) in crossings_by_actors(report, spawned) {
+        let Some(bones) = sieve.bones(actors, crossing) else {
+            continue;
+        };
+        let mut crossing = crossing.clone();
+        let place = |side: usize| {
+            let part = sieve.parts(actors[side]).part_of(crossing.nodes[side]);
+            (actors[side], part, crossing.triangles[side])
+        };
+        if place(0) > place(1) {
+            crossing.triangles.reverse();
+            crossing.nodes.reverse();
+        }
+        let subject = Subject::of(actors, bones);
+        curves.entry(subject).or_default().push(crossing);
+    }
+    curves
 }

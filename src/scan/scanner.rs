@@ -3,17 +3,23 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use serde_json::json;
-
-use super::findings::{Clash, Findings, Flags, ScannedClip};
+use super::events::Candidate;
+use super::figure::Stage;
+use super::findings::{Clash, Findings, ScannedClip};
+use super::flags::flags;
+use super::floor::Floor;
 use super::options::Options;
 use super::props::PropWatch;
-use super::runs::{Subject, Tracker, crossings_by_actors};
+use super::ranking::{Ranker, RestPose};
+use super::rows::number_events;
+use super::runs::{Subject, crossings_by_actors, curves};
 use super::sieve::Sieve;
 use super::takes::{self, Take};
+use super::tracker::Tracker;
+use super::viewer::Eye;
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::error::{Error, Result, require};
-use crate::scene::{Extras, Pattern, Scene, Spawned};
+use crate::scene::{Extras, Scene, Spawned};
 use crate::world::World;
 use crate::world::playback::{Pace, Playback};
 use crate::{Actors, Method, Report, Settings};
@@ -33,12 +39,13 @@ pub fn scan(world: &mut World, scene: &Scene, options: &Options) -> Result<Findi
 /// The scan of one scene, planned and ready to run.
 pub struct Scan {
     /// Its actors alone, since each take copies it.
-    scene: Scene,
+    pub(super) scene: Scene,
     extras: Extras,
     options: Options,
     takes: Vec<Take>,
     warnings: Vec<String>,
-    sieve: Sieve,
+    pub(super) sieve: Sieve,
+    pub(super) eye: Option<Eye>,
     neighbourhoods: Neighbourhoods,
 }
 
@@ -48,6 +55,10 @@ impl Scan {
     /// Patterns may be meant for other scenes, so they are left to [`Options::check_patterns`].
     pub fn new(scene: &Scene, options: &Options) -> Result<Self> {
         options.check_numbers()?;
+        let eye = options
+            .camera
+            .as_ref()
+            .map(|viewer| Eye::new(viewer, scene));
         let extras = scene.file.extras.clone();
         let scene = Scene {
             actors: scene.actors.clone(),
@@ -56,7 +67,10 @@ impl Scan {
         let takes = takes::plan(&scene, options)?;
         let mut warnings = Vec::from_iter(takes::skipped_keys(&scene, &takes)?);
         warnings.extend(takes::skipped_clips(&scene, &takes));
-        if scene.actors.len() == 1 && !options.tests_within_actors(&scene) {
+        if scene.actors.len() == 1
+            && !options.tests_within_actors(&scene)
+            && options.floor.is_none()
+        {
             warnings.push(
                 "one actor has nothing to clash with; --self tests its parts against each other"
                     .into(),
@@ -69,12 +83,18 @@ impl Scan {
                 false => Neighbourhoods::default(),
             },
             sieve,
+            eye: eye.transpose()?,
             options: options.clone(),
             scene,
             extras,
             takes,
             warnings,
         })
+    }
+
+    /// What it was asked for.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// What it plays, in order.
@@ -120,12 +140,18 @@ impl Scan {
             clashes: Vec::new(),
             untested: Vec::new(),
             hints: Vec::new(),
-            settings: self.flags(&settings),
+            settings: flags(&self.options, &self.scene, &settings),
         };
         let pace = Pace {
             retests: true,
             ..Pace::default()
         };
+        let floor = self.options.floor.map(|height| Floor {
+            height,
+            tolerance: settings.precision,
+        });
+        let rest = (has_sizes && self.options.ranks).then(|| self.rest_pose(world, &settings));
+        let rest = rest.transpose()?;
         let mut props = PropWatch::default();
         for (index, take) in self.takes.iter().enumerate() {
             findings
@@ -135,7 +161,8 @@ impl Scan {
                     frames: take.frames,
                 }));
             let staged = take.stage(&self.scene)?;
-            let mut tracker = Tracker::default();
+            let rest_anchors = rest.as_ref().map(|rest| &rest.anchors);
+            let mut tracker = Tracker::new(Stage::new(&staged)?, &self.sieve, floor, rest_anchors);
             self.with_actors(world, &staged, &settings, |world, spawned| {
                 let mut playback = TakePlayback {
                     take,
@@ -143,29 +170,97 @@ impl Scan {
                     spawned,
                     is_swept: self.options.swept,
                     on_report: |frame, report: &Report| {
-                        tracker.add(frame, report, spawned, &self.sieve);
+                        tracker.add(frame, take.seconds(frame), report, spawned)?;
                         props.add(report, &staged, spawned);
                         progress(take, frame)
                     },
                 };
                 world.run(0..take.frames.into(), pace, &mut playback)
             })?;
-            let describe = |run, has_size| Clash::new(&staged, (index, take), run, has_size);
-            (findings.clashes).extend(tracker.clashes.finish().map(|run| describe(run, has_sizes)));
-            (findings.untested).extend(tracker.untested.finish().map(|run| describe(run, false)));
+            self.describe(
+                world,
+                index,
+                tracker,
+                (has_sizes, rest.as_ref()),
+                &mut findings,
+            )?;
         }
 
-        // An actor inside another, or through it between two frames, is never too small to matter.
-        (findings.clashes).retain(|clash| {
-            let has_no_curve = clash.contained.is_some() || clash.between_frames.is_some();
-            has_no_curve || clash.size >= self.options.min_size
-        });
+        number_events(&mut findings.clashes);
         if self.tests_within_actors() {
             let size = |clash: &Clash| clash.size.unwrap_or(0.0);
             (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
         }
         findings.hints = props.hints(&self.scene, &self.sieve);
         Ok(findings)
+    }
+
+    /// Finds what crosses within each actor while it plays no clip.
+    fn rest_pose(&self, world: &mut World, settings: &Settings) -> Result<RestPose> {
+        if !self.tests_within_actors() {
+            return Ok(RestPose::default());
+        }
+        let mut scene = self.scene.clone();
+        scene.actors.iter_mut().for_each(|actor| actor.clip = None);
+        let curves = self.with_actors(world, &scene, settings, |world, spawned| {
+            Ok::<_, Error>(curves(&world.test()?, spawned, &self.sieve))
+        })?;
+        RestPose::new(&mut Stage::new(&scene)?, &self.sieve, curves)
+    }
+
+    /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them.
+    fn describe(
+        &self,
+        world: &mut World,
+        index: usize,
+        mut tracker: Tracker,
+        (has_sizes, rest): (bool, Option<&RestPose>),
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let (take, staged) = (&self.takes[index], tracker.stage.scene);
+        let describe = |run: &_, has_size| Clash::new(staged, (index, take), run, has_size);
+        let untested = tracker.untested.finish();
+        (findings.untested).extend(untested.iter().map(|run| describe(run, false)));
+
+        let mut runs = tracker.clashes.finish();
+        // What is inside, under the floor, or through between two frames is never too small to matter.
+        runs.retain(|(subject, run)| {
+            let has_no_curve = run.contained.is_some()
+                || run.touch_between_frames().is_some()
+                || (subject.is_floor && run.size == 0.0);
+            has_no_curve || Some(run.size) >= self.options.min_size
+        });
+        let first = findings.clashes.len();
+        for run in &runs {
+            let mut clash = describe(run, has_sizes);
+            if let Some(height) = self.options.floor.filter(|_| run.0.is_floor) {
+                clash.sink(height);
+            }
+            findings.clashes.push(clash);
+        }
+        let Some(rest) = rest else { return Ok(()) };
+        let ranker = Ranker {
+            sieve: &self.sieve,
+            rest,
+            eye: self.eye,
+        };
+        let ranks = ranker.rank(world, &mut tracker.stage, take, &runs)?;
+        let candidates = runs
+            .iter()
+            .zip(&ranks)
+            .map(|((subject, run), rank)| Candidate {
+                subject: *subject,
+                run,
+                severity: rank.severity,
+                at_rest: rank.at_rest,
+            });
+        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take.fps(), &self.sieve);
+        for ((clash, rank), leader) in findings.clashes[first..].iter_mut().zip(ranks).zip(leaders)
+        {
+            clash.set_rank(rank);
+            clash.event = Some((first + leader) as u32);
+        }
+        Ok(())
     }
 
     /// The scene's actors, with their clips and times set to one frame of a take.
@@ -201,10 +296,16 @@ impl Scan {
             require!(own.is_some(), "the clash or the moment is of another scan");
         }
         let alone = moment.excerpt(&cast)?;
-        let subject = Subject::of(
-            clash.actors,
-            clash.nodes.first().copied().unwrap_or_default(),
-        );
+        let subject = clash.subject();
+        if let (Some(height), Some([part, _])) = (clash.floor, subject.parts) {
+            let floor = Floor {
+                height,
+                tolerance: 0.0,
+            };
+            let mut sunk = floor.sunk_parts(&mut Stage::new(moment)?, &self.sieve, cast[0])?;
+            let curve = sunk.remove(&part).unwrap_or_default().into_curve();
+            return Ok(curve.iter().map(|crossing| crossing.ends).collect());
+        }
         let settings = Settings {
             containment: false,
             ..Settings::default()
@@ -241,40 +342,6 @@ impl Scan {
         *world.settings_mut() = own;
         spawned.despawn(world)?;
         result
-    }
-
-    /// The choice of clips is left out, because the findings list them.
-    fn flags(&self, settings: &Settings) -> Flags {
-        let options = &self.options;
-        let texts = |globs: &[Pattern]| json!(Vec::from_iter(globs.iter().map(Pattern::as_str)));
-        let meshes = (self.scene.actors.iter())
-            .flat_map(|actor| actor.model.mesh_names().zip(&actor.hidden));
-        let hidden: BTreeSet<_> =
-            (meshes.filter_map(|(name, hidden)| hidden.then_some(name))).collect();
-        let precision =
-            Some(settings.precision).filter(|&own| own != Settings::default().precision);
-        let flags = [
-            ("method", json!(settings.method)),
-            ("fps", json!(options.fps)),
-            ("from", json!(options.from)),
-            ("to", json!(options.to)),
-            ("self", json!(options.within_actors)),
-            ("swept", json!(options.swept)),
-            ("precision", json!(precision.filter(|_| options.swept))),
-            ("between", texts(options.between.as_flattened())),
-            ("near", json!(options.near.map(|near| near.to_string()))),
-            ("min-size", json!(options.min_size)),
-            ("ignore", texts(&options.ignore)),
-            ("ignore-pair", texts(options.ignore_pairs.as_flattened())),
-            ("hide", json!(hidden)),
-            ("no-contacts", json!(!settings.contacts)),
-            ("no-containment", json!(!settings.containment)),
-        ];
-        let unset = [json!(null), json!(false), json!([])];
-        let given = flags
-            .into_iter()
-            .filter(|(_, value)| !unset.contains(value));
-        given.map(|(flag, value)| (flag.into(), value)).collect()
     }
 }
 

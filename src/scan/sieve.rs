@@ -1,80 +1,129 @@
 //! Decides which crossings of triangles count, and whose they are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::creases::neighbourhoods;
-use super::options::{Distance, Options};
-use super::parts::{Parts, mesh_of};
+use super::options::{Distance, MATERIAL_PREFIX, Options, part_names};
+use super::parts::{Parts, material_of, mesh_of};
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::model::Model;
 use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
+
+/// The indices of a mesh and of a material.
+pub(super) type Cloth = (usize, Option<usize>);
 
 /// The rules of one scan, applied to one scene.
 pub struct Sieve {
     options: Options,
     /// For each actor: the rules, which those of one model share, and its scale.
     actors: Vec<(Arc<ModelRules>, [f32; 3])>,
+    is_between_materials: bool,
 }
 
 struct ModelRules {
     model: Model,
     parts: Parts,
-    /// For each node, which globs of each flag match its name.
-    between: Vec<Vec<bool>>,
-    ignore_pair: Vec<Vec<bool>>,
-    is_ignored: Vec<bool>,
+    between: Picks,
+    ignore_pair: Picks,
+    ignore: Picks,
 }
 
-impl ModelRules {
-    fn new(model: &Model, options: &Options) -> Self {
-        let matches = |globs: &[Pattern]| -> Vec<Vec<bool>> {
-            let of_name = |name| globs.iter().map(|glob| glob.matches(name)).collect();
-            model.node_names().map(of_name).collect()
+/// A flag's globs, each with whether it is meant for materials.
+type Globs<'a> = Vec<(&'a Pattern, bool)>;
+
+/// For each node and for each material, which globs of one flag match its name.
+struct Picks {
+    nodes: Vec<Vec<bool>>,
+    materials: Vec<Vec<bool>>,
+}
+
+impl Picks {
+    fn new(model: &Model, globs: &Globs) -> Self {
+        let of_node = |name| Vec::from_iter(globs.iter().map(|(glob, _)| glob.matches(name)));
+        let of_material = |name: &String| {
+            let matches = |&(glob, is_for_materials): &(&Pattern, bool)| {
+                let prefix = Some(MATERIAL_PREFIX).filter(|&one| glob.as_str().starts_with(one));
+                is_for_materials && glob.matches(&format!("{}{name}", prefix.unwrap_or_default()))
+            };
+            globs.iter().map(matches).collect()
         };
+        let materials = model.data.appearance.material_names.iter();
         Self {
-            model: model.clone(),
-            parts: Parts::new(model),
-            between: matches(options.between.as_flattened()),
-            ignore_pair: matches(options.ignore_pairs.as_flattened()),
-            is_ignored: (matches(&options.ignore).iter())
-                .map(|globs| globs.contains(&true))
-                .collect(),
+            nodes: model.node_names().map(of_node).collect(),
+            materials: materials.map(of_material).collect(),
         }
+    }
+
+    fn has(&self, side: &Side, glob: usize) -> bool {
+        let material = side.material.and_then(|index| self.materials.get(index));
+        side.nodes.iter().any(|&node| self.nodes[node][glob])
+            || material.is_some_and(|globs| globs[glob])
     }
 }
 
-/// One triangle of a crossing. A glob picks it by the name of its mesh, its bone or its part.
+/// One triangle of a crossing. A glob picks it by the name of its mesh, its bone, its part or its material.
 struct Side<'a> {
     rules: &'a ModelRules,
     mesh: usize,
+    material: Option<usize>,
     part: usize,
     nodes: [usize; 3],
 }
 
 impl Sieve {
+    /// The rules that the options make for a scene's actors.
     pub fn new(options: &Options, scene: &Scene) -> Self {
+        let mut seen = HashSet::new();
+        let distinct = (scene.actors.iter()).filter(|actor| seen.insert(actor.model.data.serial));
+        let names = Vec::from_iter(distinct.flat_map(|actor| part_names(actor, true)));
+        let [between, ignore_pair, ignore] = [
+            options.between.as_flattened(),
+            options.ignore_pairs.as_flattened(),
+            &options.ignore,
+        ]
+        .map(|globs| {
+            let is_for_materials = |glob: &Pattern| !names.iter().any(|name| glob.matches(name));
+            Globs::from_iter(globs.iter().map(|glob| (glob, is_for_materials(glob))))
+        });
         let mut shared = HashMap::new();
         let rules = |actor: &SceneActor| {
-            let new = || Arc::new(ModelRules::new(&actor.model, options));
-            let rules = shared.entry(actor.model.data.serial).or_insert_with(new);
+            let model = &actor.model;
+            let rules = shared.entry(model.data.serial).or_insert_with(|| {
+                Arc::new(ModelRules {
+                    model: model.clone(),
+                    parts: Parts::new(model),
+                    between: Picks::new(model, &between),
+                    ignore_pair: Picks::new(model, &ignore_pair),
+                    ignore: Picks::new(model, &ignore),
+                })
+            });
             (Arc::clone(rules), actor.transform.scale)
         };
         Self {
             options: options.clone(),
             actors: scene.actors.iter().map(rules).collect(),
+            is_between_materials: between.iter().any(|&(_, for_materials)| for_materials),
         }
     }
 
+    /// The parts of the actor of this index.
     pub fn parts(&self, actor: usize) -> &Parts {
         &self.actors[actor].0.parts
     }
 
+    /// A distance on the actor of this index.
+    pub(super) fn in_scene_units(&self, actor: usize, distance: Distance) -> f64 {
+        let (rules, scale) = &self.actors[actor];
+        let mean_scale = Vec3::from(*scale).element_product().abs().cbrt();
+        (rules.parts.in_model_units(distance, *scale) * mean_scale).into()
+    }
+
     /// What the GPU can drop of the crossings that [`bones`](Self::bones) would.
-    pub fn neighbourhoods(&self) -> Neighbourhoods {
+    pub(super) fn neighbourhoods(&self) -> Neighbourhoods {
         let by_default = self.options.between.is_empty().then_some(Distance::CREASE);
         let Some(near) = self.options.near.or(by_default) else {
             return Neighbourhoods::default();
@@ -98,13 +147,13 @@ impl Sieve {
     }
 
     /// Whether a VRM player would swing either of a crossing's bones.
-    pub fn is_on_springs(&self, actors: [usize; 2], crossing: &Crossing) -> bool {
+    pub(super) fn is_on_springs(&self, actors: [usize; 2], crossing: &Crossing) -> bool {
         let rig = |side: usize| &self.actors[actors[side]].0.model.data.rig;
         (0..2).any(|side| rig(side).on_springs[crossing.nodes[side]])
     }
 
     /// One actor inside another has no crossing by which `--between` could pick it.
-    pub fn counts_containment(&self) -> bool {
+    pub(super) fn counts_containment(&self) -> bool {
         self.options.between.is_empty()
     }
 
@@ -120,25 +169,11 @@ impl Sieve {
         triangles: [u32; 2],
         nodes: [usize; 2],
     ) -> Option<[usize; 2]> {
-        let sides = [0, 1].map(|side| {
-            let rules = &*self.actors[actors[side]].0;
-            let surface = &rules.model.data.surface;
-            let mesh = mesh_of(surface, triangles[side]);
-            let bone = nodes[side];
-            let part = rules.parts.part_of(bone);
-            let nodes = [surface.meshes[mesh].node, bone, part];
-            Side {
-                rules,
-                mesh,
-                part,
-                nodes,
-            }
-        });
-        let is_ignored = |side: &Side| side.nodes.iter().any(|&node| side.rules.is_ignored[node]);
+        let sides = [0, 1].map(|side| self.side(actors[side], triangles[side], nodes[side]));
         let is_picked = self.options.between.is_empty()
             || matches_a_pair(&sides, self.options.between.len(), |rules| &rules.between);
         if !is_picked
-            || sides.iter().any(is_ignored)
+            || sides.iter().any(|side| self.is_ignored(side))
             || matches_a_pair(&sides, self.options.ignore_pairs.len(), |rules| {
                 &rules.ignore_pair
             })
@@ -151,7 +186,9 @@ impl Sieve {
         let [one, other] = &sides;
         let parts = [one.part.min(other.part), one.part.max(other.part)];
         // An outfit lies on the skin's own bones, so to `--between` all of it would be a crease.
-        let was_asked_for = !self.options.between.is_empty() && one.mesh != other.mesh;
+        let are_layers =
+            one.mesh != other.mesh || (self.is_between_materials && one.material != other.material);
+        let was_asked_for = !self.options.between.is_empty() && are_layers;
         let near = self
             .options
             .near
@@ -161,16 +198,40 @@ impl Sieve {
             near.is_some_and(|near| (one.rules.parts).is_crease(parts, triangles, near, scale));
         (!is_crease).then_some(parts)
     }
+
+    /// Whether `--ignore` drops a triangle on which this node weighs most.
+    pub(super) fn ignores(&self, actor: usize, triangle: u32, node: usize) -> bool {
+        !self.options.ignore.is_empty() && self.is_ignored(&self.side(actor, triangle, node))
+    }
+
+    /// The mesh and the material of an actor's triangle.
+    pub(super) fn cloth_of(&self, actor: usize, triangle: u32) -> Cloth {
+        let surface = &self.actors[actor].0.model.data.surface;
+        let mesh = mesh_of(surface, triangle);
+        (mesh, material_of(&surface.meshes[mesh], triangle))
+    }
+
+    fn is_ignored(&self, side: &Side) -> bool {
+        (0..self.options.ignore.len()).any(|glob| side.rules.ignore.has(side, glob))
+    }
+
+    fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
+        let rules = &*self.actors[actor].0;
+        let (mesh, material) = self.cloth_of(actor, triangle);
+        let part = rules.parts.part_of(bone);
+        Side {
+            rules,
+            mesh,
+            material,
+            part,
+            nodes: [rules.model.data.surface.meshes[mesh].node, bone, part],
+        }
+    }
 }
 
 /// Whether one side matches the first glob of some pair, and the other side the second.
-fn matches_a_pair(
-    sides: &[Side; 2],
-    pairs: usize,
-    flag: impl Fn(&ModelRules) -> &[Vec<bool>],
-) -> bool {
-    let matches =
-        |side: &Side, glob: usize| side.nodes.iter().any(|&node| flag(side.rules)[node][glob]);
+fn matches_a_pair(sides: &[Side; 2], pairs: usize, flag: impl Fn(&ModelRules) -> &Picks) -> bool {
+    let matches = |side: &Side, glob: usize| flag(side.rules).has(side, glob);
     let [one, other] = sides;
     (0..2 * pairs).any(|glob| matches(one, glob) && matches(other, glob ^ 1))
 }

@@ -55,7 +55,12 @@ impl Take {
         self.seconds_at(frame.into())
     }
 
-    /// The same between two frames. Nothing comes before the first.
+    /// Its frames for each second of animation.
+    pub fn fps(&self) -> f64 {
+        self.fps
+    }
+
+    /// The time of a frame, or between two. Nothing comes before the first.
     pub(super) fn seconds_at(&self, frames: f64) -> f64 {
         self.from + frames.max(0.0) / self.fps
     }

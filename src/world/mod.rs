@@ -16,6 +16,8 @@ use glam::{DVec3, Vec3};
 use self::staging::VertexStaging;
 use crate::detect::detector::Detector;
 use crate::detect::frame::settings::Settings;
+#[cfg(feature = "scan")]
+use crate::detect::sight::{Sight, SightCounter};
 use crate::detect::ticket::Ticket;
 use crate::error::{Error, Result, require};
 use crate::gpu::{Buffer, CommandPool, Commands, Context, Gpu, Instance, MemoryLocation, Timeline};
@@ -61,6 +63,9 @@ pub struct World {
     idle_lanes: Vec<Lane>,
     /// It reaches `frame + 1` when a frame has run.
     timeline: Timeline,
+    /// Made when a scan first needs it.
+    #[cfg(feature = "scan")]
+    sight_counter: Option<SightCounter>,
     pub(crate) context: Arc<Context>,
 }
 
@@ -95,6 +100,8 @@ impl World {
             submitted: VecDeque::new(),
             idle_lanes: lanes.collect::<Result<_>>()?,
             timeline: Timeline::new(&gpu, "frames completed")?,
+            #[cfg(feature = "scan")]
+            sight_counter: None,
             context,
         })
     }
@@ -231,6 +238,17 @@ impl World {
             .iter()
             .map(|row| DVec3::into(origin + Vec3::from_slice(row).as_dvec3()))
             .collect())
+    }
+
+    /// Renders each sight, and waits for how many of its points show.
+    #[cfg(feature = "scan")]
+    pub(crate) fn count_visible(&mut self, sights: &[Sight]) -> Result<Vec<u32>> {
+        let counter = match &mut self.sight_counter {
+            Some(counter) => counter,
+            none => none.insert(SightCounter::new(self.timeline.semaphore.gpu())?),
+        };
+        // SAFETY: the queue is the counter's device's, and `&mut self` guards it.
+        unsafe { counter.count(self.context.queue, sights) }
     }
 
     fn run_alone(&mut self) -> Result<Report> {

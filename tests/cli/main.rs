@@ -18,6 +18,8 @@ mod sandbox;
 mod scan;
 mod scan_api;
 mod scan_coverage;
+mod scan_ranking;
+mod scan_team;
 mod scene_files;
 mod schema;
 mod selftest;

@@ -1,5 +1,7 @@
 //! Small glTF files whose answers can be worked out by hand.
 
+pub mod planted;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Mat4, Quat, Vec3, vec3};
 use serde_json::{Value, json};

@@ -38,7 +38,7 @@ fn has_timelines_pictures_and_commands() {
     );
 
     let pictures = between(&page, "data:image/jpeg;base64,", "\"");
-    assert_eq!(pictures.len(), 2);
+    assert_eq!(pictures.len(), 3);
     for picture in pictures {
         let picture = image::load_from_memory(&BASE64_STANDARD.decode(picture).unwrap())
             .unwrap()
@@ -57,20 +57,50 @@ fn has_timelines_pictures_and_commands() {
             assert!((x - 320.0).hypot(y - 240.0) < 200.0, "{path}");
         }
     }
-    assert_eq!(page.matches(r#"<path class="halo" d="M"#).count(), 2);
+    assert_eq!(page.matches(r#"<path class="halo" d="M"#).count(), 3);
 
-    let slap = "occlide 'my puppet.gltf' --self --clip Slap --time 0.5 --focus 0.06,0.7,0";
-    assert_eq!(commands(&page)[1], shlex::split(slap).unwrap());
+    let mut command = commands(&page).swap_remove(1);
+    let camera = command.iter().position(|word| word.starts_with("--camera"));
+    let camera = String::from_iter(command.drain(camera.unwrap()..command.len() - 3));
+    let slap = "occlide 'my puppet.gltf' --method exact --self --fps 10 --clip Slap --time 0.5 --mark hand thigh";
+    assert_eq!(command, shlex::split(slap).unwrap());
+    assert!(camera.ends_with(",0.06,0.7,0,30"), "{camera}");
 }
 
 #[test]
-fn a_command_keeps_the_scans_idea_of_a_crease() {
+fn states_its_settings_and_tags_each_row_for_the_filters() {
     let sandbox = Sandbox::new();
     sandbox
-        .run("scan puppet.gltf --self --clips Slap --near 7% --report report.html")
+        .run("scan puppet.gltf --self --all-clips --fps 10 --ignore shin --report report.html")
+        .exits(1);
+    let page = sandbox.read("report.html");
+    assert!(
+        page.contains("10 frames a second") && page.contains("<code>--ignore [&quot;shin&quot;]")
+    );
+    let choices = between(&page, r#"<option value=""#, "</option>");
+    let cards = between(&page, "<article", ">");
+    for (name, kept) in [
+        ("Stab", [true, false, false]),
+        ("thigh", [false, true, true]),
+        ("Body", [true; 3]),
+    ] {
+        let tag = (choices.iter()).find_map(|choice| choice.strip_suffix(&format!("\">{name}")));
+        let has_tag = |card: &&str| card.split([' ', '"']).any(|word| Some(word) == tag);
+        assert_eq!(Vec::from_iter(cards.iter().map(has_tag)), kept, "{name}");
+        assert!(page.contains(&format!("[data-for~={}]", tag.unwrap())));
+    }
+}
+
+#[test]
+fn a_command_keeps_the_scans_filters() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("scan puppet.gltf --self --clips Slap --near 7% --between hand thigh --ignore head --ignore-pair Sword hips --floor -1 --report report.html")
         .exits(1);
     let command = commands(&sandbox.read("report.html"))[0].join(" ");
-    assert!(command.contains("--self --near 7% "), "{command}");
+    let filters =
+        "--self --between hand thigh --ignore-pair Sword hips --ignore head --near 7% --floor=-1 ";
+    assert!(command.contains(filters), "{command}");
 }
 
 #[test]

@@ -129,11 +129,14 @@ fn finds_exactly_the_planted_self_clashes() {
         .skip(2)
         .map(|row| row.split_whitespace().collect::<Vec<_>>())
         .collect();
-    assert_eq!(rows.len(), 2, "{table}");
+    assert_eq!(rows.len(), 3, "{table}");
     assert_eq!(
-        rows[1][..6],
-        ["0.080", "Slap", "hand", "thigh", "15-20,", "45-47"]
+        rows[1][1..7],
+        ["Slap", "Body", "(hand)", "Body", "(thigh)", "15-20"]
     );
+    // Without events, the clashes of one pair of parts make one row.
+    let plain = sandbox.run("scan puppet.gltf --self --clips Slap --no-rank");
+    assert!(plain.stdout.contains("15-20, 45-47"), "{}", plain.stdout);
 }
 
 #[test]

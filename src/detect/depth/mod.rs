@@ -18,7 +18,7 @@
 //! | 8. `fitted` | The mended method |
 //! | 9. `inspect` | The depth images, for the window to show |
 
-mod atlas;
+pub(super) mod atlas;
 pub(crate) mod basic;
 pub(crate) mod fitted;
 mod inspect;

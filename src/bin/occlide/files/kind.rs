@@ -27,6 +27,8 @@ pub enum Kind {
     Capture,
     Obj,
     Scene,
+    Baseline,
+    JUnit,
 }
 
 /// What an existing file may be.
@@ -35,6 +37,7 @@ pub(super) enum Work {
     Model,
     Scene,
     Baseline,
+    Project,
 }
 
 impl Work {
@@ -43,6 +46,7 @@ impl Work {
             Self::Model => "a model",
             Self::Scene => "a scene file",
             Self::Baseline => "a scan's baseline",
+            Self::Project => "a project file",
         }
     }
 }
@@ -55,7 +59,8 @@ impl Kind {
             Self::Picture => Some(b"\x89PNG"),
             Self::Trace => Some(br#"{"displayTimeUnit""#),
             Self::Capture => Some(b"RDOC"),
-            Self::Obj | Self::Scene => None,
+            Self::JUnit => Some(b"<?xml version=\"1.0\" encoding=\"UTF-8\"?><testsuites"),
+            Self::Obj | Self::Scene | Self::Baseline => None,
         }
     }
 
@@ -86,6 +91,8 @@ impl Kind {
         file.take(MOST_TEXT_BYTES).read_to_end(&mut bytes)?;
         let text = ascii(&bytes);
         let signs = [
+            (r#""occlide_baseline""#, Work::Baseline),
+            (r#""occlide_project""#, Work::Project),
             (r#""actors""#, Work::Scene),
             (r#""clashes""#, Work::Baseline),
             (r#""asset""#, Work::Model),

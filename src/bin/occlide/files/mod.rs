@@ -5,6 +5,6 @@ pub mod interrupt;
 mod kind;
 mod output;
 
-pub use self::inputs::protect;
+pub use self::inputs::{protect, require_distinct};
 pub use self::kind::Kind;
 pub use self::output::OutputFile;

@@ -1,75 +1,150 @@
-//! `occlide scan`: the flags, the table and the report around the library's `scan` module.
+//! `occlide scan`: the flags, the table and the reports around the library's `scan` module.
 
+mod junit;
 mod options;
 mod report;
 mod shell;
 mod table;
+mod work;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use occlide::World;
-use occlide::scan::{Baseline, Findings, Scan};
+use occlide::scan::{Findings, Scan};
 use occlide::scene::Scene;
 
+use self::junit::JUnit;
 pub use self::options::Args;
-use self::report::Page;
+use self::report::{Page, Scanned};
+use self::work::Work;
+#[cfg(feature = "demo")]
+#[allow(unused_imports)]
+pub use self::{
+    options::FilterArgs,
+    table::{clip_title, summary},
+};
 use crate::args::Global;
 use crate::files;
-use crate::runner::{Input, Inputs, Outcome, Runner};
-use crate::terminal::{self, count, printable, progress_bar};
+use crate::runner::{Input, Outcome, Runner};
+use crate::terminal::{self, printable, progress_bar};
+
+/// What all the jobs of a command share.
+struct Outputs<'a> {
+    page: Option<Page<'a>>,
+    junit: Option<JUnit>,
+}
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    args.check()?;
-    let baseline = args.baseline.as_ref().map(Baseline::read).transpose();
-    let baseline = baseline.context("the baseline cannot be read")?;
-    files::protect(&args.baseline);
-    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
-    let page = args
-        .report
-        .as_ref()
-        .map(|path| Page::new(path, args, global));
-    let mut page = page.transpose()?;
-    args.check_globs(&inputs)?;
-    if let Some(scenes) = baseline.as_ref().map(Baseline::scene_count)
-        && scenes != inputs.list.len()
-    {
-        let scenes = count(scenes, "scene", "scenes");
-        log::warn!(
-            "the baseline has {scenes} and the input {}; they are matched in order",
-            inputs.list.len()
-        );
-    }
+    let jobs = args.jobs(&global.loading)?.into_iter();
+    files::protect(&args.project);
+    // All inputs are loaded first, so that no output can replace one.
+    let works = jobs.map(|job| Work::load(job, args.update_baseline));
+    let mut works = works.collect::<Result<Vec<_>>>()?;
+    let mut outputs = Outputs {
+        page: (args.report.as_ref().map(|path| Page::new(path, global))).transpose()?,
+        junit: args.junit.as_deref().map(JUnit::new).transpose()?,
+    };
+    let baselines = works.iter().filter_map(|work| work.job.baseline.as_ref());
+    files::require_distinct(baselines.chain(&args.report).chain(&args.junit))?;
+    (works.iter_mut()).try_for_each(|work| work.check(args.update_baseline))?;
 
+    let mut runner = Runner::new(global, args.json);
+    let mut outcomes = Vec::new();
+    for work in &mut works {
+        outcomes.push(run_job(args, global, &mut runner, work, &mut outputs)?);
+    }
+    // Each file is written even if another cannot be.
+    let mut saved = Vec::from_iter(outputs.junit.map(|junit| junit.save()));
+    for (work, &outcome) in works.iter().zip(&outcomes) {
+        saved.push(work.ledger.save(outcome == Outcome::Failed));
+    }
+    saved.extend(outputs.page.map(|page| {
+        let inputs = works.iter().flat_map(|work| &work.job.inputs);
+        let names = inputs.filter_map(|input| Some(input.file_name()?.to_string_lossy()));
+        let scenes = works.iter().map(|work| work.inputs.list.len()).sum();
+        page.save(&Vec::from_iter(names).join(", "), scenes)
+    }));
+    for error in saved.into_iter().filter_map(Result::err) {
+        terminal::report_error(&error);
+        outcomes.push(Outcome::Failed);
+    }
+    Ok(outcomes.into_iter().fold(Outcome::Clear, Outcome::max))
+}
+
+fn run_job(
+    args: &Args,
+    global: &Global,
+    runner: &mut Runner,
+    work: &mut Work,
+    outputs: &mut Outputs,
+) -> Result<Outcome> {
+    let name = work.name();
+    let Work {
+        job,
+        inputs,
+        ledger,
+    } = work;
+    let heading = |input: &Input| match args.project {
+        Some(_) => format!("{name}: {}", input.heading()),
+        None => input.heading(),
+    };
+    let suite = |input: &Input| match inputs.list.len() {
+        1 => name.clone(),
+        _ => format!("{name}, scene {}", input.number),
+    };
+    let mut is_done = vec![false; inputs.list.len()];
     let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
-        let scan = Scan::new(scene, &args.options())?;
-        let settings = args.settings(global, scene);
+        let scan = Scan::new(scene, &job.options)?;
+        let settings = args.settings(global, scene, &job.options);
         runner.warn(args.method.warnings(scene, &settings));
         runner.warn(scan.warnings().iter().cloned());
         let (findings, time) = runner.with_world(scene, settings, |world| {
             let (mut findings, time) = run_with_progress(&scan, world)?;
-            if let Some(baseline) = &baseline {
-                baseline.judge(input.number - 1, scene, &mut findings);
-            }
-            if let Some(page) = &mut page {
-                page.add(world, input, scene, &scan, &findings)?;
+            ledger.judge(input.number - 1, scene, &mut findings);
+            if let Some(page) = &mut outputs.page {
+                let scanned = Scanned {
+                    job,
+                    number: input.number,
+                    heading: &heading(input),
+                    scene,
+                    scan: &scan,
+                    findings: &findings,
+                };
+                page.add(world, &scanned)?;
             }
             Ok((findings, time))
         })?;
         runner.warn(findings.hints.iter().cloned());
-        Ok((findings, time, scene.actors.len() > 1))
+        let has_several_actors = scene.actors.len() > 1;
+        if let Some(junit) = &mut outputs.junit {
+            junit.add(suite(input), scan.takes(), &findings, has_several_actors);
+        }
+        is_done[input.number - 1] = true;
+        Ok((findings, time, has_several_actors))
     };
     let show = |input: &Input, (findings, time, has_several_actors): (Findings, _, _)| {
         if args.json {
             terminal::print_json(&findings)?;
         } else {
-            table::print(&findings, &input.heading(), has_several_actors, time)?;
+            table::print(&findings, &heading(input), has_several_actors, time)?;
         }
         Ok(outcome(input, &findings))
     };
-    let outcome = Runner::new(global, args.json).each_scene(&inputs, test, show)?;
-    if let Some(page) = page {
-        page.save(inputs.list.len())?;
+    let outcome = runner.each_scene(inputs, test, show)?;
+    if let Some(junit) = &mut outputs.junit {
+        for (input, _) in inputs
+            .list
+            .iter()
+            .zip(is_done)
+            .filter(|(_, is_done)| !is_done)
+        {
+            let cause = input.scene.as_ref().err().map(ToString::to_string);
+            junit.add_error(
+                suite(input),
+                cause.unwrap_or("the scan failed; its log says why".into()),
+            );
+        }
     }
     Ok(outcome)
 }

@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use occlide::scan::{Distance, Options, Scan};
+use anyhow::{Result, ensure};
+use occlide::scan::{Distance, Job, Options, Project, Scan, Viewer};
 use occlide::scene::{Pattern, Scene};
 use occlide::{Method, Settings};
 
-use crate::args::{Global, MethodArgs, finite, positive};
-use crate::runner::Inputs;
+use crate::args::{Global, LoadArgs, MethodArgs, finite, positive};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "scan")]
 pub struct Args {
     /// One scene file, or one or more model files
-    #[arg(required = true, value_name = "INPUT")]
+    #[arg(required_unless_present = "project", value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
+    /// Run the scans of a project file, in place of inputs and their flags [default: occlide.json]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "occlide.json",
+        conflicts_with_all = ["inputs", "from", "to", "fps", "all_clips", "clips", "within_actors", "swept",
+            "filters", "camera", "no_rank", "baseline"])]
+    pub project: Option<PathBuf>,
     /// The first frame's time in seconds, added to each actor's own
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     pub from: f64,
@@ -37,24 +41,23 @@ pub struct Args {
     /// Also find where two actors touch between two frames
     #[arg(long)]
     pub swept: bool,
-    /// Test only these meshes or bones against those; may be repeated
-    #[arg(long, num_args = 2, value_names = ["GLOB", "GLOB"])]
-    pub between: Vec<Pattern>,
-    /// Neighbouring parts may cross where they lie this near at rest: scene units, or a share of the height [default: 15%]
-    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
-    pub near: Option<Distance>,
-    /// Leave out the clashes that are smaller, in scene units
-    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
-    pub min_size: Option<f64>,
-    /// Leave out every clash of these meshes or bones; may be repeated
-    #[arg(long, value_name = "GLOB")]
-    pub ignore: Vec<Pattern>,
-    /// Leave out the clashes of these meshes or bones with those; may be repeated
-    #[arg(long, num_args = 2, value_names = ["GLOB", "GLOB"])]
-    pub ignore_pair: Vec<Pattern>,
-    /// An earlier --json output: fail only on a new pair of parts, or a clash that grew by over 25%
+    #[command(flatten)]
+    pub filters: FilterArgs,
+    /// Judge what shows from a game's camera: scene, a node's name, or X,Y,Z,TX,TY,TZ[,FOV] [default: from all around]
+    #[arg(long, value_name = "CAMERA", allow_hyphen_values = true)]
+    pub camera: Option<Viewer>,
+    /// Measure no depth or visibility, and order the clashes by size
+    #[arg(long, conflicts_with = "camera")]
+    pub no_rank: bool,
+    /// Accepted clashes, or an earlier --json output: fail only on what is new or has grown
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
+    /// Accept all that is found: write the baseline anew, and keep its notes
+    #[arg(long)]
+    pub update_baseline: bool,
+    /// Write a JUnit report for CI, with a test for each clip
+    #[arg(long, value_name = "FILE.xml")]
+    pub junit: Option<PathBuf>,
     /// Write one self-contained page, with timelines and pictures
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
@@ -65,15 +68,72 @@ pub struct Args {
     pub json: bool,
 }
 
+// The flags that choose which crossings count. The window has them too.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[group(id = "filters")]
+pub struct FilterArgs {
+    /// Test only these meshes, bones or materials against those; may be repeated
+    #[arg(long, num_args = 2, value_names = ["GLOB", "GLOB"])]
+    pub between: Vec<Pattern>,
+    /// Neighbouring parts may cross where they lie this near at rest: scene units, or a share of the height [default: 15%]
+    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    pub near: Option<Distance>,
+    /// Leave out the clashes that are smaller, in scene units
+    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
+    pub min_size: Option<f64>,
+    /// Leave out every clash of these meshes, bones or materials; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub ignore: Vec<Pattern>,
+    /// Leave out the clashes of these meshes, bones or materials with those; may be repeated
+    #[arg(long, num_args = 2, value_names = ["GLOB", "GLOB"])]
+    pub ignore_pair: Vec<Pattern>,
+    /// Also find whatever sinks below this height
+    #[arg(long, value_name = "Y", value_parser = finite, allow_negative_numbers = true)]
+    pub floor: Option<f64>,
+}
+
+impl FilterArgs {
+    pub fn apply(&self, options: &mut Options) {
+        let pairs = |globs: &[Pattern]| globs.as_chunks().0.to_vec();
+        options.between = pairs(&self.between);
+        options.near = self.near;
+        options.min_size = self.min_size;
+        options.ignore.clone_from(&self.ignore);
+        options.ignore_pairs = pairs(&self.ignore_pair);
+        options.floor = self.floor;
+    }
+}
+
 fn length(text: &str) -> Result<f64, String> {
     let length = Some(finite(text)?).filter(|&length| length >= 0.0);
     length.ok_or("it cannot be negative".into())
 }
 
 impl Args {
-    pub fn options(&self) -> Options {
-        let pairs = |globs: &[Pattern]| globs.as_chunks().0.to_vec();
-        let mut options = Options::default();
+    /// The project's scans, or the one that the flags describe. The global flags add to each.
+    pub fn jobs(&self, loading: &LoadArgs) -> Result<Vec<Job>> {
+        let mut jobs = match &self.project {
+            Some(path) => Project::read(path)?.jobs,
+            None => vec![self.job()],
+        };
+        for job in &mut jobs {
+            job.animations.extend_from_slice(&loading.animations);
+            job.hide.extend_from_slice(&loading.hide);
+            job.bone_map = loading.bone_map.clone().or(job.bone_map.take());
+            self.check(&job.options)?;
+        }
+        ensure!(
+            !self.update_baseline || jobs.iter().any(|job| job.baseline.is_some()),
+            "--update-baseline needs a file to write: give --baseline, or a `baseline` in the project"
+        );
+        Ok(jobs)
+    }
+
+    fn job(&self) -> Job {
+        let mut job = Job::default();
+        job.inputs.clone_from(&self.inputs);
+        job.baseline.clone_from(&self.baseline);
+        let options = &mut job.options;
         options.from = self.from;
         options.to = self.to;
         options.fps = self.fps;
@@ -81,36 +141,34 @@ impl Args {
         options.clips.clone_from(&self.clips);
         options.within_actors = self.within_actors;
         options.swept = self.swept;
-        options.between = pairs(&self.between);
-        options.near = self.near;
-        options.min_size = self.min_size;
-        options.ignore.clone_from(&self.ignore);
-        options.ignore_pairs = pairs(&self.ignore_pair);
-        options
+        options.camera.clone_from(&self.camera);
+        options.ranks = !self.no_rank;
+        self.filters.apply(options);
+        job
     }
 
     /// A flag that needs to know which triangles cross, which only `exact` finds.
-    fn flag_that_needs_exact(&self) -> Option<&'static str> {
-        (self.options().needs_exact()).or(self.report.as_ref().map(|_| "--report"))
+    fn flag_that_needs_exact(&self, options: &Options) -> Option<&'static str> {
+        (options.needs_exact()).or(self.report.as_ref().map(|_| "--report"))
     }
 
-    pub fn settings(&self, global: &Global, scene: &Scene) -> Settings {
+    pub fn settings(&self, global: &Global, scene: &Scene, options: &Options) -> Settings {
         let mut settings = self.method.settings(global, scene, Method::Exact);
-        if self.flag_that_needs_exact().is_some() {
+        if self.flag_that_needs_exact(options).is_some() {
             settings.method = Method::Exact;
         }
         settings
     }
 
     /// Refuses flags that contradict each other.
-    pub fn check(&self) -> Result<()> {
-        if self.to.is_some() {
+    fn check(&self, options: &Options) -> Result<()> {
+        if options.to.is_some() {
             // With both ends given, no scene can mend a span that is backwards or too long.
             let mut span = Options::default();
-            (span.from, span.to, span.fps) = (self.from, self.to, self.fps);
+            (span.from, span.to, span.fps) = (options.from, options.to, options.fps);
             Scan::new(&Scene::default(), &span)?;
         }
-        if let Some(flag) = self.flag_that_needs_exact() {
+        if let Some(flag) = self.flag_that_needs_exact(options) {
             self.method.allow_exact(flag)?;
             ensure!(
                 !self.method.no_contacts,
@@ -118,16 +176,5 @@ impl Args {
             );
         }
         Ok(())
-    }
-
-    /// Refuses a glob that matches nothing in any scene: a slip there would pass for a clean scan.
-    pub fn check_globs(&self, inputs: &Inputs) -> Result<()> {
-        if inputs.scenes().next().is_none() {
-            return Ok(());
-        }
-        let hidden = inputs.hide_error.clone().map_or(Ok(()), Err);
-        let checked = hidden.and_then(|()| self.options().check_patterns(inputs.scenes()));
-        let names = self.inputs.iter().map(|path| path.to_string_lossy());
-        checked.with_context(|| names.collect::<Vec<_>>().join(", "))
     }
 }

@@ -1,15 +1,17 @@
 //! What the scan of one scene found, in words for people.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::Result;
-use occlide::scan::{Clash, Findings, Standing, Take};
+use occlide::scan::{Clash, Findings, Row, Standing};
 
 use crate::terminal::{self, count};
 
 /// A cell of the table lists this many ranges of frames at most.
 const MOST_RANGES: usize = 6;
+const MOST_OTHER_PARTS: usize = 2;
 
 /// A clip's name, with its number where the model has several of that name.
 pub fn clip_title(name: &str, occurrence: Option<u32>) -> String {
@@ -26,95 +28,83 @@ fn clip_of(clash: &Clash) -> String {
     )
 }
 
-/// What to call each side: a part, and its actor too if `with_actors`.
-pub fn sides(clash: &Clash, with_actors: bool) -> [String; 2] {
-    let actors = [&clash.a, &clash.b];
-    [0, 1].map(|side| match clash.bones.first() {
-        Some(bones) if with_actors => format!("{}: {}", actors[side], bones[side]),
-        Some(bones) => bones[side].clone(),
-        None if clash.contained.as_ref() == Some(actors[side]) => {
-            format!("{} (inside)", actors[side])
-        }
-        None => actors[side].clone(),
-    })
-}
-
-/// The time that shows a clash best: that of its worst frame, or of its touch between two frames.
-pub fn worst_time(clash: &Clash, take: &Take) -> f64 {
-    let in_frame = take.seconds(clash.worst_frame.unwrap_or(clash.first_frame));
-    clash.between_frames.map_or(in_frame, |touch| touch.time)
-}
-
-pub fn frame_range(clash: &Clash) -> String {
-    match clash.last_frame - clash.first_frame {
-        0 => clash.first_frame.to_string(),
-        _ => format!("{}-{}", clash.first_frame, clash.last_frame),
+pub fn frame_range(frames: RangeInclusive<u32>) -> String {
+    match frames.into_inner() {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}-{last}"),
     }
 }
 
-/// The clashes of one pair of parts in one take. Between two actors, that is the pair that crosses most.
-pub struct Row<'a> {
-    /// By time.
-    pub clashes: Vec<&'a Clash>,
-    pub largest: &'a Clash,
-}
-
-impl Row<'_> {
-    pub fn frames(&self) -> String {
-        let mut ranges: Vec<_> = self
-            .clashes
-            .iter()
-            .take(MOST_RANGES)
-            .map(|clash| frame_range(clash))
-            .collect();
-        if self.clashes.len() > MOST_RANGES {
-            ranges.push(format!("and {} more", self.clashes.len() - MOST_RANGES));
-        }
-        ranges.join(", ")
-    }
-
-    pub fn size(&self) -> String {
-        match self.largest.size {
-            Some(size) if size > 0.0 && size < 1e-3 => format!("{size:.1e}"),
-            Some(size) => format!("{size:.3}"),
-            None => String::new(),
-        }
-    }
-
-    pub fn note(&self) -> Option<&'static str> {
-        let between_frames = self.largest.between_frames.map(|_| "between frames");
-        between_frames.or(self.largest.spring_bones.then_some("spring bones"))
-    }
-
-    pub fn standing(&self) -> Option<Standing> {
-        self.clashes.iter().filter_map(|clash| clash.baseline).max()
+/// The first few of some items, and how many more there are.
+pub fn listed(items: Vec<String>, most: usize) -> String {
+    match items.len().checked_sub(most) {
+        None | Some(0) => items.join(", "),
+        Some(more) => format!("{}, and {more} more", items[..most].join(", ")),
     }
 }
 
-/// The largest first.
-pub fn rows(findings: &Findings) -> Vec<Row<'_>> {
-    let mut rows = BTreeMap::new();
-    for clash in &findings.clashes {
-        let [a, b] = clash.actors;
-        let parts = clash.nodes.first().filter(|_| a == b);
-        let key = (clash.take, clash.actors, parts, clash.bones.first());
-        let row = rows.entry(key).or_insert(Row {
-            clashes: Vec::new(),
-            largest: clash,
-        });
-        row.clashes.push(clash);
-        if clash.size > row.largest.size {
-            row.largest = clash;
+pub fn frames(row: &Row) -> String {
+    listed(
+        row.frames().into_iter().map(frame_range).collect(),
+        MOST_RANGES,
+    )
+}
+
+/// A size or a depth.
+pub fn length(length: Option<f64>) -> String {
+    match length {
+        Some(length) if length > 0.0 && length < 1e-3 => format!("{length:.1e}"),
+        Some(length) => format!("{length:.3}"),
+        None => String::new(),
+    }
+}
+
+pub fn severity(clash: &Clash) -> String {
+    (clash.severity).map_or(String::new(), |severity| format!("{severity:.1}"))
+}
+
+pub fn visible(clash: &Clash) -> String {
+    (clash.visible).map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
+}
+
+/// Why a row may matter less than it seems to.
+pub fn caveat(clash: &Clash) -> Option<&'static str> {
+    let between_frames = clash.between_frames.map(|_| "between frames");
+    between_frames.or(clash.spring_bones.then_some("spring bones"))
+}
+
+/// The parts of a row's event besides the two that name it.
+pub fn other_parts(row: &Row, with_actors: bool) -> String {
+    let mut named = row.lead.labels(with_actors).to_vec();
+    for label in row
+        .clashes
+        .iter()
+        .flat_map(|clash| clash.labels(with_actors))
+    {
+        if !named.contains(&label) {
+            named.push(label);
         }
     }
-    let mut rows: Vec<_> = rows.into_values().collect();
-    (rows.iter_mut()).for_each(|row| row.clashes.sort_by_key(|clash| clash.first_frame));
-    let size = |row: &Row| row.largest.size.unwrap_or(0.0);
-    rows.sort_by(|one, other| size(other).total_cmp(&size(one)));
-    rows
+    listed(named.split_off(2), MOST_OTHER_PARTS)
 }
 
-/// Such as `3 clashes in 61 frames of 2 clips`.
+/// The rows that need a look, and then those that only cross as in the rest pose. These come again
+/// in every clip, so those of the same parts are put together.
+pub fn rows(findings: &Findings) -> (Vec<Row<'_>>, Vec<Vec<Row<'_>>>) {
+    let (at_rest, faults): (Vec<_>, _) =
+        (findings.rows().into_iter()).partition(|row| row.lead.at_rest);
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<Row>> = Vec::new();
+    for row in at_rest {
+        let place = places.entry((row.lead.actors, &row.lead.nodes));
+        let place = *place.or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(row);
+    }
+    (faults, groups)
+}
+
+/// Such as `3 clashes in 61 frames of 2 clips: 1 event to look at`.
 pub fn summary(findings: &Findings) -> String {
     let mut summary = format!(
         "{} in {}",
@@ -124,14 +114,20 @@ pub fn summary(findings: &Findings) -> String {
     if !findings.clips.is_empty() {
         summary += &format!(" of {}", count(findings.clips.len(), "clip", "clips"));
     }
+    let events = BTreeSet::from_iter(
+        (findings.clashes.iter().filter(|clash| !clash.at_rest)).filter_map(|clash| clash.event),
+    );
+    if findings.clashes.iter().any(|clash| clash.event.is_some()) {
+        summary += &format!(": {} to look at", count(events.len(), "event", "events"));
+    }
     if findings
         .clashes
         .iter()
         .any(|clash| clash.baseline.is_some())
     {
         summary += &format!(
-            ", {} new or grown since the baseline",
-            findings.failing().count()
+            ", with {} new or grown since the baseline",
+            count(findings.failing().count(), "clash", "clashes")
         );
     }
     if !findings.untested.is_empty() {
@@ -147,31 +143,68 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
         summary(findings),
         findings.method
     ))?;
-    let rows = rows(findings).into_iter().map(|row| {
-        let [a, b] = sides(row.largest, with_actors);
+    let word = |standing: Option<Standing>| standing.map_or(String::new(), |own| own.to_string());
+    let (faults, at_rest) = rows(findings);
+    let faults = faults.iter().map(|row| {
+        let (clash, [a, b]) = (row.lead, row.lead.labels(with_actors));
+        let notes = caveat(clash).into_iter().chain(row.note());
         [
-            row.size(),
-            Some(clip_of(row.largest))
+            severity(clash),
+            Some(clip_of(clash))
                 .filter(|_| !with_actors || !findings.clips.is_empty())
                 .unwrap_or_default(),
             a,
             b,
-            row.frames(),
-            row.largest
-                .worst_frame
-                .map(|frame| frame.to_string())
-                .unwrap_or_default(),
-            (row.standing().map(|standing| standing.to_string())).unwrap_or_default(),
-            row.note().unwrap_or_default().into(),
+            frames(row),
+            (clash.worst_frame).map_or(String::new(), |frame| frame.to_string()),
+            length(clash.depth),
+            visible(clash),
+            length(clash.size),
+            word(row.standing()),
+            other_parts(row, with_actors),
+            Vec::from_iter(notes).join("; "),
+        ]
+    });
+    let headings = [
+        ">Severity",
+        "Clip",
+        "A",
+        "B",
+        "Frames",
+        ">Worst",
+        ">Depth",
+        ">Visible",
+        ">Size",
+        "Baseline",
+        "Also",
+        "Note",
+    ];
+    terminal::print_table(headings, faults)?;
+
+    if !at_rest.is_empty() {
+        terminal::print("These cross in the rest pose, and get no worse:")?;
+    }
+    let at_rest = at_rest.iter().map(|rows| {
+        let (clash, [a, b]) = (rows[0].lead, rows[0].lead.labels(with_actors));
+        let takes = BTreeSet::from_iter(rows.iter().map(|row| row.lead.take));
+        [
+            a,
+            b,
+            takes.len().to_string(),
+            length(clash.depth),
+            length(clash.size),
+            word(rows.iter().filter_map(Row::standing).max()),
+            rows.iter().find_map(Row::note).unwrap_or_default().into(),
         ]
     });
     terminal::print_table(
-        [
-            ">Size", "Clip", "A", "B", "Frames", ">Worst", "Baseline", "Note",
-        ],
-        rows,
+        ["A", "B", ">Clips", ">Depth", ">Size", "Baseline", "Note"],
+        at_rest,
     )?;
-    let untested = (findings.untested.iter())
-        .map(|run| [frame_range(run), clip_of(run), run.a.clone(), run.b.clone()]);
+
+    let untested = findings.untested.iter().map(|run| {
+        let frames = frame_range(run.first_frame..=run.last_frame);
+        [frames, clip_of(run), run.a.clone(), run.b.clone()]
+    });
     terminal::print_table(["Untested frames", "Clip", "A", "B"], untested)
 }

@@ -1,10 +1,13 @@
 //! The report's HTML. `maud` escapes every name, and the page's policy lets it load nothing.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use occlide::scan::{Clash, Findings, Standing, Take};
+use std::ops::RangeInclusive;
 
-use super::moment::{Marks, SIZE};
-use crate::scan::table::{self, Row};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use occlide::scan::{Clash, Findings, Row, Standing, Take};
+
+use super::filters::{self, Filters};
+use super::marks::{Marks, SIZE};
+use crate::scan::table;
 use crate::terminal::{count, printable};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -13,6 +16,8 @@ const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inlin
 pub struct Card {
     /// A JPEG in base64, and the crossing over it.
     pub picture: Option<(String, Marks)>,
+    /// The time of the picture.
+    pub seconds: f64,
     pub command: String,
 }
 
@@ -22,12 +27,16 @@ pub struct Section<'a> {
     pub heading: &'a str,
     pub findings: &'a Findings,
     pub takes: &'a [Take],
-    /// The largest first, each with its card.
-    pub rows: &'a [(Row<'a>, Card)],
+    /// The most severe first, each with its card.
+    pub rows: &'a [(&'a Row<'a>, Card)],
+    /// How many of them need a look. The rest only cross as in the rest pose.
+    pub faults: usize,
+    /// For each of the rest, the takes in which its parts do.
+    pub rest_takes: &'a [Vec<usize>],
     pub has_several_actors: bool,
 }
 
-pub fn page(title: &str, sections: &[Markup]) -> Markup {
+pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -36,14 +45,15 @@ pub fn page(title: &str, sections: &[Markup]) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { "Clipping in " (printable(title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(filters::style(most_choices))) }
             }
             body {
                 header { p.kicker { "Clipping report" } h1 { (printable(title)) } }
                 @for section in sections { (section) }
                 footer {
-                    "Made by occlide " (env!("CARGO_PKG_VERSION")) ". A size is the length of the curve along which "
-                    "the surfaces cross, in scene units. Run the commands in the folder where the scan ran."
+                    "Made by occlide " (env!("CARGO_PKG_VERSION")) ". Severity runs from 0 to 100, and rises with how much of "
+                    "a clash shows, how deep it goes and how long it lasts. A size is the length of the curve along which "
+                    "the surfaces cross. Depths and sizes are in scene units. Run the commands in the folder where the scan ran."
                 }
             }
         }
@@ -51,25 +61,32 @@ pub fn page(title: &str, sections: &[Markup]) -> Markup {
 }
 
 impl Section<'_> {
-    pub fn render(&self) -> Markup {
+    /// Its markup, and how many choices the longer of its filters has.
+    pub fn render(&self) -> (Markup, usize) {
         let findings = self.findings;
-        let (clean, faulty): (Vec<_>, Vec<_>) = (0..self.takes.len()).partition(|&take| {
-            !(findings.clashes.iter().chain(&findings.untested)).any(|clash| clash.take == take)
-        });
-        html! {
+        let (faults, at_rest) = self.rows.split_at(self.faults);
+        let mut is_faulty = vec![false; self.takes.len()];
+        for clash in (faults.iter().map(|(row, _)| row.lead)).chain(&findings.untested) {
+            is_faulty[clash.take] = true;
+        }
+        let (faulty, clean): (Vec<_>, Vec<_>) =
+            (0..self.takes.len()).partition(|&take| is_faulty[take]);
+        let filters = Filters::new(
+            faulty.iter().map(|&take| (take, self.take_name(take))),
+            self.rows.iter().map(|(row, _)| *row),
+        );
+        let is_ranked = faults.iter().any(|(row, _)| row.lead.severity.is_some());
+        let markup = html! {
             section {
-                p.summary.clean[faulty.is_empty()] { (self.heading) (table::summary(findings)) }
+                p.summary.clean[faulty.is_empty()] { (printable(self.heading)) (table::summary(findings)) }
+                p.settings {
+                    @if let Some(take) = self.takes.first() { (take.fps()) " frames a second, from frame 0. " }
+                    "Settings:" @for flag in findings.settings() { " " code { (printable(flag)) } }
+                }
                 @for hint in &findings.hints { p.hint { (printable(hint)) } }
-                @if !faulty.is_empty() {
-                    h2 { "Timelines" }
-                    @for &take in &faulty { (self.timeline(take)) }
-                }
-                @if !clean.is_empty() && !findings.clips.is_empty() {
-                    h2 { (count(clean.len(), "clean clip", "clean clips")) }
-                    ul.chips { @for &take in &clean { li { (self.take_name(take)) } } }
-                }
-                @if !self.rows.is_empty() {
-                    h2 { "Clashes, largest first" }
+                @if self.rows.len() > 1 { (filters.form()) }
+                @if !faults.is_empty() {
+                    h2 { @if is_ranked { "Events, most severe first" } @else { "Clashes, largest first" } }
                     p.legend {
                         "Each picture is the worst frame. The surfaces cross along the " b { "pink line" }
                         ", which is thin where something covers it."
@@ -77,10 +94,26 @@ impl Section<'_> {
                             " A clash between two frames is shown at its first touch, in a ring."
                         }
                     }
-                    div.cards { @for (index, (row, card)) in self.rows.iter().enumerate() { (self.card(index, row, card)) } }
+                    div.cards { @for index in 0..self.faults { (self.card(index, &filters)) } }
+                }
+                @if !at_rest.is_empty() {
+                    details {
+                        summary { h2 { "In the rest pose, and no worse" small { (count(at_rest.len(), "place", "places")) } } }
+                        p.legend { "These are in the model itself, so no clip can mend them." }
+                        div.cards { @for index in self.faults..self.rows.len() { (self.card(index, &filters)) } }
+                    }
+                }
+                @if !faulty.is_empty() {
+                    h2 { "Timelines" }
+                    @for &take in &faulty { (self.timeline(take, &filters)) }
+                }
+                @if !clean.is_empty() && !findings.clips.is_empty() {
+                    h2 { (count(clean.len(), "clean clip", "clean clips")) }
+                    ul.chips { @for &take in &clean { li { (self.take_name(take)) } } }
                 }
             }
-        }
+        };
+        (markup, filters.most_choices())
     }
 
     fn take_name(&self, take: usize) -> String {
@@ -95,32 +128,37 @@ impl Section<'_> {
     }
 
     fn title(&self, row: &Row) -> Markup {
-        let [a, b] = table::sides(row.largest, self.has_several_actors).map(printable);
+        let [a, b] = row.lead.labels(self.has_several_actors).map(printable);
         html! { (a) span.cross { " × " } (b) }
     }
 
-    fn timeline(&self, index: usize) -> Markup {
+    fn timeline(&self, index: usize, filters: &Filters) -> Markup {
         let take = &self.takes[index];
-        let rows = (self.rows.iter().map(|(row, _)| row).enumerate())
-            .filter(|(_, row)| row.largest.take == index);
+        let rows = (self.rows[..self.faults]
+            .iter()
+            .map(|(row, _)| *row)
+            .enumerate())
+        .filter(|(_, row)| row.lead.take == index);
+        let rows = Vec::from_iter(rows);
         let untested: Vec<_> = (self.findings.untested.iter())
             .filter(|run| run.take == index)
+            .map(|run| run.first_frame..=run.last_frame)
             .collect();
         let step = tick_step(take.frames);
         html! {
-            div.timeline {
+            div.timeline data-for=(filters.tags(&[index], rows.iter().map(|&(_, row)| row))) {
                 div.lane.axis {
                     h3 { (self.take_name(index)) small { (count(take.frames as usize, "frame", "frames")) } }
-                    span.size { "size" }
+                    span.size { @if rows.iter().any(|(_, row)| row.lead.severity.is_some()) { "severity" } @else { "size" } }
                     div.track { @for frame in (0..take.frames).step_by(step) {
                         span.tick style=(format!("left:{:.3}%", percent(f64::from(frame) + 0.5, take))) { (frame) }
                     } }
                 }
                 @for (rank, row) in rows {
-                    a.lane.known[row.standing() == Some(Standing::Known)] href={ "#" (self.anchor(rank)) } {
+                    a.lane.known[row.standing() == Some(Standing::Known)] href={ "#" (self.anchor(rank)) } data-for=(filters.tags(&[index], [row])) {
                         span.name { (self.title(row)) (badge(row)) }
-                        span.size { (row.size()) }
-                        (track(&row.clashes, row.largest.worst_frame, take))
+                        span.size { (score(row.lead)) }
+                        (track(&row.frames(), row.lead.worst_frame, take))
                     }
                 }
                 @if !untested.is_empty() {
@@ -130,12 +168,21 @@ impl Section<'_> {
         }
     }
 
-    fn card(&self, index: usize, row: &Row, card: &Card) -> Markup {
-        let (clash, [width, height]) = (row.largest, SIZE);
+    fn card(&self, index: usize, filters: &Filters) -> Markup {
+        let (row, card) = &self.rows[index];
+        let rest_takes = index
+            .checked_sub(self.faults)
+            .map(|place| &self.rest_takes[place]);
+        let takes = rest_takes.cloned().unwrap_or_else(|| vec![row.lead.take]);
+        let others = [
+            table::other_parts(row, self.has_several_actors),
+            other_bones(row.lead),
+        ];
+        let (clash, [width, height]) = (row.lead, SIZE);
         let take = &self.takes[clash.take];
         let worst = clash.worst_frame.unwrap_or(clash.first_frame);
         html! {
-            article.known[row.standing() == Some(Standing::Known)] id=(self.anchor(index)) {
+            article.known[row.standing() == Some(Standing::Known)] id=(self.anchor(index)) data-for=(filters.tags(&takes, [*row])) {
                 @if let Some((jpeg, marks)) = &card.picture {
                     figure {
                         img src={ "data:image/jpeg;base64," (jpeg) } width=(width) height=(height) alt={ "Frame " (worst) };
@@ -146,18 +193,26 @@ impl Section<'_> {
                         }
                     }
                 }
-                h3 { span.rank { (index + 1) } span { (self.title(row)) (badge(row)) } span.size { (row.size()) } }
-                (track(&row.clashes, Some(worst), take))
+                h3 { span.rank { (index + 1) } span { (self.title(row)) (badge(row)) } span.size { (score(row.lead)) } }
+                (track(&row.frames(), Some(worst), take))
                 dl {
-                    @if take.clip.is_some() { dt { "Clip" } dd { (self.take_name(clash.take)) } }
-                    dt { "Frames" } dd { (row.frames()) }
+                    @if take.clip.is_some() { dt { "Clip" } dd {
+                        (self.take_name(clash.take))
+                        @if takes.len() > 1 { ", and " (takes.len() - 1) " more" }
+                    } }
+                    dt { "Frames" } dd { (table::frames(row)) }
                     dt { "Worst" } dd {
                         @if clash.between_frames.is_some() { "before " }
-                        "frame " (worst) ", at " (format!("{:.3}", table::worst_time(clash, take))) " s"
+                        "frame " (worst) ", at " (format!("{:.3}", card.seconds)) " s"
                     }
-                    @if clash.bones.len() > 1 {
-                        dt { "Also" } dd { (other_bones(clash)) }
+                    @if clash.depth.is_some() {
+                        dt { "Extent" } dd {
+                            (table::length(clash.depth)) " deep, " (table::length(clash.size)) " long, "
+                            (table::visible(clash)) " visible"
+                        }
                     }
+                    @for list in others.iter().filter(|list| !list.is_empty()) { dt { "Also" } dd { (printable(list)) } }
+                    @if let Some(note) = row.note() { dt { "Note" } dd { (printable(note)) } }
                 }
                 code title="Opens this moment in the window" {
                     // Lines break between words, and not inside a `--`.
@@ -168,30 +223,37 @@ impl Section<'_> {
     }
 }
 
+/// What a row is ranked by.
+fn score(clash: &Clash) -> String {
+    match clash.severity {
+        _ if clash.at_rest => String::new(),
+        Some(_) => table::severity(clash),
+        None => table::length(clash.size),
+    }
+}
+
 fn other_bones(clash: &Clash) -> String {
     const MOST_LISTED: usize = 4;
-    let others = &clash.bones[1..];
-    let mut listed: Vec<_> = (others.iter().take(MOST_LISTED))
-        .map(|[a, b]| format!("{a} × {b}"))
-        .collect();
-    if others.len() > MOST_LISTED {
-        listed.push(format!("and {} more", others.len() - MOST_LISTED));
-    }
-    printable(listed.join(", "))
+    let others = clash
+        .bones
+        .iter()
+        .skip(1)
+        .map(|[a, b]| format!("{a} × {b}"));
+    table::listed(others.collect(), MOST_LISTED)
 }
 
 fn badge(row: &Row) -> Markup {
     html! {
         @if let Some(word) = row.standing() { " " span.badge.(word) { (word) } }
-        @if let Some(note) = row.note() { " " span.badge.known { (note) } }
+        @if let Some(note) = table::caveat(row.lead) { " " span.badge.known { (note) } }
     }
 }
 
 /// A bar for each run of frames, and a mark at the worst.
-fn track(runs: &[&Clash], worst: Option<u32>, take: &Take) -> Markup {
-    let place = |run: &Clash| {
-        let left = f64::from(run.first_frame);
-        let frames = f64::from(run.last_frame - run.first_frame + 1);
+fn track(runs: &[RangeInclusive<u32>], worst: Option<u32>, take: &Take) -> Markup {
+    let place = |run: &RangeInclusive<u32>| {
+        let left = f64::from(*run.start());
+        let frames = f64::from(run.end() - run.start() + 1);
         format!(
             "left:{:.3}%;width:{:.3}%",
             percent(left, take),
@@ -200,7 +262,7 @@ fn track(runs: &[&Clash], worst: Option<u32>, take: &Take) -> Markup {
     };
     html! {
         div.track {
-            @for run in runs { span.run style=(place(run)) title={ "Frames " (table::frame_range(run)) } {} }
+            @for run in runs { span.run style=(place(run)) title={ "Frames " (table::frame_range(run.clone())) } {} }
             @if let Some(frame) = worst {
                 span.worst style=(format!("left:{:.3}%", percent(f64::from(frame) + 0.5, take))) title={ "Worst: frame " (frame) } {}
             }

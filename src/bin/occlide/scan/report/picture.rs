@@ -6,7 +6,7 @@ use image::codecs::jpeg::JpegEncoder;
 use occlide::scene::Scene;
 use occlide::{Actors, Camera, Settings};
 
-use super::moment::SIZE;
+use super::marks::SIZE;
 use crate::args::Global;
 use crate::render::{Figure, Shot, Studio};
 

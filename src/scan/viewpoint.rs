@@ -2,17 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use anyhow::Result;
-use glam::{DVec2, DVec3};
-use occlide::{Camera, Probe, ProbeResult, World};
+use glam::DVec3;
 
-use crate::render::Lens;
+use crate::error::Result;
+use crate::{Camera, Probe, ProbeResult, World};
 
 /// Points of the crossing that each candidate view is judged by.
 const SAMPLES: usize = 16;
 const AZIMUTHS: u32 = 12;
 const ELEVATIONS_IN_DEGREES: [f64; 3] = [15.0, 50.0, -15.0];
 const FOV_IN_DEGREES: f64 = 30.0;
+const ASPECT: f64 = 4.0 / 3.0;
 
 /// A piece of the curve along which two surfaces cross.
 pub type Segment = [DVec3; 2];
@@ -22,16 +22,16 @@ pub fn distance(radius: f64) -> f64 {
     radius / (FOV_IN_DEGREES / 2.0).to_radians().sin()
 }
 
-/// A camera on a ball of `radius` around `focus`, from where the most of the curve shows.
+/// A camera on a ball of `radius` around `focus`, from that direction in which the most of the curve shows.
 pub fn choose(
     world: &mut World,
     curve: &[Segment],
     focus: DVec3,
     radius: f64,
-    aspect: f64,
+    directions: &[DVec3],
 ) -> Result<Camera> {
     let distance = distance(radius);
-    let eyes: Vec<_> = directions()
+    let eyes: Vec<_> = (directions.iter())
         .map(|direction| focus + direction * distance)
         .collect();
     let samples: Vec<_> = (curve.iter().copied())
@@ -56,11 +56,12 @@ pub fn choose(
         eye.into(),
         focus.into(),
         FOV_IN_DEGREES,
-        aspect,
+        ASPECT,
     ))
 }
 
-fn directions() -> impl Iterator<Item = DVec3> {
+/// All around, from above and from below.
+pub fn directions() -> impl Iterator<Item = DVec3> {
     ELEVATIONS_IN_DEGREES.into_iter().flat_map(|elevation| {
         let (up, level) = elevation.to_radians().sin_cos();
         (0..AZIMUTHS).map(move |step| {
@@ -83,12 +84,4 @@ pub fn visibility(world: &mut World, eyes: &[DVec3], curve: &[Segment]) -> Resul
     Ok((report.probes().iter())
         .map(|ray| *ray == ProbeResult::Miss)
         .collect())
-}
-
-/// Where a point in front of the camera appears: 0 to 1 across the picture, from its top left.
-pub fn project(camera: &Camera, point: DVec3) -> DVec2 {
-    let lens = Lens::new(camera);
-    let offset = point - lens.eye;
-    let across = DVec2::new(offset.dot(lens.right), -offset.dot(lens.up));
-    0.5 + 0.5 * across / (lens.spread * offset.dot(lens.forward))
 }

@@ -1,0 +1,125 @@
+//! `--junit`: the XML that CI services show as test results. A scene is a suite, and a clip is a test.
+
+use std::path::Path;
+
+use anyhow::Result;
+use maud::{Markup, PreEscaped, html};
+use occlide::scan::{Findings, Row, Standing, Take};
+
+use super::table;
+use crate::files::{Kind, OutputFile};
+use crate::terminal::{count, printable};
+
+const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+
+enum Verdict {
+    Passed,
+    /// A line for each event.
+    Failed(Vec<String>),
+    Broken(String),
+}
+
+struct Suite {
+    name: String,
+    tests: Vec<(String, Verdict)>,
+}
+
+pub struct JUnit {
+    file: OutputFile,
+    suites: Vec<Suite>,
+}
+
+impl JUnit {
+    /// Fails if the file cannot be written.
+    pub fn new(path: &Path) -> Result<Self> {
+        Ok(Self {
+            file: OutputFile::check(path, Kind::JUnit)?,
+            suites: Vec::new(),
+        })
+    }
+
+    pub fn add(&mut self, name: String, takes: &[Take], findings: &Findings, with_actors: bool) {
+        let mut failures = vec![Vec::new(); takes.len()];
+        for row in findings.rows() {
+            if row.standing() != Some(Standing::Known) {
+                failures[row.lead.take].push(describe(&row, with_actors));
+            }
+        }
+        let test = |(index, (take, lines)): (usize, (&Take, Vec<String>))| {
+            let verdict = if findings.untested.iter().any(|run| run.take == index) {
+                Verdict::Broken("some frames got no answer".into())
+            } else if lines.is_empty() {
+                Verdict::Passed
+            } else {
+                Verdict::Failed(lines)
+            };
+            let clip = take.clip.as_ref();
+            let title = clip.map(|clip| table::clip_title(&clip.name, clip.occurrence));
+            (title.unwrap_or("scene".into()), verdict)
+        };
+        let tests = takes.iter().zip(failures).enumerate().map(test).collect();
+        self.suites.push(Suite { name, tests });
+    }
+
+    /// Adds a scene that could not be scanned.
+    pub fn add_error(&mut self, name: String, error: String) {
+        let tests = vec![("scene".into(), Verdict::Broken(error))];
+        self.suites.push(Suite { name, tests });
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let xml = html! {
+            (PreEscaped(DECLARATION))
+            testsuites name="occlide scan" { "\n" @for suite in &self.suites { (suite.render()) "\n" } }
+            "\n"
+        };
+        (self.file).write(|out| Ok(out.write_all(xml.into_string().as_bytes())?))
+    }
+}
+
+impl Suite {
+    fn render(&self) -> Markup {
+        let verdicts = || self.tests.iter().map(|(_, verdict)| verdict);
+        let failures = verdicts().filter(|verdict| matches!(verdict, Verdict::Failed(_)));
+        let errors = verdicts().filter(|verdict| matches!(verdict, Verdict::Broken(_)));
+        html! {
+            testsuite name=(text(&self.name)) tests=(self.tests.len()) failures=(failures.count()) errors=(errors.count()) {
+                @for (name, verdict) in &self.tests {
+                    "\n"
+                    testcase classname=(text(&self.name)) name=(text(name)) {
+                        @match verdict {
+                            Verdict::Passed => {}
+                            Verdict::Broken(cause) => { error message=(text(cause)) {} }
+                            Verdict::Failed(lines) => {
+                                failure type="clipping" message={ (count(lines.len(), "event", "events")) ": " (text(&lines[0])) } {
+                                    @for line in lines { (text(line)) "\n" }
+                                }
+                            }
+                        }
+                    }
+                }
+                "\n"
+            }
+        }
+    }
+}
+
+/// `maud` escapes markup. This spells out the characters that XML cannot hold at all.
+fn text(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+fn describe(row: &Row, with_actors: bool) -> String {
+    let (clash, [a, b]) = (row.lead, row.lead.labels(with_actors));
+    let mut facts = vec![format!("{a} × {b} in frames {}", table::frames(row))];
+    if clash.at_rest {
+        facts.push("as in the rest pose".into());
+    } else if clash.severity.is_some() {
+        facts.push(format!("severity {}", table::severity(clash)));
+        facts.push(format!("{} deep", table::length(clash.depth)));
+        facts.push(format!("{} visible", table::visible(clash)));
+    }
+    facts.extend(row.standing().map(|standing| standing.to_string()));
+    facts.extend(row.note().map(|note| format!("noted: {note}")));
+    facts.join(", ")
+}

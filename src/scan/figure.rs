@@ -1,0 +1,181 @@
+//! A posed actor on the CPU, skinned only where it is looked at.
+//!
+//! Crossings are found on the GPU. But to rank one takes the triangles around it, in a frame or two
+//! that have long gone by, and to skin a few clusters here costs far less than another frame there.
+
+use std::cell::OnceCell;
+
+use glam::{Affine3A, DVec3, Vec3A};
+
+use crate::error::Result;
+use crate::model::Model;
+use crate::model::aabb::Aabb;
+use crate::model::tree::TreeNode;
+use crate::plan::actor::Actor;
+use crate::scene::{Scene, Spawned};
+use crate::{ActorId, Actors};
+
+pub type Triangle = [Vec3A; 3];
+
+/// A scene's actors, apart from those in the world, which are some frames ahead.
+pub struct Stage<'a> {
+    pub scene: &'a Scene,
+    actors: Actors,
+    spawned: Spawned,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(scene: &'a Scene) -> Result<Self> {
+        let mut actors = Actors::new();
+        Ok(Self {
+            spawned: scene.spawn(&mut actors)?,
+            scene,
+            actors,
+        })
+    }
+
+    pub fn set_time(&mut self, seconds: f64) -> Result<()> {
+        (self.scene).set_time(&mut self.actors, &self.spawned, seconds)
+    }
+
+    /// The actor of this index, with its nodes posed.
+    pub fn placed(&mut self, index: usize) -> Result<&Actor> {
+        Ok(self.actors.placed(self.spawned.ids[index])?)
+    }
+
+    /// The lowest and highest corners of its box, if anything of it shows.
+    pub fn bounds(&mut self, index: usize) -> Result<Option<[DVec3; 2]>> {
+        let corners = self.actors.bounds(self.spawned.ids[index])?;
+        Ok(corners.map(|corners| corners.map(DVec3::from)))
+    }
+
+    /// Its coordinates are relative to `origin`.
+    pub fn figure(&mut self, index: usize, origin: DVec3) -> Result<Figure> {
+        Figure::new(&mut self.actors, self.spawned.ids[index], origin)
+    }
+}
+
+/// A skinned cluster.
+pub struct Shard {
+    pub bounds: Aabb,
+    pub vertices: Vec<Vec3A>,
+    /// Each triangle's index in its model, and its corners among `vertices`.
+    pub faces: Vec<(u32, [u8; 3])>,
+}
+
+impl Shard {
+    pub fn triangles(&self) -> impl Iterator<Item = (u32, Triangle)> {
+        let place = |corner: u8| self.vertices[usize::from(corner)];
+        (self.faces.iter()).map(move |&(index, corners)| (index, corners.map(place)))
+    }
+}
+
+pub struct Figure {
+    pub model: Model,
+    /// From the model's units to the scene's.
+    pub scale: f32,
+    /// A little loose.
+    pub bounds: Aabb,
+    palette: Vec<Affine3A>,
+    morph_weights: Vec<f32>,
+    /// For each mesh that is there, how far its morph targets move a vertex.
+    morph_reaches: Vec<Option<Vec3A>>,
+    /// For each node of the model's tree.
+    boxes: Vec<OnceCell<Aabb>>,
+    shards: Vec<OnceCell<Box<Shard>>>,
+}
+
+impl Figure {
+    pub fn new(actors: &mut Actors, id: ActorId, origin: DVec3) -> Result<Self> {
+        actors.bounds(id)?;
+        let actor = actors.get(id)?;
+        let (posture, nodes) = (&actor.posture, actor.model.data.tree.nodes.len());
+        let shift = Affine3A::from_translation((actor.position - origin).as_vec3());
+        let meshes = posture.morph_reaches.iter().zip(&posture.absent);
+        Ok(Self {
+            model: actor.model.clone(),
+            scale: actor.orientation.matrix3.determinant().abs().cbrt(),
+            bounds: match posture.bounds.is_empty() {
+                true => Aabb::EMPTY,
+                false => posture.bounds.moved(&shift),
+            },
+            palette: posture.palette.iter().map(|&joint| shift * joint).collect(),
+            morph_weights: posture.morph_weights.clone(),
+            morph_reaches: (meshes.map(|(&reach, &absent)| (!absent).then_some(reach))).collect(),
+            boxes: vec![OnceCell::new(); nodes],
+            shards: (0..nodes).map(|_| OnceCell::new()).collect(),
+        })
+    }
+
+    /// The clusters whose boxes are wanted.
+    pub fn shards_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&Shard> {
+        self.shards_of(|_| true, is_wanted)
+    }
+
+    /// The same, below only those nodes of the model's tree that are wanted too.
+    pub fn shards_of(
+        &self,
+        is_node_wanted: impl Fn(&TreeNode) -> bool,
+        is_wanted: impl Fn(Aabb) -> bool,
+    ) -> Vec<&Shard> {
+        let tree = &self.model.data.tree;
+        let mut waiting = Vec::from_iter(tree.levels[0].clone());
+        let mut found = Vec::new();
+        while let Some(index) = waiting.pop() {
+            let node = &tree.nodes[index];
+            let Some(reach) = self.morph_reaches[node.mesh as usize] else {
+                continue;
+            };
+            let bounds = || *self.boxes[index].get_or_init(|| self.bound(node, reach));
+            if !is_node_wanted(node) || !is_wanted(bounds()) {
+                continue;
+            }
+            waiting.extend(node.children.clone());
+            if node.cluster.is_some() {
+                let shard = &**self.shards[index].get_or_init(|| self.skin(node).into());
+                found.extend(is_wanted(shard.bounds).then_some(shard));
+            }
+        }
+        found
+    }
+
+    /// One of the model's triangles.
+    pub fn triangle(&self, index: u32) -> Triangle {
+        self.model.triangles()[index as usize].map(|vertex| self.vertex(vertex))
+    }
+
+    fn vertex(&self, index: u32) -> Vec3A {
+        (self.model.data.surface).skin_vertex(index as usize, &self.palette, &self.morph_weights)
+    }
+
+    fn bound(&self, node: &TreeNode, morph_reach: Vec3A) -> Aabb {
+        let boxes = node.joint_boxes.iter();
+        boxes.fold(Aabb::EMPTY, |bounds, one| {
+            bounds.union((one.bind.widened(morph_reach)).moved(&self.palette[one.joint as usize]))
+        })
+    }
+
+    fn skin(&self, node: &TreeNode) -> Shard {
+        let cluster = node.cluster.iter();
+        let skin = |&vertex| self.vertex(vertex);
+        let vertices = Vec::from_iter(cluster.clone().flat_map(|one| &one.vertices).map(skin));
+        // What is scaled to nothing is not there.
+        let has_area = |(_, corners): &(u32, [u8; 3])| {
+            let [a, b, c] = corners.map(|corner| vertices[usize::from(corner)]);
+            (b - a).cross(c - a).length_squared() > 0.0
+        };
+        let faces = cluster.flat_map(|one| &one.triangles);
+        let faces = faces.filter_map(|face| Some((face.source?, face.corners)));
+        Shard {
+            bounds: Aabb::around(vertices.iter().copied()),
+            faces: faces.filter(has_area).collect(),
+            vertices,
+        }
+    }
+}
+
+/// The square of the distance between two boxes.
+pub fn gap_squared(one: Aabb, other: Aabb) -> f32 {
+    let gaps = (one.min - other.max).max(other.min - one.max);
+    gaps.max(Vec3A::ZERO).length_squared()
+}

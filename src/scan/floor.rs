@@ -1,0 +1,105 @@
+//! Finds what sinks below a floor. Only the clusters whose boxes reach it are skinned.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3A};
+
+use super::figure::{Figure, Stage, Triangle};
+use super::sieve::Sieve;
+use crate::error::Result;
+use crate::report::Crossing;
+use crate::{ActorId, Actors};
+
+/// What a clash with the floor has for `b`, and for `b`'s bone and mesh.
+pub const FLOOR: &str = "floor";
+
+/// A level plane.
+#[derive(Clone, Copy)]
+pub struct Floor {
+    pub height: f64,
+    /// A sole that is no deeper than this stands on it.
+    pub tolerance: f32,
+}
+
+/// What of one part is below the floor, in one frame.
+#[derive(Default)]
+pub struct Sunk {
+    pub depth: f32,
+    /// The point of the floor above the deepest one, as a crossing of no length.
+    above_deepest: Option<Crossing>,
+    /// Where its triangles pass through the floor. Both sides of each are the part's.
+    waterline: Vec<Crossing>,
+}
+
+impl Sunk {
+    /// The waterline and the point above the deepest, which is all that shows of a part that is wholly under.
+    pub fn into_curve(mut self) -> Vec<Crossing> {
+        self.waterline.extend(self.above_deepest);
+        self.waterline
+    }
+}
+
+impl Floor {
+    /// Each part of an actor that has sunk.
+    pub fn sunk_parts(
+        self,
+        stage: &mut Stage,
+        sieve: &Sieve,
+        actor: usize,
+    ) -> Result<BTreeMap<usize, Sunk>> {
+        let mut sunk = BTreeMap::<_, Sunk>::new();
+        if !(stage.bounds(actor)?).is_some_and(|[min, _]| min.y < self.height) {
+            return Ok(sunk);
+        }
+        let placed = stage.placed(actor)?;
+        let (id, origin) = (placed.id, placed.position.with_y(self.height));
+        let (figure, parts) = (stage.figure(actor, origin)?, sieve.parts(actor));
+        for (triangle, corners) in sunken_triangles(&figure) {
+            let lowest = Vec3A::from(corners.map(|corner| corner.y)).min_position();
+            let node = parts.node_of(figure.model.triangles()[triangle as usize][lowest]);
+            if sieve.ignores(actor, triangle, node) {
+                continue;
+            }
+            let crossing = |ends| Crossing {
+                actors: [id; 2],
+                triangles: [triangle; 2],
+                nodes: [node; 2],
+                ends: in_world(origin, ends),
+            };
+            let part = sunk.entry(parts.part_of(node)).or_default();
+            part.waterline.extend(cut(corners).map(crossing));
+            if -corners[lowest].y > part.depth {
+                part.depth = -corners[lowest].y;
+                part.above_deepest = Some(crossing([corners[lowest].with_y(0.0); 2]));
+            }
+        }
+        sunk.retain(|_, part| part.depth > self.tolerance);
+        Ok(sunk)
+    }
+}
+
+/// The segments along which an actor, as it is posed now, passes through a floor of this height.
+pub fn waterline(actors: &mut Actors, actor: ActorId, height: f64) -> Result<Vec<[[f64; 3]; 2]>> {
+    let origin = actors.placed(actor)?.position.with_y(height);
+    let figure = Figure::new(actors, actor, origin)?;
+    let cuts = sunken_triangles(&figure).filter_map(|(_, corners)| cut(corners));
+    Ok(cuts.map(|ends| in_world(origin, ends)).collect())
+}
+
+fn sunken_triangles(figure: &Figure) -> impl Iterator<Item = (u32, Triangle)> {
+    let shards = figure.shards_in(|bounds| bounds.min.y < 0.0);
+    let triangles = shards.into_iter().flat_map(|shard| shard.triangles());
+    triangles.filter(|(_, corners)| corners.iter().any(|corner| corner.y < 0.0))
+}
+
+/// Where a triangle passes through height zero.
+fn cut([a, b, c]: Triangle) -> Option<[Vec3A; 2]> {
+    let edges = [[a, b], [b, c], [c, a]].into_iter();
+    let mut ends = (edges.filter(|[from, to]| (from.y < 0.0) != (to.y < 0.0)))
+        .map(|[from, to]| from.lerp(to, from.y / (from.y - to.y)));
+    Some([ends.next()?, ends.next()?])
+}
+
+fn in_world(origin: DVec3, ends: [Vec3A; 2]) -> [[f64; 3]; 2] {
+    ends.map(|end| (origin + end.as_dvec3()).into())
+}

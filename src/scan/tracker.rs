@@ -1,0 +1,150 @@
+//! Follows the clashes of one take from frame to frame.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec3, Vec3A};
+
+use super::events::Links;
+use super::figure::Stage;
+use super::floor::Floor;
+use super::runs::{Anchors, Run, Runs, Subject, crossings_by_actors, curves};
+use super::sieve::{Sieve, length};
+use crate::error::Result;
+use crate::report::{Crossing, Report, Verdict};
+use crate::scene::Spawned;
+
+/// A curve's middle is taken from about this many of its crossings.
+const ANCHORING_CROSSINGS: usize = 16;
+
+/// The clashes of one take, and the frames in which a pair got no answer.
+pub struct Tracker<'a> {
+    pub clashes: Runs,
+    pub untested: Runs,
+    pub links: Links,
+    pub stage: Stage<'a>,
+    sieve: &'a Sieve,
+    floor: Option<Floor>,
+    /// Where clashes are to be ranked: the anchors of what crosses in the rest pose.
+    rest_anchors: Option<&'a BTreeMap<Subject, Anchors>>,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(
+        stage: Stage<'a>,
+        sieve: &'a Sieve,
+        floor: Option<Floor>,
+        rest_anchors: Option<&'a BTreeMap<Subject, Anchors>>,
+    ) -> Self {
+        Self {
+            clashes: Runs::default(),
+            untested: Runs::default(),
+            links: Links::default(),
+            stage,
+            sieve,
+            floor,
+            rest_anchors,
+        }
+    }
+
+    /// Frames must come in order, each with its time.
+    pub fn add(
+        &mut self,
+        frame: u32,
+        seconds: f64,
+        report: &Report,
+        spawned: &Spawned,
+    ) -> Result<()> {
+        let curves = curves(report, spawned, self.sieve);
+        if self.floor.is_some() || (self.rest_anchors.is_some() && !curves.is_empty()) {
+            self.stage.set_time(seconds)?;
+        }
+        let mut clashes = BTreeMap::new();
+        for (subject, curve) in curves {
+            let mut run = Run::along(frame, subject, curve, self.sieve);
+            self.measure_drift(subject, &mut run)?;
+            clashes.insert(subject, run);
+        }
+        self.add_sunk_parts(frame, &mut clashes)?;
+        if self.rest_anchors.is_some() {
+            self.links.add(&clashes, &self.clashes.open, self.sieve);
+        }
+
+        let crossed =
+            BTreeSet::from_iter(crossings_by_actors(report, spawned).map(|(both, _)| both));
+        let mut untested = BTreeMap::new();
+        for pair in report.pairs() {
+            let (Some(a), Some(b)) = (spawned.index_of(pair.a), spawned.index_of(pair.b)) else {
+                continue;
+            };
+            let subject = Subject::whole([a, b]);
+            if pair.verdict == Verdict::Untested {
+                untested.insert(subject, Run::at(frame));
+            } else if pair.verdict == Verdict::Colliding
+                && a != b
+                && !clashes.contains_key(&subject)
+            {
+                let has_crossed = crossed.contains(&[a, b]);
+                let run = Run::without_curve(frame, pair, [a, b], has_crossed, self.sieve);
+                clashes.extend(run.map(|run| (subject, run)));
+            }
+        }
+        self.clashes.advance(clashes);
+        self.untested.advance(untested);
+        Ok(())
+    }
+
+    fn measure_drift(&mut self, subject: Subject, run: &mut Run) -> Result<()> {
+        let Some(at_rest) = self.rest_anchors else {
+            return Ok(());
+        };
+        let now = anchors(&mut self.stage, self.sieve, subject, &run.longest.curve)?;
+        let so_far = self.clashes.open.get(&subject).and_then(|run| run.anchors);
+        let start = at_rest.get(&subject).copied().or(so_far).unwrap_or(now);
+        run.anchors = Some(start);
+        run.farthest.drift = now[0].distance(start[0]) + now[1].distance(start[1]);
+        Ok(())
+    }
+
+    fn add_sunk_parts(&mut self, frame: u32, clashes: &mut BTreeMap<Subject, Run>) -> Result<()> {
+        let Some(floor) = self.floor else {
+            return Ok(());
+        };
+        for actor in 0..self.stage.scene.actors.len() {
+            for (part, sunk) in floor.sunk_parts(&mut self.stage, self.sieve, actor)? {
+                let (subject, depth) = (Subject::sunk(actor, part), sunk.depth);
+                let mut run = Run::along(frame, subject, sunk.into_curve(), self.sieve);
+                run.farthest.drift = depth;
+                clashes.insert(subject, run);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes a curve back to each side's rest pose, by the bone that weighs most on each crossing.
+pub fn anchors(
+    stage: &mut Stage,
+    sieve: &Sieve,
+    subject: Subject,
+    curve: &[Crossing],
+) -> Result<Anchors> {
+    let mut anchors = [Vec3A::ZERO; 2];
+    for (side, anchor) in anchors.iter_mut().enumerate() {
+        let parts = sieve.parts(subject.actors[side]);
+        let actor = stage.placed(subject.actors[side])?;
+        let mut total = 0.0;
+        for crossing in curve.iter().step_by(curve.len() / ANCHORING_CROSSINGS + 1) {
+            let [from, to] = crossing.ends.map(DVec3::from);
+            let node = crossing.nodes[side];
+            let in_bone = (actor.orientation * actor.pose.nodes[node])
+                .inverse()
+                .transform_point3a((from.midpoint(to) - actor.position).as_vec3a());
+            *anchor += length(crossing) as f32 * parts.rest_node(node).transform_point3a(in_bone);
+            total += length(crossing) as f32;
+        }
+        *anchor = Some(*anchor / total)
+            .filter(|mean| mean.is_finite())
+            .unwrap_or_default();
+    }
+    Ok(anchors)
+}
