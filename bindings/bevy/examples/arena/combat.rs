@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_occlide::{
-    Cast, CastAnswered, CastResult, Casts, CollisionBegan, Collisions, Intangible, Spot,
+    Cast, CastAnswered, CastResult, Casts, Collider, CollisionBegan, Collisions, Intangible, Spot,
 };
 
 use crate::fighter::{Dragon, Fighter, Knight, Sword};
@@ -31,8 +31,20 @@ struct Landed {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Score>()
-        .add_systems(Update, (land_blows, bump, throw_darts, land_darts))
+        .add_systems(
+            Update,
+            (arm_sword, land_blows, bump, throw_darts, land_darts),
+        )
         .add_observer(leave_mark);
+}
+
+/// The sword meets nothing between attacks. So a blade that already lies against the dragon begins to collide too.
+fn arm_sword(
+    knight: Single<&Fighter, With<Knight>>,
+    mut sword: Single<&mut Collider, With<Sword>>,
+) {
+    let is_armed = knight.is_attacking() && !knight.has_struck;
+    sword.mask = if is_armed { u64::MAX } else { 0 };
 }
 
 /// A sweep says where the blade first touched, even if it has come out again since.
@@ -47,10 +59,7 @@ fn land_blows(
         let Some((side, impact)) = collision.side_of(*sword).zip(collision.impact) else {
             continue;
         };
-        if let Some(spots) = impact
-            .spots
-            .filter(|_| knight.is_attacking() && !knight.has_struck)
-        {
+        if let Some(spots) = impact.spots.filter(|_| !knight.has_struck) {
             knight.has_struck = true;
             score.blows += 1;
             commands.trigger(Landed {
