@@ -16,7 +16,7 @@ pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
 pub use crate::report::{Crossing, DepthImages};
 #[cfg(feature = "scan")]
-pub use crate::scan::{floor::waterline, parts::Parts, sieve::Sieve};
+pub use crate::scan::{floor::sunk_parts, parts::Parts, sieve::Sieve};
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
 
 /// A model's nodes, geometry and materials.

@@ -20,7 +20,7 @@ pub type Triangle = [Vec3A; 3];
 /// A scene's actors, apart from those in the world, which are some frames ahead.
 pub struct Stage<'a> {
     pub scene: &'a Scene,
-    actors: Actors,
+    pub actors: Actors,
     spawned: Spawned,
 }
 

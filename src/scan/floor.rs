@@ -47,13 +47,23 @@ impl Floor {
         sieve: &Sieve,
         actor: usize,
     ) -> Result<BTreeMap<usize, Sunk>> {
+        let id = stage.placed(actor)?.id;
+        self.sunk_among(&mut stage.actors, (id, actor), sieve)
+    }
+
+    /// The same among any actors, given the actor's id there and its index in the sieve's scene.
+    fn sunk_among(
+        self,
+        actors: &mut Actors,
+        (id, actor): (ActorId, usize),
+        sieve: &Sieve,
+    ) -> Result<BTreeMap<usize, Sunk>> {
         let mut sunk = BTreeMap::<_, Sunk>::new();
-        if !(stage.bounds(actor)?).is_some_and(|[min, _]| min.y < self.height) {
+        if !(actors.bounds(id)?).is_some_and(|[min, _]| min[1] < self.height) {
             return Ok(sunk);
         }
-        let placed = stage.placed(actor)?;
-        let (id, origin) = (placed.id, placed.position.with_y(self.height));
-        let (figure, parts) = (stage.figure(actor, origin)?, sieve.parts(actor));
+        let origin = actors.placed(id)?.position.with_y(self.height);
+        let (figure, parts) = (Figure::new(actors, id, origin)?, sieve.parts(actor));
         for (triangle, corners) in sunken_triangles(&figure) {
             let lowest = Vec3A::from(corners.map(|corner| corner.y)).min_position();
             let node = parts.node_of(figure.model.triangles()[triangle as usize][lowest]);
@@ -78,12 +88,20 @@ impl Floor {
     }
 }
 
-/// The segments along which an actor, as it is posed now, passes through a floor of this height.
-pub fn waterline(actors: &mut Actors, actor: ActorId, height: f64) -> Result<Vec<[[f64; 3]; 2]>> {
-    let origin = actors.placed(actor)?.position.with_y(height);
-    let figure = Figure::new(actors, actor, origin)?;
-    let cuts = sunken_triangles(&figure).filter_map(|(_, corners)| cut(corners));
-    Ok(cuts.map(|ends| in_world(origin, ends)).collect())
+/// Each part of an actor that a scan would find below a floor as it is posed now, with its curve.
+/// The actor is given by its id and by its index in the sieve's scene.
+pub fn sunk_parts(
+    actors: &mut Actors,
+    actor: (ActorId, usize),
+    sieve: &Sieve,
+    height: f64,
+    tolerance: f32,
+) -> Result<Vec<(usize, Vec<Crossing>)>> {
+    let sunk = Floor { height, tolerance }.sunk_among(actors, actor, sieve)?;
+    Ok(Vec::from_iter(
+        sunk.into_iter()
+            .map(|(part, sunk)| (part, sunk.into_curve())),
+    ))
 }
 
 fn sunken_triangles(figure: &Figure) -> impl Iterator<Item = (u32, Triangle)> {

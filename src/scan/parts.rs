@@ -111,7 +111,7 @@ impl Parts {
     }
 
     /// The node with the most weight on a vertex.
-    pub(super) fn node_of(&self, vertex: u32) -> usize {
+    pub fn node_of(&self, vertex: u32) -> usize {
         self.node_of_vertex[vertex as usize]
     }
 
