@@ -18,6 +18,9 @@ layout(location = 2) out vec2 uv;
 layout(location = 3) out vec4 tint;
 layout(location = 4) flat out vec4 glow;
 
+// `hatch.vert` must arrive at the same depths.
+invariant gl_Position;
+
 const vec4 COLLIDING = vec4(1.0, 0.08, 0.004, 1.0);
 const vec4 UNTESTED = vec4(0.45, 0.15, 1.0, 1.0);
 
@@ -26,8 +29,9 @@ void main() {
     normal = skinned_normal;
     uv = paint_uv;
     tint = part.base_colour * paint_colour;
-    glow = occlide_is_colliding(part.slot) ? COLLIDING
-         : occlide_is_untested(part.slot)  ? UNTESTED
-                                           : vec4(0.0);
+    bool is_told = part.told_verdict != OWN_VERDICT;
+    bool is_colliding = is_told ? part.told_verdict == OCCLIDE_COLLIDING : occlide_is_colliding(part.slot);
+    bool is_untested = is_told ? part.told_verdict == OCCLIDE_UNTESTED : occlide_is_untested(part.slot);
+    glow = is_colliding ? COLLIDING : is_untested ? UNTESTED : vec4(0.0);
     gl_Position = view.clip_from_eye * vec4(position, 1.0);
 }

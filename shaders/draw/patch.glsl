@@ -1,4 +1,4 @@
-// One run of an actor's triangles. Mirrored by `PatchConstants` in `render/renderer.rs`.
+// One run of an actor's triangles. Mirrored by `PatchConstants` in `render/draws.rs`.
 layout(push_constant) uniform Patch {
     vec4 base_colour;
     // What the skinned positions are relative to.
@@ -6,4 +6,8 @@ layout(push_constant) uniform Patch {
     uint slot;
     float alpha_cutoff;
     uint is_selected;
+    // Flags as `occlide.glsl` has them, to glow by in place of the frame's verdict, or `OWN_VERDICT`.
+    uint told_verdict;
 } part;
+
+const uint OWN_VERDICT = ~0u;

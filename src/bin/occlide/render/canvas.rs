@@ -150,17 +150,61 @@ impl Canvas {
     /// A shot must have been drawn on the canvas, and `target` must be a colour image of the
     /// canvas's size, in the layout of a transfer's target.
     pub unsafe fn copy_to(&self, recording: &Recording, target: vk::Image) {
-        let whole = |image| Level {
-            image,
-            index: 0,
-            size: self.size,
-        };
         let copy = |source| {
             // SAFETY: the caller vouches for the target.
-            unsafe { recording.blit(whole(source), whole(target)) }
+            unsafe { recording.blit(self.whole(source), self.whole(target)) }
         };
         // SAFETY: the caller has drawn a shot.
         unsafe { self.as_source(recording, copy) };
+    }
+
+    /// An image that can hold what the canvas does.
+    pub fn blank_print(&self) -> Result<Print> {
+        use vk::ImageUsageFlags as Usage;
+        // Each image gets a view, and transfers alone allow none.
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let info = Image::info(COLOUR, self.size, usage);
+        let gpu = self.framebuffer.gpu();
+        // SAFETY: the finished image has the same description.
+        unsafe { Image::new(gpu, "print", &info, vk::ImageAspectFlags::COLOR) }.map(Print)
+    }
+
+    /// # Safety
+    /// A shot must have been drawn on the canvas, and the print must be this canvas's.
+    pub unsafe fn store(&self, recording: &Recording, Print(print): &Print) {
+        let last_use = (
+            vk::ImageLayout::UNDEFINED,
+            Stage::TRANSFER,
+            Access::TRANSFER_WRITE,
+        );
+        // SAFETY: the caller vouches for both images.
+        unsafe {
+            recording.transition(*print.handle, 0..1, last_use, TRANSFER_TARGET);
+            self.copy_to(recording, *print.handle);
+            recording.transition(*print.handle, 0..1, TRANSFER_TARGET, TRANSFER_SOURCE);
+        }
+    }
+
+    /// Puts an earlier picture back.
+    ///
+    /// # Safety
+    /// A shot must have been drawn on the canvas, and one of the canvas's stored in the print.
+    pub unsafe fn restore(&self, recording: &Recording, Print(print): &Print) {
+        let image = *self.finished.handle;
+        // SAFETY: drawing and storing left the images in these layouts.
+        unsafe {
+            recording.transition(image, 0..1, DRAWN, TRANSFER_TARGET);
+            recording.blit(self.whole(*print.handle), self.whole(image));
+            recording.transition(image, 0..1, TRANSFER_TARGET, DRAWN);
+        }
+    }
+
+    fn whole(&self, image: vk::Image) -> Level {
+        Level {
+            image,
+            index: 0,
+            size: self.size,
+        }
     }
 
     /// Records a copy for the CPU.
@@ -213,6 +257,9 @@ impl Canvas {
         unsafe { recording.transition(image, 0..1, TRANSFER_SOURCE, DRAWN) };
     }
 }
+
+/// A copy of a canvas's picture, which stays on the GPU.
+pub struct Print(Image);
 
 /// A canvas's pixels, on their way to the CPU.
 pub struct Photo {

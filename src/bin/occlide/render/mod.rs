@@ -9,6 +9,7 @@
 mod canvas;
 mod costume;
 mod descriptors;
+mod draws;
 mod lens;
 mod pipelines;
 mod recording;
@@ -17,11 +18,11 @@ mod shot;
 mod studio;
 mod texture;
 
-pub use canvas::{Canvas, colour_attachment};
+pub use canvas::{Canvas, Print, colour_attachment};
 pub use costume::Decoded;
 pub use lens::Lens;
 pub use recording::{Layout, Recording, Retained, TRANSFER_TARGET};
 pub use renderer::Renderer;
-pub use shot::{Figure, Marker, Shot};
+pub use shot::{Figure, Hatch, Marker, Shot};
 pub use studio::Studio;
 pub use texture::{Texture, TextureMaker};

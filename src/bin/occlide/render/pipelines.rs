@@ -23,6 +23,10 @@ pub enum Kind {
         has_holes: bool,
         is_ghost: bool,
     },
+    Hatch {
+        stride: u32,
+        is_on_top: bool,
+    },
     Markers {
         is_on_top: bool,
     },
@@ -41,7 +45,8 @@ struct State {
     inputs: Vec<(u32, vk::Format, usize)>,
     /// Whether it draws strips of four corners, with inputs for each instance.
     is_quads: bool,
-    tests_depth: bool,
+    /// Which depths pass, if they are tested. Depth is reversed, so the greater is the nearer.
+    depth_test: Option<vk::CompareOp>,
     /// What blends writes no depth.
     blends: bool,
 }
@@ -59,6 +64,7 @@ impl Kind {
     fn state(self) -> State {
         const VEC3: vk::Format = vk::Format::R32G32B32_SFLOAT;
         const RGBA: vk::Format = vk::Format::R8G8B8A8_UNORM;
+        const NEARER: vk::CompareOp = vk::CompareOp::GREATER_OR_EQUAL;
         match self {
             Self::Ground => State {
                 shaders: shaders!("ground"),
@@ -86,8 +92,17 @@ impl Kind {
                     (2, RGBA, offset_of!(Paint, colour)),
                 ],
                 is_quads: false,
-                tests_depth: !is_ghost,
+                depth_test: (!is_ghost).then_some(NEARER),
                 blends: is_ghost,
+            },
+            Self::Hatch { stride, is_on_top } => State {
+                shaders: shaders!("hatch"),
+                strides: vec![stride],
+                inputs: vec![(0, VEC3, 0)],
+                // Only where the part itself was drawn, and so not in the holes of its texture.
+                depth_test: (!is_on_top).then_some(vk::CompareOp::EQUAL),
+                blends: true,
+                ..State::default()
             },
             Self::Markers { is_on_top } => State {
                 shaders: shaders!("marker"),
@@ -103,7 +118,7 @@ impl Kind {
                     ),
                 ],
                 is_quads: true,
-                tests_depth: !is_on_top,
+                depth_test: (!is_on_top).then_some(NEARER),
                 blends: true,
                 ..State::default()
             },
@@ -180,9 +195,9 @@ impl Kind {
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(SAMPLES);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(state.tests_depth)
+            .depth_test_enable(state.depth_test.is_some())
             .depth_write_enable(!state.blends)
-            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+            .depth_compare_op(state.depth_test.unwrap_or(vk::CompareOp::ALWAYS));
         let blend = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(state.blends)
             .src_color_blend_factor(vk::BlendFactor::SRC_ALPHA)

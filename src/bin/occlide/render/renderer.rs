@@ -1,57 +1,27 @@
-//! Records a shot: the ground, the shadows, the actors, then the markers.
+//! Records a shot's draws, and keeps what they need on the GPU.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk::{self, Handle};
-use bytemuck::{Pod, Zeroable};
-use glam::DVec3;
 use image::RgbaImage;
 use occlide::unstable::gpu::{Commands, Gpu, Owned};
-use occlide::unstable::{Material, model_data, posed};
-use occlide::{Actors, Model, Result, SkinnedVertices, Ticket};
+use occlide::unstable::model_data;
+use occlide::{Actors, Result, Ticket};
 
 use super::canvas::{self, Canvas};
 use super::costume::{Costume, Decoded};
 use super::descriptors::SetLayout;
+use super::draws::{Draw, PatchConstants, Planner};
 use super::lens::Lens;
 use super::pipelines::Kind;
 use super::recording::Recording;
-use super::shot::{BACKDROP, Figure, Shot, ViewUniforms};
+use super::shot::{BACKDROP, Shot, ViewUniforms};
 use super::texture::{Texture, TextureMaker};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
-
-/// `Patch` in `shaders/draw/patch.glsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct PatchConstants {
-    base_colour: [f32; 4],
-    origin: [f32; 3],
-    slot: u32,
-    alpha_cutoff: f32,
-    is_selected: u32,
-}
-
-/// One draw call.
-#[derive(Clone)]
-enum Draw {
-    Quads {
-        instances: Option<vk::Buffer>,
-        count: u32,
-    },
-    Patch {
-        vertices: SkinnedVertices,
-        paints: vk::Buffer,
-        indices: vk::Buffer,
-        triangles: Range<usize>,
-        texture: vk::DescriptorSet,
-        constants: PatchConstants,
-    },
-}
 
 /// The pipelines, and the drawing data of the last shot's models.
 pub struct Renderer {
@@ -121,9 +91,23 @@ impl Renderer {
         let mut draws = Vec::new();
         let mut view = vk::DescriptorSet::null();
         if let Some(ticket) = ticket {
+            let white = self.white(recording)?;
             self.dress(recording, shot, actors)?;
-            view = self.view_set(recording, &lens, area.extent, ticket)?;
-            draws = self.plan(recording, shot, &lens, actors, ticket)?;
+            let size = [area.extent.width, area.extent.height];
+            view = self.view_set(
+                recording,
+                ViewUniforms::new(&lens, shot.ground, size),
+                ticket,
+            )?;
+            let planner = Planner {
+                shot,
+                lens,
+                actors,
+                ticket,
+                costumes: &self.costumes,
+                white,
+            };
+            draws = planner.plan(recording)?;
         }
         for &(kind, _) in &draws {
             if let Entry::Vacant(place) = self.pipelines.entry(kind) {
@@ -155,12 +139,19 @@ impl Renderer {
         Ok(())
     }
 
+    fn white(&mut self, recording: &mut Recording) -> Result<vk::DescriptorSet> {
+        let white = match &mut self.white {
+            Some(white) => white,
+            none => {
+                let texel = RgbaImage::from_pixel(1, 1, [u8::MAX; 4].into());
+                none.insert(self.textures.make(recording, "white", &texel)?)
+            }
+        };
+        Ok(white.set.handle)
+    }
+
     /// Uploads the shot's new models, and lets go of those that it lacks.
     fn dress(&mut self, recording: &mut Recording, shot: &Shot, actors: &Actors) -> Result<()> {
-        if self.white.is_none() {
-            let white = RgbaImage::from_pixel(1, 1, [u8::MAX; 4].into());
-            self.white = Some(self.textures.make(recording, "white", &white)?);
-        }
         let mut offered = std::mem::take(&mut self.offered);
         let mut worn = HashSet::new();
         for figure in &shot.figures {
@@ -183,11 +174,9 @@ impl Renderer {
     fn view_set(
         &self,
         recording: &mut Recording,
-        lens: &Lens,
-        size: vk::Extent2D,
+        uniforms: ViewUniforms,
         ticket: &Ticket,
     ) -> Result<vk::DescriptorSet> {
-        let uniforms = ViewUniforms::new(lens, [size.width, size.height]);
         let usage = vk::BufferUsageFlags::UNIFORM_BUFFER;
         let view = [vk::DescriptorBufferInfo::default()
             .buffer(recording.scratch("view", usage, bytemuck::bytes_of(&uniforms))?)
@@ -206,97 +195,6 @@ impl Renderer {
         Ok(handle)
     }
 
-    /// The shot's draws, in order.
-    fn plan(
-        &self,
-        recording: &mut Recording,
-        shot: &Shot,
-        lens: &Lens,
-        actors: &Actors,
-        ticket: &Ticket,
-    ) -> Result<Vec<(Kind, Draw)>> {
-        let quads = |instances, count| Draw::Quads { instances, count };
-        let mut draws = vec![(Kind::Ground, quads(None, 1))];
-        let mut solids = Vec::new();
-        for figure in &shot.figures {
-            let Some(vertices) = ticket.vertices(figure.actor) else {
-                continue;
-            };
-            let stride = vertices.stride;
-            let is_ghost = shot.x_ray;
-            let model = actors.model(figure.actor)?;
-            let absent = posed(actors, figure.actor)?.absent;
-            for (has_holes, draw) in self.patches(figure, model, absent, vertices, lens) {
-                if shot.shadows {
-                    draws.push((Kind::Shadow { stride }, draw.clone()));
-                }
-                solids.push((
-                    Kind::Actor {
-                        stride,
-                        has_holes,
-                        is_ghost,
-                    },
-                    draw,
-                ));
-            }
-        }
-        draws.append(&mut solids);
-
-        let markers = shot.markers.iter().filter_map(|one| one.instance(lens));
-        let markers: Vec<_> = markers.collect();
-        if !markers.is_empty() {
-            let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
-            let buffer = recording.scratch("markers", usage, bytemuck::cast_slice(&markers))?;
-            let is_on_top = shot.x_ray;
-            let draw = quads(Some(buffer), markers.len() as u32);
-            draws.push((Kind::Markers { is_on_top }, draw));
-        }
-        Ok(draws)
-    }
-
-    /// A draw for each patch of the meshes that are there, and whether it has holes.
-    fn patches(
-        &self,
-        figure: &Figure,
-        model: &Model,
-        absent: &[bool],
-        vertices: SkinnedVertices,
-        lens: &Lens,
-    ) -> impl Iterator<Item = (bool, Draw)> {
-        let data = model_data(model);
-        let costume = &self.costumes[&data.serial];
-        let [red, green, blue] = figure
-            .plain_colour
-            .map(|byte| (f32::from(byte) / 255.0).powf(2.2));
-        let plain = Material {
-            base_colour: [red, green, blue, 1.0],
-            image: None,
-            alpha_cutoff: 0.0,
-        };
-        let meshes = data.surface.meshes.iter().zip(absent);
-        let patches = (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.patches);
-        patches.filter_map(move |patch| {
-            let material = (patch.material).and_then(|index| data.appearance.materials.get(index));
-            let material = material.unwrap_or(&plain);
-            let texture = (material.image).and_then(|index| costume.textures.get(&index));
-            let draw = Draw::Patch {
-                vertices,
-                paints: *costume.paints.handle,
-                indices: *costume.indices.handle,
-                triangles: patch.triangles.clone(),
-                texture: texture.or(self.white.as_ref())?.set.handle,
-                constants: PatchConstants {
-                    base_colour: material.base_colour,
-                    origin: (DVec3::from(vertices.origin) - lens.eye).as_vec3().into(),
-                    slot: figure.actor.slot(),
-                    alpha_cutoff: material.alpha_cutoff,
-                    is_selected: figure.is_selected.into(),
-                },
-            };
-            Some((material.alpha_cutoff > 0.0, draw))
-        })
-    }
-
     /// Records draws that share a pipeline.
     ///
     /// # Safety
@@ -310,6 +208,7 @@ impl Renderer {
             Kind::Ground => "ground",
             Kind::Shadow { .. } => "shadows",
             Kind::Actor { .. } => "actors",
+            Kind::Hatch { .. } => "marked parts",
             Kind::Markers { .. } => "markers",
         });
         // SAFETY: every pipeline has this layout.

@@ -1,8 +1,10 @@
 //! What one picture shows.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
-use occlide::{ActorId, Camera};
+use occlide::{ActorId, Camera, Verdict};
 
 use super::lens::Lens;
 
@@ -15,7 +17,10 @@ pub struct Shot {
     /// Its aspect should be the picture's.
     pub camera: Camera,
     pub figures: Vec<Figure>,
+    pub hatches: Vec<Hatch>,
     pub markers: Vec<Marker>,
+    /// The height of the ground.
+    pub ground: f64,
     /// Whether actors are translucent, so that markers show through them.
     pub x_ray: bool,
     /// Whether actors cast shadows on the ground, which draws each twice.
@@ -29,6 +34,8 @@ pub struct Figure {
     /// The sRGB colour of triangles that have no material.
     pub plain_colour: [u8; 3],
     pub is_selected: bool,
+    /// What it glows by, in place of the verdict that the GPU finds in the same frame.
+    pub verdict: Option<Verdict>,
 }
 
 impl Figure {
@@ -37,8 +44,20 @@ impl Figure {
             actor,
             plain_colour: [205, 208, 214],
             is_selected: false,
+            verdict: None,
         }
     }
+}
+
+/// Stripes over some triangles of a figure.
+#[derive(Clone, Debug)]
+pub struct Hatch {
+    pub actor: ActorId,
+    /// Indices of its model's vertices.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// sRGB.
+    pub colour: [u8; 3],
+    pub leans_left: bool,
 }
 
 /// A point or a segment in world space, of a constant size on screen.
@@ -49,6 +68,8 @@ pub struct Marker {
     pub colour: [u8; 3],
     /// In pixels.
     pub radius: f32,
+    /// Whether it is drawn where it is hidden too, though faintly.
+    pub shows_through: bool,
 }
 
 impl Marker {
@@ -57,6 +78,7 @@ impl Marker {
             ends,
             colour,
             radius,
+            shows_through: false,
         }
     }
 
@@ -84,6 +106,15 @@ impl Marker {
     }
 }
 
+impl MarkerInstance {
+    /// As it shows through what hides it.
+    pub fn faint(mut self) -> Self {
+        self.colour[3] = 110;
+        self.radius *= 0.6;
+        self
+    }
+}
+
 /// The inputs of `shaders/draw/marker.vert`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -107,13 +138,13 @@ pub(super) struct ViewUniforms {
 }
 
 impl ViewUniforms {
-    /// The ground lies at height zero. Its size and its grid follow the camera's distance.
-    pub fn new(lens: &Lens, size_in_pixels: [u32; 2]) -> Self {
+    /// The ground's size and its grid follow the camera's distance.
+    pub fn new(lens: &Lens, ground: f64, size_in_pixels: [u32; 2]) -> Self {
         let target = lens.eye + lens.forward * lens.distance;
         let cell = 10_f64.powf((lens.distance / 5.0).log10().round()) / 2.0;
         Self {
             clip_from_eye: lens.clip_from_eye().as_mat4().to_cols_array(),
-            ground_centre: (target.with_y(0.0) - lens.eye).as_vec3().into(),
+            ground_centre: (target.with_y(ground) - lens.eye).as_vec3().into(),
             ground_radius: 1.25 * lens.distance as f32,
             grid_offset: [lens.eye.x, lens.eye.z].map(|along| along.rem_euclid(cell) as f32),
             grid_cell: cell as f32,

@@ -26,6 +26,8 @@ const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 760.0);
 const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 360.0);
 /// How soon to try again when there was no image to draw on.
 const RETRY: Duration = Duration::from_millis(1);
+/// A scan has the device to itself for this long after each frame.
+const PAUSE_FOR_SCAN: Duration = Duration::from_millis(30);
 /// After a longer frame, the scene's clock goes on by only this many seconds.
 const LONGEST_STEP: f64 = 0.25;
 
@@ -187,7 +189,11 @@ impl OpenWindow {
             self.capture(bench, args)?;
         }
         let is_drawn = self.frame(bench, args)?;
-        Ok(if is_drawn { Duration::ZERO } else { RETRY })
+        Ok(match is_drawn {
+            true if bench.desk.is_scanning() => PAUSE_FOR_SCAN,
+            true => Duration::ZERO,
+            false => RETRY,
+        })
     }
 
     /// Captures one frame. The ring is emptied first, so that it has room for one.
@@ -241,8 +247,10 @@ impl OpenWindow {
             bench.timings.stall_ms.push_ms(waiting.elapsed());
         }
         self.graphics.present(image)?;
-        self.frames += 1;
-        if let Some(folder) = &args.record {
+        // A run of a set length shows the review, and not the wait for it.
+        let counts = !bench.desk.is_busy();
+        self.frames += u64::from(counts);
+        if let Some(folder) = args.record.as_ref().filter(|_| counts) {
             self.graphics.drain(bench)?;
             save_png(
                 &self.graphics.screenshot()?,

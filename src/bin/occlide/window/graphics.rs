@@ -12,10 +12,11 @@ use anyhow::{Context as _, Result};
 use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as Stage};
 use image::RgbaImage;
 use occlide::unstable::gpu::{CommandPool, Context, Gpu, Owned, Timeline, failed};
-use occlide::{Config, Detector, Ticket};
+use occlide::{Config, Detector, Report, Ticket};
 use winit::window::Window;
 
 use super::panel_painter::{PanelPainter, Panels};
+use super::prints::Prints;
 use super::side_tests::SideTests;
 use super::swapchain::{Surface, Swapchain, semaphore};
 use super::workbench::{Request, Workbench};
@@ -52,6 +53,7 @@ struct Screen {
     swapchain: Swapchain,
     panels: Owned<vk::Framebuffer>,
     canvas: Canvas,
+    prints: Prints,
     /// The size that it was made for. A surface may have chosen another.
     window_size: vk::Extent2D,
     has_picture: bool,
@@ -190,6 +192,7 @@ impl Graphics {
                 panels: self.painter.framebuffer(&canvas)?,
                 swapchain,
                 canvas,
+                prints: Prints::default(),
                 window_size,
                 has_picture: false,
             });
@@ -240,6 +243,10 @@ impl Graphics {
         // SAFETY: the ticket is fresh, and the framebuffer is the canvas's.
         unsafe {
             (self.renderer).draw(&mut recording, place, &shot, actors, ticket)?;
+            if let Some(frame) = frame.filter(|_| bench.waits_for_reports()) {
+                let reported = bench.report.as_ref().map(Report::frame);
+                (screen.prints).exchange(&recording, canvas, frame, reported)?;
+            }
             (self.painter).draw(&mut recording, (*screen.panels, canvas.size), panels)?;
         }
         if let Some(frame) = frame {

@@ -25,6 +25,10 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
         args.record.is_none(),
         "--record needs a display; xvfb-run gives one"
     );
+    ensure!(
+        !args.scan && args.review.is_none(),
+        "a review needs a display; without one, `occlide scan --report` gives the same pictures"
+    );
     let Outputs {
         screenshot,
         mut trace,
@@ -78,11 +82,11 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
         bench.stage.seconds,
     )?;
     let report = world.test()?;
-    (bench.touches).read(&report, bench.stage.cast(), &spawned);
     drop(world);
     trace.as_ref().map(Trace::save).transpose()?;
-    bench.report = Some(report);
     bench.pose()?;
+    let sunk = bench.sunk()?;
+    bench.read(report, &sunk, &spawned);
     let shot = bench.shot(1.0);
     let actors = &mut bench.stage.actors;
     let picture = Studio::new(config)?.picture(actors, &bench.settings, &shot, PICTURE_SIZE)?;

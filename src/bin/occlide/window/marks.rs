@@ -2,7 +2,8 @@
 
 use occlide::{Camera, Method, Settings, Verdict, Views};
 
-use super::stage::{STEPS_PER_SECOND, Stage};
+use super::script::Script;
+use super::stage::Stage;
 
 /// A longer timeline is tested at wider steps.
 const MOST_STEPS: usize = 1_200;
@@ -17,10 +18,17 @@ pub struct Conditions {
     containment: bool,
     pub is_swept: bool,
     camera: Option<Camera>,
+    /// If crossings are sifted: the revision of the rules, and whether actors are tested against themselves.
+    rules: Option<(u64, bool)>,
 }
 
 impl Conditions {
-    pub fn new(stage: &Stage, settings: &Settings, is_swept: bool) -> Self {
+    pub fn new(
+        stage: &Stage,
+        settings: &Settings,
+        is_swept: bool,
+        rules: Option<(u64, bool)>,
+    ) -> Self {
         let uses_camera = settings.method == Method::Basic && settings.views == Views::Camera;
         Self {
             revision: stage.revision(),
@@ -31,6 +39,7 @@ impl Conditions {
             // An `until` is no part of the timeline.
             is_swept: is_swept && !stage.script().scene.has_until(),
             camera: uses_camera.then_some(settings.camera),
+            rules,
         }
     }
 
@@ -53,11 +62,12 @@ pub struct Marks {
 
 impl Marks {
     /// Starts again if the conditions have changed, and says whether they have.
-    pub fn follow(&mut self, conditions: Conditions, duration: f64) -> bool {
+    pub fn follow(&mut self, conditions: Conditions, script: &Script) -> bool {
         let has_changed = self.conditions != Some(conditions);
         if has_changed {
             self.conditions = Some(conditions);
-            self.step_seconds = (duration / MOST_STEPS as f64).max(1.0 / STEPS_PER_SECOND);
+            let duration = script.duration();
+            self.step_seconds = (duration / MOST_STEPS as f64).max(1.0 / script.fps);
             let count =
                 (duration / self.step_seconds + 1e-3) as usize + usize::from(duration > 0.0);
             self.steps = vec![Verdict::Untested; count];

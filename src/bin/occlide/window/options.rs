@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
-use occlide::limits;
-use occlide::scan::Distance;
+use clap::{ArgAction, value_parser};
+use occlide::scan::Options;
+use occlide::{Camera, limits};
 
 use super::lessons::Lesson;
 use super::source::Source;
 use super::tool::Tool;
 use crate::args::{self, MeasureArgs, MethodArgs};
+use crate::scan::FilterArgs;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]
@@ -20,7 +21,7 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     pub method: MethodArgs,
-    /// Sweep the last 1/30 s, and draw its trail and first touch
+    /// Sweep from the frame before, and draw its trail and first touch
     #[arg(long)]
     pub swept: bool,
     #[command(flatten)]
@@ -43,20 +44,35 @@ pub struct Args {
     /// Look closely at this point
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub focus: Option<[f64; 3]>,
-    /// Test with exact, each actor against itself too, and draw where triangles cross
-    #[arg(long = "self", conflicts_with = "method")]
+    /// Look from this eye at this target, as a picture of scan's report does
+    #[arg(long, value_name = "X,Y,Z,TX,TY,TZ[,FOV]", value_parser = camera, allow_hyphen_values = true,
+        conflicts_with = "focus")]
+    pub camera: Option<Camera>,
+    /// Test with exact, each actor against itself too, and mark where parts cross
+    #[arg(long = "self")]
     pub self_test: bool,
-    /// With --self, how far from a joint its crease may reach, as in scan [default: 15%]
-    #[arg(long, value_name = "DISTANCE", requires = "self_test")]
-    pub near: Option<Distance>,
+    #[command(flatten)]
+    filters: FilterArgs,
+    /// Mark only the crossing of these two parts of an actor, or of a part and `floor`
+    #[arg(long, num_args = 2, value_names = ["PART", "PART"], action = ArgAction::Set)]
+    pub mark: Vec<String>,
+    /// Scan for clipping, and go to the worst clash
+    #[arg(long, conflicts_with_all = ["crowd", "review"])]
+    pub scan: bool,
+    /// Review what `scan --json` wrote about these inputs
+    #[arg(long, value_name = "FILE.json", conflicts_with = "crowd")]
+    pub review: Option<PathBuf>,
+    /// Compare the review with this baseline, and accept clashes into it [default: INPUT's name, ending in .baseline.jsonl]
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
     /// Open this panel
     #[arg(long, value_name = "NAME")]
     pub panel: Option<Tool>,
     /// End after this many frames. Each is one step of the scene, however long it takes
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
-    /// With --frames, the steps in a second of the scene [default: 60]
-    #[arg(long, value_name = "N", requires = "frames", value_parser = args::positive)]
+    /// The timeline's frames in a second [default: 30], and the steps that --frames takes in one [default: 60]
+    #[arg(long, value_name = "N", value_parser = args::positive)]
     fps: Option<f64>,
     /// With --frames, save each frame as DIR/00001.png and so on
     #[arg(long, value_name = "DIR", requires = "frames")]
@@ -78,6 +94,28 @@ impl Args {
         1.0 / self.fps.unwrap_or(60.0)
     }
 
+    /// The rules by which crossings are marked.
+    pub fn scan_options(&self) -> Options {
+        let mut options = Options::default();
+        self.filters.apply(&mut options);
+        options.fps = self.fps.unwrap_or(options.fps);
+        (options.within_actors, options.swept) = (self.self_test, self.swept);
+        options
+    }
+
+    /// A flag that needs to know which triangles cross, which only `exact` finds.
+    pub fn flag_that_needs_crossings(&self) -> Option<&'static str> {
+        let mut options = self.scan_options();
+        options.swept = false;
+        let flags = [
+            ("--mark", !self.mark.is_empty()),
+            ("--scan", self.scan),
+            ("--review", self.review.is_some()),
+        ];
+        let own = (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag));
+        options.needs_exact().or(own)
+    }
+
     /// What to open first.
     pub fn source(&self) -> Source {
         let source = match self.lesson {
@@ -95,8 +133,26 @@ impl Args {
     }
 }
 
-fn point(text: &str) -> Result<[f64; 3], String> {
+fn numbers(text: &str) -> Result<Vec<f64>, String> {
     let numbers = text.split(',').map(|number| args::finite(number.trim()));
-    let numbers: Vec<_> = numbers.collect::<Result<_, _>>()?;
-    (numbers.try_into()).map_err(|_| "it must be three numbers, such as 0,1.5,0".into())
+    numbers.collect()
+}
+
+fn point(text: &str) -> Result<[f64; 3], String> {
+    (numbers(text)?.try_into()).map_err(|_| "it must be three numbers, such as 0,1.5,0".into())
+}
+
+fn camera(text: &str) -> Result<Camera, String> {
+    let (eye, target, fov) = match numbers(text)?[..] {
+        [x, y, z, tx, ty, tz] => ([x, y, z], [tx, ty, tz], Camera::default().fov),
+        [x, y, z, tx, ty, tz, fov] => ([x, y, z], [tx, ty, tz], fov),
+        _ => return Err("it must be six or seven numbers, such as 0,1.5,3,0,1.5,0,30".into()),
+    };
+    if eye == target {
+        return Err("the eye cannot be at the target".into());
+    }
+    if !(fov > 0.0 && fov < 180.0) {
+        return Err("the field of view must be between 0 and 180 degrees".into());
+    }
+    Ok(Camera::new(eye, target, fov, 1.0))
 }

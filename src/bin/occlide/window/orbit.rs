@@ -63,6 +63,14 @@ impl Orbit {
         Camera::new(position.into(), self.target.into(), self.fov, self.aspect)
     }
 
+    /// Looks as a camera does, in a picture of the present shape.
+    pub fn take_place_of(&mut self, camera: Camera) {
+        *self = Self {
+            aspect: self.aspect,
+            ..camera.into()
+        };
+    }
+
     pub fn lens(&self) -> Lens {
         Lens::new(&self.camera())
     }

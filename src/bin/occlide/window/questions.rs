@@ -4,7 +4,6 @@ use occlide::scene::Spawned;
 use occlide::{Actors, Method, Result};
 
 use super::script::Script;
-use super::stage::STEPS_PER_SECOND;
 use crate::args::MeasureArgs;
 
 /// The margin that the switch for distance starts with.
@@ -40,13 +39,8 @@ impl Questions {
     ) -> Result<()> {
         self.measures.apply(actors, &spawned.ids)?;
         match self.is_swept {
-            true => script.sweep(actors, spawned, step_before(seconds), seconds),
+            true => script.sweep(actors, spawned, script.frame_before(seconds), seconds),
             false => script.pose(actors, spawned, seconds),
         }
     }
-}
-
-/// The timeline has nothing before its start.
-pub fn step_before(seconds: f64) -> f64 {
-    (seconds - 1.0 / STEPS_PER_SECOND).max(0.0)
 }

@@ -1,9 +1,12 @@
 //! A scene with its motion: where everyone is, and in what pose, at each moment.
 
+use std::collections::{BTreeSet, HashMap};
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DQuat, DVec3, Quat, Vec3};
+use occlide::scan::Options;
 use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned, UntilSpec};
 use occlide::unstable::{Aabb, model_data, posed, present_triangles};
 use occlide::{Actors, Transform};
@@ -30,13 +33,25 @@ pub struct Script {
     pub scene: Scene,
     /// Whether each actor walks round the origin, the way that it faces.
     pub is_walking: bool,
+    /// The timeline's frames in a second.
+    pub fps: f64,
+    /// How long the timeline is, where a scan has said so.
+    pub length: Option<f64>,
+    /// The actors as the other commands have them.
+    pub as_loaded: Arc<[SceneActor]>,
+    /// Whether they have since been scaled to a common height.
+    pub is_lined_up: bool,
 }
 
 impl Script {
     pub fn new(scene: Scene) -> Self {
         Self {
+            as_loaded: scene.actors.as_slice().into(),
             scene,
             is_walking: false,
+            fps: Options::default().fps,
+            length: None,
+            is_lined_up: false,
         }
     }
 
@@ -44,8 +59,26 @@ impl Script {
     pub fn duration(&self) -> f64 {
         match self.is_walking {
             true => WALK_SECONDS,
-            false => self.scene.duration(),
+            false => self.length.unwrap_or_else(|| self.scene.duration()),
         }
+    }
+
+    /// The number of the timeline's last frame. The first is 0.
+    pub fn last_frame(&self) -> f64 {
+        (self.duration() * self.fps + 1e-3).floor()
+    }
+
+    /// The time of a frame earlier. The timeline has nothing before its start.
+    pub fn frame_before(&self, seconds: f64) -> f64 {
+        (seconds - 1.0 / self.fps).max(0.0)
+    }
+
+    /// Stands the actors that were loaded with the scene where the other commands have them.
+    pub fn restore_places(&mut self) {
+        for (actor, loaded) in self.loaded_actors() {
+            actor.transform = loaded.transform;
+        }
+        self.is_lined_up = false;
     }
 
     /// Where an actor is at a moment.
@@ -156,9 +189,54 @@ impl Script {
         file
     }
 
+    /// Has the actors that were loaded with the scene play what they did then.
+    pub fn restore_clips(&mut self) {
+        for (actor, loaded) in self.loaded_actors() {
+            (actor.clip, actor.time, actor.looped) = (loaded.clip, loaded.time, loaded.looped);
+        }
+    }
+
+    /// Each actor that was loaded with the scene, and what it was then.
+    fn loaded_actors(&mut self) -> impl Iterator<Item = (&mut SceneActor, &SceneActor)> {
+        let by_name: HashMap<_, _> = (self.as_loaded.iter().map(|one| (&one.name, one))).collect();
+        self.scene.actors.iter_mut().filter_map(move |actor| {
+            let loaded = *by_name.get(&actor.name)?;
+            actor.shares_model_with(loaded).then_some((actor, loaded))
+        })
+    }
+
+    /// Hides the meshes of these names, and no others. A scan lists the names alone, so where some
+    /// actors hide one already, the rest are taken to show it.
+    pub fn hide_only(&mut self, names: &[&str]) {
+        let meshes =
+            (self.scene.actors.iter()).flat_map(|one| one.model.mesh_names().zip(&one.hidden));
+        let hidden = meshes.filter_map(|(name, &is_hidden)| is_hidden.then_some(name));
+        let settled: BTreeSet<String> = hidden.map(Into::into).collect();
+        for index in 0..self.scene.actors.len() {
+            let actor = &mut self.scene.actors[index];
+            let before = actor.hidden.clone();
+            for (name, is_hidden) in actor.model.mesh_names().zip(&mut actor.hidden) {
+                *is_hidden = names.contains(&name) && (*is_hidden || !settled.contains(name));
+            }
+            if actor.hidden != before {
+                self.write_hidden(index);
+            }
+        }
+    }
+
+    /// Has an actor's spec name just the meshes that it hides now.
+    pub fn write_hidden(&mut self, index: usize) {
+        let actor = &self.scene.actors[index];
+        let meshes = actor.model.mesh_names().zip(&actor.hidden);
+        let hidden = meshes.filter_map(|(name, &is_hidden)| is_hidden.then_some(name));
+        let globs = BTreeSet::from_iter(hidden).into_iter().map(literal_glob);
+        self.scene.file.actors[index].hide = globs.collect();
+    }
+
     /// Scales every actor to one height, and stands them on the ground in a row about the origin.
     /// Returns the row's width.
     pub fn line_up(&mut self) -> f64 {
+        self.is_lined_up = true;
         let mut edge = 0.0;
         for actor in &mut self.scene.actors {
             edge += stand(actor, DVec3::X * edge) + GAP;
@@ -234,6 +312,15 @@ fn ring_places(count: usize) -> impl Iterator<Item = (f64, f64, f64)> {
         (members > 0).then(|| (0..members).map(place))
     });
     rings.flatten()
+}
+
+/// A glob that matches this name and no other.
+fn literal_glob(name: &str) -> String {
+    let escaped = |character| {
+        let is_special = "*?[]{}\\".contains(character);
+        is_special.then_some('\\').into_iter().chain([character])
+    };
+    name.chars().flat_map(escaped).collect()
 }
 
 /// A clip by name, unless an earlier clip has the same.

@@ -14,12 +14,16 @@ use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, l
 use super::comparison::{METHODS, Verdicts};
 use super::marks::Conditions;
 use super::questions::Questions;
+use super::sinking::Sunk;
 use super::tool::Tool;
+use super::touches::Touches;
 use super::workbench::Workbench;
 use crate::render::Recording;
 
 /// How many of the timeline's steps a frame tests, times the number of actors. It tests at least one.
 const ACTOR_STEPS_PER_FRAME: usize = 8;
+/// A step that lists every crossing counts as this many.
+const COST_OF_CROSSINGS: usize = 4;
 
 enum Purpose {
     /// The index of one of [`METHODS`].
@@ -33,6 +37,7 @@ struct Test {
     ticket: Ticket,
     purpose: Purpose,
     conditions: Conditions,
+    sunk: Vec<Sunk>,
     spawned: Rc<Spawned>,
 }
 
@@ -71,9 +76,12 @@ impl SideTests {
         submission: u64,
         bench: &mut Workbench,
     ) -> Result<()> {
-        let conditions = Conditions::new(&bench.stage, &bench.settings, bench.asked().is_swept);
+        let self_test = diagnostics(&mut bench.settings).self_test;
+        let rules = (bench.is_sifted()).then(|| (bench.rules.revision(), self_test));
+        let is_swept = bench.asked().is_swept;
+        let conditions = Conditions::new(&bench.stage, &bench.settings, is_swept, rules);
         // During a drag, each frame would throw the last one's marks away.
-        let is_changing = (bench.marks).follow(conditions, bench.stage.script().duration());
+        let is_changing = (bench.marks).follow(conditions, bench.stage.script());
         let mut room = limits::FRAMES_IN_FLIGHT - self.in_flight.len();
         let mut wanted = Vec::new();
         if bench.tool == Some(Tool::Compare) && room >= METHODS.len() {
@@ -81,8 +89,9 @@ impl SideTests {
             room -= METHODS.len();
         }
         // The marks wait while frames are being timed, which they would slow.
-        if !is_changing && !bench.settings.timestamps {
-            let steps = (ACTOR_STEPS_PER_FRAME / bench.stage.cast().len().max(1)).max(1);
+        if !is_changing && !bench.settings.timestamps && !bench.scan_marks_the_timeline() {
+            let cost = bench.stage.cast().len() * rules.map_or(1, |_| COST_OF_CROSSINGS);
+            let steps = (ACTOR_STEPS_PER_FRAME / cost.max(1)).max(1);
             let asked = (0..steps.min(room)).map_while(|_| bench.marks.ask());
             wanted.extend(asked.map(Purpose::Mark));
         }
@@ -91,6 +100,11 @@ impl SideTests {
             let mut settings = bench.settings.clone();
             settings.contacts = false;
             *diagnostics(&mut settings) = Default::default();
+            let is_sifted = rules.is_some() && matches!(purpose, Purpose::Mark(_));
+            if is_sifted {
+                diagnostics(&mut settings).crossings = true;
+                diagnostics(&mut settings).self_test = self_test;
+            }
             let (label, seconds) = match purpose {
                 Purpose::Compare(method) => {
                     settings.method = METHODS[method];
@@ -107,11 +121,22 @@ impl SideTests {
                 ..Questions::default()
             };
             self.pose(bench, questions, seconds)?;
+            let scene = (&bench.stage.script().scene, &*self.spawned);
+            let sunk = match is_sifted {
+                true => Sunk::all(
+                    &mut self.actors,
+                    scene,
+                    &mut bench.rules,
+                    settings.precision,
+                )?,
+                false => Vec::new(),
+            };
             let test = self.test(recording, &settings)?.map(|ticket| Test {
                 submission,
                 ticket,
                 purpose,
                 conditions,
+                sunk,
                 spawned: self.spawned.clone(),
             });
             self.in_flight.extend(test);
@@ -153,11 +178,16 @@ impl SideTests {
             // SAFETY: the caller vouches that its commands have run.
             let report = unsafe { detector.complete(&test.ticket) }?;
             match test.purpose {
+                // Its indices may be of another cast.
+                Purpose::Mark(_) if test.conditions.revision() != bench.stage.revision() => {}
                 Purpose::Mark(step) => {
-                    let verdict = match report.collisions().next() {
-                        Some(_) => Verdict::Colliding,
-                        None if report.is_complete() => Verdict::Separate,
-                        None => Verdict::Untested,
+                    let scene = (&bench.stage.script().scene, &*test.spawned);
+                    let touches = Touches::read((&report, &test.sunk), scene, &mut bench.rules);
+                    let is_marked = touches.clashes.iter().any(|&one| bench.rules.marks(one));
+                    let verdict = match is_marked {
+                        true => Verdict::Colliding,
+                        false if report.is_complete() => Verdict::Separate,
+                        false => Verdict::Untested,
                     };
                     bench.marks.answer(test.conditions, step, verdict);
                 }

@@ -3,13 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DMat4, DQuat, DVec3, Quat};
-use occlide::scene::{ActorSpec, SceneActor, Spawned};
+use occlide::scene::{ActorSpec, Scene, SceneActor, Spawned};
 use occlide::{ActorId, Actors, Pair, Result, Transform};
 
 use super::script::Script;
-
-/// The timeline's steps in a second, which are `scan`'s frames.
-pub const STEPS_PER_SECOND: f64 = 30.0;
 
 /// The lowest and highest corners of a box.
 pub type Bounds = [DVec3; 2];
@@ -100,11 +97,10 @@ impl Stage {
         }
     }
 
-    /// Pauses, this many of the timeline's steps from now. The ends join up.
+    /// Pauses, this many of the timeline's frames from now. The ends join up.
     pub fn step(&mut self, steps: f64) {
-        let count = (self.script.duration() * STEPS_PER_SECOND + 1e-3).floor() + 1.0;
-        let step = (self.seconds * STEPS_PER_SECOND).round() + steps;
-        self.seek(step.rem_euclid(count) / STEPS_PER_SECOND);
+        let frame = (self.seconds * self.script.fps).round() + steps;
+        self.seek(frame.rem_euclid(self.script.last_frame() + 1.0) / self.script.fps);
     }
 
     /// Pauses at a moment. One outside the timeline becomes its start.
@@ -185,9 +181,54 @@ impl Stage {
         if let Err(error) = applied.and_then(|()| self.actors.bounds(id)) {
             return actor.apply(&mut self.actors, id).and(Err(error));
         }
+        if changed.clip != actor.clip {
+            self.script.length = None;
+        }
         *actor = changed;
         self.revision = next_revision();
         Ok(())
+    }
+
+    /// Hides or shows an actor's meshes of one name. Its spec follows, for a saved scene.
+    pub fn set_hidden(&mut self, index: usize, mesh: &str, is_hidden: bool) -> Result<()> {
+        self.edit(index, |actor| {
+            let meshes = actor.model.mesh_names().zip(&mut actor.hidden);
+            (meshes.filter(|(name, _)| *name == mesh)).for_each(|(_, own)| *own = is_hidden);
+        })?;
+        self.script.write_hidden(index);
+        Ok(())
+    }
+
+    /// Gives each actor the clip and time that it has in a copy of the scene, for `length` seconds.
+    pub fn play(&mut self, staged: &Scene, length: f64) -> Result<()> {
+        let differs = |(own, other): (&SceneActor, &SceneActor)| {
+            (own.clip, own.time, own.looped) != (other.clip, other.time, other.looped)
+        };
+        for (index, other) in staged.actors.iter().enumerate() {
+            if differs((&self.cast()[index], other)) {
+                self.edit(index, |own| {
+                    (own.clip, own.time, own.looped) = (other.clip, other.time, other.looped);
+                })?;
+            }
+        }
+        if self.script.length.replace(length) != Some(length) {
+            self.revision = next_revision();
+        }
+        Ok(())
+    }
+
+    pub fn set_fps(&mut self, fps: f64) {
+        self.script.fps = fps;
+        self.revision = next_revision();
+    }
+
+    /// Another scene, at this stage's moment.
+    pub fn with_script(&self, script: Script) -> Result<Self> {
+        Ok(Self {
+            seconds: self.seconds.min(script.duration()),
+            is_playing: self.is_playing,
+            ..Self::new(script)?
+        })
     }
 
     /// This stage with one more actor, last, under a name that is free.
@@ -205,6 +246,7 @@ impl Stage {
         }
 
         let mut script = self.script.clone();
+        script.length = None;
         script.scene.actors.push(actor);
         script.scene.file.actors.push(spec);
         Ok(Self {
@@ -231,6 +273,7 @@ impl Stage {
         }
         actor.model = dressed.model;
         script.scene.file.actors[index] = spec;
+        script.length = None;
         Self::new(script)
     }
 

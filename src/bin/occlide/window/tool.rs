@@ -6,4 +6,5 @@ pub enum Tool {
     Inspector,
     Compare,
     Plots,
+    Review,
 }

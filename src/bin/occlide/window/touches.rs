@@ -1,99 +1,274 @@
-//! The contacts and crossings of a report that the window shows.
+//! What a report says once `scan`'s rules have sifted its crossings.
 //!
-//! Within one actor, creases are left out by `scan`'s rules. They would bury the clash that the
-//! scan's report sent the user to see.
+//! The banner, the list and the marks in the picture all read this, so they cannot disagree. Creases
+//! and whatever the filters drop are in none of them.
 
 use std::collections::{BTreeMap, HashMap};
 
-use occlide::scan::Distance;
-use occlide::scene::{SceneActor, Spawned};
-use occlide::unstable::{Parts, crossings, model_data};
-use occlide::{ActorId, Report};
+use occlide::scan::{Clash, Options};
+use occlide::scene::{Scene, Spawned};
+use occlide::unstable::{Crossing, Sieve, crossings, model_data};
+use occlide::{Report, Verdict};
 
+use super::hatching::Region;
+use super::sinking::Sunk;
 use crate::terminal::printable;
+
+/// What a clash is between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Between {
+    Actors([usize; 2]),
+    /// An actor, and two of its parts in order.
+    Parts(usize, [usize; 2]),
+    /// An actor, and the part of it that is below the floor.
+    Floor(usize, usize),
+}
+
+impl Between {
+    pub fn parts(actor: usize, [one, other]: [usize; 2]) -> Self {
+        Self::Parts(actor, [one.min(other), one.max(other)])
+    }
+
+    pub fn of(clash: &Clash) -> Self {
+        match (clash.actors, clash.nodes.first()) {
+            ([a, _], Some(&[part, _])) if clash.floor.is_some() => Self::Floor(a, part),
+            ([a, b], Some(&parts)) if a == b => Self::parts(a, parts),
+            (actors, _) => Self::Actors(actors),
+        }
+    }
+
+    fn new([a, b]: [usize; 2], bones: [usize; 2]) -> Self {
+        match a == b {
+            true => Self::parts(a, bones),
+            false => Self::Actors([a, b]),
+        }
+    }
+
+    pub fn actors(self) -> [usize; 2] {
+        match self {
+            Self::Actors(actors) => actors,
+            Self::Parts(actor, _) | Self::Floor(actor, _) => [actor; 2],
+        }
+    }
+}
 
 /// Where two bones touch or, within one actor, two parts.
 pub struct Touch {
-    pub actors: [ActorId; 2],
+    pub between: Between,
     pub point: [f64; 3],
     pub label: String,
 }
 
-impl Touch {
-    fn new(actors: [ActorId; 2], point: [f64; 3], [one, other]: [&str; 2]) -> Self {
-        Self {
-            actors,
-            point,
-            label: printable(format!("{one} × {other}")),
-        }
+/// Each actor's model and scale, which is all of a scene that a sieve depends on.
+type Cast = Vec<(u64, [f32; 3])>;
+
+/// Which crossings count, and which of those are marked.
+#[derive(Default)]
+pub struct Rules {
+    options: Options,
+    /// If there are any, nothing else is marked.
+    chosen: Vec<Between>,
+    sieve: Option<(Cast, Sieve)>,
+    revision: u64,
+}
+
+impl Rules {
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn set_options(&mut self, options: Options) {
+        (self.options, self.sieve) = (options, None);
+        self.revision += 1;
+    }
+
+    pub fn choose(&mut self, chosen: Vec<Between>) {
+        self.revision += u64::from(chosen != self.chosen);
+        self.chosen = chosen;
+    }
+
+    pub fn has_choice(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    pub fn marks(&self, between: Between) -> bool {
+        self.chosen.is_empty() || self.chosen.contains(&between)
+    }
+
+    /// Changes whenever they do.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Making one takes a while, so it waits for the first crossing, and is kept.
+    pub fn sieve(&mut self, scene: &Scene) -> &Sieve {
+        let cast = (scene.actors.iter())
+            .map(|actor| (model_data(&actor.model).serial, actor.transform.scale));
+        self.sieve
+            .take_if(|(known, _)| !cast.clone().eq(known.iter().copied()));
+        let new = || (cast.collect(), Sieve::new(&self.options, scene));
+        &self.sieve.get_or_insert_with(new).1
     }
 }
 
+/// A crossing that counts, with its actors and their bones or, within one actor, its parts.
+struct Counted<'a> {
+    crossing: &'a Crossing,
+    actors: [usize; 2],
+    bones: [usize; 2],
+}
+
+/// A pair of actors, which counts as apart if its every crossing was dropped.
+pub struct Sifted {
+    /// Its index among the report's pairs.
+    pub index: usize,
+    pub actors: [usize; 2],
+    pub verdict: Verdict,
+    pub is_contained: bool,
+    /// Whether it collides, but for the rules.
+    pub is_excused: bool,
+}
+
+#[derive(Default)]
 pub struct Touches {
+    /// Each pair of actors or of parts that collides, once.
+    pub clashes: Vec<Between>,
     pub contacts: Vec<Touch>,
+    /// Of the crossings that are marked.
     pub segments: Vec<[[f64; 3]; 2]>,
-    near: Distance,
-    /// By the model's serial number.
-    parts: HashMap<u64, Parts>,
+    /// What those cross, each with its side of the clash.
+    pub regions: BTreeMap<Region, usize>,
+    /// One for each of the report's pairs.
+    pub pairs: Vec<Sifted>,
 }
 
 impl Touches {
-    pub fn new(near: Distance) -> Self {
-        Self {
-            contacts: Vec::new(),
-            segments: Vec::new(),
-            near,
-            parts: HashMap::new(),
-        }
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self::new(self.near);
-    }
-
-    /// `spawned` has the report's ids for the cast.
-    pub fn read(&mut self, report: &Report, cast: &[SceneActor], spawned: &Spawned) {
-        self.contacts.clear();
-        for pair in report.collisions().filter(|pair| pair.a != pair.b) {
-            self.contacts.extend(pair.contacts.iter().map(|contact| {
-                let bones = [contact.bone_a.name(), contact.bone_b.name()];
-                Touch::new([pair.a, pair.b], contact.point, bones)
-            }));
-        }
-
-        self.segments.clear();
-        let mut clashes = BTreeMap::new();
+    /// `spawned` has the report's ids for the scene's actors.
+    pub fn read(
+        (report, sunk): (&Report, &[Sunk]),
+        (scene, spawned): (&Scene, &Spawned),
+        rules: &mut Rules,
+    ) -> Self {
+        let mut touches = Self::default();
+        let indices = |[a, b]: [_; 2]| Some([spawned.index_of(a)?, spawned.index_of(b)?]);
+        let mut counted = Vec::new();
+        // For each pair of actors that cross, whether any crossing counts.
+        let mut crossed = HashMap::new();
         for run in crossings(report).chunk_by(|one, next| one.actors == next.actors) {
-            let [a, b] = run[0].actors;
-            let Some(index) = spawned.index_of(a).filter(|_| a == b) else {
-                self.segments
-                    .extend(run.iter().map(|crossing| crossing.ends));
+            let Some(actors) = indices(run[0].actors) else {
                 continue;
             };
-            let actor = &cast[index];
-            let key = model_data(&actor.model).serial;
-            let parts = self
-                .parts
-                .entry(key)
-                .or_insert_with(|| Parts::new(&actor.model));
-            for crossing in run {
-                let mut crossed = crossing.nodes.map(|node| parts.part_of(node));
-                crossed.sort();
-                if !parts.is_crease(
-                    crossed,
-                    crossing.triangles,
-                    self.near,
-                    actor.transform.scale,
-                ) {
-                    clashes.entry((index, crossed)).or_insert(crossing.ends[0]);
-                    self.segments.push(crossing.ends);
+            let sieve = rules.sieve(scene);
+            let before = counted.len();
+            counted.extend(run.iter().filter_map(|crossing| {
+                Some(Counted {
+                    crossing,
+                    actors,
+                    bones: sieve.bones(actors, crossing)?,
+                })
+            }));
+            *crossed.entry(actors).or_default() |= counted.len() > before;
+        }
+
+        for (index, pair) in report.pairs().iter().enumerate() {
+            let Some(actors @ [a, b]) = indices([pair.a, pair.b]) else {
+                continue;
+            };
+            let is_contained = pair.contained.is_some();
+            // One actor inside another has no crossing by which `--between` could pick it.
+            let is_picked = !is_contained || rules.options.between.is_empty();
+            let counts = crossed.get(&actors).copied().unwrap_or(a != b && is_picked);
+            let is_excused = pair.verdict == Verdict::Colliding && !counts;
+            let verdict = match is_excused {
+                true => Verdict::Separate,
+                false => pair.verdict,
+            };
+            touches.pairs.push(Sifted {
+                index,
+                actors,
+                verdict,
+                is_contained,
+                is_excused,
+            });
+            if a != b && verdict == Verdict::Colliding {
+                touches.clashes.push(Between::Actors(actors));
+            }
+            if !crossed.contains_key(&actors) {
+                (touches.contacts).extend(pair.contacts.iter().map(|contact| Touch {
+                    between: Between::Actors(actors),
+                    point: contact.point,
+                    label: printable(format!("{} × {}", contact.bone_a, contact.bone_b)),
+                }));
+            }
+        }
+        touches.add_crossings(&counted, scene, rules);
+        touches.add_sunk(sunk, scene, rules);
+        touches
+    }
+
+    fn add_crossings(&mut self, counted: &[Counted], scene: &Scene, rules: &mut Rules) {
+        if counted.is_empty() {
+            return;
+        }
+        rules.sieve(scene);
+        let Some((_, sieve)) = &rules.sieve else {
+            return;
+        };
+        let mut firsts = BTreeMap::new();
+        for one in counted {
+            let Counted {
+                crossing, actors, ..
+            } = *one;
+            let mut regions = [0, 1].map(|side| {
+                let part = sieve.parts(actors[side]).part_of(crossing.nodes[side]);
+                Region::new(scene, actors[side], part, crossing.triangles[side])
+            });
+            regions.sort();
+            firsts
+                .entry((actors, one.bones))
+                .or_insert((crossing.ends[0], regions));
+            if rules.marks(Between::new(actors, one.bones)) {
+                self.segments.push(crossing.ends);
+                for (side, region) in regions.into_iter().enumerate() {
+                    self.regions.entry(region).or_insert(side);
                 }
             }
         }
-        for ((index, parts), point) in clashes {
-            let names = &model_data(&cast[index].model).skeleton.names;
-            let parts = parts.map(|part| &*names[part]);
-            (self.contacts).push(Touch::new([spawned.ids[index]; 2], point, parts));
+        for ((actors, bones), (point, regions)) in firsts {
+            let between = Between::new(actors, bones);
+            let is_within = actors[0] == actors[1];
+            let [one, other] = [0, 1].map(|side| {
+                let data = model_data(&scene.actors[actors[side]].model);
+                // A sock and a shoe lie on one bone, and only their meshes tell them apart.
+                match is_within && bones[0] == bones[1] {
+                    true => &data.skeleton.names[data.surface.meshes[regions[side].mesh].node],
+                    false => &data.skeleton.names[bones[side]],
+                }
+            });
+            self.clashes.extend(is_within.then_some(between));
+            self.contacts.push(Touch {
+                between,
+                point,
+                label: printable(format!("{one} × {other}")),
+            });
+        }
+    }
+
+    fn add_sunk(&mut self, sunk: &[Sunk], scene: &Scene, rules: &Rules) {
+        for Sunk { actor, part, curve } in sunk {
+            let between = Between::Floor(*actor, *part);
+            let name = &model_data(&scene.actors[*actor].model).skeleton.names[*part];
+            self.clashes.push(between);
+            self.contacts.extend(curve.last().map(|deepest| Touch {
+                between,
+                point: deepest.ends[0],
+                label: printable(format!("{name} × floor")),
+            }));
+            for crossing in curve.iter().filter(|_| rules.marks(between)) {
+                self.segments.push(crossing.ends);
+                let region = Region::new(scene, *actor, *part, crossing.triangles[0]);
+                self.regions.entry(region).or_insert(0);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each actor's position, clip and time, and more for the one that is selected.
 
-use egui::{Button, ComboBox, DragValue, Frame, Ui, vec2};
+use egui::{Button, ComboBox, DragValue, Frame, TextWrapMode, Ui, vec2};
 use glam::{EulerRot, Quat};
 use occlide::scene::{BUILTIN_PREFIX, SceneActor};
 
@@ -13,6 +13,7 @@ use crate::window::workbench::Workbench;
 const MOST_SHOWN: usize = 6;
 const LABEL_WIDTH: f32 = 48.0;
 const FIELD: egui::Vec2 = vec2(54.0, 20.0);
+const CLIP_MENU: egui::Vec2 = vec2(320.0, 360.0);
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let count = bench.stage.cast().len();
@@ -71,7 +72,8 @@ fn card(ui: &mut Ui, bench: &mut Workbench, index: usize) {
         numbers(ui, &mut actor.transform.position, speed, 2)
     });
     if !actor.model.clips().is_empty() {
-        has_changed |= row(ui, "Clip", |ui| clip(ui, &mut actor, bench.stage.seconds));
+        has_changed |= clip(ui, &mut actor);
+        has_changed |= row(ui, "Time", |ui| time(ui, &mut actor, bench.stage.seconds));
     }
     if is_selected {
         has_changed |= row(ui, "Turn", |ui| rotation(ui, &mut actor.transform.rotation));
@@ -142,25 +144,34 @@ fn rotation(ui: &mut Ui, rotation: &mut [f32; 4]) -> bool {
     has_changed
 }
 
-/// The clip, and the time in it when the scene's clock says `seconds`.
-fn clip(ui: &mut Ui, actor: &mut SceneActor, seconds: f64) -> bool {
-    let before = actor.clip;
-    let clips = actor.model.clips();
-    let name = |clip: Option<usize>| match clip.map(|index| (index, clips[index].name())) {
-        None => "none".into(),
+/// A clip's name, fit to show.
+fn clip_name(actor: &SceneActor, clip: Option<usize>) -> String {
+    match clip.map(|index| (index, actor.model.clips()[index].name())) {
+        None => "no clip".into(),
         Some((index, "")) => format!("clip {index}"),
         Some((_, name)) => printable(name),
-    };
-    let width = 2.0 * FIELD.x + ui.spacing().item_spacing.x;
-    ui.allocate_ui(vec2(width, FIELD.y), |ui| {
-        let menu = ComboBox::from_id_salt("clip").width(width).truncate();
-        menu.selected_text(name(before)).show_ui(ui, |ui| {
-            for clip in [None].into_iter().chain((0..clips.len()).map(Some)) {
-                ui.selectable_value(&mut actor.clip, clip, name(clip));
-            }
-        })
-    });
+    }
+}
 
+/// Clips' names often differ only at their ends, so a long one takes more lines and is never cut.
+fn clip(ui: &mut Ui, actor: &mut SceneActor) -> bool {
+    let mut chosen = actor.clip;
+    let menu = ComboBox::from_id_salt("clip").width(ui.available_width());
+    let menu = menu.wrap().height(CLIP_MENU.y);
+    menu.selected_text(clip_name(actor, chosen))
+        .show_ui(ui, |ui| {
+            ui.set_max_width(CLIP_MENU.x);
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
+            let clips = (0..actor.model.clips().len()).map(Some);
+            for clip in [None].into_iter().chain(clips) {
+                ui.selectable_value(&mut chosen, clip, clip_name(actor, clip));
+            }
+        });
+    std::mem::replace(&mut actor.clip, chosen) != chosen
+}
+
+/// The time in its clip when the scene's clock says `seconds`.
+fn time(ui: &mut Ui, actor: &mut SceneActor, seconds: f64) -> bool {
     let mut time = actor.clip_time(seconds);
     let field = DragValue::new(&mut time)
         .speed(0.01)
@@ -173,5 +184,5 @@ fn clip(ui: &mut Ui, actor: &mut SceneActor, seconds: f64) -> bool {
     if has_moved {
         actor.time = time - seconds;
     }
-    has_moved || actor.clip != before
+    has_moved
 }

@@ -1,47 +1,82 @@
-//! The boxes that ask for a path, and the one that lists the keys.
+//! The boxes that ask for a file or a note, and the one that lists the keys.
 
 use std::path::{Path, PathBuf};
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
+use super::browser::{Browser, Endings, select_all};
 use super::{key_list, theme};
 use crate::terminal::printable;
+use crate::window::source::Source;
+use crate::window::tool::Tool;
 use crate::window::workbench::Workbench;
 
-const WIDTH: f32 = 400.0;
+const WIDTH: f32 = 440.0;
+const JSON: Endings = &["json", "jsonl", "ndjson"];
+const INPUTS: Endings = &[
+    "json", "jsonl", "ndjson", "glb", "gltf", "vrm", "vrma", "fbx",
+];
 
 pub enum Dialog {
     Keys,
-    Open(PathField),
+    Open {
+        browser: Browser,
+        /// Whether a model is opened alone, as if the command line had named it.
+        replaces: bool,
+    },
+    OpenScan(Browser),
     Save {
-        field: PathField,
+        browser: Browser,
         /// A file that the user has been told will be replaced.
         warned_of: Option<PathBuf>,
     },
+    Accept(Acceptance),
 }
 
-#[derive(Default)]
-pub struct PathField {
-    text: String,
+pub struct Acceptance {
+    title: String,
+    note: String,
+    baseline: String,
     has_been_shown: bool,
     problem: Option<String>,
 }
 
 impl Dialog {
-    pub fn open() -> Self {
-        Self::Open(PathField::default())
+    pub fn open(bench: &Workbench) -> Self {
+        // Nobody wants their character reviewed beside the duel.
+        let is_built_in = !matches!(bench.source, Source::Files { .. });
+        Self::Open {
+            browser: Browser::new(&bench.folder, "", INPUTS),
+            replaces: is_built_in && bench.tool == Some(Tool::Review),
+        }
+    }
+
+    pub fn open_scan(bench: &Workbench) -> Self {
+        Self::OpenScan(Browser::new(&bench.folder, "", JSON))
     }
 
     pub fn save(bench: &Workbench) -> Self {
-        let path = bench.home.as_deref().unwrap_or(Path::new("scene.json"));
+        let home = (bench.home.as_deref()).and_then(|path| path.parent().zip(path.file_name()));
+        let (folder, name) = home.unwrap_or((&bench.folder, "scene.json".as_ref()));
         Self::Save {
-            field: PathField {
-                text: path.display().to_string(),
-                ..PathField::default()
-            },
+            browser: Browser::new(folder, &name.to_string_lossy(), JSON),
             warned_of: None,
         }
+    }
+
+    /// There is none unless a clash is chosen.
+    pub fn accept(bench: &Workbench) -> Option<Self> {
+        let list = bench.desk.list()?;
+        let chosen = list.chosen?;
+        let entry = &list.entries[chosen];
+        let note = list.clashes(chosen).find_map(|clash| clash.note.clone());
+        Some(Self::Accept(Acceptance {
+            title: format!("{}\n{}", entry.title, entry.clip),
+            note: note.unwrap_or_default(),
+            baseline: bench.desk.baseline.display().to_string(),
+            has_been_shown: false,
+            problem: None,
+        }))
     }
 
     /// Returns whether it has done its job.
@@ -56,73 +91,104 @@ impl Dialog {
                     .show(ui, key_list::show);
                 ui.button("Close").clicked()
             }
-            Self::Open(field) => {
+            Self::Open { browser, replaces } => {
                 title(ui, "Open");
                 ui.label("A scene file replaces this scene. A model joins it. Clips go to the selected actor.");
-                let path = field.show(ui, "Open");
-                path.map(|path| bench.open_or_add(path)).is_some()
+                let path = choose(ui, browser, bench, "Open");
+                let extras = ui.horizontal(|ui| {
+                    ui.checkbox(replaces, "A model replaces this scene");
+                    ui.button("Add every clip in this folder").clicked()
+                });
+                match path {
+                    Some(path) if *replaces => bench.open(Source::file(path)),
+                    Some(path) => bench.open_or_add(path),
+                    None if extras.inner => {
+                        bench.open_or_add(Path::new(".").join(browser.folder()))
+                    }
+                    None => return false,
+                }
+                true
             }
-            Self::Save { field, warned_of } => {
+            Self::OpenScan(browser) => {
+                title(ui, "Open a scan");
+                ui.label("What occlide scan --json wrote about the models that are open.");
+                let path = choose(ui, browser, bench, "Open");
+                path.map(|path| bench.open_scan(path)).is_some()
+            }
+            Self::Save { browser, warned_of } => {
                 title(ui, "Save the scene");
                 ui.label("The file holds this moment, with the camera and the method.");
-                let Some(path) = field.show(ui, "Save") else {
+                let Some(path) = choose(ui, browser, bench, "Save") else {
                     return false;
                 };
                 let is_known = [&bench.home, &*warned_of].contains(&&Some(path.clone()));
-                field.problem = if path.is_file() && !is_known {
+                browser.problem = if path.is_file() && !is_known {
                     *warned_of = Some(path);
-                    Some("That file exists. Save again to replace it.".into())
+                    problem(Err(anyhow::anyhow!(
+                        "That file exists. Save again to replace it."
+                    )))
                 } else {
-                    bench
-                        .save(&path)
-                        .err()
-                        .map(|error| printable(format!("{error:#}")))
+                    problem(bench.save(&path))
                 };
-                (field
-                    .problem
-                    .as_ref()
-                    .inspect(|problem| log::info!("{problem}")))
-                .is_none()
+                browser.problem.is_none()
             }
+            Self::Accept(acceptance) => acceptance.show(ui, bench),
         }
     }
 }
 
-impl PathField {
-    /// Returns the path when the user confirms it.
-    fn show(&mut self, ui: &mut Ui, action: &str) -> Option<PathBuf> {
-        let id = Id::new("path");
+/// The file that the user has confirmed. A folder is entered, and the next dialog starts there.
+fn choose(
+    ui: &mut Ui,
+    browser: &mut Browser,
+    bench: &mut Workbench,
+    action: &str,
+) -> Option<PathBuf> {
+    let path = browser.show(ui, action)?;
+    if path.is_dir() {
+        browser.enter_typed();
+        return None;
+    }
+    bench.folder = browser.folder().into();
+    Some(path)
+}
+
+fn problem(result: anyhow::Result<()>) -> Option<String> {
+    let problem = printable(format!("{:#}", result.err()?));
+    log::info!("{problem}");
+    Some(problem)
+}
+
+impl Acceptance {
+    /// Returns whether the baseline has been written.
+    fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) -> bool {
+        title(ui, "Accept this clash");
+        ui.label(RichText::new(self.title.trim_end()).color(theme::BRIGHT));
+        ui.label("A scan with this baseline then fails on it only if it grows.");
+        let id = Id::new("note");
         if !std::mem::replace(&mut self.has_been_shown, true) {
-            // All of it is selected, so that typing replaces it.
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let ends = [0, self.text.chars().count()].map(CCursor::new);
-            (state.cursor).set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
-            state.store(ui.ctx(), id);
+            select_all(ui, id, &self.note);
         }
-        if ui.memory(|memory| memory.focused().is_none()) {
-            ui.memory_mut(|memory| memory.request_focus(id));
+        theme::focus_unless_taken(ui, id);
+        let note = TextEdit::singleline(&mut self.note).id(id);
+        let mut is_confirmed = false;
+        for (label, field) in [
+            ("Note", note.hint_text("why it can stay")),
+            ("Baseline", TextEdit::singleline(&mut self.baseline)),
+        ] {
+            theme::note(ui, label);
+            let field = ui.add(field.desired_width(f32::INFINITY).margin(6));
+            is_confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         }
-        let field = TextEdit::singleline(&mut self.text)
-            .id(id)
-            .hint_text("a path");
-        let field = ui.add(field.desired_width(f32::INFINITY).margin(6));
-        let mut is_confirmed =
-            field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if let Some(problem) = &self.problem {
             ui.colored_label(theme::WRONG, problem);
-        } else if let Ok(folder) = std::env::current_dir() {
-            theme::note(
-                ui,
-                printable(format!("Paths start from {}", folder.display())),
-            );
         }
-        ui.horizontal(|ui| {
-            is_confirmed |= theme::toggle(ui, true, action).clicked();
-            if ui.button("Cancel").clicked() {
-                ui.close();
-            }
-        });
-        (is_confirmed && !self.text.is_empty()).then(|| self.text.clone().into())
+        is_confirmed |= theme::confirm_or_cancel(ui, "Accept");
+        if !is_confirmed || self.baseline.is_empty() {
+            return false;
+        }
+        self.problem = problem(bench.accept_clash(Path::new(&self.baseline), &self.note));
+        self.problem.is_none()
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Grid, RichText, Ui};
 
 use super::theme;
 
-const LISTED: [(&str, &[(&str, &str)]); 4] = [
+const LISTED: [(&str, &[(&str, &str)]); 5] = [
     (
         "Camera",
         &[
@@ -28,8 +28,16 @@ const LISTED: [(&str, &[(&str, &str)]); 4] = [
         "Time",
         &[
             ("Space", "Play or pause"),
-            ("←, →", "Step 1/30 s"),
+            ("←, →", "Step one frame"),
             ("Home", "Reset the time"),
+        ],
+    ),
+    (
+        "Review",
+        &[
+            ("R, S", "The panel; scan"),
+            ("↓, ↑, Esc", "The next clash, the previous, none"),
+            ("A", "Accept it, with a note"),
         ],
     ),
     (
@@ -40,6 +48,7 @@ const LISTED: [(&str, &[(&str, &str)]); 4] = [
             ("T, G, B", "Sweep, distance, depth"),
             ("I, C, P, X", "Inspector, compare, plots, X-ray"),
             ("Ctrl+O, Ctrl+S", "Open, save"),
+            ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
             ("Ctrl+-, Ctrl++", "Smaller or larger text"),
             ("F12", "Capture a frame with RenderDoc"),
             ("F1, Ctrl+Q", "This list, quit"),

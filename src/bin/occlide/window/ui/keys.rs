@@ -20,7 +20,9 @@ const LESSON_KEYS: [Key; Lesson::ALL.len()] = [
     Key::Num6,
 ];
 /// Any other key acts once, however long it is held.
-const REPEATING: [Key; 7] = [
+const REPEATING: [Key; 9] = [
+    Key::ArrowUp,
+    Key::ArrowDown,
     Key::ArrowLeft,
     Key::ArrowRight,
     Key::Q,
@@ -35,8 +37,10 @@ const GROWTH: f32 = 1.1;
 /// Obeys this frame's keys. Returns whether one of them was to quit.
 pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bool {
     let mut wants_to_quit = false;
-    let had_dialog = dialog.is_some();
-    for event in ui.input(|input| input.events.clone()) {
+    // The event that opened a dialog.
+    let mut opener = None;
+    let events = ui.input(|input| input.events.clone());
+    for (index, event) in events.into_iter().enumerate() {
         let Event::Key {
             key,
             pressed: true,
@@ -53,12 +57,18 @@ pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bo
             Key::Q if modifiers.command => wants_to_quit = true,
             Key::F12 => bench.wants_capture = true,
             Key::F1 if matches!(dialog, Some(Dialog::Keys)) => *dialog = None,
-            _ if is_free => handle_key(key, modifiers, bench, dialog),
+            _ if is_free => {
+                bench.history.end_step();
+                handle_key(key, modifiers, bench, dialog);
+                if dialog.is_some() {
+                    opener = Some(index);
+                }
+            }
             _ => {}
         }
     }
-    if dialog.is_some() && !had_dialog {
-        ui.input_mut(|input| forget_text_before_dialog(&mut input.events));
+    if let Some(opener) = opener {
+        ui.input_mut(|input| forget_commands(&mut input.events, opener));
     }
     wants_to_quit
 }
@@ -66,8 +76,10 @@ pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bo
 fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
     let count = bench.stage.cast().len();
     match key {
-        Key::O if modifiers.command => *dialog = Some(Dialog::open()),
+        Key::O if modifiers.command => *dialog = Some(Dialog::open(bench)),
         Key::S if modifiers.command => *dialog = Some(Dialog::save(bench)),
+        Key::Z if modifiers.command && !modifiers.shift => bench.undo(),
+        Key::Z | Key::Y if modifiers.command => bench.redo(),
         _ if modifiers.command || modifiers.alt => {}
         Key::F1 | Key::Questionmark => *dialog = Some(Dialog::Keys),
         Key::Space => bench.stage.is_playing ^= true,
@@ -79,6 +91,14 @@ fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mu
         Key::I => bench.toggle(Tool::Inspector),
         Key::C => bench.toggle(Tool::Compare),
         Key::P => bench.toggle(Tool::Plots),
+        Key::R => bench.toggle(Tool::Review),
+        Key::S => {
+            let started = bench.start_scan();
+            bench.attempt(started);
+        }
+        Key::ArrowUp => bench.visit_neighbour(false),
+        Key::ArrowDown => bench.visit_neighbour(true),
+        Key::A => *dialog = Dialog::accept(bench),
         Key::T => bench.switch(|asked| asked.is_swept ^= true),
         Key::G => bench.switch(Questions::toggle_distance),
         Key::B => bench.switch(|asked| asked.measures.depth ^= true),
@@ -92,7 +112,10 @@ fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mu
         Key::N if count > 0 => {
             bench.selected = Some(bench.selected.map_or(0, |index| (index + 1) % count))
         }
-        Key::Escape => (bench.selected, bench.notice) = (None, None),
+        Key::Escape => {
+            (bench.selected, bench.notice) = (None, None);
+            bench.choose_no_clash();
+        }
         Key::Num0 => bench.open(Source::Duel),
         _ => match LESSON_KEYS.iter().position(|&known| known == key) {
             Some(lesson) => bench.open(Source::Lesson(Lesson::ALL[lesson])),
@@ -101,13 +124,11 @@ fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mu
     }
 }
 
-/// On a slow device one frame holds many keys. Those before the dialog's own were commands.
-fn forget_text_before_dialog(events: &mut Vec<Event>) {
-    let mut has_opened = false;
-    events.retain(|event| {
-        has_opened |= matches!(event, Event::Key { modifiers, .. } if modifiers.command);
-        has_opened || !matches!(event, Event::Text(_))
-    });
+/// On a slow device one frame holds many keys. Those up to the dialog's own were commands, and
+/// must not be typed into it. A letter's text comes right after its key.
+fn forget_commands(events: &mut Vec<Event>, opener: usize) {
+    let mut indices = 0..;
+    events.retain(|event| indices.next() > Some(opener + 1) || !matches!(event, Event::Text(_)));
 }
 
 fn edit_selection(key: Key, bench: &mut Workbench) {

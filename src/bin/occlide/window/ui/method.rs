@@ -9,6 +9,7 @@ use crate::terminal::count;
 use crate::window::gauges::Gauge;
 use crate::window::inspection::view_names;
 use crate::window::questions::Questions;
+use crate::window::touches::{Between, Sifted};
 use crate::window::workbench::Workbench;
 
 /// The results keep this height, so that the controls below them stand still.
@@ -119,22 +120,31 @@ pub fn results(ui: &mut Ui, bench: &Workbench) {
         let Some(report) = &bench.report else {
             return drop(ui.weak("No result has come yet."));
         };
-        let pairs = report.pairs().iter();
-        let mut pairs: Vec<_> = pairs
-            .filter_map(|pair| Some((bench.stage.indices_of(pair)?, pair)))
-            .collect();
-        pairs.sort_by_key(|(indices, pair)| {
-            let is_selected = bench.selected.is_some_and(|index| indices.contains(&index));
-            (!is_selected, pair.verdict == Verdict::Separate)
+        let mut pairs = Vec::from_iter(&bench.touches.pairs);
+        pairs.sort_by_key(|one| {
+            let is_selected = bench
+                .selected
+                .is_some_and(|index| one.actors.contains(&index));
+            (!is_selected, one.verdict == Verdict::Separate)
         });
-        if pairs.is_empty() {
+        let sunk =
+            (bench.touches.contacts.iter()).filter(|one| matches!(one.between, Between::Floor(..)));
+        for contact in sunk.clone().take(MOST_LISTED) {
+            one_line(ui, RichText::new(&contact.label).color(theme::COLLIDING));
+        }
+        if pairs.is_empty() && sunk.count() == 0 {
             ui.weak("No boxes overlap: nothing to test.");
         }
-        for &(indices, pair) in pairs.iter().take(MOST_LISTED) {
-            let (verdict, colour) = theme::verdict(pair.verdict);
+        for &sifted in pairs.iter().take(MOST_LISTED) {
+            let pair = &report.pairs()[sifted.index];
+            let (verdict, colour) = theme::verdict(sifted.verdict);
+            let name = match sifted.actors {
+                [a, b] if a == b => format!("Parts of {}", bench.name(a)),
+                actors => bench.pair_name(actors),
+            };
             one_line(
                 ui,
-                RichText::new(format!("{}: {verdict}", bench.pair_name(indices))).color(colour),
+                RichText::new(format!("{name}: {verdict}")).color(colour),
             );
             queries(ui, bench, pair);
             for gauge in Gauge::all_of(pair) {
@@ -143,7 +153,7 @@ pub fn results(ui: &mut Ui, bench: &Workbench) {
                     RichText::new(gauge.label).color(theme::srgb(gauge.colour)),
                 );
             }
-            contacts(ui, bench, pair);
+            contacts(ui, bench, pair, sifted);
             ui.add_space(4.0);
         }
         if pairs.len() > MOST_LISTED {
@@ -183,18 +193,24 @@ fn queries(ui: &mut Ui, bench: &Workbench, pair: &Pair) {
         });
 }
 
-fn contacts(ui: &mut Ui, bench: &Workbench, pair: &Pair) {
+fn contacts(ui: &mut Ui, bench: &Workbench, pair: &Pair, sifted: &Sifted) {
+    if sifted.is_excused {
+        return drop(ui.weak("Only creases, or what the filters drop"));
+    }
     if let Some(inner) = pair.contained.and_then(|inner| bench.stage.index_of(inner)) {
         one_line(ui, format!("{} is inside", bench.name(inner)));
     }
     let contacts = bench.touches.contacts.iter();
-    let contacts = Vec::from_iter(contacts.filter(|one| one.actors == [pair.a, pair.b]));
+    let mut contacts = Vec::from_iter(contacts.filter(|one| {
+        one.between.actors() == sifted.actors && !matches!(one.between, Between::Floor(..))
+    }));
+    contacts.sort_by_key(|one| !bench.rules.marks(one.between));
     for contact in contacts.iter().take(MOST_LISTED) {
-        one_line(ui, &contact.label);
+        let is_marked = bench.rules.marks(contact.between);
+        let colour = if is_marked { theme::TEXT } else { theme::FAINT };
+        one_line(ui, RichText::new(&contact.label).color(colour));
     }
     if contacts.len() > MOST_LISTED {
         ui.weak(format!("and {} more", contacts.len() - MOST_LISTED));
-    } else if contacts.is_empty() && pair.a == pair.b && pair.verdict == Verdict::Colliding {
-        ui.weak("Only creases at joints");
     }
 }

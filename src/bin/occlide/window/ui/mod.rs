@@ -1,13 +1,18 @@
 //! The panels around the picture, and the mouse and keys within it.
 
 mod actors;
+mod banner;
+mod browser;
 mod compare;
 mod dialog;
 mod inspector;
 mod key_list;
 mod keys;
+mod meshes;
 mod method;
 mod plots;
+mod review;
+mod review_list;
 mod theme;
 mod timeline;
 mod toolbar;
@@ -21,6 +26,7 @@ use egui::{
 use self::dialog::Dialog;
 use self::inspector::Inspector;
 pub use self::plots::Facts;
+use self::review_list::Rows;
 use super::tool::Tool;
 use super::workbench::Workbench;
 
@@ -35,6 +41,7 @@ pub struct Interface {
     facts: Facts,
     dialog: Option<Dialog>,
     inspector: Inspector,
+    rows: Rows,
 }
 
 impl Interface {
@@ -53,6 +60,7 @@ impl Interface {
             facts,
             dialog: None,
             inspector: Inspector::default(),
+            rows: Rows::default(),
         }
     }
 
@@ -79,9 +87,7 @@ impl Interface {
         }
         if let Some(tool) = bench.tool {
             let panel = fixed(Panel::right("tool")).exact_size(TOOL_WIDTH);
-            panel.show(ui, |ui| {
-                scrolling(ui, |ui| self.tool(ui, bench, tool, has_both))
-            });
+            panel.show(ui, |ui| self.tool(ui, bench, tool, has_both));
         }
         if let Some(lesson) = bench.lesson().filter(|_| has_both || bench.tool.is_none()) {
             let card = Panel::top("lesson")
@@ -92,33 +98,53 @@ impl Interface {
         let area = CentralPanel::no_frame()
             .show(ui, |ui| viewport::show(ui, bench, self.dialog.is_none()));
         dialog::show(ui.ctx(), bench, &mut self.dialog);
+        // A drag is one step to undo, however many frames it takes.
+        if !ui.input(|input| input.pointer.any_down()) && bench.gestures.is_empty() {
+            bench.history.end_step();
+        }
         area.inner
     }
 
     fn controls(&mut self, ui: &mut Ui, bench: &mut Workbench) {
-        theme::heading(ui, "Method");
-        method::choose(ui, bench);
+        // A review is about the character, and leaves the room to its meshes.
+        let shows_technique = bench.tool != Some(Tool::Review);
+        if shows_technique {
+            theme::heading(ui, "Method");
+            method::choose(ui, bench);
+        }
         theme::heading(ui, "Result");
         method::results(ui, bench);
-        theme::heading(ui, "Timing");
-        plots::summary(ui, bench, &self.facts);
+        if shows_technique {
+            theme::heading(ui, "Timing");
+            plots::summary(ui, bench, &self.facts);
+        }
         theme::heading(ui, "Actors");
         actors::show(ui, bench);
+        meshes::show(ui, bench);
     }
 
     /// Alone, a tool also holds what it needs of the other panels.
     fn tool(&mut self, ui: &mut Ui, bench: &mut Workbench, tool: Tool, has_controls: bool) {
-        if !has_controls {
-            if let Some(lesson) = bench.lesson() {
-                lesson_text(ui, lesson);
+        let lone_controls = |ui: &mut Ui, bench: &mut Workbench| {
+            if !has_controls {
+                if let Some(lesson) = bench.lesson() {
+                    lesson_text(ui, lesson);
+                }
+                theme::heading(ui, "Method");
+                method::choose(ui, bench);
             }
-            theme::heading(ui, "Method");
-            method::choose(ui, bench);
-        }
+        };
+        let mut with_controls = |show: &mut dyn FnMut(&mut Ui, &mut Workbench)| {
+            scrolling(ui, |ui| {
+                lone_controls(ui, bench);
+                show(ui, bench);
+            })
+        };
         match tool {
-            Tool::Inspector => self.inspector.show(ui, bench),
-            Tool::Compare => compare::show(ui, bench),
-            Tool::Plots => plots::show(ui, bench, &self.facts),
+            Tool::Inspector => with_controls(&mut |ui, bench| self.inspector.show(ui, bench)),
+            Tool::Compare => with_controls(&mut compare::show),
+            Tool::Plots => with_controls(&mut |ui, bench| plots::show(ui, bench, &self.facts)),
+            Tool::Review => review::show(ui, bench, &mut self.rows, &mut self.dialog),
         }
     }
 }

@@ -102,3 +102,22 @@ pub fn verdict(verdict: Verdict) -> (&'static str, Color32) {
         Verdict::Untested => ("untested", UNTESTED),
     }
 }
+
+/// A dialog's two buttons. Returns whether the first was clicked.
+pub fn confirm_or_cancel(ui: &mut Ui, action: &str) -> bool {
+    let buttons = ui.horizontal(|ui| {
+        let is_confirmed = toggle(ui, true, action).clicked();
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        is_confirmed
+    });
+    buttons.inner
+}
+
+/// Gives a field the keyboard, if no other has it.
+pub fn focus_unless_taken(ui: &Ui, id: egui::Id) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+}

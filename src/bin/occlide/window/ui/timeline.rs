@@ -1,76 +1,183 @@
-//! The clock's controls, and a track on which the colliding moments are marked.
+//! The clock's controls, and a track with frame numbers on which the colliding moments are marked.
 
-use egui::{Align2, Button, FontId, Rect, Sense, Stroke, Ui, vec2};
+use std::ops::RangeInclusive;
+
+use egui::{Align2, Button, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, pos2, vec2};
 use occlide::Verdict;
 
 use super::theme;
-use crate::window::stage::STEPS_PER_SECOND;
+use crate::window::review::List;
 use crate::window::workbench::Workbench;
 
 const CLOCK_WIDTH: f32 = 104.0;
+const RULER_HEIGHT: f32 = 13.0;
+const TRACK_HEIGHT: f32 = 21.0;
+/// The least room for a frame's number.
+const NUMBER_WIDTH: f32 = 44.0;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let duration = bench.stage.script().duration();
+    if duration == 0.0 {
+        let text = "Nothing moves in this scene. Drag an actor to move it, or the background to look around.";
+        return drop(ui.horizontal(|ui| ui.weak(text)));
+    }
+    let (ruler, _) = ui.allocate_exact_size(vec2(0.0, RULER_HEIGHT - 4.0), Sense::hover());
     ui.horizontal(|ui| {
-        if duration == 0.0 {
-            ui.weak("Nothing moves in this scene. Drag an actor to move it, or the background to look around.");
-            return;
+        buttons(ui, bench);
+        let size = vec2((ui.available_width() - CLOCK_WIDTH).max(40.0), TRACK_HEIGHT);
+        let (area, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+        let fps = bench.stage.script().fps;
+        if let Some(pointer) = response.interact_pointer_pos() {
+            let share = f64::from((pointer.x - area.left()) / area.width());
+            let frame = (share * duration * fps).round();
+            bench.stage.seek((frame / fps).clamp(0.0, duration));
         }
-        let stage = &mut bench.stage;
-        let play = Button::new(if stage.is_playing { "Pause" } else { "Play" }).min_size(vec2(56.0, 0.0));
-        stage.is_playing ^= ui.add(play).on_hover_text("Space").clicked();
-        if ui.button("Reset").on_hover_text("Back to the start (Home)").clicked() {
-            stage.seconds = 0.0;
-        }
-        for (text, hint, steps) in [("←", "One step back", -1.0), ("→", "One step on", 1.0)] {
-            if ui.button(text).on_hover_text(hint).clicked() {
-                stage.step(steps);
-            }
-        }
-        track(ui, bench, duration);
-        theme::one_line(ui, format!("{:.2} / {duration:.2} s", bench.stage.seconds));
+        // While it plays, the head keeps in step with the picture. Under the hand, it must not lag.
+        let seconds = match bench.stage.is_playing {
+            true => bench.shown().0,
+            false => bench.stage.seconds,
+        };
+        let track = Track {
+            painter: ui
+                .painter()
+                .with_clip_rect(ui.clip_rect().expand(RULER_HEIGHT)),
+            area,
+            frames: duration * fps,
+        };
+        track.paint(bench, seconds * fps);
+        theme::one_line(ui, format!("{seconds:.2} / {duration:.2} s"));
+
+        let frame = format!(
+            "frame {} of {}",
+            (seconds * fps).round(),
+            bench.stage.script().last_frame()
+        );
+        let corner = pos2(area.right() + 6.0, area.top());
+        track.write(corner, Align2::LEFT_BOTTOM, frame, theme::BRIGHT);
+        let corner = pos2(ruler.left(), area.top() - 1.0);
+        track.write(
+            corner,
+            Align2::LEFT_BOTTOM,
+            format!("{fps} frames a second"),
+            theme::FAINT,
+        );
     });
 }
 
-fn track(ui: &mut Ui, bench: &mut Workbench, duration: f64) {
-    let size = vec2((ui.available_width() - CLOCK_WIDTH).max(40.0), 21.0);
-    let (area, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-    if let Some(pointer) = response.interact_pointer_pos() {
-        let share = f64::from((pointer.x - area.left()) / area.width());
-        let step = (share * duration * STEPS_PER_SECOND).round();
-        bench
-            .stage
-            .seek((step / STEPS_PER_SECOND).clamp(0.0, duration));
+fn buttons(ui: &mut Ui, bench: &mut Workbench) {
+    let stage = &mut bench.stage;
+    let play = Button::new(if stage.is_playing { "Pause" } else { "Play" });
+    let play = ui.add(play.min_size(vec2(56.0, 0.0)));
+    stage.is_playing ^= play.on_hover_text("Space").clicked();
+    let reset = ui.button("Reset").on_hover_text("Back to the start (Home)");
+    if reset.clicked() {
+        stage.seconds = 0.0;
+    }
+    for (text, hint, steps) in [("←", "One frame back", -1.0), ("→", "One frame on", 1.0)] {
+        if ui.button(text).on_hover_text(hint).clicked() {
+            stage.step(steps);
+        }
+    }
+}
+
+struct Track {
+    painter: Painter,
+    area: Rect,
+    /// Its length, which need not be whole.
+    frames: f64,
+}
+
+impl Track {
+    fn paint(&self, bench: &Workbench, head: f64) {
+        self.painter.rect_filled(self.area, 4.0, theme::WELL);
+        self.numbers();
+        let reviewed = bench.desk.list().zip(bench.reviewed_take());
+        match reviewed.filter(|_| bench.is_sifted()) {
+            Some((list, take)) => self.clashes(list, take),
+            None => self.tested_steps(bench),
+        }
+        let stroke = Stroke::new(2.0, theme::BRIGHT);
+        (self.painter).vline(self.place(head), self.area.y_range().expand(1.0), stroke);
     }
 
-    let painter = ui.painter();
-    let marks = &bench.marks;
-    let place =
-        |seconds: f64| area.left() + area.width() * (seconds / duration).clamp(0.0, 1.0) as f32;
-    painter.rect_filled(area, 4.0, theme::WELL);
-    let mut first = 0;
-    for run in marks.steps.chunk_by(PartialEq::eq) {
-        let [left, right] =
-            [first, first + run.len()].map(|step| place((step as f64 - 0.5) * marks.step_seconds));
-        first += run.len();
-        let (colour, margin) = match run[0] {
-            Verdict::Colliding => (theme::COLLIDING, 4.0),
-            Verdict::Separate => (theme::LINE, 9.0),
-            Verdict::Untested => continue,
-        };
-        let bar =
-            Rect::from_x_y_ranges(left..=right.max(left + 2.0), area.y_range().shrink(margin));
-        painter.rect_filled(bar, 1.5, colour);
+    fn place(&self, frame: f64) -> f32 {
+        self.area.left() + self.area.width() * (frame / self.frames).clamp(0.0, 1.0) as f32
     }
-    if !marks.is_complete() && area.width() > 320.0 {
-        let text = match bench.settings.timestamps {
-            true => "the marks wait while frames are timed",
-            false => "finding the collisions…",
-        };
-        let corner = area.right_center() - vec2(8.0, 0.0);
-        let font = FontId::proportional(11.5);
-        painter.text(corner, Align2::RIGHT_CENTER, text, font, theme::FAINT);
+
+    fn write(&self, at: egui::Pos2, anchor: Align2, text: impl ToString, colour: Color32) {
+        (self.painter).text(at, anchor, text, FontId::proportional(11.5), colour);
     }
-    let head = Stroke::new(2.0, theme::BRIGHT);
-    painter.vline(place(bench.stage.seconds), area.y_range().expand(1.0), head);
+
+    fn bar(&self, [from, to]: [f64; 2], colour: Color32, margin: f32) {
+        let [left, right] = [from, to].map(|frame| self.place(frame));
+        let rows = self.area.y_range().shrink(margin);
+        let bar = Rect::from_x_y_ranges(left..=right.max(left + 2.0), rows);
+        self.painter.rect_filled(bar, 1.5, colour);
+    }
+
+    fn numbers(&self) {
+        let spacing = round_spacing(self.frames * f64::from(NUMBER_WIDTH / self.area.width()));
+        let frames = (0..).map(|step| f64::from(step) * spacing);
+        for frame in frames.take_while(|&frame| frame <= self.frames) {
+            let at = pos2(self.place(frame), self.area.top());
+            // The last one would run into the clock.
+            if at.x + NUMBER_WIDTH / 3.0 < self.area.right() {
+                self.write(at, Align2::CENTER_BOTTOM, frame, theme::FAINT);
+            }
+            (self.painter).vline(at.x, at.y..=at.y + 3.0, (1.0, theme::FAINT));
+        }
+    }
+
+    /// The listed clashes of a take, with the chosen one tall and on top.
+    fn clashes(&self, list: &List, take: usize) {
+        let ends = |run: &RangeInclusive<u32>| {
+            [f64::from(*run.start()) - 0.5, f64::from(*run.end()) + 0.5]
+        };
+        let runs = |entry: usize, colour, margin| {
+            if list.lead(entry).take == take {
+                let frames = list.entries[entry].frames.iter();
+                frames.for_each(|run| self.bar(ends(run), colour, margin));
+            }
+        };
+        self.bar([0.0, self.frames], theme::LINE, 9.0);
+        let (accepted, open): (Vec<_>, Vec<_>) =
+            (list.listed().into_iter()).partition(|&entry| list.entries[entry].is_accepted());
+        let (colour, margin) = match list.chosen {
+            Some(_) => (theme::COLLIDING.lerp_to_gamma(theme::WELL, 0.5), 7.0),
+            None => (theme::COLLIDING, 4.0),
+        };
+        (accepted.into_iter()).for_each(|entry| runs(entry, theme::FAINT, 7.0));
+        (open.into_iter()).for_each(|entry| runs(entry, colour, margin));
+        (list.chosen).inspect(|&entry| runs(entry, theme::COLLIDING, 4.0));
+    }
+
+    fn tested_steps(&self, bench: &Workbench) {
+        let marks = &bench.marks;
+        let step_frames = marks.step_seconds * bench.stage.script().fps;
+        let mut first = 0;
+        for run in marks.steps.chunk_by(PartialEq::eq) {
+            let ends = [first, first + run.len()].map(|step| (step as f64 - 0.5) * step_frames);
+            first += run.len();
+            match run[0] {
+                Verdict::Colliding => self.bar(ends, theme::COLLIDING, 4.0),
+                Verdict::Separate => self.bar(ends, theme::LINE, 9.0),
+                Verdict::Untested => {}
+            }
+        }
+        if !marks.is_complete() && self.area.width() > 320.0 {
+            let text = match bench.settings.timestamps {
+                true => "the marks wait while frames are timed",
+                false => "finding the collisions…",
+            };
+            let corner = self.area.right_center() - vec2(8.0, 0.0);
+            self.write(corner, Align2::RIGHT_CENTER, text, theme::FAINT);
+        }
+    }
+}
+
+/// The first of 1, 2, 5, 10, 20 and so on that is no less than `least`.
+fn round_spacing(least: f64) -> f64 {
+    let power = 10_f64.powf(least.max(1.0).log10().floor());
+    let spacings = [1.0, 2.0, 5.0].map(|digit| digit * power);
+    (spacings.into_iter().find(|&spacing| spacing >= least)).unwrap_or(10.0 * power)
 }

@@ -10,7 +10,7 @@ use crate::window::tool::Tool;
 use crate::window::workbench::Workbench;
 
 /// In a narrower bar, the lessons fold into a menu.
-const UNFOLDED_WIDTH: f32 = 1200.0;
+const UNFOLDED_WIDTH: f32 = 1150.0;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
     let is_wide = ui.available_width() >= UNFOLDED_WIDTH;
@@ -43,6 +43,11 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
                     "Inspector",
                     "The depth images and the pixels that pass (I)",
                 ),
+                (
+                    Tool::Review,
+                    "Review",
+                    "Scan for clipping, and step through the clashes (R)",
+                ),
             ] {
                 if toggle(ui, bench.tool == Some(tool), name)
                     .on_hover_text(hint)
@@ -64,10 +69,22 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
             .clicked()
     };
     if item(ui, "Open a scene, or add a model…", "Ctrl+O") {
-        *dialog = Some(Dialog::open());
+        *dialog = Some(Dialog::open(bench));
     }
     if item(ui, "Save the scene…", "Ctrl+S") {
         *dialog = Some(Dialog::save(bench));
+    }
+    ui.separator();
+    let step = |ui: &mut Ui, verb, name: Option<&str>, keys| {
+        let text = format!("{verb} {}", name.unwrap_or_default());
+        let button = egui::Button::new(text).shortcut_text(keys);
+        ui.add_enabled(name.is_some(), button).clicked()
+    };
+    if step(ui, "Undo", bench.history.next_undo(), "Ctrl+Z") {
+        bench.undo();
+    }
+    if step(ui, "Redo", bench.history.next_redo(), "Ctrl+Y") {
+        bench.redo();
     }
     ui.separator();
     bench.wants_capture |= item(ui, "Capture a frame with RenderDoc", "F12");

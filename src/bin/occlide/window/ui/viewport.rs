@@ -7,9 +7,9 @@ use egui::{
 use glam::{DVec2, DVec3};
 use occlide::Verdict;
 
-use super::theme;
+use super::{banner, theme};
 use crate::render::Lens;
-use crate::terminal::{count, printable};
+use crate::terminal::printable;
 use crate::window::comparison::COLUMNS;
 use crate::window::gauges::Gauge;
 use crate::window::gesture::{Gesture, Handling};
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, takes_input: bool) -> Rect {
 
     let mut labels = Labels {
         painter: ui.painter_at(area),
-        lens: bench.orbit.lens(),
+        lens: bench.shown().1.lens(),
         area,
         taken: Vec::new(),
     };
@@ -117,21 +117,8 @@ struct Labels {
 
 impl Labels {
     fn status(&mut self, bench: &Workbench) {
-        let Some(report) = &bench.report else { return };
-        let pairs = report
-            .collisions()
-            .filter_map(|pair| bench.stage.indices_of(pair));
-        let (text, verdict) = match pairs.collect::<Vec<_>>()[..] {
-            [pair] => (
-                format!("{} collide", bench.pair_name(pair)),
-                Verdict::Colliding,
-            ),
-            [] if report.is_complete() => ("Nothing collides".into(), Verdict::Separate),
-            [] => ("Not every pair has an answer yet".into(), Verdict::Untested),
-            ref pairs => (
-                count(pairs.len(), "pair collides", "pairs collide"),
-                Verdict::Colliding,
-            ),
+        let Some((text, verdict)) = banner::words(bench) else {
+            return;
         };
         let place = self.area.left_top() + egui::Vec2::splat(MARGIN);
         self.put(text, 15.0, theme::verdict(verdict).1, [place]);
@@ -145,7 +132,7 @@ impl Labels {
     }
 
     fn bones(&mut self, bench: &Workbench) {
-        for contact in bench.touches.contacts.iter().take(MOST_LABELS) {
+        for contact in bench.marked_contacts().take(MOST_LABELS) {
             self.point_at(contact.point.into(), contact.label.clone(), theme::BRIGHT);
         }
     }
@@ -196,9 +183,8 @@ impl Labels {
         colour: Color32,
         places: [Pos2; N],
     ) -> Option<Rect> {
-        let text = self
-            .painter
-            .layout_no_wrap(text, FontId::proportional(size), colour);
+        let width = self.area.width() - 2.0 * (MARGIN + size);
+        let text = (self.painter).layout(text, FontId::proportional(size), colour, width);
         let padding = vec2(0.55, 0.25) * size;
         let labels = places.map(|place| Rect::from_min_size(place, text.size() + 2.0 * padding));
         let is_free = |label: &Rect| self.taken.iter().all(|other| !other.intersects(*label));

@@ -5,13 +5,21 @@ use occlide::scene::{ActorSpec, SceneActor};
 use occlide::{ProbeResult, Result, Transform};
 
 use super::state::{Document, Workbench};
-use crate::window::gesture::Grip;
+use crate::window::gesture::{Grip, Handling};
 use crate::window::stage::{Stage, bring_motion_along};
 
 impl Workbench {
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut SceneActor)) {
-        let edited = self.stage.edit(index, change);
+        let name = format!("the change to {}", self.name(index));
+        let edited = self.undoable(name, |bench| bench.stage.edit(index, change));
         self.attempt(edited);
+    }
+
+    pub fn set_hidden(&mut self, index: usize, mesh: &str, is_hidden: bool) {
+        let verb = if is_hidden { "hiding" } else { "showing" };
+        let change = |bench: &mut Self| bench.stage.set_hidden(index, mesh, is_hidden);
+        let changed = self.undoable(format!("{verb} {mesh}"), change);
+        self.attempt(changed);
     }
 
     /// Moves or turns an actor in the world's axes.
@@ -24,11 +32,13 @@ impl Workbench {
 
     /// Adds an actor, and selects it.
     pub(super) fn add(&mut self, actor: SceneActor, spec: ActorSpec) -> Result<()> {
-        self.restage(self.stage.with_actor(actor, spec)?, self.stage.cast().len())
+        let name = format!("adding {}", actor.name);
+        let (stage, last) = (self.stage.with_actor(actor, spec)?, self.stage.cast().len());
+        self.undoable(name, |bench| bench.restage(stage, Some(last)))
     }
 
-    /// Shows a changed copy of the stage, with one of its actors selected.
-    pub(super) fn restage(&mut self, stage: Stage, selected: usize) -> Result<()> {
+    /// Shows a changed copy of the stage, perhaps with one of its actors selected.
+    pub(super) fn restage(&mut self, stage: Stage, selected: Option<usize>) -> Result<()> {
         let document = Document {
             stage,
             source: self.source.clone(),
@@ -38,7 +48,7 @@ impl Workbench {
             orbit: self.orbit,
         };
         self.previous = Some(self.swap(document)?);
-        self.selected = Some(selected);
+        self.selected = selected;
         Ok(())
     }
 
@@ -60,7 +70,8 @@ impl Workbench {
     }
 
     pub fn remove(&mut self, index: usize) {
-        let removed = self.stage.remove(index);
+        let name = format!("removing {}", self.name(index));
+        let removed = self.undoable(name, |bench| bench.stage.remove(index));
         self.attempt(removed);
         self.forget_indices();
     }
@@ -104,7 +115,11 @@ impl Workbench {
             }
             let drag = gesture.take_drag();
             let gesture = *gesture;
-            if let Grip::Actor { index, depth } = gesture.grip {
+            // In a close-up there is no background to take hold of, and a slip would spoil the scan.
+            let is_locked = self.keeps_colours() && matches!(gesture.handling, Handling::Slide);
+            if let Grip::Actor { index, depth } = gesture.grip
+                && (!is_locked || gesture.is_click())
+            {
                 if self.selected.replace(index) != Some(index) {
                     log::info!("selected {}", self.name(index));
                 }
@@ -126,6 +141,7 @@ impl Workbench {
                 return;
             }
             self.gestures.pop_front();
+            self.history.end_step();
         }
     }
 }

@@ -6,11 +6,12 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use occlide::Method;
+use occlide::scan::{Findings, Options};
 use occlide::scene::{holds_only_clips, is_scene_file};
 
 use super::state::{Arrival, Document, Loading, Workbench};
 use crate::files::{Kind, OutputFile};
-use crate::window::questions::step_before;
+use crate::window::review::Reopened;
 use crate::window::source::Source;
 
 impl Workbench {
@@ -20,13 +21,31 @@ impl Workbench {
         if source.origin() != self.first_source.origin() {
             flags.animations.clear();
         }
+        let reopen = self.scan_reader();
         self.load(source.title(), move || {
-            source.load(&flags).map(Arrival::Scene)
+            match (source.clone().load(&flags), source) {
+                // A scan's output is JSON too.
+                (Err(_), Source::Files { paths, .. }) if Findings::read(&paths[0]).is_ok() => {
+                    reopen(&paths[0])
+                }
+                (loaded, _) => loaded.map(Arrival::Scene),
+            }
         });
     }
 
-    /// A scene file replaces the open scene, and a model joins it. Clips go to the selected actor,
-    /// or to the only one.
+    /// Starts to load the output of `scan --json`, for review.
+    pub fn open_scan(&mut self, path: PathBuf) {
+        let reopen = self.scan_reader();
+        self.load(Source::file(path.clone()).title(), move || reopen(&path));
+    }
+
+    fn scan_reader(&self) -> impl FnOnce(&Path) -> Result<Arrival> + Send + use<> {
+        let (script, index) = (self.stage.script().clone(), self.scene_index());
+        move |path| Ok(Arrival::Review(Reopened::read(path, script, index)?.into()))
+    }
+
+    /// A scene file replaces the open scene, a scan's output is reviewed, and a model joins it.
+    /// Clips go to the selected actor, or to the only one.
     pub fn open_or_add(&mut self, path: PathBuf) {
         let source = Source::file(path.clone());
         if is_scene_file(&path) && !path.is_dir() {
@@ -73,7 +92,7 @@ impl Workbench {
         {
             let arrival =
                 (thread.join()).unwrap_or_else(|_| Err(anyhow!("{title}: loading failed")));
-            let accepted = arrival.and_then(|arrival| self.accept(arrival).context(title.clone()));
+            let accepted = arrival.and_then(|arrival| self.take_in(arrival).context(title.clone()));
             if self.attempt(accepted).is_some() {
                 log::info!("opened {title}");
                 self.notice = None;
@@ -81,15 +100,20 @@ impl Workbench {
         }
     }
 
-    fn accept(&mut self, mut arrival: Arrival) -> Result<()> {
-        let (Arrival::Scene(loaded) | Arrival::Actor(loaded) | Arrival::Clips(_, loaded)) =
-            &mut arrival;
-        let images = std::mem::take(&mut loaded.images);
+    fn take_in(&mut self, mut arrival: Arrival) -> Result<()> {
+        let images = match &mut arrival {
+            Arrival::Scene(loaded) | Arrival::Actor(loaded) | Arrival::Clips(_, loaded) => {
+                std::mem::take(&mut loaded.images)
+            }
+            Arrival::Review(_) => Vec::new(),
+        };
+        self.history.end_step();
         match arrival {
+            Arrival::Review(reopened) => self.review_reopened(*reopened)?,
             Arrival::Scene(loaded) => {
-                self.previous = Some(self.swap(Document::new(loaded)?)?);
-                (self.x_ray, self.timings) = Default::default();
-                self.arrange_for_lesson();
+                let name = format!("opening {}", loaded.source.title());
+                let document = Document::new(loaded)?;
+                self.undoable_opening(name, |bench| bench.open_document(document))?;
             }
             Arrival::Actor(loaded) => {
                 let reach = loaded.row_width / 2.0;
@@ -109,10 +133,25 @@ impl Workbench {
                     .position(|actor| actor.name == name);
                 let index = index.with_context(|| format!("{name} has left the scene"))?;
                 let (actor, spec) = loaded.into_first_actor();
-                self.restage(self.stage.with_clips(index, actor, spec)?, index)?;
+                let stage = self.stage.with_clips(index, actor, spec)?;
+                let name = format!("adding clips to {name}");
+                self.undoable(name, |bench| bench.restage(stage, Some(index)))?;
             }
         }
+        self.history.end_step();
         self.decoded = images;
+        Ok(())
+    }
+
+    /// Replaces the open scene, and all that was meant for it alone.
+    pub(super) fn open_document(&mut self, document: Document) -> occlide::Result<()> {
+        self.previous = Some(self.swap(document)?);
+        self.end_review();
+        (self.x_ray, self.is_close_up, self.timings) = Default::default();
+        self.rules.set_options(Options::default());
+        self.desk.options = Options::default();
+        self.suggest_scan(true);
+        self.arrange_for_lesson();
         Ok(())
     }
 
@@ -125,7 +164,7 @@ impl Workbench {
         );
         let (script, seconds) = (self.stage.script(), self.stage.seconds);
         let mut file = match self.asked().is_swept {
-            true => script.snapshot_of_sweep(step_before(seconds), seconds),
+            true => script.snapshot_of_sweep(script.frame_before(seconds), seconds),
             false => script.snapshot(seconds),
         };
         let settings = &self.settings;

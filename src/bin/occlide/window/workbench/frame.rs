@@ -1,41 +1,34 @@
-//! A frame, as the workbench sees it: what to test, what to draw, and the report that comes later.
+//! A frame, as the workbench sees it: what to test, and the report that comes later.
 
 use std::ops::Range;
 
 use anyhow::Result;
 use occlide::scene::Spawned;
 use occlide::unstable::{depth_images, diagnostics};
-use occlide::{Error, Event, Method, ProbeResult, Report};
+use occlide::{Error, Event, Method, Report};
 
 use super::state::Workbench;
-use crate::render::{Figure, Marker, Shot};
-use crate::window::gauges::Gauge;
 use crate::window::gesture::Grip;
 use crate::window::inspection::{Inspection, Subject, view_names};
+use crate::window::orbit::Orbit;
+use crate::window::sinking::Sunk;
 use crate::window::tool::Tool;
-
-/// A's colour, then B's, as in the manual's diagrams. Models without a material take them in turn.
-pub const SOLID_COLOURS: [[u8; 3]; 2] = [[90, 165, 255], [240, 200, 100]];
-const CONTACT: [u8; 3] = [255, 255, 255];
-const CROSSING: [u8; 3] = [90, 255, 235];
-const PROBE: [u8; 3] = [130, 235, 140];
-const TRAIL: [u8; 3] = [200, 150, 255];
-/// The least length of a push's arrow, as a share of the camera's distance.
-const LEAST_ARROW: f64 = 0.08;
-/// Shadows draw each triangle again, so a larger scene goes without.
-const MOST_SHADOWED_TRIANGLES: usize = 400_000;
+use crate::window::touches::Touches;
 
 /// What a frame was asked, kept until its report comes.
 pub struct Request {
     cast_revision: u64,
     probes: Range<usize>,
     subject: Option<Subject>,
+    moment: (f64, Orbit),
+    sunk: Vec<Sunk>,
 }
 
 impl Workbench {
     /// Lets some seconds of the scene pass.
     pub fn advance(&mut self, seconds: f64) {
         self.finish_loading();
+        self.follow_review();
         self.stage.advance(seconds);
     }
 
@@ -49,6 +42,7 @@ impl Workbench {
         let asked = diagnostics(&mut self.settings);
         asked.watch = (self.subject).map(|one| one.pair.map(|index| self.stage.id(index)).into());
         asked.inspect_view = self.subject.map(|one| one.view);
+        self.lists_crossings = asked.crossings;
 
         let probes = self.stage.script().scene.probes.clone();
         let first = self.stage.actors.cast(&probes)?;
@@ -62,7 +56,32 @@ impl Workbench {
             cast_revision: self.cast_revision,
             probes: first..first + probes.len(),
             subject: self.subject,
+            moment: (self.stage.seconds, self.orbit),
+            sunk: self.sunk()?,
         })
+    }
+
+    /// What lies below the floor, as the actors are posed.
+    pub fn sunk(&mut self) -> occlide::Result<Vec<Sunk>> {
+        if !self.is_sifted() {
+            return Ok(Vec::new());
+        }
+        let (script, actors, spawned) = self.stage.parts();
+        Sunk::all(
+            actors,
+            (&script.scene, spawned),
+            &mut self.rules,
+            self.settings.precision,
+        )
+    }
+
+    /// Takes a report as the latest. `spawned` has its ids for the cast.
+    pub fn read(&mut self, report: Report, sunk: &[Sunk], spawned: &Spawned) {
+        let scene = &self.stage.script().scene;
+        self.touches = Touches::read((&report, sunk), (scene, spawned), &mut self.rules);
+        let drawn = (scene, self.stage.spawned());
+        (self.hatching).follow(&self.touches.regions, drawn, &mut self.rules);
+        self.report = Some(report);
     }
 
     /// Poses the actors for the clock's time, with the questions, and traces their motions.
@@ -126,8 +145,8 @@ impl Workbench {
         if let Some(subject) = request.subject.filter(|&one| Some(one) == self.subject) {
             self.inspect(&report, subject);
         }
-        (self.touches).read(&report, self.stage.cast(), self.stage.spawned());
-        self.report = Some(report);
+        self.read(report, &request.sunk, &self.stage.spawned().clone());
+        self.reported = Some(request.moment);
         self.probes = request.probes;
     }
 
@@ -159,50 +178,5 @@ impl Workbench {
             self.inspection = inspection;
             self.inspections += 1;
         }
-    }
-
-    /// `scale` is the screen's pixels to a point.
-    pub fn shot(&self, scale: f32) -> Shot {
-        let cast = self.stage.cast();
-        let figure = |index: usize| Figure {
-            plain_colour: SOLID_COLOURS[index % 2],
-            is_selected: self.selected == Some(index),
-            ..Figure::new(self.stage.id(index))
-        };
-        let triangles: usize = cast.iter().map(|actor| actor.model.triangle_count()).sum();
-        Shot {
-            camera: self.orbit.camera(),
-            figures: (0..cast.len()).map(figure).collect(),
-            markers: self.markers(scale),
-            x_ray: self.x_ray,
-            shadows: triangles <= MOST_SHADOWED_TRIANGLES,
-        }
-    }
-
-    fn markers(&self, scale: f32) -> Vec<Marker> {
-        let Some(report) = &self.report else {
-            return Vec::new();
-        };
-        let segments = self.touches.segments.iter();
-        let mut markers: Vec<_> =
-            (segments.map(|&ends| Marker::segment(ends, CROSSING, 1.2 * scale))).collect();
-        let contacts = self.touches.contacts.iter();
-        markers.extend(contacts.map(|one| Marker::point(one.point, CONTACT, 3.5 * scale)));
-        for (lines, radius) in [(&self.trail.arcs, 1.4), (&self.trail.spokes, 0.5)] {
-            let ends = lines.iter().map(|ends| ends.map(Into::into));
-            markers.extend(ends.map(|ends| Marker::segment(ends, TRAIL, radius * scale)));
-        }
-        let lens = self.orbit.lens();
-        for gauge in report.pairs().iter().flat_map(Gauge::all_of) {
-            markers.extend(gauge.markers(LEAST_ARROW * lens.distance, lens.forward, scale));
-        }
-        let results = report.probes().get(self.probes.clone()).unwrap_or_default();
-        for (probe, result) in self.stage.script().scene.probes.iter().zip(results) {
-            markers.push(Marker::segment([probe.from, probe.to], PROBE, 0.8 * scale));
-            if let ProbeResult::Hit(hit) = result {
-                markers.push(Marker::point(hit.point, PROBE, 3.5 * scale));
-            }
-        }
-        markers
     }
 }

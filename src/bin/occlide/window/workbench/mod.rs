@@ -2,8 +2,13 @@
 
 mod editing;
 mod files;
+mod flags;
 mod frame;
+mod history;
+mod picture;
+mod reviewing;
 mod state;
 
-pub use self::frame::{Request, SOLID_COLOURS};
+pub use self::frame::Request;
+pub use self::picture::SOLID_COLOURS;
 pub use self::state::Workbench;

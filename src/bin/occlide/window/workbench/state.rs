@@ -1,4 +1,4 @@
-//! What the workbench holds, and opening it.
+//! What the workbench holds.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -6,26 +6,26 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 use glam::DVec3;
-use occlide::scan::Distance;
-use occlide::unstable::diagnostics;
 use occlide::{Method, Report, Settings};
 
-use crate::args::{Global, LoadArgs};
+use super::history::History;
+use crate::args::LoadArgs;
 use crate::render::Decoded;
 use crate::terminal::printable;
 use crate::window::comparison::Comparison;
 use crate::window::gesture::Gesture;
+use crate::window::hatching::Hatching;
 use crate::window::inspection::{Inspection, Subject};
 use crate::window::lessons::Lesson;
 use crate::window::marks::Marks;
-use crate::window::options::Args;
 use crate::window::orbit::Orbit;
 use crate::window::questions::Questions;
+use crate::window::review::{Desk, Reopened};
 use crate::window::source::{Loaded, Source};
 use crate::window::stage::Stage;
 use crate::window::timings::Timings;
 use crate::window::tool::Tool;
-use crate::window::touches::Touches;
+use crate::window::touches::{Rules, Touches};
 use crate::window::trail::Trail;
 
 /// A line for the user, which stays until it is dismissed or replaced.
@@ -46,6 +46,7 @@ pub(super) enum Arrival {
     Actor(Loaded),
     /// The actor of this name, with more clips.
     Clips(String, Loaded),
+    Review(Box<Reopened>),
 }
 
 /// A scene, and what opening another one replaces with it.
@@ -73,22 +74,35 @@ pub struct Workbench {
     pub(super) flags: LoadArgs,
     /// What the command line named. `--animation` is for its actors alone.
     pub(super) first_source: Source,
+    /// Where the file browser last was. Empty for the working folder.
+    pub folder: PathBuf,
     pub loading: VecDeque<Loading>,
     /// Images that were decoded with the scene, for the renderer to take.
     pub decoded: Vec<Decoded>,
+    pub history: History,
 
     pub selected: Option<usize>,
     /// Oldest first. The last one follows the pointer.
     pub gestures: VecDeque<Gesture>,
     pub tool: Option<Tool>,
     pub x_ray: bool,
+    /// Whether the command line chose the camera, as that of a report's row does.
+    pub(super) is_close_up: bool,
     pub notice: Option<Notice>,
     pub wants_capture: bool,
     pub(super) always_times: bool,
 
-    /// The latest report. It describes a frame a little before the one on screen.
+    pub desk: Desk,
+    pub rules: Rules,
+    /// Whether the settings asked the last frame for its crossings.
+    pub(super) lists_crossings: bool,
+
+    /// The latest report. It describes a frame a little before the one that is being made.
     pub report: Option<Report>,
+    /// The clock's time and the camera in that frame.
+    pub(super) reported: Option<(f64, Orbit)>,
     pub touches: Touches,
+    pub(super) hatching: Hatching,
     pub(super) trail: Trail,
     /// Where the scene's own probes are in that report.
     pub(super) probes: std::ops::Range<usize>,
@@ -170,67 +184,37 @@ impl Document {
 }
 
 impl Workbench {
-    /// Loads what the flags name, and obeys them.
-    pub fn new(args: &Args, global: &Global) -> Result<Self> {
-        let mut loaded = args.source().load(&global.loading)?;
-        if args.focus.is_some() {
-            // The point is where the other commands have the models, so they are not lined up.
-            let scene = &mut loaded.script.scene;
-            for (actor, spec) in scene.actors.iter_mut().zip(&scene.file.actors) {
-                actor.transform = spec.transform();
-            }
-        }
-        if let Some(clip) = &args.clip {
-            loaded.script.play_clip(clip)?;
-        }
-        let scene = &loaded.script.scene;
-        let mut settings = args.method.settings(global, scene, Method::Fitted);
-        if scene.has_until() {
-            settings.method = args.method.method.unwrap_or(Method::Exact);
-        }
-        let swept = args.swept.then_some("--swept");
-        args.method
-            .take_exact(&mut settings, args.measures.flag().or(swept))?;
-        if args.self_test {
-            settings.method = Method::Exact;
-            diagnostics(&mut settings).self_test = true;
-            diagnostics(&mut settings).crossings = true;
-        }
-
-        let decoded = std::mem::take(&mut loaded.images);
-        let Document {
-            stage,
-            source,
-            home,
-            questions,
-            orbit,
-            ..
-        } = Document::new(loaded)?;
-        let mut bench = Self {
-            cast_revision: stage.revision(),
-            stage,
-            source,
-            home,
-            settings,
-            questions: Questions {
-                is_swept: questions.is_swept || args.swept,
-                measures: args.measures,
-            },
-            orbit,
+    pub(super) fn holding(document: Document, flags: LoadArgs) -> Self {
+        Self {
+            cast_revision: document.stage.revision(),
+            first_source: document.source.clone(),
+            stage: document.stage,
+            source: document.source,
+            home: document.home,
+            settings: document.settings,
+            questions: document.questions,
+            orbit: document.orbit,
             previous: None,
-            flags: global.loading.clone(),
-            first_source: args.source(),
+            flags,
+            folder: PathBuf::new(),
             loading: VecDeque::new(),
-            decoded,
+            decoded: Vec::new(),
+            history: History::default(),
             selected: None,
             gestures: VecDeque::new(),
             tool: None,
-            x_ray: args.self_test,
+            x_ray: false,
+            is_close_up: false,
             notice: None,
             wants_capture: false,
-            always_times: args.trace.is_some(),
+            always_times: false,
+            desk: Desk::default(),
+            rules: Rules::default(),
+            lists_crossings: false,
             report: None,
-            touches: Touches::new(args.near.unwrap_or(Distance::CREASE)),
+            reported: None,
+            touches: Touches::default(),
+            hatching: Hatching::default(),
             trail: Trail::default(),
             probes: 0..0,
             subject: None,
@@ -239,17 +223,7 @@ impl Workbench {
             comparison: Comparison::default(),
             marks: Marks::default(),
             timings: Timings::default(),
-        };
-        bench.arrange_for_lesson();
-        bench.tool = args.panel.or(bench.tool);
-        if let Some(seconds) = args.time {
-            bench.stage.seek(seconds);
-            bench.stage.pose()?;
         }
-        if let Some(point) = args.focus {
-            bench.focus(point.into());
-        }
-        Ok(bench)
     }
 
     pub fn lesson(&self) -> Option<Lesson> {
@@ -331,7 +305,10 @@ impl Workbench {
         self.cast_revision = self.stage.revision();
         self.selected = None;
         self.report = None;
-        self.touches.clear();
+        self.reported = None;
+        self.touches = Touches::default();
+        self.hatching = Hatching::default();
+        self.check_review_fits();
         self.trail = Trail::default();
         self.subject = None;
         self.inspection = None;
@@ -344,21 +321,5 @@ impl Workbench {
             self.tool = lesson.tool();
             self.x_ray = lesson == Lesson::Inside;
         }
-    }
-
-    /// Looks closely at a point, from its own side of the scene, and through the meshes.
-    fn focus(&mut self, point: DVec3) {
-        let Some([min, max]) = self.stage.whole_bounds() else {
-            return;
-        };
-        let shortest = (0..self.stage.cast().len())
-            .filter_map(|index| self.stage.bounds([index]))
-            .map(|[min, max]| min.distance(max))
-            .fold(min.distance(max), f64::min);
-        let reach = DVec3::splat(shortest / 8.0);
-        self.orbit
-            .look_from(point - min.midpoint(max) + DVec3::Z * reach, 0.3);
-        self.orbit.frame(Some([point - reach, point + reach]));
-        self.x_ray = true;
     }
 }

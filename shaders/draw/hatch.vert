@@ -1,0 +1,13 @@
+#version 450
+// Some of an actor's triangles again, at the very depths that `actor.vert` gave them.
+
+#include "draw/view.glsl"
+#include "draw/patch.glsl"
+
+layout(location = 0) in vec3 skinned_position;
+
+invariant gl_Position;
+
+void main() {
+    gl_Position = view.clip_from_eye * vec4(part.origin + skinned_position, 1.0);
+}

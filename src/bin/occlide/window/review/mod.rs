@@ -1,0 +1,103 @@
+//! A scan's clashes as a list to step through. The scan itself runs in [`worker`].
+
+mod list;
+mod reopened;
+mod worker;
+
+use std::path::PathBuf;
+
+use occlide::Config;
+use occlide::scan::Options;
+use occlide::scene::{Scene, SceneActor};
+
+pub use self::list::{Entry, List};
+pub use self::reopened::Reopened;
+pub use self::worker::{Job, News, Worker};
+
+/// The review, and what the next one will start with.
+#[derive(Default)]
+pub struct Desk {
+    /// As the panel's switches have them.
+    pub options: Options,
+    /// Where accepted clashes are kept. The file need not exist yet.
+    pub baseline: PathBuf,
+    /// For the scan's own device.
+    pub config: Config,
+    pub review: Option<Review>,
+    /// Those that have been told to stop. To wait for one would freeze the window.
+    stopping: Vec<Worker>,
+}
+
+impl Desk {
+    pub fn end_review(&mut self) {
+        if let Some(Review { mut worker, .. }) = self.review.take() {
+            worker.stop();
+            self.stopping.push(worker);
+        }
+    }
+
+    pub fn forget_stopped(&mut self) {
+        self.stopping.retain(|worker| !worker.has_ended());
+    }
+
+    pub fn list(&self) -> Option<&List> {
+        self.review.as_ref()?.list.as_ref()
+    }
+
+    pub fn list_mut(&mut self) -> Option<&mut List> {
+        self.review.as_mut()?.list.as_mut()
+    }
+
+    pub fn is_scanning(&self) -> bool {
+        self.review.is_some() && self.list().is_none()
+    }
+
+    /// Whether the list or a clash's camera is still to come.
+    pub fn is_busy(&self) -> bool {
+        self.is_scanning() || (self.review.as_ref()).is_some_and(|review| review.awaits_view)
+    }
+}
+
+pub struct Review {
+    /// As it was scanned.
+    pub scene: Scene,
+    pub worker: Worker,
+    /// Once the scan has ended.
+    pub list: Option<List>,
+    pub awaits_view: bool,
+}
+
+impl Review {
+    /// Whether an actor has moved since the scan, or a mesh has been hidden or shown.
+    pub fn is_outdated(&self, cast: &[SceneActor]) -> bool {
+        (self.scene.actors.iter().zip(cast))
+            .any(|(then, now)| then.transform != now.transform || then.hidden != now.hidden)
+    }
+
+    /// The take whose frames are those of the timeline, if the cast still plays one as it was scanned.
+    pub fn take_played_by(&self, cast: &[SceneActor]) -> Option<usize> {
+        let takes = self.list.as_ref()?.scan.takes();
+        let take = takes.iter().position(|take| {
+            let from = take.seconds(0);
+            match &take.clip {
+                Some(clip) => {
+                    let lead = &cast[clip.actor];
+                    (lead.clip, lead.time) == (Some(clip.index), from)
+                }
+                None => (self.scene.actors.iter().zip(cast))
+                    .all(|(then, now)| (then.clip, then.time + from) == (now.clip, now.time)),
+            }
+        });
+        take.filter(|_| !self.is_outdated(cast))
+    }
+}
+
+/// Whether these are the actors that were scanned, so that the clashes' indices hold.
+pub fn is_same_cast(scanned: &[SceneActor], cast: &[SceneActor]) -> bool {
+    let is_same = |(one, other): (&SceneActor, &SceneActor)| {
+        one.name == other.name
+            && one.shares_model_with(other)
+            && one.model.clips().len() == other.model.clips().len()
+    };
+    scanned.len() == cast.len() && scanned.iter().zip(cast).all(is_same)
+}

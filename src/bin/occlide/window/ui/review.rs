@@ -1,0 +1,143 @@
+//! The review's panel: what to scan, how far it has got, and what to do with the chosen clash.
+
+use egui::{Button, DragValue, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+
+use super::dialog::Dialog;
+use super::review_list::Rows;
+use super::theme::{self, toggle};
+use crate::terminal::{count, printable};
+use crate::window::review::{List, Review};
+use crate::window::workbench::Workbench;
+
+const HINTS_HEIGHT: f32 = 62.0;
+
+pub fn show(ui: &mut Ui, bench: &mut Workbench, rows: &mut Rows, dialog: &mut Option<Dialog>) {
+    theme::heading(ui, "Review");
+    switches(ui, bench);
+    commands(ui, bench, dialog);
+    let Some(review) = &bench.desk.review else {
+        ui.label("A scan plays the clips, and lists where one surface passes through another, the worst first.");
+        return;
+    };
+    let Some(list) = &review.list else {
+        return progress(ui, review);
+    };
+    summary(ui, list);
+    if review.is_outdated(bench.stage.cast()) {
+        let text =
+            "The scene has changed since this scan. Scan again to bring the list up to date.";
+        ui.colored_label(theme::WRONG, text);
+    }
+    steps(ui, bench, dialog);
+    if let Some(entry) = bench.desk.list_mut().and_then(|list| rows.show(ui, list)) {
+        bench.visit(entry);
+    }
+}
+
+fn switches(ui: &mut Ui, bench: &mut Workbench) {
+    let options = &mut bench.desk.options;
+    ui.horizontal(|ui| {
+        (ui.checkbox(&mut options.within_actors, "Self"))
+            .on_hover_text("Test the parts of each actor against each other");
+        (ui.checkbox(&mut options.all_clips, "All clips"))
+            .on_hover_text("Every clip, and not just those that are playing");
+        (ui.checkbox(&mut options.swept, "Swept"))
+            .on_hover_text("Also find where two actors touch between two frames");
+        let mut has_floor = options.floor.is_some();
+        let floor = ui.checkbox(&mut has_floor, "Floor");
+        if floor
+            .on_hover_text("Find what sinks below a height")
+            .changed()
+        {
+            options.floor = has_floor.then_some(0.0);
+        }
+    });
+    if let Some(height) = &mut options.floor {
+        let field = DragValue::new(height).range(-1e9..=1e9).speed(0.005);
+        ui.add(field.prefix("floor at "));
+    }
+}
+
+fn commands(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+    ui.horizontal(|ui| {
+        let is_open = bench.desk.review.is_some();
+        let scan = toggle(ui, !is_open, if is_open { "Scan again" } else { "Scan" });
+        if scan.on_hover_text("S").clicked() {
+            let started = bench.start_scan();
+            bench.attempt(started);
+        }
+        let open = ui.button("Open a scan…");
+        if open.on_hover_text("What scan --json wrote").clicked() {
+            *dialog = Some(Dialog::open_scan(bench));
+        }
+        let end = if bench.desk.is_scanning() {
+            "Stop"
+        } else {
+            "Close"
+        };
+        if is_open && ui.button(end).clicked() {
+            bench.end_review();
+        }
+    });
+}
+
+fn progress(ui: &mut Ui, review: &Review) {
+    let [done, frames] = review.worker.progress();
+    let bar = ProgressBar::new(done as f32 / frames.max(1) as f32).corner_radius(4);
+    ui.add(bar.text(format!("{done} of {frames} frames")));
+}
+
+fn summary(ui: &mut Ui, list: &List) {
+    let findings = &list.findings;
+    let entries = (0..list.entries.len()).filter(|&entry| !list.lead(entry).at_rest);
+    let accepted = entries
+        .clone()
+        .filter(|&entry| list.entries[entry].is_accepted());
+    let mut text = format!(
+        "{} in {}",
+        count(entries.count(), "event", "events"),
+        count(findings.frames as usize, "frame", "frames")
+    );
+    if findings.clips.len() > 1 {
+        text += &format!(" of {} clips", findings.clips.len());
+    }
+    if let accepted @ 1.. = accepted.count() {
+        text += &format!(", {accepted} accepted");
+    }
+    let summary = ui.label(RichText::new(text).color(theme::BRIGHT));
+    summary.on_hover_text(printable(findings.settings().join(" ")));
+    if !findings.untested.is_empty() {
+        ui.colored_label(theme::UNTESTED, "Some frames got no answer.");
+    }
+    let hints = Vec::from_iter(list.scan.warnings().iter().chain(&findings.hints));
+    if !hints.is_empty() {
+        let area = ScrollArea::vertical()
+            .id_salt("hints")
+            .max_height(HINTS_HEIGHT);
+        area.auto_shrink([false, true]).show(ui, |ui| {
+            (hints.into_iter()).for_each(|hint| theme::note(ui, printable(hint)))
+        });
+    }
+}
+
+fn steps(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+    ui.horizontal(|ui| {
+        for (text, hint, is_next) in [
+            ("↑", "The previous clash", false),
+            ("↓", "The next clash", true),
+        ] {
+            if ui.button(text).on_hover_text(hint).clicked() {
+                bench.visit_neighbour(is_next);
+            }
+        }
+        let has_choice = bench.desk.list().is_some_and(|list| list.chosen.is_some());
+        let accept = ui.add_enabled(has_choice, Button::new("Accept…"));
+        if accept.on_hover_text("Add it to the baseline (A)").clicked() {
+            *dialog = Dialog::accept(bench);
+        }
+        if let Some(list) = bench.desk.list_mut() {
+            let search = TextEdit::singleline(&mut list.search).hint_text("a clip or a part");
+            ui.add(search.desired_width(f32::INFINITY));
+        }
+    });
+}

@@ -1,0 +1,134 @@
+//! The review's rows.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Color32, Frame, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use occlide::scan::{Clash, Standing};
+
+use super::theme;
+use crate::terminal::count;
+use crate::window::review::{Entry, List};
+
+/// Of a row that has yet to be seen.
+const GUESSED_HEIGHT: f32 = 56.0;
+const MOST_RANGES: usize = 4;
+
+/// Names wrap, so rows differ in height. Each is laid out only while it shows.
+#[derive(Default)]
+pub struct Rows {
+    heights: Vec<f32>,
+    /// The choice that was last scrolled to.
+    followed: Option<usize>,
+}
+
+impl Rows {
+    /// Returns the entry that was clicked.
+    pub fn show(&mut self, ui: &mut Ui, list: &mut List) -> Option<usize> {
+        self.heights.resize(list.entries.len(), GUESSED_HEIGHT);
+        let has_new_choice = std::mem::replace(&mut self.followed, list.chosen) != list.chosen;
+        let area = ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
+        let mut clicked = None;
+        area.animated(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            for entry in list.listed() {
+                let is_wanted = has_new_choice && list.chosen == Some(entry);
+                let size = vec2(ui.available_width(), self.heights[entry]);
+                if !is_wanted && !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size)) {
+                    ui.allocate_space(size);
+                    continue;
+                }
+                let builder = UiBuilder::new().id_salt(entry).sense(Sense::CLICK);
+                let row = ui
+                    .scope_builder(builder, |ui| row(ui, list, entry))
+                    .response;
+                self.heights[entry] = row.rect.height();
+                if is_wanted {
+                    row.scroll_to_me(None);
+                }
+                clicked = clicked.or(row.clicked().then_some(entry));
+            }
+            let at_rest = (0..list.entries.len()).filter(|&entry| list.lead(entry).at_rest);
+            if let at_rest @ 1.. = at_rest.count() {
+                let text = count(at_rest, "that crosses at rest", "that cross at rest");
+                (ui.checkbox(&mut list.shows_rest, format!("Show {text}")))
+                    .on_hover_text("They cross in the rest pose too, and get no worse");
+            }
+        });
+        clicked
+    }
+}
+
+fn row(ui: &mut Ui, list: &List, index: usize) {
+    let entry = &list.entries[index];
+    let is_chosen = list.chosen == Some(index);
+    let (fill, faint) = match (is_chosen, ui.response().hovered()) {
+        (true, _) => (theme::ACCENT, theme::BRIGHT),
+        (false, true) => (theme::LINE, theme::TEXT),
+        (false, false) => (theme::CARD, theme::FAINT),
+    };
+    let frame = Frame::new().fill(fill).corner_radius(5).inner_margin(6);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            if let Some((word, colour)) = standing(entry) {
+                ui.label(RichText::new(word).small().color(colour));
+            }
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                let colour = if entry.is_accepted() {
+                    faint
+                } else {
+                    theme::BRIGHT
+                };
+                ui.label(RichText::new(format!("{}. {}", index + 1, entry.title)).color(colour));
+            });
+        });
+        let small = |ui: &mut Ui, text: String| ui.label(RichText::new(text).small().color(faint));
+        match entry.clip.is_empty() {
+            true => small(ui, frames(&entry.frames)),
+            false => small(ui, format!("{}, {}", entry.clip, frames(&entry.frames))),
+        };
+        small(ui, figures(list.lead(index)));
+        if let Some(note) = &entry.note {
+            ui.label(RichText::new(note).small().italics().color(theme::PASSED));
+        }
+    });
+}
+
+fn standing(entry: &Entry) -> Option<(String, Color32)> {
+    Some(match entry.standing? {
+        Standing::Known => ("accepted".into(), theme::PASSED),
+        worse => (worse.to_string(), theme::COLLIDING),
+    })
+}
+
+fn frames(runs: &[RangeInclusive<u32>]) -> String {
+    let words = |run: &RangeInclusive<u32>| match run.start() == run.end() {
+        true => run.start().to_string(),
+        false => format!("{}-{}", run.start(), run.end()),
+    };
+    let is_one = matches!(runs, [only] if only.start() == only.end());
+    let name = if is_one { "frame" } else { "frames" };
+    let more = if runs.len() > MOST_RANGES {
+        ", …"
+    } else {
+        ""
+    };
+    let listed = Vec::from_iter(runs.iter().take(MOST_RANGES).map(words));
+    format!("{name} {}{more}", listed.join(", "))
+}
+
+/// An older scan's JSON has only the size.
+fn figures(clash: &Clash) -> String {
+    let figures = [
+        (clash.severity).map(|severity| format!("severity {severity:.0}")),
+        clash.depth.map(|depth| format!("{depth:.3} deep")),
+        (clash.visible).map(|share| format!("{:.0}% visible", 100.0 * share)),
+        (clash.size.filter(|_| clash.severity.is_none())).map(|size| format!("size {size:.3}")),
+        clash.between_frames.map(|_| "between frames".into()),
+        clash.spring_bones.then(|| "spring bones".into()),
+        clash.at_rest.then(|| "at rest".into()),
+    ];
+    Vec::from_iter(figures.into_iter().flatten()).join(" · ")
+}

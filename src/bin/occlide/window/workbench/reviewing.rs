@@ -1,0 +1,271 @@
+//! Starting a review, going from clash to clash, and accepting one.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use occlide::scan::{Baseline, Findings, Options, Scan};
+use occlide::scene::BUILTIN_PREFIX;
+use occlide::unstable::diagnostics;
+use occlide::{Method, Settings};
+
+use super::history::Rewrite;
+use super::state::Workbench;
+use crate::window::review::{Job, List, News, Reopened, Review, Worker, is_same_cast};
+use crate::window::script::Script;
+use crate::window::source::Source;
+use crate::window::tool::Tool;
+use crate::window::touches::Between;
+
+impl Workbench {
+    /// Sets the panel's switches as suits the scene: one actor is scanned against itself.
+    pub(super) fn suggest_scan(&mut self, may_take_all_clips: bool) {
+        if let [only] = self.stage.cast() {
+            let options = &mut self.desk.options;
+            options.within_actors |= options.between.is_empty();
+            options.all_clips = may_take_all_clips && !only.model.clips().is_empty();
+        }
+        self.desk.baseline = baseline_beside(&self.source);
+    }
+
+    /// Has each frame list its crossings, and marks those that a scan with these options would count.
+    pub(super) fn sift_by(&mut self, options: Options) {
+        let is_alone = self.stage.cast().len() == 1;
+        self.settings.method = Method::Exact;
+        let asked = diagnostics(&mut self.settings);
+        asked.crossings = true;
+        asked.self_test = options.within_actors || (is_alone && !options.between.is_empty());
+        self.rules.set_options(options);
+    }
+
+    /// Scans the scene as it is now, by the panel's switches.
+    pub fn start_scan(&mut self) -> Result<()> {
+        let mut script = self.stage.script().clone();
+        // At its own size, its clashes measure as the command's do, and one baseline serves both.
+        if script.is_lined_up && script.scene.actors.len() == 1 {
+            script.restore_places();
+        }
+        let mut options = self.desk.options.clone();
+        options.all_clips &= (script.scene.actors.iter()).any(|one| !one.model.clips().is_empty());
+        self.start_review(script, options, None)
+    }
+
+    /// Reviews what `scan` found in the files that are open, with the scene as that scan had it.
+    pub(super) fn review_reopened(&mut self, reopened: Reopened) -> Result<()> {
+        ensure!(
+            is_same_cast(&reopened.script.scene.actors, self.stage.cast()),
+            "the scene changed while the scan was being read"
+        );
+        let options = reopened.scan.options().clone();
+        self.start_review(
+            reopened.script,
+            options,
+            Some((reopened.scan, reopened.findings)),
+        )
+    }
+
+    fn start_review(
+        &mut self,
+        mut script: Script,
+        options: Options,
+        saved: Option<(Scan, Findings)>,
+    ) -> Result<()> {
+        ensure!(
+            !script.is_walking,
+            "a scan knows nothing of a crowd's walk; save this moment as a scene, and open that"
+        );
+        ensure!(!script.scene.actors.is_empty(), "the scene has no actors");
+        let mut settings = Settings::default();
+        settings.containment = self.settings.containment;
+        settings.precision = self.settings.precision;
+        let worker = Worker::start(Job {
+            scene: script.scene.clone(),
+            options,
+            config: self.desk.config.clone(),
+            settings,
+            saved,
+        })?;
+
+        self.end_review();
+        script.length = None;
+        let scene = script.scene.clone();
+        let has_moved = script.is_lined_up != self.stage.script().is_lined_up;
+        self.restage(self.stage.with_script(script)?, self.selected)?;
+        if has_moved {
+            self.orbit.frame(self.stage.whole_bounds());
+        }
+        self.tool = Some(Tool::Review);
+        self.desk.review = Some(Review {
+            scene,
+            worker,
+            list: None,
+            awaits_view: false,
+        });
+        log::info!("review: started");
+        Ok(())
+    }
+
+    pub fn end_review(&mut self) {
+        self.desk.end_review();
+        self.rules.choose(Vec::new());
+    }
+
+    /// A review ends when actors come or go, since its clashes name them by index.
+    pub(super) fn check_review_fits(&mut self) {
+        let review = self.desk.review.as_ref();
+        if !review.is_some_and(|review| is_same_cast(&review.scene.actors, self.stage.cast())) {
+            self.end_review();
+        }
+    }
+
+    /// Takes in what the scan's thread has to say. It never waits.
+    pub(super) fn follow_review(&mut self) {
+        self.desk.forget_stopped();
+        let Some(review) = &mut self.desk.review else {
+            return;
+        };
+        match review.worker.news() {
+            Ok(None) => {}
+            Ok(Some(News::Found(scan, findings))) => {
+                let options = scan.options().clone();
+                review.list = Some(List::new(scan, *findings));
+                self.stage.set_fps(options.fps);
+                self.questions.is_swept = options.swept;
+                self.sift_by(options);
+                self.judge_review();
+                self.visit_neighbour(true);
+            }
+            Ok(Some(News::View(entry, camera))) => {
+                if let Some(list) = review.list.as_ref().filter(|it| it.chosen == Some(entry)) {
+                    log::info!("review: looking at {}", list.entries[entry].title);
+                    review.awaits_view = false;
+                    self.orbit.take_place_of(camera);
+                }
+            }
+            Err(error) => {
+                self.end_review();
+                self.attempt::<()>(Err(error.context("cannot review the scan")));
+            }
+        }
+    }
+
+    /// Compares the list with the baseline as it is on disk, if there is one.
+    pub(super) fn judge_review(&mut self) {
+        let baseline = read_baseline(&self.desk.baseline);
+        let baseline = self.attempt(baseline).flatten();
+        let index = self.scene_index();
+        if let Some(Review {
+            scene,
+            list: Some(list),
+            ..
+        }) = &mut self.desk.review
+        {
+            list.judge(baseline.as_ref(), index, scene);
+            let accepted = list.entries.iter().filter(|one| one.is_accepted()).count();
+            log::info!("review: {} rows, {accepted} accepted", list.entries.len());
+        }
+    }
+
+    pub fn visit_neighbour(&mut self, is_next: bool) {
+        if let Some(entry) = self.desk.list().and_then(|list| list.neighbour(is_next)) {
+            self.visit(entry);
+        }
+    }
+
+    /// Goes to an entry's worst frame, and marks it alone. The camera follows when it is found.
+    pub fn visit(&mut self, entry: usize) {
+        let visited = self.try_visit(entry);
+        self.attempt(visited);
+    }
+
+    fn try_visit(&mut self, entry: usize) -> Result<()> {
+        let review = self.desk.review.as_mut().context("there is no review")?;
+        let list = review.list.as_mut().context("the scan has not ended")?;
+        let clash = list.lead(entry).clone();
+        let worst = list.scan.worst_time(&clash)?;
+        let take = &list.scan.takes()[clash.take];
+        // The timeline then starts at the take's frame 0, whatever `--from` was.
+        let [from, to] = [0, take.frames.saturating_sub(1)].map(|frame| take.seconds(frame));
+        let staged = list.scan.scene_at_time(clash.take, from)?;
+        self.stage.play(&staged, to - from)?;
+        self.stage.seek(worst - from);
+        self.rules
+            .choose(list.clashes(entry).map(Between::of).collect());
+        list.chosen = Some(entry);
+        review.worker.ask_for_view(entry, clash);
+        review.awaits_view = true;
+        self.sift_by_review();
+        Ok(())
+    }
+
+    /// The user may have chosen another method since the scan.
+    fn sift_by_review(&mut self) {
+        if let Some(list) = self.desk.list().filter(|_| !self.is_sifted()) {
+            self.sift_by(list.scan.options().clone());
+        }
+    }
+
+    /// Marks every crossing again.
+    pub fn choose_no_clash(&mut self) {
+        self.rules.choose(Vec::new());
+        if let Some(review) = &mut self.desk.review {
+            review.awaits_view = false;
+            review.list.iter_mut().for_each(|list| list.chosen = None);
+        }
+    }
+
+    /// Adds the chosen entry to a baseline, which is read afresh: a teammate's may have come meanwhile.
+    pub fn accept_clash(&mut self, path: &Path, note: &str) -> Result<()> {
+        let list = self.desk.list().context("there is no review")?;
+        let entry = list.chosen.context("no clash is chosen")?;
+        let from = Rewrite::bytes_of(path)?;
+        let mut baseline = read_baseline(path)?.unwrap_or_default();
+        let clashes: Vec<_> = list.clashes(entry).collect();
+        baseline.accept(self.scene_index(), &list.findings, &clashes, note.trim());
+        let rewrite = Rewrite {
+            path: path.into(),
+            from,
+            to: Some(baseline.to_text().into()),
+        };
+        let title = list.entries[entry].title.clone();
+        self.undoable_rewrite(format!("accepting {title}"), rewrite)?;
+        self.desk.baseline = path.into();
+        self.tell(format!("Accepted {title} in {}", path.display()));
+        self.judge_review();
+        Ok(())
+    }
+
+    /// The take of the review that is playing, if one is.
+    pub fn reviewed_take(&self) -> Option<usize> {
+        (self.desk.review.as_ref())?.take_played_by(self.stage.cast())
+    }
+
+    /// The window then need not test the timeline's frames itself.
+    pub fn scan_marks_the_timeline(&self) -> bool {
+        self.desk.is_scanning() || (self.is_sifted() && self.reviewed_take().is_some())
+    }
+
+    /// Which scene of its file is open.
+    pub(super) fn scene_index(&self) -> usize {
+        match self.source {
+            Source::Files { scene, .. } => scene,
+            _ => 0,
+        }
+    }
+}
+
+fn read_baseline(path: &Path) -> Result<Option<Baseline>> {
+    let baseline = path.exists().then(|| Baseline::read(path)).transpose();
+    baseline.context("the baseline cannot be read")
+}
+
+/// `hero.baseline.jsonl` for `hero.glb`.
+fn baseline_beside(source: &Source) -> PathBuf {
+    let input = match source {
+        Source::Files { paths, .. } => {
+            let builtin = (paths[0].to_str()).and_then(|path| path.strip_prefix(BUILTIN_PREFIX));
+            builtin.map_or(&*paths[0], Path::new)
+        }
+        _ => Path::new("scene"),
+    };
+    input.with_extension("baseline.jsonl")
+}
