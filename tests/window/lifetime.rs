@@ -1,23 +1,13 @@
 //! Starting, resizing, minimising and closing, with a display and without.
 
 use std::fs;
-use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::desktop::Desktop;
 use crate::picture::{BLUE, GLOW, Picture};
-use crate::program::{OCCLIDE, Program, TWO_SOLIDS};
-
-fn without_display(folder: &TempDir, words: &str) -> Output {
-    let mut command = Command::new(OCCLIDE);
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
-        command.env_remove(name);
-    }
-    command.current_dir(folder).arg("--validate");
-    command.args(words.split_whitespace()).output().unwrap()
-}
+use crate::program::{OCCLIDE, Program, TWO_SOLIDS, without_display};
 
 #[test]
 fn the_window_survives_resizing_and_minimising_and_closes_cleanly() {
@@ -52,21 +42,6 @@ fn the_window_survives_resizing_and_minimising_and_closes_cleanly() {
         Picture::open(&desktop.path("last.png")).0.dimensions(),
         (640, 400)
     );
-}
-
-#[test]
-fn within_one_actor_clashes_are_drawn_and_creases_are_not() {
-    let folder = TempDir::new().unwrap();
-    let crossing_pixels = |flags: &str| {
-        let words = format!("builtin:knight --self --frames 1 --screenshot a.png {flags}");
-        let output = without_display(&folder, &words);
-        assert!(output.status.success(), "{output:?}");
-        Picture::open(&folder.path().join("a.png"))
-            .count(|[red, green, blue]| red < 130 && green > 230 && blue > 210)
-    };
-    assert_eq!(crossing_pixels("--clip Clumsy --time 0"), 0);
-    assert!(crossing_pixels("--clip Clumsy --time 0.77") > 50);
-    assert!(crossing_pixels("--clip Clumsy --time 0 --near 0") > 1000);
 }
 
 #[test]
@@ -168,6 +143,14 @@ fn bad_flags_and_files_are_named_before_anything_runs() {
         ("two.json --scene 2", "holds 1 scene"),
         ("--clip Dance", "no clip \"Dance\""),
         ("--focus 1,2", "three numbers"),
+        ("--camera 1,2,3", "six or seven numbers"),
+        ("--camera 1,2,3,1,2,3", "cannot be at the target"),
+        ("--camera 1,2,3,0,0,0,180", "field of view"),
+        ("--self --method basic", "--self needs --method exact"),
+        ("--self --ignore Nothing", "matches no"),
+        ("--mark head Nothing", "no actor has both"),
+        ("--review two.json", "two.json"),
+        ("--scan", "needs a display"),
         ("--screenshot nowhere/a.png", "nowhere/a.png"),
         ("--trace nowhere/a.json", "nowhere/a.json"),
         ("--device no-such-device", "no-such-device"),

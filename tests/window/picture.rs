@@ -19,6 +19,13 @@ pub const BLUE: Colour = |[red, green, blue]| blue > 100 && blue > red + 55 && b
 pub const YELLOW: Colour =
     |[red, green, blue]| red > 100 && green > blue + 30 && 4 * green > 3 * red;
 
+/// Where surfaces cross, in plain view.
+pub const CROSSING: Colour = |colour| is_about(colour, [90, 255, 235]);
+/// The stripes on a clash's second part.
+pub const STRIPES: Colour = |[red, green, blue]| red > 190 && green < 115 && blue > 140;
+/// The banner's words, and the timeline's marks, while something collides.
+pub const COLLIDING: Colour = |colour| is_about(colour, [255, 138, 92]);
+
 /// The panels' colours pass through sRGB and back, which may round them.
 pub fn is_about(colour: [i32; 3], wanted: [i32; 3]) -> bool {
     (0..3).all(|channel| colour[channel].abs_diff(wanted[channel]) <= 2)

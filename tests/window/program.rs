@@ -1,7 +1,8 @@
 //! The `occlide` program, running with a window.
 
 use std::fs::{self, File};
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
@@ -127,6 +128,15 @@ impl<'a> Program<'a> {
             self.log()
         );
     }
+}
+
+pub fn without_display(folder: impl AsRef<Path>, words: &str) -> Output {
+    let mut command = Command::new(OCCLIDE);
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+        command.env_remove(name);
+    }
+    command.current_dir(folder).arg("--validate");
+    command.args(words.split_whitespace()).output().unwrap()
 }
 
 /// What `check` says of a scene file.
