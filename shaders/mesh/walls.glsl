@@ -11,6 +11,7 @@
 // Winding numbers are summed in fixed point, so that order does not matter.
 const float WINDING_SCALE = 1048576.0;
 
+uint fixed_winding(float winding) { return uint(int(round(winding * WINDING_SCALE))); }
 bool says_inside(uint winding) { return abs(float(int(winding))) > 0.5 * WINDING_SCALE; }
 
 // The ray that runs from a point along +Z.
@@ -78,27 +79,50 @@ float open_edge_term(vec3 from, vec3 to) {
     return (turns_left(from.xy, to.xy) ? -angle : angle) / (2.0 * PI);
 }
 
-// One cluster's part of the winding number, in fixed point.
-uint winding_of(Cluster cluster, vec3 point, uint groups) {
-    float winding = 0.0;
-    for (uint left = triangles_within(cluster, slabs_of(ray_from(point))) | cluster.open_triangles; left != 0u;) {
-        uint triangle = pop_bit(left), word = triangle_word(cluster, triangle);
-        bool counts = (word & IS_WALL) != 0u && (groups & 1u << ((word >> WALL_GROUP_SHIFT) & 31u)) != 0u;
-        float weight = !counts ? 0.0 : (word & IS_REVERSED) != 0u ? -1.0 : 1.0;
-        mat3 t = load_triangle(cluster, triangle) - mat3(point, point, point);
-        // A corner right on the ray has no bearing, so it moves as the ties do.
-        for (int n = 0; n < 3; n++) t[n].x = t[n].xy == vec2(0.0) ? -1e-9 * abs(t[n].z) : t[n].x;
+// 1, or -1 for a wall that faces inward, or 0 if the triangle is no wall of these groups.
+float weight_of(uint word, uint groups) {
+    bool counts = (word & IS_WALL) != 0u && (groups & 1u << ((word >> WALL_GROUP_SHIFT) & 31u)) != 0u;
+    return !counts ? 0.0 : (word & IS_REVERSED) != 0u ? -1.0 : 1.0;
+}
 
+// A corner right on the ray has no bearing, so it moves as the ties do.
+vec3 seen_from(vec3 point, vec3 corner) {
+    vec3 way = corner - point;
+    return vec3(way.xy == vec2(0.0) ? -1e-9 * abs(way.z) : way.x, way.yz);
+}
+
+mat3 seen_from(vec3 point, mat3 t) { return mat3(seen_from(point, t[0]), seen_from(point, t[1]), seen_from(point, t[2])); }
+
+float winding_on_ray(Cluster cluster, vec3 point, uint groups) {
+    float winding = 0.0;
+    for (uint left = triangles_within(cluster, slabs_of(ray_from(point))); left != 0u;) {
+        uint triangle = pop_bit(left);
+        mat3 t = seen_from(point, load_triangle(cluster, triangle));
         float cover = cover_of(t[0].xy, t[1].xy) + cover_of(t[1].xy, t[2].xy) + cover_of(t[2].xy, t[0].xy);
         vec3 shares = abs(vec3(turn_of(t[1].xy, t[2].xy), turn_of(t[2].xy, t[0].xy), turn_of(t[0].xy, t[1].xy)));
-        if (dot(shares + 1.0 / HUGE, vec3(t[0].z, t[1].z, t[2].z)) > 0.0) winding += weight * cover;
+        bool is_ahead = dot(shares + 1.0 / HUGE, vec3(t[0].z, t[1].z, t[2].z)) > 0.0;
+        winding += is_ahead ? weight_of(triangle_word(cluster, triangle), groups) * cover : 0.0;
+    }
+    return winding;
+}
 
-        for (uint open = counts ? (word >> OPEN_EDGES_SHIFT) & 7u : 0u; open != 0u;) {
+float winding_of_edges(Cluster cluster, vec3 point, uint groups) {
+    float winding = 0.0;
+    for (uint left = cluster.open_triangles; left != 0u;) {
+        uint triangle = pop_bit(left), word = triangle_word(cluster, triangle);
+        mat3 t = seen_from(point, load_triangle(cluster, triangle));
+        float weight = weight_of(word, groups);
+        for (uint open = weight != 0.0 ? (word >> OPEN_EDGES_SHIFT) & 7u : 0u; open != 0u;) {
             uint edge = pop_bit(open);
             vec3 from = edge == 0u ? t[0] : edge == 1u ? t[1] : t[2];
             vec3 to = edge == 0u ? t[1] : edge == 1u ? t[2] : t[0];
             winding += weight * open_edge_term(from, to);
         }
     }
-    return uint(int(round(winding * WINDING_SCALE)));
+    return winding;
+}
+
+// One cluster's part of the winding number, in fixed point.
+uint winding_of(Cluster cluster, vec3 point, uint groups) {
+    return fixed_winding(winding_on_ray(cluster, point, groups) + winding_of_edges(cluster, point, groups));
 }

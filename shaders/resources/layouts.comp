@@ -13,6 +13,7 @@ layout(set = 1, binding = 0, std430) buffer Records {
     Node node;
     JointBox joint_box;
     Cluster cluster;
+    OpenEdge open_edge;
     Vertex vertex;
     Influence influence;
     Morph morph;

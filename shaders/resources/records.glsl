@@ -89,7 +89,7 @@ struct Node {
     uint first_child, child_count, closed_children, tall_children;
     uint joint_boxes_row, joint_box_count, mesh, bone;
     uint wall_groups, open_groups, is_cluster, eldest_sibling;
-    uint mixed_children, parent;
+    uint mixed_children, parent, open_edges_row;
 };
 
 uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_ROWS + CLUSTER_ROWS); }
@@ -97,7 +97,7 @@ uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_RO
 Node load_node(Actor actor, uint node) {
     uint row = node_row(actor, node);
     uvec4 a = geometry_row(row), b = geometry_row(row + 1u), c = geometry_row(row + 2u), d = geometry_row(row + 3u);
-    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y);
+    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z);
 }
 
 // A node has a box once its parent is open. A cluster's comes from its joints until it is skinned.
@@ -147,6 +147,15 @@ uvec4 skinned_row(Cluster cluster, uint index) { return cluster_vertex_row(clust
 mat3 load_triangle(Cluster cluster, uint triangle) {
     uvec3 corners = load_corners(cluster, triangle);
     return mat3(xyz(skinned_row(cluster, corners.x)), xyz(skinned_row(cluster, corners.y)), xyz(skinned_row(cluster, corners.z)));
+}
+
+struct OpenEdge {
+    uint node, from, to, group;
+};
+
+OpenEdge load_open_edge(uint row) {
+    uvec4 a = geometry_row(row);
+    return OpenEdge(a.x, a.y, a.z, a.w);
 }
 
 struct Vertex {

@@ -234,6 +234,32 @@ fn shapes_whose_depth_is_known() {
     }
 }
 
+#[test]
+fn a_speck_in_an_open_bowl_is_as_deep_as_the_nearest_wall_is_far() {
+    let (mut stage, random) = (Stage::new(Method::Exact), &mut Rng::with_seed(32));
+    let speck = Body::of(Shape::cube(0.002));
+    for round in 0..12 {
+        let opening = random.direction();
+        let is_kept = |corners: [Vec3; 3]| corners[0].as_dvec3().dot(opening) < 0.3;
+        let bowl = Shape::sphere(1.0, 12).keeping(is_kept);
+        // Another bowl puts the open edges in two groups.
+        let other = bowl.clone().moved([3.0, 0.0, 0.0]);
+        let bowl = if round % 2 == 0 {
+            bowl
+        } else {
+            bowl.inside_out()
+        };
+        let bowls = Body::of_shapes([other, bowl]);
+        let place = random.direction() * 0.2 - 0.3 * opening;
+        let depth = Posed::new(&bowls).distance_to(place);
+        let found = measure(&mut stage, &bowls, &speck.at(place)).unwrap();
+        assert!(
+            (found.depth - depth).abs() < slack(depth),
+            "round {round}: {found:?}, {depth}"
+        );
+    }
+}
+
 /// From its middle, each of the ball's thousands of clusters is about the nearest.
 #[test]
 fn a_speck_in_the_middle_of_a_dense_ball() {

@@ -5,6 +5,7 @@
 // - or part of one triangle: `what` has `IS_PART`, and the next two words the halves to take, above a leading 1.
 //
 // Each round sounds every patch at one point, and splits those that could still beat the deepest so far.
+// To take a patch for buried can cost work, but never an answer. So one that `SEEMS_BURIED` is tested only if it would win.
 
 #include "resources/list.glsl"
 
@@ -13,6 +14,10 @@ struct Search {
     float least_gain;
     // Sets of triangles break up into single ones in this round.
     uint breaks_sets;
+    // The seeds are the few clusters that go first, to set a depth to beat.
+    uint scouts;
+    // The soundings that must be found inside or outside.
+    List in_doubt;
     List meetings;
 };
 #define ARGUMENTS Search
@@ -23,12 +28,13 @@ struct Search {
 
 const uint IS_OF_B = 0x80000000u;
 const uint IS_PART = 0x40000000u;
+const uint SEEMS_BURIED = 0x20000000u;
 // How far off any other depth may be, as a share of it.
 const float RELATIVE_PRECISION = 0.049;
 
 // The pair with the patch's owner as its a, and the actor that it may lie in as its b.
 Pair pair_of(uvec4 item) { return turned(load_pair(item.x), (item.y & IS_OF_B) != 0u); }
-uint triangle_of(uvec4 item) { return item.y & (IS_PART - 1u); }
+uint triangle_of(uvec4 item) { return item.y & (SEEMS_BURIED - 1u); }
 bool is_part(uvec4 item) { return (item.y & IS_PART) != 0u; }
 
 // Only a point that is deeper than this would make a difference.
@@ -91,15 +97,14 @@ float farthest_from(mat3 triangle, mat3 other) {
 struct Sounding {
     uvec4 item;
     vec3 point;
-    // To the other surface. It is negative outside, once that is known.
+    // To the other surface, or more where that cannot win. It is negative outside, once that is known.
     float depth;
     // The other actor's nearest triangle.
     uint nearest;
     uint rank;
 };
 
-Sounding load_sounding(uint index) {
-    uint row = source.first_row + index * SOUNDING_ROWS;
+Sounding load_sounding(uint row) {
     uvec4 place = frame_row(row + 1u), verdict = frame_row(row + 2u);
     return Sounding(frame_row(row), xyz(place), uintBitsToFloat(verdict.x), place.w, verdict.y);
 }

@@ -4,9 +4,11 @@
 #include "mesh/penetration/patches.glsl"
 #include "mesh/walls.glsl"
 
+const uint SCOUT_RARITY = 8u;
+
 void main() {
     uvec4 item;
-    if (!take_item(item)) return;
+    if (!take_item(item) || (hash(uvec3(item.yw, 0u)) % SCOUT_RARITY == 0u) != (arguments.scouts != 0u)) return;
     Pair pair = turned(load_pair(item.x), item.y != 0u);
     Cluster cluster = load_cluster(pair.a, item.w);
     if (!is_skinned_for(item.x, cluster) || groups_around(pair.b, shifted(load_box(pair.a, item.w), -pair.offset)) == 0u) return;

@@ -3,6 +3,7 @@
 // patch is too near that surface to matter.
 
 #include "mesh/penetration/patches.glsl"
+#include "mesh/walls.glsl"
 
 struct Query {
     vec3 point;
@@ -16,25 +17,52 @@ float urgency(Actor actor, uint node, Query query) {
 
 #include "mesh/penetration/walk.glsl"
 
+// How far any point of a patch lies from its middle.
+float radius_of(Pair pair, uvec4 item, mat3 corners, vec3 middle) {
+    Cluster cluster = load_cluster(pair.a, triangle_of(item) / CLUSTER_TRIANGLES);
+    float radius = farthest_corner(corners, middle);
+    for (uint index = 0u; index < (is_part(item) ? 0u : cluster.vertex_count); index++) {
+        uvec4 vertex = skinned_row(cluster, index);
+        radius = (vertex.w & item.z) != 0u ? max(radius, distance(xyz(vertex) - pair.offset, middle)) : radius;
+    }
+    return radius;
+}
+
+// The triangles of a cluster that may come nearer than the nearest so far, judged along the ways to its box.
+uint triangles_near(Cluster cluster, Box box, Query query) {
+    mat4x3 axes = mat4x3(0.0);
+    axes[0] = unit(centre_of(box) - query.point);
+    axes[1] = unit(clamp(query.point, box.low, box.high) - query.point);
+    vec4 along = query.point * axes;
+    float reach = sqrt(query.squared_gap);
+    return cluster.surface_triangles & triangles_within(cluster, Slabs(axes, along - reach, along + reach));
+}
+
 void main() {
     uvec4 item;
     if (!take_item(item)) return;
     Pair pair = pair_of(item);
     mat3 corners = load_patch(pair, item);
     Query query = Query(corners * vec3(1.0 / 3.0), HUGE);
-    float to_beat = depth_to_beat(pair);
-    // A gap below this rules all of a part out, so the nearest need not be found.
-    float small = is_part(item) ? max(to_beat - farthest_corner(corners, query.point), 0.0) : 0.0;
+    float best = least_of(best_rank(pair, HOW_DEEP)), to_beat = depth_to_beat(pair);
+    float radius = radius_of(pair, item, corners, query.point);
+    uint groups = groups_around(pair.b, Box(query.point, query.point));
+    bool is_outside = groups == 0u, seems_buried = !is_outside && (item.y & SEEMS_BURIED) != 0u;
+    // From outside, only a surface this near leaves room for a part of the patch to win.
+    if (is_outside) query.squared_gap = radius > to_beat ? (radius - to_beat) * (radius - to_beat) : -1.0;
+    // A gap below this rules the patch out, or serves as a bound, so the nearest need not be found.
+    float small = max(to_beat - radius, seems_buried ? best : 0.0);
 
     uint nearest = NONE, clusters = 0u;
     bool is_skinned = true;
     Walk walk = start_walk(pair.b);
     // So many clusters come into question only where all lie about as far away, as in the middle of a ball.
-    for (; walk.left != uvec4(0u) && query.squared_gap >= small * small && clusters < MOST_CLUSTERS; clusters++) {
+    for (; goes_on(walk) && query.squared_gap >= small * small && clusters < MOST_CLUSTERS; clusters++) {
         uint node = next_cluster(walk, pair.b, query);
         Cluster cluster = load_cluster(pair.b, node == NONE ? pair.b.root : node);
         is_skinned = is_skinned && (node == NONE || cluster.first_vertex != NONE);
-        for (uint left = node == NONE || !is_skinned ? 0u : cluster.surface_triangles; left != 0u;) {
+        uint left = node == NONE || !is_skinned ? 0u : triangles_near(cluster, load_box(pair.b, node), query);
+        while (left != 0u) {
             uint triangle = pop_bit(left);
             float gap = squared_gap(load_triangle(cluster, triangle), query.point);
             nearest = gap < query.squared_gap ? node * CLUSTER_TRIANGLES + triangle : nearest;
@@ -45,11 +73,17 @@ void main() {
     if (nearest == NONE || !is_skinned) return;
 
     mat3 other = load_triangle(load_cluster(pair.b, nearest / CLUSTER_TRIANGLES), nearest % CLUSTER_TRIANGLES);
-    bool matters = !is_part(item) || farthest_from(other, corners) > to_beat;
+    float depth = sqrt(query.squared_gap);
+    bool is_nearest = query.squared_gap >= small * small;
+    float deepest = is_part(item) ? farthest_from(other, corners) : depth + radius;
+    // A pair with no answer yet takes any, however shallow.
+    bool matters = (deepest > to_beat && (is_nearest || seems_buried)) || best_rank(pair, HOW_DEEP) == 0u;
     Run run = reserve_for(item.x, uint(matters));
     if (!has_room(run)) return;
     uint row = target.first_row + run.next * SOUNDING_ROWS;
     frame[row] = item;
     frame[row + 1u] = row_of(query.point, nearest);
-    store_verdict(row, sqrt(query.squared_gap), 0u);
+    store_verdict(row, is_outside ? -depth : depth, 0u);
+    Run doubt = reserve_for(item.x, uint(!is_outside && (is_nearest || !seems_buried)), arguments.in_doubt);
+    if (has_room(doubt)) frame[arguments.in_doubt.first_row + doubt.next] = uvec4(item.x, row, groups, 0u);
 }

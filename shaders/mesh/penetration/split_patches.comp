@@ -18,14 +18,14 @@ void report_deepest(Sounding sounding, Pair pair, mat3 nearest) {
 void main() {
     uint index;
     if (!take_index(index)) return;
-    Sounding sounding = load_sounding(index);
+    Sounding sounding = load_sounding(source.first_row + index * SOUNDING_ROWS);
     uvec4 item = sounding.item;
     Pair pair = pair_of(item);
     mat3 nearest = load_triangle(load_cluster(pair.b, sounding.nearest / CLUSTER_TRIANGLES), sounding.nearest % CLUSTER_TRIANGLES);
     if (sounding.rank != 0u && sounding.rank == best_rank(pair, HOW_DEEP)) report_deepest(sounding, pair, nearest);
 
     // A set falls into quarters around its sounding, along the two axes in which its cluster is widest.
-    uint node = triangle_of(item) / CLUSTER_TRIANGLES, kept = 0u;
+    uint node = triangle_of(item) / CLUSTER_TRIANGLES, kept = 0u, buried = 0u;
     uvec2 halves = uvec2(0u);
     vec3 size = half_size_of(load_box(pair.a, node));
     Cluster cluster = load_cluster(pair.a, node);
@@ -36,7 +36,9 @@ void main() {
         mat3 corners = is_part(item) ? half_of(half_of(whole, n >= 2u), n % 2u != 0u) : shifted(load_triangle(cluster, n), -pair.offset);
         bool could_win = sounding.depth + farthest_corner(corners, sounding.point) > to_beat && farthest_from(nearest, corners) > to_beat;
         kept |= uint(could_win) << n;
-        uvec3 beyond = uvec3(greaterThan(corners * vec3(1.0 / 3.0), sounding.point));
+        vec3 middle = corners * vec3(1.0 / 3.0);
+        buried |= uint(distance(middle, sounding.point) < 2.0 * sounding.depth) << n;
+        uvec3 beyond = uvec3(greaterThan(middle, sounding.point));
         halves |= (size.x == smallest(size) ? beyond.yz : size.y == smallest(size) ? beyond.xz : beyond.xy) << n;
     }
 
@@ -46,7 +48,8 @@ void main() {
     Run run = reserve_for(item.x, uint(bitCount(kept)));
     while (kept != 0u) {
         uint n = pop_bit(kept), set = !stays_in_sets ? 1u << n : n == 0u ? sets.x : n == 1u ? sets.y : n == 2u ? sets.z : sets.w;
-        uvec4 of_set = bitCount(set) == 1 ? uvec4(item.x, (item.y | IS_PART) + uint(findLSB(set)), 1u, 0u) : uvec4(item.xy, set, 0u);
-        put(run, is_part(item) ? uvec4(item.xy, quarter_path(item.zw, n)) : of_set);
+        uint what = (item.y & ~SEEMS_BURIED) | ((set & buried) != 0u ? SEEMS_BURIED : 0u);
+        uvec4 of_set = bitCount(set) == 1 ? uvec4(item.x, (what | IS_PART) + uint(findLSB(set)), 1u, 0u) : uvec4(item.x, what, set, 0u);
+        put(run, is_part(item) ? uvec4(item.x, what, quarter_path(item.zw, n)) : of_set);
     }
 }

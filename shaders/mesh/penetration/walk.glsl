@@ -9,33 +9,43 @@ struct Walk {
     uint node;
     // A byte of children that are yet to be seen, for this node and then for each above it.
     uvec4 left;
+    // The node to go down from, if one has been chosen.
+    uint next;
 };
 
-uint all_children(Actor actor, uint node) { return (1u << load_node(actor, node).child_count) - 1u; }
+Walk start_walk(Actor actor) { return Walk(actor.root, uvec4(0u), actor.root); }
 
-Walk start_walk(Actor actor) { return Walk(actor.root, uvec4(all_children(actor, actor.root), 0u, 0u, 0u)); }
+bool goes_on(Walk walk) { return walk.next != NONE || walk.left != uvec4(0u); }
 
-// NONE after the last.
-uint next_cluster(inout Walk walk, Actor actor, Query query) {
-    uint found = NONE;
-    while (found == NONE && walk.left != uvec4(0u)) {
-        Node node = load_node(actor, walk.node);
-        uint next = NONE, wanted = 0u;
-        float least = HUGE;
-        [[unroll]] for (uint n = 0u; n < TREE_WIDTH; n++) {
-            float own = (walk.left.x & 1u << n) != 0u ? urgency(actor, node.first_child + n, query) : HUGE;
-            wanted |= own < HUGE ? 1u << n : 0u;
-            next = own < least ? n : next;
-            least = min(least, own);
-        }
-        uint child = node.first_child + next % TREE_WIDTH;
-        walk.left.x = (walk.left.x & ~0xffu) | (wanted & ~(1u << next % TREE_WIDTH));
-        if (next != NONE && load_node(actor, child).is_cluster == 0u) {
-            walk = Walk(child, walk.left << 8u | uvec4(all_children(actor, child), walk.left.xyz >> 24u));
-        } else {
-            found = next == NONE ? NONE : child;
-            if ((walk.left.x & 0xffu) == 0u) walk = Walk(node.parent, walk.left >> 8u | uvec4(walk.left.yzw << 24u, 0u));
-        }
+// Chooses the most urgent of a node's children, and leaves the others for later.
+void go_down(inout Walk walk, Actor actor, Query query) {
+    Node node = load_node(actor, walk.next);
+    uint chosen = NONE, wanted = 0u;
+    float least = HUGE;
+    for (uint n = 0u; n < node.child_count; n++) {
+        float own = urgency(actor, node.first_child + n, query);
+        wanted |= own < HUGE ? 1u << n : 0u;
+        chosen = own < least ? n : chosen;
+        least = min(least, own);
     }
+    uvec4 left = walk.left << 8u | uvec4(wanted & ~(1u << chosen % TREE_WIDTH), walk.left.xyz >> 24u);
+    walk = Walk(walk.next, left, chosen == NONE ? NONE : node.first_child + chosen);
+}
+
+// Chooses a child that was left, if it still matters, or goes up.
+void go_back(inout Walk walk, Actor actor, Query query) {
+    Node node = load_node(actor, walk.node);
+    bool is_done = (walk.left.x & 0xffu) == 0u;
+    uint child = node.first_child + (is_done ? 0u : pop_bit(walk.left.x));
+    walk.next = urgency(actor, child, query) < HUGE && !is_done ? child : NONE;
+    if (is_done) walk = Walk(node.parent, walk.left >> 8u | uvec4(walk.left.yzw << 24u, 0u), NONE);
+}
+
+// NONE if this way down has led to none.
+uint next_cluster(inout Walk walk, Actor actor, Query query) {
+    while (walk.next == NONE && walk.left != uvec4(0u)) go_back(walk, actor, query);
+    while (walk.next != NONE && load_node(actor, walk.next).is_cluster == 0u) go_down(walk, actor, query);
+    uint found = walk.next;
+    walk.next = NONE;
     return found;
 }

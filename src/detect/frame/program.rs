@@ -282,7 +282,7 @@ impl<'a> Program<'a> {
         groups: Option<u32>,
     ) {
         const { assert!(size_of::<A>() <= size_of::<ArgumentBytes>()) };
-        let mut arguments = ArgumentBytes::default();
+        let mut arguments = [0; size_of::<ArgumentBytes>()];
         arguments[..size_of::<A>()].copy_from_slice(bytemuck::bytes_of(&given));
         if groups != Some(0) {
             let push = Push {

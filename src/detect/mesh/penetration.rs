@@ -143,6 +143,8 @@ impl Depths {
         let mut search = Search {
             least_gain: GAIN_SHARE * cast.settings.precision,
             breaks_sets: 0,
+            scouts: 1,
+            in_doubt: List::default(),
             meetings,
         };
         let size_of = |&(pair, inner): &(usize, usize)| {
@@ -155,12 +157,15 @@ impl Depths {
         let largest = 2.0 * sides.iter().map(size_of).fold(0.0, f32::max);
         let quarterings =
             ((largest / search.least_gain).log2() + 1.0).clamp(1.0, MOST_QUARTERINGS) as usize;
-        let mut patches = program.refine(&SEED_PATCHES, search, clusters);
+        let scouts = program.refine(&SEED_PATCHES, search, clusters);
+        let soundings = sound(program, search, scouts);
+        let mut patches = program.list_after(clusters);
+        program.fill(&SPLIT_PATCHES, search, soundings, patches);
+        search.scouts = 0;
+        program.fill(&SEED_PATCHES, search, clusters, patches);
         for round in 0..=ROUNDS_OF_SETS + quarterings {
             search.breaks_sets = (round + 1 >= ROUNDS_OF_SETS).into();
-            let soundings = program.list(ListKind::Soundings);
-            program.fill(&SOUND_PATCHES, search, patches, soundings);
-            program.run(&BURY_SOUNDINGS, search, soundings);
+            let soundings = sound(program, search, patches);
             patches = program.refine(&SPLIT_PATCHES, search, soundings);
         }
     }
@@ -198,6 +203,16 @@ impl Depths {
                 .into(),
         }
     }
+}
+
+/// Measures each patch at one point, and lists those that still matter.
+fn sound(program: &mut Program, search: Search, patches: List) -> List {
+    let soundings = program.list(ListKind::Soundings);
+    let in_doubt = program.list(ListKind::Candidates);
+    let search = Search { in_doubt, ..search };
+    program.fill(&SOUND_PATCHES, search, patches, soundings);
+    program.run(&BURY_SOUNDINGS, search, in_doubt);
+    soundings
 }
 
 /// The centre and the size of what a pair's boxes share, in the coordinates of `a`.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::layout::shared;
 
 /// Room for any pass's arguments, which follow `Push`.
-pub(crate) type ArgumentBytes = [u8; 32];
+pub(crate) type ArgumentBytes = [u8; 48];
 
 shared! {
     /// Items in the frame table or the readback buffer.
@@ -114,6 +114,8 @@ shared! {
     struct Search {
         least_gain: f32,
         breaks_sets: u32,
+        scouts: u32,
+        in_doubt: List,
         meetings: List,
     }
 

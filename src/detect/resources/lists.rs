@@ -30,7 +30,7 @@ pub enum ListKind {
     NearParents,
     /// The pairs of triangles that cross, with their bones.
     Crossings,
-    /// The pairs of triangles that may be a pair's first to touch, or its nearest.
+    /// The pairs of triangles that may be a pair's first to touch or its nearest, and the soundings in doubt.
     Candidates,
     /// The points at which a round of the search for depth has measured.
     Soundings,
@@ -125,9 +125,10 @@ impl Workload {
             ListKind::NearParents | ListKind::Crossings | ListKind::Contacts => self.finds_contacts,
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
-            ListKind::Candidates => self.legs + self.near_pairs > 0,
             ListKind::Soundings => self.deep_pairs > 0,
-            ListKind::Meetings => self.legs + self.near_pairs + self.deep_pairs > 0,
+            ListKind::Candidates | ListKind::Meetings => {
+                self.legs + self.near_pairs + self.deep_pairs > 0
+            }
             ListKind::Hits => self.near_probes > 0,
             _ => true,
         }
@@ -144,7 +145,7 @@ impl Workload {
             ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
             ListKind::Parents | ListKind::NearParents => 16_384 + 64 * pairs,
             ListKind::Crossings => 32_768 + 96 * pairs,
-            ListKind::Candidates => 16_384 + 16 * pairs,
+            ListKind::Candidates => 16_384 + 16 * pairs + 128 * self.deep_pairs,
             ListKind::Soundings => 16_384 + 256 * self.deep_pairs,
             ListKind::Meetings => 1_024 + 2 * pairs + 8 * self.deep_pairs,
             ListKind::Points => 1_024 + 8 * pairs,

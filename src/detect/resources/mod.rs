@@ -5,6 +5,7 @@ pub(crate) mod geometry;
 pub(crate) mod kernels;
 mod layout;
 pub(crate) mod lists;
+mod open_edges;
 pub(crate) mod packing;
 pub(crate) mod pipelines;
 pub(crate) mod records;

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::constants::{
     CORNER_BITS, IS_REVERSED, IS_WALL, LISTED_JOINTS, NONE, OPEN_EDGES_SHIFT, WALL_GROUP_SHIFT,
 };
+use super::open_edges;
 use super::records::{Cluster, Influence, JointBox, Morph, Node, Piece, Vertex};
 use super::rows::{Row, append, rows_in};
 use crate::model::ModelData;
@@ -21,6 +22,7 @@ pub(crate) struct Placement {
     pub pieces: usize,
     /// The triangles as an index buffer, for `basic`.
     pub indices: usize,
+    open_edges: usize,
     pub nodes: usize,
     /// What the nodes refer to.
     contents: usize,
@@ -34,7 +36,8 @@ impl Placement {
         let morphs = influences + surface.influences.len() * rows_in::<Influence>();
         let pieces = morphs + surface.morphs.len() * rows_in::<Morph>();
         let indices = pieces + model.pieces.len() * rows_in::<Piece>();
-        let nodes = indices + (3 * surface.triangles.len()).div_ceil(4);
+        let open_edges = indices + (3 * surface.triangles.len()).div_ceil(4);
+        let nodes = open_edges + open_edges::row_count(tree);
         let contents = nodes + tree.nodes.len() * (rows_in::<Node>() + rows_in::<Cluster>());
         let end = contents + tree.nodes.iter().map(content_rows).sum::<usize>();
         Self {
@@ -43,6 +46,7 @@ impl Placement {
             morphs,
             pieces,
             indices,
+            open_edges,
             nodes,
             contents,
             end,
@@ -77,6 +81,7 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
     pack_vertices(&model.surface, placement, &mut rows);
     pack_pieces(model, &mut rows);
     append(&mut rows, &model.surface.triangles);
+    open_edges::pack(&model.tree, placement.open_edges, &mut rows);
 
     let mut contents = Contents {
         first_row: placement.contents,
@@ -91,6 +96,7 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
         let record = Node {
             eldest_sibling: eldest as u32,
             parent: parents[index].map_or(NONE, |parent| parent as u32),
+            open_edges_row: placement.open_edges as u32,
             ..pack_node(model, index, &mut contents)
         };
         append(&mut rows, &[record]);

@@ -102,7 +102,9 @@ shared! {
         mixed_children: u32,
         /// `NONE` for the root.
         parent: u32,
-        _padding: [u32; 2],
+        /// The model's: a row for each group of walls, with the first and the end row of its `OpenEdge`s.
+        open_edges_row: u32,
+        _padding: u32,
     }
 
     /// The box, in bind space, around the vertices that one joint moves.
@@ -136,6 +138,15 @@ shared! {
         mesh: u32,
         /// The shader fills this in: its place among the skinned vertices, or `NONE`.
         first_vertex: u32,
+    }
+
+    /// An edge that no wall of its group cancels, the way that its wall counts as wound.
+    struct OpenEdge {
+        node: u32,
+        /// Among that cluster's vertices.
+        from: u32,
+        to: u32,
+        group: u32,
     }
 
     /// A vertex in bind space.
