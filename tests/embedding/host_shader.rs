@@ -217,6 +217,30 @@ fn a_shader_sees_the_verdicts_of_its_own_frame() {
 }
 
 #[test]
+fn a_shader_sees_a_touch_between_two_frames() {
+    validated(|| {
+        let mut host = Host::new();
+        let reader = Reader::new(&host);
+        let mut actors = Actors::new();
+        let (couple, everyone) = cast(&mut actors);
+        // Both ends are apart. Only the lower path leads through the other.
+        for (height, collides) in [(0.4, true), (1.9, false)] {
+            let end = |x| [x, height, 0.3];
+            actors.set_position(couple.mover, end(-3.0)).unwrap();
+            actors.start_motion(couple.mover).unwrap();
+            actors.set_position(couple.mover, end(3.0)).unwrap();
+            let frame = host.record(&mut actors, &[]);
+            let seen = everyone.map(|actor| reader.read(&host, &frame, actor));
+            let frame = host.submit(frame);
+            couple.check(&host.complete(&frame).unwrap(), collides);
+            let flags = seen.map(|buffer| Seen::in_buffer(&buffer).flags());
+            let of_couple = (collides.into(), 0);
+            assert_eq!(flags, [of_couple, of_couple, (0, 0)]);
+        }
+    });
+}
+
+#[test]
 fn a_shader_sees_that_a_pair_went_untested() {
     validated(|| {
         let mut host = Host::new();
