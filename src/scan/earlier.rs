@@ -22,6 +22,9 @@ pub struct EarlierClip {
     pub name: String,
 }
 
+/// Two bones, and their occurrences if a clash has any.
+type BonePair = ([String; 2], Option<[Option<u32>; 2]>);
+
 /// Serialised, it is a line of a baseline of format 2.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EarlierClash {
@@ -118,7 +121,7 @@ impl EarlierClash {
     }
 
     /// Each pair of bones with its occurrences, by name.
-    pub fn sorted_bones(&self) -> Vec<([String; 2], Option<[Option<u32>; 2]>)> {
+    pub fn sorted_bones(&self) -> Vec<BonePair> {
         let occurrences = (0..).map(|pair| self.bone_occurrences.get(pair).copied());
         let mut bones = Vec::from_iter(self.bones.iter().cloned().zip(occurrences));
         bones.sort();

@@ -10,17 +10,15 @@ use glam::DVec3;
 use super::options::Distance;
 use super::runs::{Run, Subject};
 use super::sieve::Sieve;
+use super::takes::Take;
 
 /// Curves that are nearer than this are in one place.
 const NEARBY: Distance = Distance::ShareOfHeight(0.04);
 /// The same parts that clash again within this many seconds have only flickered.
-const FLICKER: f64 = 0.25;
+const FLICKER: f64 = 0.5;
 
 /// A run's subject and first frame.
 type RunKey = (Subject, u32);
-
-/// One side of a subject: an actor with its part, if it has one, or else the floor.
-type Side = Option<(usize, Option<usize>)>;
 
 /// The runs of one take that have been in one place at one time.
 #[derive(Default)]
@@ -62,7 +60,9 @@ impl Links {
             for (index, &(key, (min, max, reach))) in runs.iter().enumerate() {
                 for &(other, (other_min, other_max, _)) in &runs[..index] {
                     let gap = (min - other_max).max(other_min - max).max(DVec3::ZERO);
-                    if gap.length() <= reach && are_related(key.0, other.0, sieve) {
+                    // All that one actor has under the floor at one time is mended together.
+                    let is_near = key.0.is_floor || gap.length() <= reach;
+                    if is_near && are_related(key.0, other.0, sieve) {
                         self.0.insert([other, key]);
                     }
                 }
@@ -71,19 +71,27 @@ impl Links {
     }
 
     /// For each run of a take, the index of the run that leads its event.
-    pub fn leaders(&self, runs: &[Candidate], fps: f64, sieve: &Sieve) -> Vec<usize> {
+    pub fn leaders(&self, runs: &[Candidate], take: &Take, sieve: &Sieve) -> Vec<usize> {
         let keys = (runs.iter()).map(|one| (one.subject, *one.run.frames.start()));
         let index_of = BTreeMap::from_iter(keys.zip(0..));
         let in_place = (self.0.iter())
             .filter_map(|[one, other]| Some([*index_of.get(one)?, *index_of.get(other)?]));
-        let in_turn = index_of.values().zip(index_of.values().skip(1));
-        let flickers = in_turn
-            .map(|(&one, &next)| [one, next])
-            .filter(|pair: &[usize; 2]| {
-                let [one, next] = pair.map(|index| &runs[index]);
-                let gap = f64::from(*next.run.frames.start()) - f64::from(*one.run.frames.end());
-                one.subject == next.subject && gap <= FLICKER * fps
-            });
+        let fps = take.fps();
+        let by_subject = Vec::from_iter(index_of.values().copied());
+        let mut flickers = Vec::new();
+        for own in
+            by_subject.chunk_by(|&one: &usize, &next| runs[one].subject == runs[next].subject)
+        {
+            let frames = |index: usize| &runs[index].run.frames;
+            for (&one, &next) in own.iter().zip(own.iter().cycle().skip(1)) {
+                // A clip that ends in the clash that it starts in is likely to loop.
+                let wraps = *frames(one).end() + 1 == take.frames && *frames(next).start() == 0;
+                let gap = frames(next).start().checked_sub(*frames(one).end());
+                if wraps || gap.is_some_and(|gap| f64::from(gap) <= FLICKER * fps) {
+                    flickers.push([one, next]);
+                }
+            }
+        }
         let mut linked = vec![Vec::new(); runs.len()];
         for [one, other] in in_place.chain(flickers) {
             if runs[one].at_rest == runs[other].at_rest {
@@ -120,22 +128,18 @@ fn belongs(one: &Candidate, leader: &Candidate, fps: f64, sieve: &Sieve) -> bool
         || (f64::from(gap) <= FLICKER * fps && are_related(one.subject, leader.subject, sieve))
 }
 
-/// Whether two subjects share a side, or have neighbouring parts on both sides.
+/// Whether each side of one subject is akin to a side of the other: the same, or a neighbouring part.
+/// Whole actors need only share one, since a helmet may be an actor of its own, and sunk parts their actor.
 fn are_related(one: Subject, other: Subject, sieve: &Sieve) -> bool {
-    let are_neighbours = |one: Side, other: Side| match (one, other) {
-        (Some((actor, Some(part))), Some((same, Some(other)))) if actor == same => {
-            (sieve.parts(actor)).are_neighbours([part.min(other), part.max(other)])
-        }
-        _ => false,
+    let are_akin = |one: usize, other: usize, actor| {
+        (sieve.parts(actor)).are_neighbours([one.min(other), one.max(other)])
     };
-    let ([a, b], [c, d]) = (sides(one), sides(other));
-    one.is_floor == other.is_floor
-        && [[c, d], [d, c]]
+    match (one.parts, other.parts) {
+        (None, None) => (one.actors.iter()).any(|actor| other.actors.contains(actor)),
+        _ if one.actors != other.actors || one.is_floor != other.is_floor => false,
+        (Some([a, b]), Some([c, d])) if !one.is_floor => [[c, d], [d, c]]
             .into_iter()
-            .any(|[c, d]| a == c || b == d || (are_neighbours(a, c) && are_neighbours(b, d)))
-}
-
-fn sides(subject: Subject) -> [Side; 2] {
-    let side = |side: usize| (subject.actors[side], subject.parts.map(|parts| parts[side]));
-    [Some(side(0)), (!subject.is_floor).then(|| side(1))]
+            .any(|[c, d]| are_akin(a, c, one.actors[0]) && are_akin(b, d, one.actors[0])),
+        _ => true,
+    }
 }

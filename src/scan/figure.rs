@@ -22,6 +22,7 @@ pub struct Stage<'a> {
     pub scene: &'a Scene,
     pub actors: Actors,
     spawned: Spawned,
+    seconds: f64,
 }
 
 impl<'a> Stage<'a> {
@@ -31,11 +32,17 @@ impl<'a> Stage<'a> {
             spawned: scene.spawn(&mut actors)?,
             scene,
             actors,
+            seconds: 0.0,
         })
     }
 
     pub fn set_time(&mut self, seconds: f64) -> Result<()> {
-        (self.scene).set_time(&mut self.actors, &self.spawned, seconds)
+        // In a crowd, the clashes of many actors are measured at one time.
+        if seconds != self.seconds {
+            (self.scene).set_time(&mut self.actors, &self.spawned, seconds)?;
+            self.seconds = seconds;
+        }
+        Ok(())
     }
 
     /// The actor of this index, with its nodes posed.

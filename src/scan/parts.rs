@@ -174,6 +174,18 @@ impl Parts {
             || self.are_few_steps_apart(parts)
     }
 
+    /// Whether two different parts, in order, are skin on either side of one joint.
+    pub(super) fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
+        let data = &self.model.data;
+        let hangs_from = |child: usize, parent| {
+            data.skeleton.parents[child].is_some_and(|node| self.part_of(node) == parent)
+        };
+        let is_prop = |mesh: &Mesh| !mesh.is_skinned && parts.contains(&mesh.node);
+        (self.joined_by_skin.contains(&parts) || hangs_from(one, other) || hangs_from(other, one))
+            && one != other
+            && !data.surface.meshes.iter().any(is_prop)
+    }
+
     pub(super) fn rest_positions(&self) -> &[Vec3] {
         &self.rest
     }

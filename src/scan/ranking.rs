@@ -1,7 +1,7 @@
 //! Ranks the clashes of a take by how much they matter to a viewer.
 //!
-//! A clash is measured in two frames at most: where its curve is longest, and where that has drifted
-//! farthest. So the cost follows the number of clashes, and not their length.
+//! A clash is measured where its curve is longest, and in at most three other frames that may be
+//! worse. So the cost follows the number of clashes, and not their length.
 
 use std::collections::BTreeMap;
 
@@ -21,11 +21,18 @@ use crate::world::World;
 
 /// A drift of less than this share of the height has changed nothing that could be seen.
 const STILL: f32 = 0.005;
-/// The frame that has drifted is the worse one only if it is this many times as deep or as severe.
+/// Another frame is the worst only if it is this many times as severe.
 const WORSE: f64 = 1.25;
+/// Where less of a clash shows than this, frames in which more may show are tried.
+const MOSTLY_VISIBLE: f64 = 0.6;
 /// A crossing of the rest pose is no worse while it stays within this factor and this share of the height.
 const REST_DEPTH: (f64, f64) = (1.25, 0.005);
-const REST_SIZE: (f64, f64) = (1.5, 0.05);
+const REST_SIZE: (f64, f64) = (2.0, 0.05);
+/// A depth counts up to this share of its curve's length. A short curve on a deep overlap is only the
+/// fringe of a crease or of another clash.
+const DEPTH_PER_LENGTH: f64 = 0.4;
+/// A calf in a thigh looks like flesh that gives, so it keeps only this share of its severity.
+const FOLD: f64 = 0.4;
 
 /// What has been measured of a clash.
 #[derive(Clone, Copy, Default)]
@@ -64,14 +71,14 @@ impl RestPose {
         Ok(rest)
     }
 
-    fn excuses(&self, subject: Subject, [size, depth]: [f64; 2], height: f64) -> bool {
-        let is_within =
-            |now, then: f64, (factor, share)| now <= then.mul_add(factor, share * height);
-        self.extents
-            .get(&subject)
-            .is_some_and(|&[own_size, own_depth]| {
-                is_within(size, own_size, REST_SIZE) && is_within(depth, own_depth, REST_DEPTH)
-            })
+    /// How much of a size and a depth the rest pose does not have, unless they are no worse than its own.
+    fn excess(&self, subject: Subject, [size, depth]: [f64; 2], height: f64) -> Option<[f64; 2]> {
+        let Some(&[own_size, own_depth]) = self.extents.get(&subject) else {
+            return Some([size, depth]);
+        };
+        let exceeds = |now, then: f64, (factor, share)| now > then.mul_add(factor, share * height);
+        (exceeds(size, own_size, REST_SIZE) || exceeds(depth, own_depth, REST_DEPTH))
+            .then_some([size - own_size, depth - own_depth].map(|excess| excess.max(0.0)))
     }
 }
 
@@ -82,132 +89,150 @@ fn severity(visible: f64, depth: f64, size: f64, seconds: f64) -> f64 {
     let rising = |value: f64, half_way: f64| value / (value + half_way);
     let seen = 0.02 + 0.98 * visible;
     // Skin that pokes through an outfit has next to no depth, but a long outline.
-    let large = 0.01 + 0.99 * rising(depth + 0.02 * size, 0.06);
+    let large = 0.01 + 0.99 * rising(depth + 0.03 * size, 0.06);
     let lasting = 0.3 + 0.7 * rising(seconds, 0.2);
     100.0 * seen * large * lasting
 }
 
-/// One frame of one run that is to be measured.
-struct Look<'a> {
-    run: usize,
-    sample: &'a Sample,
-    seconds: f64,
+/// A run's index, and one of its frames.
+type Look<'a> = (usize, &'a Sample);
+
+/// A look with all measured but what shows.
+#[derive(Clone, Copy)]
+struct Sounded<'a> {
+    look: Look<'a>,
     depth: f64,
     height: f64,
 }
 
-/// What ranks the runs of each take.
+/// What ranks the runs of one take.
 pub struct Ranker<'a> {
     pub sieve: &'a Sieve,
     pub rest: &'a RestPose,
     pub eye: Option<Eye>,
+    pub take: &'a Take,
+    pub runs: &'a [(Subject, Run)],
 }
 
-impl Ranker<'_> {
+impl<'a> Ranker<'a> {
     /// One rank for each run. The stage holds the take's actors.
-    pub fn rank<'runs>(
+    pub fn rank(&self, world: &mut World, stage: &mut Stage) -> Result<Vec<Rank>> {
+        let firsts = (self.runs.iter()).map(|(subject, run)| match subject.is_floor {
+            true => &run.farthest,
+            false => &run.longest,
+        });
+        let mut ranks = vec![Rank::default(); self.runs.len()];
+        for (index, rank) in self.measure(world, stage, firsts.enumerate(), |_, _| true)? {
+            ranks[index] = rank;
+        }
+
+        let others = ranks.iter().enumerate().flat_map(|(index, first)| {
+            (self.other_frames(index, first).into_iter()).map(move |sample| (index, sample))
+        });
+        let to_beat = Vec::from_iter(ranks.iter().map(|first| WORSE * first.severity));
+        let is_worse = |index: usize, rank: Rank| rank.severity > to_beat[index];
+        for (index, rank) in self.measure(world, stage, others, is_worse)? {
+            if is_worse(index, rank) && rank.severity > ranks[index].severity {
+                ranks[index] = rank;
+            }
+        }
+        Ok(ranks)
+    }
+
+    /// The frames of a run that may be worse than the one that was measured first.
+    fn other_frames(&self, index: usize, first: &Rank) -> Vec<&'a Sample> {
+        let (subject, run) = &self.runs[index];
+        let height = self.sieve.parts(subject.actors[0]).height();
+        let has_moved = run.farthest.drift > STILL * height;
+        let mut samples = Vec::from_iter(has_moved.then_some(&run.farthest));
+        // To a game's camera, a clash that stays as it is may still turn into view.
+        let may_show_more = first.visible < MOSTLY_VISIBLE && (has_moved || self.eye.is_some());
+        if may_show_more && !first.at_rest && !subject.is_floor {
+            samples.extend(run.quartiles());
+        }
+        samples.retain(|sample| sample.frame != first.worst_frame);
+        samples.sort_by_key(|sample| sample.frame);
+        samples.dedup_by_key(|sample| sample.frame);
+        samples
+    }
+
+    /// Ranks each look with its run's index. Those that would not matter even in full view are left out.
+    fn measure(
         &self,
         world: &mut World,
         stage: &mut Stage,
-        take: &Take,
-        runs: &'runs [(Subject, Run)],
-    ) -> Result<Vec<Rank>> {
-        let look = |run: usize, sample: &'runs Sample| {
-            let touch = runs[run].1.touch_between_frames();
-            Look {
-                run,
-                sample,
-                seconds: take.seconds_at(touch.map_or(sample.frame.into(), |(frames, _)| frames)),
-                depth: 0.0,
-                height: 0.0,
-            }
-        };
-        let mut survey = Survey::default();
-        let firsts = runs.iter().enumerate().map(|(index, (subject, run))| {
-            look(
-                index,
-                if subject.is_floor {
-                    &run.farthest
-                } else {
-                    &run.longest
-                },
-            )
-        });
-        let mut looks = self.measure((world, &mut survey), stage, runs, firsts, |_| true)?;
-
-        let mut first_depths = vec![0.0; runs.len()];
-        let mut others = Vec::new();
-        for first in &looks {
-            first_depths[first.run] = first.depth;
-            let (subject, Run { farthest, .. }) = &runs[first.run];
-            let height = self.sieve.parts(subject.actors[0]).height();
-            if farthest.frame != first.sample.frame && farthest.drift > STILL * height {
-                others.push(look(first.run, farthest));
-            }
-        }
-        let is_deeper = |look: &Look| look.depth > WORSE * first_depths[look.run];
-        looks.extend(self.measure((world, &mut survey), stage, runs, others, is_deeper)?);
-
-        let mut ranks = vec![None::<Rank>; runs.len()];
-        for (look, visible) in looks.iter().zip(survey.finish(world)?) {
-            let (subject, run) = &runs[look.run];
-            let frames = run.frames.end() - run.frames.start() + 1;
-            let size = look.sample.curve.iter().map(length).sum::<f64>();
-            let [depth, size] = [look.depth, size].map(|length| length / look.height);
-            let at_rest = (self.rest).excuses(*subject, [run.size, look.depth], look.height);
-            let severity = severity(visible, depth, size, f64::from(frames) / take.fps());
-            let rank = Rank {
-                worst_frame: look.sample.frame,
-                depth: look.depth,
-                visible,
-                severity: if at_rest { 0.0 } else { severity },
-                at_rest,
-            };
-            let is_worse = |first: Rank| rank.severity > WORSE * first.severity;
-            if ranks[look.run].is_none_or(is_worse) {
-                ranks[look.run] = Some(rank);
-            }
-        }
-        Ok(ranks.into_iter().flatten().collect())
-    }
-
-    /// Gives each look its depth. Those that are then kept join the survey, in the order of the result.
-    fn measure<'a>(
-        &self,
-        (world, survey): (&mut World, &mut Survey),
-        stage: &mut Stage,
-        runs: &[(Subject, Run)],
-        looks: impl IntoIterator<Item = Look<'a>>,
-        keeps: impl Fn(&Look) -> bool,
-    ) -> Result<Vec<Look<'a>>> {
+        looks: impl Iterator<Item = Look<'a>>,
+        matters: impl Fn(usize, Rank) -> bool,
+    ) -> Result<Vec<(usize, Rank)>> {
         let mut by_moment = BTreeMap::<_, Vec<_>>::new();
-        for look in looks {
-            let moment = (look.seconds.to_bits(), runs[look.run].0.actors[0]);
+        for look @ (index, sample) in looks {
+            let (subject, run) = &self.runs[index];
+            let touch = run.touch_between_frames();
+            let seconds = (self.take).seconds_at(touch.map_or(sample.frame.into(), |(at, _)| at));
+            let moment = (seconds.to_bits(), subject.actors[0]);
             by_moment.entry(moment).or_default().push(look);
         }
-        let mut kept = Vec::new();
+        let (mut survey, mut surveyed) = (Survey::default(), Vec::new());
         for ((seconds, actor), looks) in by_moment {
             let mut gauge = Gauge::new(stage, self.sieve, f64::from_bits(seconds), actor)?;
-            for mut look in looks {
-                let (subject, ref run) = runs[look.run];
-                let curve = &look.sample.curve;
-                look.height = gauge.height(subject)?.into();
-                look.depth = f64::from(match run.contained {
-                    _ if subject.is_floor => look.sample.drift,
-                    Some(_) if curve.is_empty() => gauge.depth_inside(subject)?,
-                    _ => gauge.depth(subject, curve)?,
-                });
-                if keeps(&look) {
+            for look @ (index, sample) in looks {
+                let (subject, ref run) = self.runs[index];
+                let sounded = Sounded {
+                    look,
+                    height: gauge.height(subject)?.into(),
+                    depth: f64::from(match run.contained {
+                        _ if subject.is_floor => sample.drift,
+                        Some(_) if sample.curve.is_empty() => gauge.depth_inside(subject)?,
+                        _ => gauge.depth(subject, &sample.curve)?,
+                    }),
+                };
+                if matters(index, self.weigh(sounded, 1.0)) {
                     let points = match run.touch_between_frames() {
                         Some((_, point)) => vec![DVec3::from(point)],
-                        None => points_along(curve),
+                        None => points_along(&sample.curve),
                     };
-                    gauge.survey((world, survey), subject, &points, self.eye)?;
-                    kept.push(look);
+                    gauge.survey((world, &mut survey), subject, &points, self.eye)?;
+                    surveyed.push(sounded);
                 }
             }
         }
-        Ok(kept)
+        let seen = surveyed.into_iter().zip(survey.finish(world)?);
+        Ok((seen.map(|(one, visible)| (one.look.0, self.weigh(one, visible)))).collect())
+    }
+
+    fn weigh(
+        &self,
+        Sounded {
+            look: (index, sample),
+            depth,
+            height,
+        }: Sounded,
+        visible: f64,
+    ) -> Rank {
+        let (subject, run) = &self.runs[index];
+        let size = sample.curve.iter().map(length).sum::<f64>();
+        let is_within = subject.parts.filter(|_| !subject.is_floor);
+        let is_fold =
+            is_within.is_some_and(|parts| self.sieve.parts(subject.actors[0]).are_hinged(parts));
+        let most_depth = is_within.map_or(f64::INFINITY, |_| DEPTH_PER_LENGTH * size);
+        let frames = f64::from(run.frames.end() - run.frames.start() + 1);
+        let excess = self.rest.excess(*subject, [size, depth], height);
+        let severity = excess.map(|[size, depth]| {
+            let depth = depth.min(most_depth);
+            severity(
+                visible,
+                depth / height,
+                size / height,
+                frames / self.take.fps(),
+            )
+        });
+        Rank {
+            worst_frame: sample.frame,
+            depth,
+            visible,
+            severity: severity.unwrap_or(0.0) * if is_fold { FOLD } else { 1.0 },
+            at_rest: excess.is_none(),
+        }
     }
 }
 

@@ -10,6 +10,9 @@ use super::sieve::{Cloth, Sieve, length};
 use crate::report::{Crossing, Pair, Report};
 use crate::scene::Spawned;
 
+/// A run keeps at most this many evenly spaced frames.
+const MOST_SPREAD: u32 = 8;
+
 /// What clashes: two actors, two parts of one, or a part and the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject {
@@ -66,6 +69,9 @@ pub struct Run {
     pub longest: Sample,
     /// The frame with the most drift. A blade that sinks deeper has no longer a curve, but it has this.
     pub farthest: Sample,
+    /// Every `stride`th frame. The longest curve is often the most buried, and others show more.
+    spread: Vec<Sample>,
+    stride: u32,
     /// What drift is measured from.
     pub anchors: Option<Anchors>,
     /// The longest curve's length.
@@ -92,6 +98,8 @@ impl Run {
             frames: frame..=frame,
             longest: sample.clone(),
             farthest: sample,
+            spread: Vec::new(),
+            stride: 1,
             anchors: None,
             size: 0.0,
             size_on_springs: 0.0,
@@ -119,6 +127,7 @@ impl Run {
         }
         run.longest.curve = curve.into();
         run.farthest = run.longest.clone();
+        run.spread.push(run.longest.clone());
         run
     }
 
@@ -159,7 +168,24 @@ impl Run {
         (self.touch).filter(|_| self.size == 0.0 && self.contained.is_none())
     }
 
+    /// The kept frames that are nearest to a quarter and to three quarters of the way through it.
+    pub fn quartiles(&self) -> impl Iterator<Item = &Sample> {
+        let (first, last) = (*self.frames.start(), *self.frames.end());
+        let quarter = (last - first) / 4;
+        [first + quarter, last - quarter]
+            .into_iter()
+            .filter_map(|frame| {
+                (self.spread.iter()).min_by_key(|sample| sample.frame.abs_diff(frame))
+            })
+    }
+
     fn extend(&mut self, next: Self) {
+        let first = *self.frames.start();
+        if next.frames.end() - first >= MOST_SPREAD * self.stride {
+            self.stride *= 2;
+        }
+        self.spread.extend(next.spread);
+        (self.spread).retain(|sample| (sample.frame - first).is_multiple_of(self.stride));
         self.frames = *self.frames.start()..=*next.frames.end();
         if next.size > self.size {
             (self.size, self.longest) = (next.size, next.longest);

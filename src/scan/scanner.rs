@@ -243,8 +243,10 @@ impl Scan {
             sieve: &self.sieve,
             rest,
             eye: self.eye,
+            take,
+            runs: &runs,
         };
-        let ranks = ranker.rank(world, &mut tracker.stage, take, &runs)?;
+        let ranks = ranker.rank(world, &mut tracker.stage)?;
         let candidates = runs
             .iter()
             .zip(&ranks)
@@ -254,7 +256,7 @@ impl Scan {
                 severity: rank.severity,
                 at_rest: rank.at_rest,
             });
-        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take.fps(), &self.sieve);
+        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take, &self.sieve);
         for ((clash, rank), leader) in findings.clashes[first..].iter_mut().zip(ranks).zip(leaders)
         {
             clash.set_rank(rank);

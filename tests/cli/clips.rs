@@ -170,7 +170,7 @@ fn a_report_opens_the_added_clip_and_replaces_neither_it_nor_the_bone_map() {
     sandbox.run(&format!("{scan} page.html")).exits(1);
     let page = sandbox.read("page.html").replace("</span><span>", "");
     assert!(page.contains(
-        "occlide still.gltf --animation jab.anim --bone-map bones.map --self --clip jab"
+        "occlide still.gltf --animation jab.anim --bone-map bones.map --method exact --self --fps 5 --clip jab"
     ));
     for input in ["jab.anim", "bones.map"] {
         let before = sandbox.read(input);

@@ -89,7 +89,12 @@ fn hiding_a_prop_changes_nothing_for_the_rest() {
     sandbox.write("slot.gltf", models::puppet_with_a_slot().to_string());
     let scan = |hide: &str| -> Value {
         let scan = format!("scan slot.gltf --self --all-clips --fps 5 --json {hide}");
-        sandbox.run(&scan).exits(1).json()["clashes"].take()
+        let mut clashes = sandbox.run(&scan).exits(1).json()["clashes"].take();
+        // Events are numbered by rank, so each one that goes moves the rest up.
+        for clash in clashes.as_array_mut().unwrap() {
+            clash["event"].take();
+        }
+        clashes
     };
     let all = scan("");
     let pommel = json!([["upper_arm", "Dagger"]]);

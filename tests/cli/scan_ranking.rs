@@ -115,6 +115,31 @@ fn a_rest_pose_crossing_that_deepens_is_a_fault_though_its_curve_is_no_longer() 
 }
 
 #[test]
+fn the_worst_frame_is_one_in_which_the_clash_shows() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "bared.gltf",
+        planted::puppet_with_a_bared_heart().to_string(),
+    );
+    let scan = "scan bared.gltf --between Heart Spike --clips Turn --fps 10 --json";
+    let [ranked, plain] = ["", "--no-rank"].map(|flag| {
+        clash_of(
+            &sandbox.run(&format!("{scan} {flag}")).exits(1).json(),
+            "Spike",
+        )
+        .clone()
+    });
+    assert_eq!(
+        (&plain["worst_frame"], &plain["size"]),
+        (&json!(0), &ranked["size"])
+    );
+    assert!(
+        (7.0..19.0).contains(&number(&ranked["worst_frame"])) && number(&ranked["visible"]) > 0.6,
+        "{ranked}"
+    );
+}
+
+#[test]
 fn a_games_camera_decides_what_is_visible() {
     let sandbox = with_faulty_puppet();
     let visible = |flags: &str| {
@@ -232,6 +257,11 @@ fn a_floor_finds_what_sinks_and_spares_what_stands() {
         assert_near(&clash["depth"], height + 0.5);
         assert_near(&clash["size"], size);
     }
+    let both = sandbox
+        .run("scan slider.gltf --floor 0 --to 0 --json")
+        .json();
+    let events = ["left", "right"].map(|name| &clash_of(&both, name)["event"]);
+    assert_eq!(events, [1, 1]);
     sandbox
         .run("scan cube.gltf --floor 0 --ignore box")
         .exits(0);
@@ -264,6 +294,10 @@ fn materials_tell_an_outfit_from_the_skin_in_one_mesh() {
     assert!(
         table.contains("Body/Skin (forearm)") && table.contains("Body/Cloth (forearm)"),
         "{table}"
+    );
+    assert_eq!(
+        sandbox.run("info avatar.gltf --json").json()["materials"],
+        json!(["Skin", "Cloth"])
     );
     scan("--self --ignore material:Skin").exits(0);
     // This glob matches the bone `shin`, so it leaves the material `Skin` alone.

@@ -37,7 +37,7 @@ pub fn faulty_puppet() -> Value {
         let rod = prop(file, "Rod", FOOT, vec3(0.0, 1.0, 3.0), [0.12, 0.04]);
         prop(file, "Heart", HEAD, vec3(0.0, 1.25, 0.0), [0.08, 0.08]);
         prop(file, "Cuff", FOOT, vec3(0.75, 1.46, 0.012), [0.04, 0.045]);
-        let pin = prop(file, "Pin", FOOT, vec3(-0.295, 1.02, 0.01), [0.15, 0.01]);
+        let pin = prop(file, "Pin", HAND, vec3(-0.295, 1.02, 0.01), [0.15, 0.01]);
         let faults = [
             (SWORD, vec3(0.0, 1.71, 0.01)),
             (SHIN, vec3(0.0, 0.39, 0.0)),
@@ -56,6 +56,35 @@ pub fn faulty_puppet() -> Value {
         let [home, deep] = [0.0, 0.1].map(|way| file.places[pin] + Vec3::X * way);
         let push = file.moves(pin, "LINEAR", &[(0.0, home), (0.5, deep), (1.0, home)]);
         file.clip("Push", vec![push]);
+    })
+}
+
+/// In the clip `Turn`, a `Spike` is in the `Heart` throughout. At first it lies across it, along the longer
+/// curve, and the chest hides both. From 0.7 s the heart is out in the open, with the spike's tip in it. At
+/// 1.9 s the heart is back, and the curve has slid farthest.
+pub fn puppet_with_a_bared_heart() -> Value {
+    dressed_puppet(|file| {
+        let [hidden, bare] = [0.0, 1.0].map(|z| vec3(0.0, 1.25, z));
+        let heart = prop(file, "Heart", HEAD, hidden, [0.08, 0.08]);
+        let spike = prop(file, "Spike", FOOT, Vec3::Z * 3.0, [0.12, 0.03]);
+        let channels = [(heart, Vec3::ZERO), (spike, Vec3::X * 0.14)].map(|(node, shift)| {
+            let nudge = if node == spike {
+                vec3(0.0, 0.01, 0.005)
+            } else {
+                Vec3::ZERO
+            };
+            let keys = [
+                (0.0, hidden),
+                (0.7, bare + shift),
+                (1.9, hidden + 1.2 * shift),
+            ];
+            file.moves(
+                node,
+                "STEP",
+                &keys.map(|(time, place)| (time, place + nudge)),
+            )
+        });
+        file.clip("Turn", channels.into());
     })
 }
 

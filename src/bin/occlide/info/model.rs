@@ -25,6 +25,8 @@ pub struct Summary<'a> {
     meshes: Vec<Mesh<'a>>,
     clips: Vec<ClipRow<'a>>,
     joint_names: Vec<&'a str>,
+    /// Those that have a name.
+    materials: Vec<&'a str>,
     warnings: &'a [String],
 }
 
@@ -91,6 +93,9 @@ impl<'a> Summary<'a> {
             meshes,
             clips: clips::rows(model.clips()),
             joint_names: (joints.iter().map(|&node| &*data.skeleton.names[node])).collect(),
+            materials: (data.appearance.material_names.iter().map(String::as_str))
+                .filter(|name| !name.is_empty())
+                .collect(),
             warnings: model.warnings(),
         }
     }
@@ -135,6 +140,10 @@ impl<'a> Summary<'a> {
             "Closed",
         ];
         terminal::print_table(headings, meshes)?;
+        if !self.materials.is_empty() {
+            terminal::print("")?;
+            terminal::print(format!("Materials: {}", self.materials.join(", ")))?;
+        }
         clips::print_rows(&self.clips)?;
         if self.joints > 0 {
             terminal::print("")?;

@@ -80,7 +80,7 @@ impl Section<'_> {
             section {
                 p.summary.clean[faulty.is_empty()] { (printable(self.heading)) (table::summary(findings)) }
                 p.settings {
-                    @if let Some(take) = self.takes.first() { (take.fps()) " frames a second, from frame 0. " }
+                    @if let Some(take) = self.takes.first() { (take.fps()) " frames a second. " }
                     "Settings:" @for flag in findings.settings() { " " code { (printable(flag)) } }
                 }
                 @for hint in &findings.hints { p.hint { (printable(hint)) } }
