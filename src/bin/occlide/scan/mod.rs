@@ -19,10 +19,9 @@ pub use self::options::Args;
 use self::report::{Page, Scanned};
 use self::work::Work;
 #[cfg(feature = "demo")]
-#[allow(unused_imports)]
 pub use self::{
     options::FilterArgs,
-    table::{clip_title, summary},
+    table::{caveat, clip_title, frames, length, other_parts},
 };
 use crate::args::Global;
 use crate::files;

@@ -6,14 +6,18 @@ use std::sync::Arc;
 use occlide::scan::{Baseline, Clash, Findings, Row, Scan, Standing};
 use occlide::scene::Scene;
 
-use crate::scan::clip_title;
+use crate::scan::{self, clip_title, other_parts};
 use crate::terminal::printable;
 
 /// One event. Its words are fit to show.
 pub struct Entry {
     /// What crosses what.
     pub title: String,
+    /// The other parts that take part, if any do.
+    pub others: String,
     pub clip: String,
+    /// `frames` in words.
+    pub when: String,
     pub frames: Vec<RangeInclusive<u32>>,
     pub standing: Option<Standing>,
     pub note: Option<String>,
@@ -28,6 +32,8 @@ impl Entry {
         Self {
             title: printable(row.lead.labels(with_actors).join(" × ")),
             clip: printable(clip_title(clip, row.lead.clip_occurrence)),
+            others: printable(other_parts(row, with_actors)),
+            when: scan::frames(row),
             frames: row.frames(),
             standing: row.standing(),
             note: row.note().map(printable),
@@ -94,9 +100,14 @@ impl List {
     pub fn listed(&self) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let is_listed = |&index: &usize| {
-            let Entry { title, clip, .. } = &self.entries[index];
+            let Entry {
+                title,
+                others,
+                clip,
+                ..
+            } = &self.entries[index];
             let holds = |word| {
-                [title, clip]
+                [title, others, clip]
                     .iter()
                     .any(|text| text.to_lowercase().contains(word))
             };

@@ -1,17 +1,15 @@
 //! The review's rows.
 
-use std::ops::RangeInclusive;
-
 use egui::{Align, Color32, Frame, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use occlide::scan::{Clash, Standing};
 
 use super::theme;
+use crate::scan::{caveat, length};
 use crate::terminal::count;
 use crate::window::review::{Entry, List};
 
 /// Of a row that has yet to be seen.
 const GUESSED_HEIGHT: f32 = 56.0;
-const MOST_RANGES: usize = 4;
 
 /// Names wrap, so rows differ in height. Each is laid out only while it shows.
 #[derive(Default)]
@@ -85,9 +83,14 @@ fn row(ui: &mut Ui, list: &List, index: usize) {
             });
         });
         let small = |ui: &mut Ui, text: String| ui.label(RichText::new(text).small().color(faint));
+        if !entry.others.is_empty() {
+            small(ui, format!("also {}", entry.others));
+        }
+        let is_one = matches!(&entry.frames[..], [only] if only.start() == only.end());
+        let frames = format!("{} {}", if is_one { "frame" } else { "frames" }, entry.when);
         match entry.clip.is_empty() {
-            true => small(ui, frames(&entry.frames)),
-            false => small(ui, format!("{}, {}", entry.clip, frames(&entry.frames))),
+            true => small(ui, frames),
+            false => small(ui, format!("{}, {frames}", entry.clip)),
         };
         small(ui, figures(list.lead(index)));
         if let Some(note) = &entry.note {
@@ -103,31 +106,15 @@ fn standing(entry: &Entry) -> Option<(String, Color32)> {
     })
 }
 
-fn frames(runs: &[RangeInclusive<u32>]) -> String {
-    let words = |run: &RangeInclusive<u32>| match run.start() == run.end() {
-        true => run.start().to_string(),
-        false => format!("{}-{}", run.start(), run.end()),
-    };
-    let is_one = matches!(runs, [only] if only.start() == only.end());
-    let name = if is_one { "frame" } else { "frames" };
-    let more = if runs.len() > MOST_RANGES {
-        ", …"
-    } else {
-        ""
-    };
-    let listed = Vec::from_iter(runs.iter().take(MOST_RANGES).map(words));
-    format!("{name} {}{more}", listed.join(", "))
-}
-
 /// An older scan's JSON has only the size.
 fn figures(clash: &Clash) -> String {
     let figures = [
         (clash.severity).map(|severity| format!("severity {severity:.0}")),
-        clash.depth.map(|depth| format!("{depth:.3} deep")),
+        (clash.depth).map(|_| format!("{} deep", length(clash.depth))),
         (clash.visible).map(|share| format!("{:.0}% visible", 100.0 * share)),
-        (clash.size.filter(|_| clash.severity.is_none())).map(|size| format!("size {size:.3}")),
-        clash.between_frames.map(|_| "between frames".into()),
-        clash.spring_bones.then(|| "spring bones".into()),
+        (clash.size.filter(|_| clash.severity.is_none()))
+            .map(|_| format!("size {}", length(clash.size))),
+        caveat(clash).map(Into::into),
         clash.at_rest.then(|| "at rest".into()),
     ];
     Vec::from_iter(figures.into_iter().flatten()).join(" · ")
