@@ -84,9 +84,9 @@ fn an_attached_actor_is_dragged_saved_and_left_behind_by_its_carrier() {
     let (cube, ball) = program.wait_to_see("two solids", |screen| {
         screen.solid(BLUE).zip(screen.solid(YELLOW))
     });
-    desktop.drag(1, ball, [ball[0] + 60, ball[1]]);
+    desktop.drag(1, ball, [ball[0] - 100, ball[1]]);
     program.wait_to_see("the ball follow", |screen| {
-        screen.solid(YELLOW).filter(|now| now[0] > ball[0] + 40)
+        screen.solid(YELLOW).filter(|now| now[0] < ball[0] - 40)
     });
     let tied = &program.save("moved.json")["actors"][1];
     assert_eq!(

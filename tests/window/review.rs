@@ -27,10 +27,13 @@ fn scan_knight(desktop: &Desktop, flags: &str) -> (i32, Value) {
     (output.status.code().unwrap(), json)
 }
 
-/// The words after `occlide` in each row's command, in the report's order.
+/// The words after `occlide` in each row's command, unquoted, in the report's order.
 fn commands(desktop: &Desktop, report: &str) -> Vec<String> {
     let page = fs::read_to_string(desktop.path(report)).unwrap();
-    let page = page.replace("<span>", "").replace("</span>", "");
+    let page = page
+        .replace("<span>", "")
+        .replace("</span>", "")
+        .replace('\'', "");
     let commands = page.split(">occlide ").skip(1);
     commands
         .map(|rest| rest.split_once('<').unwrap().0.trim().into())
@@ -152,9 +155,7 @@ fn a_saved_scan_is_browsed_to_and_a_row_s_command_shows_the_same() {
     let (_, found) = scan_knight(&desktop, flags);
     fs::create_dir(desktop.path("scans")).unwrap();
     fs::write(desktop.path("scans/clumsy.json"), found.to_string()).unwrap();
-    let row = commands(&desktop, "report.html")
-        .remove(0)
-        .replace('\'', "");
+    let row = commands(&desktop, "report.html").remove(0);
 
     let mut program = Program::start(&desktop, "builtin:knight");
     desktop.xdotool("key ctrl+o");
