@@ -1,0 +1,151 @@
+"""The commands `occlide check` and `occlide scan`, as functions."""
+
+import json
+import math
+import os
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._errors import InputError
+from ._measure import check_precision
+
+Path: TypeAlias = str | os.PathLike[str]
+Method: TypeAlias = Literal["basic", "fitted", "exact"]
+Views: TypeAlias = Literal["camera", "z", "xyz"]
+
+
+def check(
+    path: Path,
+    *more: Path,
+    within: float | None = None,
+    depth: bool = False,
+    method: Method | None = None,
+    views: Views | None = None,
+    resolution: int | None = None,
+    contacts: bool = True,
+    containment: bool = True,
+    precision: float = 0.001,
+    animations: Path | Iterable[Path] = (),
+    bone_map: Path | None = None,
+    hide: str | Iterable[str] = (),
+    device: str | None = None,
+) -> list[dict[str, Any]]:
+    """Tests each scene of a scene file once, or the one scene that some model files make.
+
+    It gives what `occlide check --json` prints, and the keywords are that command's flags. A scene
+    that fails gives a dict with only `extras` and `error`, and the rest still run.
+    """
+    if within is not None and not 0 <= within < math.inf:
+        raise InputError(f"within must be finite and 0 or more, and not {within}")
+    if method in ("basic", "fitted") and (depth or within is not None):
+        raise InputError(f'within and depth need method="exact", and not "{method}"')
+    loading = _loading([path, *more], animations, bone_map, hide, device)
+    choices = _choices(method, views, resolution, contacts, containment, precision)
+    return [json.loads(line) for line in _native.check(loading, choices, within, depth)]
+
+
+def scan(
+    path: Path,
+    *more: Path,
+    start: float = 0.0,
+    end: float | None = None,
+    fps: float = 30.0,
+    self: bool = False,
+    swept: bool = False,
+    floor: float | None = None,
+    all_clips: bool = False,
+    clips: str | Iterable[str] = (),
+    between: Iterable[tuple[str, str]] = (),
+    ignore: str | Iterable[str] = (),
+    ignore_pairs: Iterable[tuple[str, str]] = (),
+    near: float | str | None = None,
+    min_size: float | None = None,
+    camera: str | None = None,
+    rank: bool = True,
+    baseline: Path | None = None,
+    method: Method | None = None,
+    views: Views | None = None,
+    resolution: int | None = None,
+    contacts: bool = True,
+    containment: bool = True,
+    precision: float = 0.001,
+    animations: Path | Iterable[Path] = (),
+    bone_map: Path | None = None,
+    hide: str | Iterable[str] = (),
+    device: str | None = None,
+) -> list[dict[str, Any]]:
+    """Tests each frame of each scene's animation, and finds the runs in which something clips.
+
+    It gives what `occlide scan --json` prints. The keywords are that command's flags, with `start`
+    and `end` for `--from` and `--to`. A scene that fails gives a dict as in `check`.
+    """
+    numbers = {"start": start, "end": end, "fps": fps, "floor": floor, "min_size": min_size}
+    for name, number in numbers.items():
+        if number is not None and not math.isfinite(number):
+            raise InputError(f"{name} must be finite, and not {number}")
+    job = {
+        "from": start,
+        "to": end,
+        "fps": fps,
+        "self": self,
+        "swept": swept,
+        "floor": floor,
+        "all_clips": all_clips,
+        "clips": _listed(clips),
+        "between": list(between),
+        "ignore": _listed(ignore),
+        "ignore_pairs": list(ignore_pairs),
+        "near": None if near is None else str(near),
+        "min_size": min_size,
+        "camera": camera,
+        "rank": rank,
+        "baseline": None if baseline is None else os.fspath(baseline),
+    }
+    loading = _loading([path, *more], animations, bone_map, hide, device)
+    choices = _choices(method, views, resolution, contacts, containment, precision)
+    # NumPy's scalars are not JSON until they are taken out.
+    text = json.dumps(job, default=lambda scalar: scalar.item())
+    return [json.loads(line) for line in _native.scan(loading, choices, text)]
+
+
+def _listed(values: Path | Iterable[Path]) -> list[Path]:
+    """One name stands for a list of one, and never for its letters."""
+    return [values] if isinstance(values, str | os.PathLike) else list(values)
+
+
+def _loading(
+    inputs: list[Path],
+    animations: Path | Iterable[Path],
+    bone_map: Path | None,
+    hide: str | Iterable[str],
+    device: str | None,
+) -> dict[str, Any]:
+    return {
+        "inputs": [os.fspath(path) for path in inputs],
+        "animations": _listed(animations),
+        "bone_map": bone_map,
+        "hide": _listed(hide),
+        "device": device,
+    }
+
+
+def _choices(
+    method: Method | None,
+    views: Views | None,
+    resolution: int | None,
+    contacts: bool,
+    containment: bool,
+    precision: float,
+) -> dict[str, Any]:
+    check_precision(precision)
+    if resolution is not None and resolution < 1:
+        raise InputError(f"resolution must be above 0, and not {resolution}")
+    return {
+        "method": method,
+        "views": views,
+        "resolution": resolution,
+        "contacts": contacts,
+        "containment": containment,
+        "precision": precision,
+    }

@@ -1,0 +1,56 @@
+//! Opening a device, and the one that `check`, `scan` and `measure` keep between calls.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use occlide::scene::Scene;
+use occlide::{Config, Settings, World};
+
+use crate::errors::{Call, DeviceError};
+
+/// The process that first opened a device.
+static OWNER: OnceLock<u32> = OnceLock::new();
+/// An empty world, with the `device` that it was asked for. Its pipelines take a second to make again.
+static SPARE: Mutex<Option<(Option<String>, World)>> = Mutex::new(None);
+
+/// A fork has none of the driver's threads, so it would wait for them for ever.
+pub fn is_forked() -> bool {
+    OWNER
+        .get()
+        .is_some_and(|&owner| owner != std::process::id())
+}
+
+pub fn refuse_fork() -> Call {
+    if is_forked() {
+        let message = "this process was forked after a device was opened; start it with multiprocessing's \"spawn\"";
+        return Err(DeviceError::new_err(message).into());
+    }
+    Ok(())
+}
+
+/// As in the `occlide` program, `OCCLIDE_VALIDATE=1` turns validation on.
+pub fn open(mut config: Config) -> Call<World> {
+    refuse_fork()?;
+    OWNER.get_or_init(std::process::id);
+    config.validation |= std::env::var_os("OCCLIDE_VALIDATE").is_some_and(|value| value == "1");
+    Ok(World::new(config)?)
+}
+
+/// An empty world with the default settings. Threads that ask at once get one each.
+pub fn borrow(device: &Option<String>) -> Call<World> {
+    refuse_fork()?;
+    let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if let Some((_, world)) = spare.filter(|(asked, _)| asked == device) {
+        return Ok(world);
+    }
+    let mut config = Config::default();
+    config.device.clone_from(device);
+    open(config)
+}
+
+/// Keeps a world for the next call. It must have no actors, probes or frames.
+pub fn give_back(device: Option<String>, mut world: World) -> Call {
+    Scene::default().remove_other_models(&mut world, 0)?;
+    *world.settings_mut() = Settings::default();
+    let _replaced = (SPARE.lock().unwrap_or_else(PoisonError::into_inner)).replace((device, world));
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! `occlide.Report`, which tells its answers in the data classes of `occlide._answers`.
+
+use occlide::{Bone, Event, Hit, Pair, ProbeResult, Spot, Verdict};
+use pyo3::call::PyCallArgs;
+use pyo3::prelude::*;
+
+type Object<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// What one frame found.
+#[pyclass(module = "occlide", frozen)]
+pub struct Report(pub occlide::Report);
+
+#[pymethods]
+impl Report {
+    /// Frames count from 0 as they are submitted.
+    #[getter]
+    fn frame(&self) -> u64 {
+        self.0.frame()
+    }
+
+    /// Whether every pair and probe has an answer.
+    #[getter]
+    fn is_complete(&self) -> bool {
+        self.0.is_complete()
+    }
+
+    /// "colliding", "separate" or "untested", for two actors in either order.
+    fn verdict(&self, a: u64, b: u64) -> &'static str {
+        name_of(self.0.verdict(a.into(), b.into()))
+    }
+
+    /// The test of two actors, if their boxes overlapped.
+    fn pair<'py>(&self, py: Python<'py>, a: u64, b: u64) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let found = self.0.pair(a.into(), b.into());
+        found.map(|one| pair(py, one)).transpose()
+    }
+
+    /// Every pair whose boxes overlapped.
+    #[getter]
+    fn pairs<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.pairs().iter().map(|one| pair(py, one)).collect()
+    }
+
+    /// The pairs that collide.
+    #[getter]
+    fn collisions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.collisions().map(|one| pair(py, one)).collect()
+    }
+
+    /// What has ended and begun since the last report.
+    #[getter]
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let known = self.0.events().iter().filter_map(|event| match *event {
+            Event::Began { a, b, .. } => Some(("began", u64::from(a), u64::from(b))),
+            Event::Ended { a, b, .. } => Some(("ended", a.into(), b.into())),
+            _ => None,
+        });
+        known.map(|fields| make(py, "Event", fields)).collect()
+    }
+
+    /// For each probe, its hits, nearest first, or None if it got no answer.
+    #[getter]
+    fn hits<'py>(&self, py: Python<'py>) -> PyResult<Vec<Option<Vec<Bound<'py, PyAny>>>>> {
+        let of_probe = |(index, result): (usize, &ProbeResult)| {
+            let hits = match (result, self.0.hits_along(index)) {
+                (ProbeResult::Untested, _) => return Ok(None),
+                (ProbeResult::Hit(first), []) => std::slice::from_ref(first),
+                (_, along) => along,
+            };
+            hits.iter().map(|one| hit(py, one).map(Some)).collect()
+        };
+        self.0.probes().iter().enumerate().map(of_probe).collect()
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "<occlide.Report of frame {} with {} collisions>",
+            self.0.frame(),
+            self.0.collisions().count()
+        )
+    }
+}
+
+fn name_of(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Separate => "separate",
+        Verdict::Colliding => "colliding",
+        Verdict::Untested => "untested",
+    }
+}
+
+fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object<'py> {
+    py.import("occlide._answers")?.call_method1(class, fields)
+}
+
+fn triple<T>(numbers: [T; 3]) -> (T, T, T) {
+    numbers.into()
+}
+
+fn spot<'py>(py: Python<'py>, spot: &Spot) -> Object<'py> {
+    make(
+        py,
+        "Spot",
+        (
+            spot.mesh,
+            spot.triangle,
+            triple(spot.barycentric),
+            triple(spot.in_bone),
+        ),
+    )
+}
+
+/// The bones of `a` and `b`, and the spots on them.
+fn sides<'a, 'py>(
+    py: Python<'py>,
+    bones: [&'a Bone; 2],
+    spots: Option<&[Spot; 2]>,
+) -> PyResult<([&'a str; 2], [Option<Bound<'py, PyAny>>; 2])> {
+    let side = |index: usize| spots.map(|spots| spot(py, &spots[index])).transpose();
+    Ok((bones.map(Bone::name), [side(0)?, side(1)?]))
+}
+
+fn pair<'py>(py: Python<'py>, pair: &Pair) -> Object<'py> {
+    let contacts = pair.contacts.iter().map(|one| {
+        let ([a, b], [on_a, on_b]) = sides(py, [&one.bone_a, &one.bone_b], Some(&one.spots))?;
+        make(
+            py,
+            "Contact",
+            (triple(one.point), triple(one.normal), a, b, on_a, on_b),
+        )
+    });
+    let impact = pair.impact.as_deref().map(|one| {
+        let ([a, b], [on_a, on_b]) = sides(py, [&one.bone_a, &one.bone_b], one.spots.as_ref())?;
+        make(
+            py,
+            "Impact",
+            (
+                one.fraction,
+                triple(one.point),
+                triple(one.normal),
+                a,
+                b,
+                on_a,
+                on_b,
+            ),
+        )
+    });
+    let near = pair.near.as_deref().map(|one| {
+        let ([a, b], [on_a, on_b]) = sides(py, [&one.bone_a, &one.bone_b], Some(&one.spots))?;
+        make(
+            py,
+            "Near",
+            (
+                one.distance,
+                triple(one.point_a),
+                triple(one.point_b),
+                a,
+                b,
+                on_a,
+                on_b,
+            ),
+        )
+    });
+    let penetration = (pair.penetration.as_deref()).map(|one| {
+        make(
+            py,
+            "Penetration",
+            (one.depth, triple(one.deepest), triple(one.push)),
+        )
+    });
+    let fields = (
+        u64::from(pair.a),
+        u64::from(pair.b),
+        name_of(pair.verdict),
+        pair.contained.map(u64::from),
+        contacts.collect::<PyResult<Vec<_>>>()?,
+        impact.transpose()?,
+        near.transpose()?,
+        penetration.transpose()?,
+    );
+    make(py, "Pair", fields)
+}
+
+fn hit<'py>(py: Python<'py>, hit: &Hit) -> Object<'py> {
+    let (point, normal) = (triple(hit.point), triple(hit.normal));
+    make(
+        py,
+        "Hit",
+        (
+            u64::from(hit.actor),
+            hit.bone.name(),
+            hit.distance,
+            point,
+            normal,
+            spot(py, &hit.spot)?,
+        ),
+    )
+}

@@ -1,0 +1,39 @@
+//! The keywords that choose how frames are tested.
+
+use occlide::{Method, Settings, Views};
+use pyo3::prelude::*;
+
+use crate::errors::{Call, invalid};
+
+/// `None` leaves a setting as it is.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Choices {
+    pub method: Option<String>,
+    pub views: Option<String>,
+    pub resolution: Option<u32>,
+    pub contacts: Option<bool>,
+    pub containment: Option<bool>,
+    pub precision: Option<f32>,
+}
+
+/// Reads one of the names that a scene file has for the same setting.
+fn named<T: serde::de::DeserializeOwned>(argument: &str, name: &Option<String>) -> Call<Option<T>> {
+    let read = serde_json::from_value(name.as_deref().into());
+    read.map_err(|error| invalid(format!("{argument}: {error}")))
+}
+
+impl Choices {
+    /// Changes nothing if a name is unknown.
+    pub fn apply(&self, settings: &mut Settings) -> Call {
+        let method: Option<Method> = named("method", &self.method)?;
+        let views: Option<Views> = named("views", &self.views)?;
+        settings.method = method.unwrap_or(settings.method);
+        settings.views = views.unwrap_or(settings.views);
+        settings.resolution = self.resolution.or(settings.resolution);
+        settings.contacts = self.contacts.unwrap_or(settings.contacts);
+        settings.containment = self.containment.unwrap_or(settings.containment);
+        settings.precision = self.precision.unwrap_or(settings.precision);
+        Ok(())
+    }
+}
