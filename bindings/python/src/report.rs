@@ -4,7 +4,7 @@ use occlide::{Bone, Event, Hit, Pair, ProbeResult, Spot, Verdict};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-type Object<'py> = PyResult<Bound<'py, PyAny>>;
+type Object<'py> = Bound<'py, PyAny>;
 
 /// What one frame found.
 #[pyclass(module = "occlide", frozen)]
@@ -30,26 +30,26 @@ impl Report {
     }
 
     /// The test of two actors, if their boxes overlapped.
-    fn pair<'py>(&self, py: Python<'py>, a: u64, b: u64) -> PyResult<Option<Bound<'py, PyAny>>> {
+    fn pair<'py>(&self, py: Python<'py>, a: u64, b: u64) -> PyResult<Option<Object<'py>>> {
         let found = self.0.pair(a.into(), b.into());
         found.map(|one| pair(py, one)).transpose()
     }
 
     /// Every pair whose boxes overlapped.
     #[getter]
-    fn pairs<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn pairs<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
         self.0.pairs().iter().map(|one| pair(py, one)).collect()
     }
 
     /// The pairs that collide.
     #[getter]
-    fn collisions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn collisions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
         self.0.collisions().map(|one| pair(py, one)).collect()
     }
 
     /// What has ended and begun since the last report.
     #[getter]
-    fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
         let known = self.0.events().iter().filter_map(|event| match *event {
             Event::Began { a, b, .. } => Some(("began", u64::from(a), u64::from(b))),
             Event::Ended { a, b, .. } => Some(("ended", a.into(), b.into())),
@@ -60,7 +60,7 @@ impl Report {
 
     /// For each probe, its hits, nearest first, or None if it got no answer.
     #[getter]
-    fn hits<'py>(&self, py: Python<'py>) -> PyResult<Vec<Option<Vec<Bound<'py, PyAny>>>>> {
+    fn hits<'py>(&self, py: Python<'py>) -> PyResult<Vec<Option<Vec<Object<'py>>>>> {
         let of_probe = |(index, result): (usize, &ProbeResult)| {
             let hits = match (result, self.0.hits_along(index)) {
                 (ProbeResult::Untested, _) => return Ok(None),
@@ -89,7 +89,7 @@ fn name_of(verdict: Verdict) -> &'static str {
     }
 }
 
-fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object<'py> {
+fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
     py.import("occlide._answers")?.call_method1(class, fields)
 }
 
@@ -97,7 +97,7 @@ fn triple<T>(numbers: [T; 3]) -> (T, T, T) {
     numbers.into()
 }
 
-fn spot<'py>(py: Python<'py>, spot: &Spot) -> Object<'py> {
+fn spot<'py>(py: Python<'py>, spot: &Spot) -> PyResult<Object<'py>> {
     make(
         py,
         "Spot",
@@ -115,12 +115,12 @@ fn sides<'a, 'py>(
     py: Python<'py>,
     bones: [&'a Bone; 2],
     spots: Option<&[Spot; 2]>,
-) -> PyResult<([&'a str; 2], [Option<Bound<'py, PyAny>>; 2])> {
+) -> PyResult<([&'a str; 2], [Option<Object<'py>>; 2])> {
     let side = |index: usize| spots.map(|spots| spot(py, &spots[index])).transpose();
     Ok((bones.map(Bone::name), [side(0)?, side(1)?]))
 }
 
-fn pair<'py>(py: Python<'py>, pair: &Pair) -> Object<'py> {
+fn pair<'py>(py: Python<'py>, pair: &Pair) -> PyResult<Object<'py>> {
     let contacts = pair.contacts.iter().map(|one| {
         let ([a, b], [on_a, on_b]) = sides(py, [&one.bone_a, &one.bone_b], Some(&one.spots))?;
         make(
@@ -181,7 +181,7 @@ fn pair<'py>(py: Python<'py>, pair: &Pair) -> Object<'py> {
     make(py, "Pair", fields)
 }
 
-fn hit<'py>(py: Python<'py>, hit: &Hit) -> Object<'py> {
+fn hit<'py>(py: Python<'py>, hit: &Hit) -> PyResult<Object<'py>> {
     let (point, normal) = (triple(hit.point), triple(hit.normal));
     make(
         py,
