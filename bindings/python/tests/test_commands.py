@@ -79,7 +79,7 @@ def test_scan(tmp_path: Path, keywords: dict[str, Any], flags: str) -> None:
 def test_scan_goes_by_a_baseline(tmp_path: Path) -> None:
     scenes, baseline = write_scenes(tmp_path, duel(0)), tmp_path / "known.jsonl"
     flags = ["--to", 2, "--fps", 3]
-    command("scan", scenes, *flags, "--write-baseline", baseline)
+    command("scan", scenes, *flags, "--baseline", baseline, "--update-baseline")
     found = occlide.scan(scenes, end=2, fps=3, baseline=baseline)
     assert found == command("scan", scenes, *flags, "--baseline", baseline)
     assert found != occlide.scan(scenes, end=2, fps=3)

@@ -22,8 +22,8 @@ def test_a_small_cube_around_a_large_one(width: type, far: float) -> None:
     colliding, depth, distance = occlide.measure((CORNERS + far).astype(width), FACES, small, FACES)
 
     gaps = np.linalg.norm(np.maximum(np.abs(centres) - 0.6, 0), axis=1)
-    # The small cube's point nearest the centre is the deepest in the large one.
-    buried = np.maximum(0.5 - np.maximum(np.abs(centres) - 0.1, 0).max(axis=1), 0)
+    # The point of the small cube's surface that is nearest the centre is the deepest.
+    buried = np.maximum(0.5 - np.abs(np.abs(centres).max(axis=1) - 0.1), 0)
     assert 30 < colliding.sum() < 120 and colliding.dtype == np.bool_
     np.testing.assert_array_equal(colliding, gaps == 0)
     np.testing.assert_allclose(distance, gaps, atol=1e-5)
