@@ -24,7 +24,7 @@ const STILL: f32 = 0.005;
 /// Another frame is the worst only if it is this many times as severe.
 const WORSE: f64 = 1.25;
 /// Where less of a clash shows than this, frames in which more may show are tried.
-const MOSTLY_VISIBLE: f64 = 0.6;
+const MOSTLY_VISIBLE: f64 = 0.5;
 /// A crossing of the rest pose is no worse while it stays within this factor and this share of the height.
 const REST_DEPTH: (f64, f64) = (1.25, 0.005);
 const REST_SIZE: (f64, f64) = (2.0, 0.05);

@@ -168,12 +168,14 @@ impl Run {
         (self.touch).filter(|_| self.size == 0.0 && self.contained.is_none())
     }
 
-    /// The kept frames that are nearest to a quarter and to three quarters of the way through it.
+    /// The kept frames that are nearest to a quarter and to three quarters of the way through it. A
+    /// short run has none.
     pub fn quartiles(&self) -> impl Iterator<Item = &Sample> {
         let (first, last) = (*self.frames.start(), *self.frames.end());
         let quarter = (last - first) / 4;
         [first + quarter, last - quarter]
             .into_iter()
+            .filter(move |_| quarter > 0)
             .filter_map(|frame| {
                 (self.spread.iter()).min_by_key(|sample| sample.frame.abs_diff(frame))
             })

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, Owned, Timeline};
 
 /// Along a side of a tile.
-const PIXELS: u32 = 64;
+const PIXELS: u32 = 32;
 /// In one render pass.
 const MOST_TILES: usize = 128;
 /// In one sight.
