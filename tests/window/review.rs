@@ -5,7 +5,9 @@ use std::fs;
 use serde_json::Value;
 
 use crate::desktop::Desktop;
-use crate::picture::{Area, COLLIDING, CROSSING, Colour, GLOW, Picture, Point, STRIPES, is_about};
+use crate::picture::{
+    Area, COLLIDING, CROSSING, Colour, GLOW, Picture, Point, SCENE, STRIPES, is_about,
+};
 use crate::program::{OCCLIDE, Program};
 
 const PANEL: Area = [895..1195, 40..585];
@@ -91,13 +93,12 @@ fn a_clash_is_found_visited_accepted_and_taken_back() {
     program.wait_to_read("review: looking at");
     assert_shows(&mut program, &rows[1], "second.json");
     // A drag on the character turns the camera, and leaves the character where it was scanned.
+    let crossing = desktop.screen().find(CROSSING, SCENE);
     desktop.drag(1, [576, 320], [700, 320]);
-    let turned = program.wait("the camera to turn", |program| {
-        let [before, now] = ["second.json", "turned.json"].map(|name| desktop.path(name));
-        let _ = fs::remove_file(now);
-        let before: Value = serde_json::from_slice(&fs::read(before).unwrap()).unwrap();
-        Some(program.save("turned.json")).filter(|now| now != &before)
+    program.wait_to_see("the camera turn", |screen| {
+        (screen.find(CROSSING, SCENE) != crossing).then_some(())
     });
+    let turned = program.save("turned.json");
     assert_eq!(turned["actors"][0].get("position"), None, "{turned}");
     desktop.xdotool("key Up");
     program.wait_to_read("review: looking at");
