@@ -131,8 +131,8 @@ fn a_clash_is_found_visited_accepted_and_taken_back() {
     assert_eq!(fs::read(desktop.path(BASELINE)).unwrap(), written);
 
     // A second acceptance keeps the first, and undoing it restores the file.
-    desktop.xdotool("key Down");
-    program.enter_path("a", "too");
+    // The arrow shares a frame with the dialog's key, and the note must still get the typing.
+    program.enter_path("--delay 0 Down a", "too");
     program.wait_to_read("Accepted");
     assert_ne!(fs::read(desktop.path(BASELINE)).unwrap(), written);
     program.wait_for_dialog(false);

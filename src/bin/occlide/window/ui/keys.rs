@@ -1,6 +1,6 @@
 //! What each key does.
 
-use egui::{Event, Key, Modifiers, Ui};
+use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 use occlide::Method;
 
 use super::dialog::Dialog;
@@ -69,6 +69,8 @@ pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bo
     }
     if let Some(opener) = opener {
         ui.input_mut(|input| forget_commands(&mut input.events, opener));
+        // An arrow among those keys would carry the keyboard on to the dialog's second field.
+        ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
     }
     wants_to_quit
 }
