@@ -59,13 +59,16 @@ fn land_blows(
         let Some((side, impact)) = collision.side_of(*sword).zip(collision.impact) else {
             continue;
         };
-        if let Some(spots) = impact.spots.filter(|_| !knight.has_struck) {
+        // A blade that starts inside its victim has no first spot, but it may cross the skin now.
+        let crossing = collision.contacts.first().map(|one| (one.bones, one.spots));
+        let touch = impact.spots.map(|spots| (impact.bones, spots)).or(crossing);
+        if let Some((bones, spots)) = touch.filter(|_| !knight.has_struck) {
             knight.has_struck = true;
             score.blows += 1;
             commands.trigger(Landed {
                 what: "a blow",
                 colour: Color::srgb(1.0, 0.05, 0.05),
-                bone: impact.bones[1 - side],
+                bone: bones[1 - side],
                 spot: spots[1 - side],
             });
         }
