@@ -6,7 +6,7 @@ use std::sync::Arc;
 use occlide::scene::{Scene, Spawned};
 use occlide::unstable::model_data;
 
-use super::touches::Rules;
+use super::rules::Rules;
 use crate::render::Hatch;
 
 /// For the first side of a clash, and the second.

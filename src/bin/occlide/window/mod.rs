@@ -21,6 +21,7 @@ mod panel_painter;
 mod prints;
 mod questions;
 mod review;
+mod rules;
 mod script;
 mod side_tests;
 mod sinking;

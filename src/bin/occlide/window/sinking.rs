@@ -4,7 +4,7 @@ use occlide::scene::{Scene, Spawned};
 use occlide::unstable::{Crossing, sunk_parts};
 use occlide::{Actors, Result};
 
-use super::touches::Rules;
+use super::rules::Rules;
 
 /// One part of one actor.
 pub struct Sunk {

@@ -5,110 +5,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use occlide::scan::{Clash, Options};
 use occlide::scene::{Scene, Spawned};
-use occlide::unstable::{Crossing, Sieve, crossings, model_data};
+use occlide::unstable::{Crossing, crossings, model_data};
 use occlide::{Report, Verdict};
 
 use super::hatching::Region;
+use super::rules::{Between, Rules};
 use super::sinking::Sunk;
 use crate::terminal::printable;
-
-/// What a clash is between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Between {
-    Actors([usize; 2]),
-    /// An actor, and two of its parts in order.
-    Parts(usize, [usize; 2]),
-    /// An actor, and the part of it that is below the floor.
-    Floor(usize, usize),
-}
-
-impl Between {
-    pub fn parts(actor: usize, [one, other]: [usize; 2]) -> Self {
-        Self::Parts(actor, [one.min(other), one.max(other)])
-    }
-
-    pub fn of(clash: &Clash) -> Self {
-        match (clash.actors, clash.nodes.first()) {
-            ([a, _], Some(&[part, _])) if clash.floor.is_some() => Self::Floor(a, part),
-            ([a, b], Some(&parts)) if a == b => Self::parts(a, parts),
-            (actors, _) => Self::Actors(actors),
-        }
-    }
-
-    fn new([a, b]: [usize; 2], bones: [usize; 2]) -> Self {
-        match a == b {
-            true => Self::parts(a, bones),
-            false => Self::Actors([a, b]),
-        }
-    }
-
-    pub fn actors(self) -> [usize; 2] {
-        match self {
-            Self::Actors(actors) => actors,
-            Self::Parts(actor, _) | Self::Floor(actor, _) => [actor; 2],
-        }
-    }
-}
 
 /// Where two bones touch or, within one actor, two parts.
 pub struct Touch {
     pub between: Between,
     pub point: [f64; 3],
     pub label: String,
-}
-
-/// Each actor's model and scale, which is all of a scene that a sieve depends on.
-type Cast = Vec<(u64, [f32; 3])>;
-
-/// Which crossings count, and which of those are marked.
-#[derive(Default)]
-pub struct Rules {
-    options: Options,
-    /// If there are any, nothing else is marked.
-    chosen: Vec<Between>,
-    sieve: Option<(Cast, Sieve)>,
-    revision: u64,
-}
-
-impl Rules {
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
-    pub fn set_options(&mut self, options: Options) {
-        (self.options, self.sieve) = (options, None);
-        self.revision += 1;
-    }
-
-    pub fn choose(&mut self, chosen: Vec<Between>) {
-        self.revision += u64::from(chosen != self.chosen);
-        self.chosen = chosen;
-    }
-
-    pub fn has_choice(&self) -> bool {
-        !self.chosen.is_empty()
-    }
-
-    pub fn marks(&self, between: Between) -> bool {
-        self.chosen.is_empty() || self.chosen.contains(&between)
-    }
-
-    /// Changes whenever they do.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    /// Making one takes a while, so it waits for the first crossing, and is kept.
-    pub fn sieve(&mut self, scene: &Scene) -> &Sieve {
-        let cast = (scene.actors.iter())
-            .map(|actor| (model_data(&actor.model).serial, actor.transform.scale));
-        self.sieve
-            .take_if(|(known, _)| !cast.clone().eq(known.iter().copied()));
-        let new = || (cast.collect(), Sieve::new(&self.options, scene));
-        &self.sieve.get_or_insert_with(new).1
-    }
 }
 
 /// A crossing that counts, with its actors and their bones or, within one actor, its parts.
@@ -176,7 +86,7 @@ impl Touches {
             };
             let is_contained = pair.contained.is_some();
             // One actor inside another has no crossing by which `--between` could pick it.
-            let is_picked = !is_contained || rules.options.between.is_empty();
+            let is_picked = !is_contained || rules.options().between.is_empty();
             let counts = crossed.get(&actors).copied().unwrap_or(a != b && is_picked);
             let is_excused = pair.verdict == Verdict::Colliding && !counts;
             let verdict = match is_excused {
@@ -211,7 +121,7 @@ impl Touches {
             return;
         }
         rules.sieve(scene);
-        let Some((_, sieve)) = &rules.sieve else {
+        let Some(sieve) = rules.made_sieve() else {
             return;
         };
         let mut firsts = BTreeMap::new();

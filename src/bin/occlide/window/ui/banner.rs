@@ -3,7 +3,7 @@
 use occlide::Verdict;
 
 use crate::terminal::count;
-use crate::window::touches::Between;
+use crate::window::rules::Between;
 use crate::window::workbench::Workbench;
 
 /// Its words and what they amount to, once there is a report.

@@ -9,7 +9,8 @@ use crate::terminal::count;
 use crate::window::gauges::Gauge;
 use crate::window::inspection::view_names;
 use crate::window::questions::Questions;
-use crate::window::touches::{Between, Sifted};
+use crate::window::rules::Between;
+use crate::window::touches::Sifted;
 use crate::window::workbench::Workbench;
 
 /// The results keep this height, so that the controls below them stand still.

@@ -8,7 +8,7 @@ use super::state::{Document, Workbench};
 use crate::args::Global;
 use crate::window::options::Args;
 use crate::window::review::Reopened;
-use crate::window::touches::Between;
+use crate::window::rules::Between;
 
 impl Workbench {
     /// Loads what the flags name, and obeys them.

@@ -1,4 +1,4 @@
-//! Undo and redo. A step holds what it replaced, and taking it gives the step that leads back.
+//! What can be undone and redone. A step holds what it replaced, and taking it gives the step that leads back.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,12 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 use occlide::Settings;
 
-use super::state::{Document, Workbench};
 use crate::files::{Kind, OutputFile};
 use crate::terminal::printable;
 use crate::window::orbit::Orbit;
 use crate::window::questions::Questions;
 use crate::window::script::Script;
 use crate::window::source::Source;
-use crate::window::stage::Stage;
 
 /// A step keeps its scene's models in memory, so older ones are dropped.
 const MOST_STEPS: usize = 100;
@@ -22,19 +20,19 @@ const MOST_STEPS: usize = 100;
 #[derive(Default)]
 pub struct History {
     /// Oldest first.
-    done: VecDeque<Step>,
-    undone: Vec<Step>,
+    pub(super) done: VecDeque<Step>,
+    pub(super) undone: Vec<Step>,
     /// Whether an edit belongs to the last step, as each frame of a drag does.
-    is_within_step: bool,
+    pub(super) is_within_step: bool,
 }
 
-struct Step {
+pub(super) struct Step {
     /// Such as `hiding Helmet`.
-    name: String,
-    earlier: Earlier,
+    pub name: String,
+    pub earlier: Earlier,
 }
 
-enum Earlier {
+pub(super) enum Earlier {
     Scene(Box<Script>),
     /// Another scene was open.
     Document(Box<Script>, Box<Setting>),
@@ -42,12 +40,12 @@ enum Earlier {
 }
 
 /// What a document has besides its scene.
-struct Setting {
-    source: Source,
-    home: Option<PathBuf>,
-    settings: Settings,
-    questions: Questions,
-    orbit: Orbit,
+pub(super) struct Setting {
+    pub source: Source,
+    pub home: Option<PathBuf>,
+    pub settings: Settings,
+    pub questions: Questions,
+    pub orbit: Orbit,
 }
 
 /// A change to a baseline's bytes. With `None`, there is no such file.
@@ -71,7 +69,7 @@ impl Rewrite {
     }
 
     /// Makes it, unless somebody else has changed the file. Returns the change that leads back.
-    fn make(&self) -> Result<Self> {
+    pub(super) fn make(&self) -> Result<Self> {
         let Self { path, from, to } = self;
         ensure!(
             Self::bytes_of(path)? == *from,
@@ -107,7 +105,7 @@ impl History {
         self.undone.last().map(|step| &*step.name)
     }
 
-    fn add(&mut self, name: String, earlier: Earlier) {
+    pub(super) fn add(&mut self, name: String, earlier: Earlier) {
         let name = printable(name);
         log::info!("{name}");
         self.undone.clear();
@@ -115,104 +113,5 @@ impl History {
             self.done.pop_front();
         }
         self.done.push_back(Step { name, earlier });
-    }
-}
-
-impl Workbench {
-    /// Makes a change to the scene that can be undone. One that fails leaves no step.
-    pub(super) fn undoable(
-        &mut self,
-        name: String,
-        change: impl FnOnce(&mut Self) -> occlide::Result<()>,
-    ) -> occlide::Result<()> {
-        let before = (!self.history.is_within_step).then(|| self.stage.script().clone());
-        change(self)?;
-        if let Some(script) = before {
-            self.history.add(name, Earlier::Scene(script.into()));
-        }
-        self.history.is_within_step = true;
-        Ok(())
-    }
-
-    /// The same for a change that opens another scene.
-    pub(super) fn undoable_opening(
-        &mut self,
-        name: String,
-        change: impl FnOnce(&mut Self) -> occlide::Result<()>,
-    ) -> occlide::Result<()> {
-        let before = self.whole_document();
-        change(self)?;
-        self.history.add(name, before);
-        Ok(())
-    }
-
-    /// The same for a change to a baseline.
-    pub(super) fn undoable_rewrite(&mut self, name: String, rewrite: Rewrite) -> Result<()> {
-        self.history.add(name, Earlier::Baseline(rewrite.make()?));
-        self.history.end_step();
-        Ok(())
-    }
-
-    pub fn undo(&mut self) {
-        if let Some(step) = self.history.done.pop_back() {
-            let back = self.take(step, "Undid");
-            self.history.undone.extend(back);
-        }
-    }
-
-    pub fn redo(&mut self) {
-        if let Some(step) = self.history.undone.pop() {
-            let back = self.take(step, "Redid");
-            self.history.done.extend(back);
-        }
-    }
-
-    /// A step that cannot be taken is dropped, so that those before it can be.
-    fn take(&mut self, Step { name, earlier }: Step, verb: &str) -> Option<Step> {
-        self.history.end_step();
-        let back = self.go_back_to(earlier);
-        let earlier = self.attempt(back)?;
-        self.tell(format!("{verb} {name}"));
-        Some(Step { name, earlier })
-    }
-
-    fn go_back_to(&mut self, earlier: Earlier) -> Result<Earlier> {
-        match earlier {
-            Earlier::Scene(script) => {
-                let now = Earlier::Scene(self.stage.script().clone().into());
-                let keeps_cast = script.scene.actors.len() == self.stage.cast().len();
-                let stage = self.stage.with_script(*script)?;
-                self.restage(stage, self.selected.filter(|_| keeps_cast))?;
-                Ok(now)
-            }
-            Earlier::Document(script, setting) => {
-                let now = self.whole_document();
-                self.open_document(Document {
-                    stage: Stage::new(*script)?,
-                    source: setting.source,
-                    home: setting.home,
-                    settings: setting.settings,
-                    questions: setting.questions,
-                    orbit: setting.orbit,
-                })?;
-                Ok(now)
-            }
-            Earlier::Baseline(rewrite) => {
-                let back = rewrite.make()?;
-                self.judge_review();
-                Ok(Earlier::Baseline(back))
-            }
-        }
-    }
-
-    fn whole_document(&self) -> Earlier {
-        let setting = Setting {
-            source: self.source.clone(),
-            home: self.home.clone(),
-            settings: self.settings.clone(),
-            questions: self.questions,
-            orbit: self.orbit,
-        };
-        Earlier::Document(self.stage.script().clone().into(), setting.into())
     }
 }

@@ -8,6 +8,7 @@ mod history;
 mod picture;
 mod reviewing;
 mod state;
+mod undoing;
 
 pub use self::frame::Request;
 pub use self::picture::SOLID_COLOURS;

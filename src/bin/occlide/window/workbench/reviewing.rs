@@ -11,10 +11,10 @@ use occlide::{Method, Settings};
 use super::history::Rewrite;
 use super::state::Workbench;
 use crate::window::review::{Job, List, News, Reopened, Review, Worker, is_same_cast};
+use crate::window::rules::Between;
 use crate::window::script::Script;
 use crate::window::source::Source;
 use crate::window::tool::Tool;
-use crate::window::touches::Between;
 
 impl Workbench {
     /// Sets the panel's switches as suits the scene: one actor is scanned against itself.

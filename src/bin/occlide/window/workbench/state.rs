@@ -21,11 +21,12 @@ use crate::window::marks::Marks;
 use crate::window::orbit::Orbit;
 use crate::window::questions::Questions;
 use crate::window::review::{Desk, Reopened};
+use crate::window::rules::Rules;
 use crate::window::source::{Loaded, Source};
 use crate::window::stage::Stage;
 use crate::window::timings::Timings;
 use crate::window::tool::Tool;
-use crate::window::touches::{Rules, Touches};
+use crate::window::touches::Touches;
 use crate::window::trail::Trail;
 
 /// A line for the user, which stays until it is dismissed or replaced.
