@@ -21,8 +21,7 @@ impl Actors {
         clip: impl Into<ClipKey<'a>>,
         seconds: f64,
     ) -> Result<()> {
-        let clip = self.model(actor)?.find_clip(clip)?;
-        self.blend(actor, &[Track::new(clip, seconds, 1.0)])
+        self.blend(actor, &[self.track(actor, clip.into(), seconds)?])
     }
 
     /// As [`play`](Self::play), with the time wrapped by the clip's duration.
@@ -32,8 +31,13 @@ impl Actors {
         clip: impl Into<ClipKey<'a>>,
         seconds: f64,
     ) -> Result<()> {
-        let clip = self.model(actor)?.find_clip(clip)?;
-        self.blend(actor, &[Track::new(clip, seconds, 1.0).looped()])
+        self.blend(actor, &[self.track(actor, clip.into(), seconds)?.looped()])
+    }
+
+    fn track(&self, actor: ActorId, clip: ClipKey, seconds: f64) -> Result<Track> {
+        let model = self.model(actor)?;
+        check_time(seconds)?;
+        Ok(Track::new(model.find_clip(clip)?, seconds, 1.0))
     }
 
     /// Poses an actor by several clips at once. The weights are scaled to sum to one.
@@ -50,7 +54,7 @@ impl Actors {
         } in tracks
         {
             actor.model.clips()[actor.model.find_clip(clip)?].fetch()?;
-            require!(seconds.is_finite(), "the time {seconds} is not finite");
+            check_time(seconds)?;
             require!(
                 (0.0..=limits::REACH).contains(&weight),
                 "the weight {weight} is negative or not finite"
@@ -228,4 +232,9 @@ impl Actors {
 /// A column-major matrix in world space, from one that is relative to a position.
 pub(super) fn in_world(position: DVec3, relative: Affine3A) -> [f64; 16] {
     glam::DMat4::from(DAffine3::from_translation(position) * relative.as_daffine3()).to_cols_array()
+}
+
+fn check_time(seconds: f64) -> Result<()> {
+    require!(seconds.is_finite(), "the time {seconds} is not finite");
+    Ok(())
 }

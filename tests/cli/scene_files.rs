@@ -189,6 +189,7 @@ fn mutated_scenes_never_panic() {
     let mut random = fastrand::Rng::with_seed(3);
     let clean: Vec<char> = format!("{0}\n{0:#}", scene_with_every_key())
         .replace("builtin:knight", "puppet.gltf")
+        .replace("knight", "puppet")
         .chars()
         .collect();
     let (mut loaded, mut refused) = (0, 0);

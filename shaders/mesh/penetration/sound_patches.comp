@@ -83,7 +83,9 @@ void main() {
     uint row = target.first_row + run.next * SOUNDING_ROWS;
     frame[row] = item;
     frame[row + 1u] = row_of(query.point, nearest);
-    store_verdict(row, is_outside ? -depth : depth, 0u);
-    Run doubt = reserve_for(item.x, uint(!is_outside && (is_nearest || !seems_buried)), arguments.in_doubt);
+    bool is_in_doubt = !is_outside && (is_nearest || !seems_buried);
+    Run doubt = reserve_for(item.x, uint(is_in_doubt), arguments.in_doubt);
     if (has_room(doubt)) frame[arguments.in_doubt.first_row + doubt.next] = uvec4(item.x, row, groups, 0u);
+    // Without room the pair has no answer, and its patch must not go on splitting as if it were buried.
+    store_verdict(row, is_in_doubt && !has_room(doubt) ? -HUGE : is_outside ? -depth : depth, 0u);
 }
