@@ -14,7 +14,7 @@ pub use crate::model::source::Joint;
 pub use crate::model::surface::{Influence, Mesh, Morph, Surface};
 pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
-pub use crate::report::{Crossing, DepthImages};
+pub use crate::report::{Crossing, DepthImages, TriangleTouch};
 #[cfg(feature = "scan")]
 pub use crate::scan::{floor::sunk_parts, parts::Parts, sieve::Sieve};
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
@@ -29,9 +29,29 @@ pub fn crossings(report: &Report) -> &[Crossing] {
     &report.crossings
 }
 
+/// Every touch of a frame that was asked for them, sorted by actors and time.
+pub fn touches(report: &Report) -> &[TriangleTouch] {
+    &report.touches
+}
+
 /// The depth images of a frame that was asked for them.
 pub fn depth_images(report: &Report) -> Option<&DepthImages> {
     report.depth_images.as_ref()
+}
+
+/// Whether a frame with these settings tests any two of a scene's actors against each other.
+#[cfg(feature = "scene")]
+pub fn tests_a_pair(scene: &crate::scene::Scene, settings: &Settings) -> bool {
+    let with_riders = settings.diagnostics.tests_riders;
+    (scene.actors.iter().enumerate()).any(|(index, one)| {
+        (scene.actors[..index].iter()).any(|other| one.meets(other, with_riders))
+    })
+}
+
+/// Gives a lone humanoid that has no clips the one that a scan would play.
+#[cfg(feature = "scan")]
+pub fn add_range_of_motion(scene: &mut crate::scene::Scene) -> Result<()> {
+    scene.add_range_of_motion()
 }
 
 /// What only tools and tests ask of a frame.
@@ -59,7 +79,7 @@ pub fn pose_all(actors: &mut Actors) -> Result<()> {
 
 /// What it takes to skin an actor.
 pub struct Posed<'a> {
-    /// The actor's position.
+    /// The actor's position, or a point near its geometry if that lies far from it.
     pub position: glam::DVec3,
     /// Each joint's matrix, from bind space to the world's axes at that position.
     pub palette: &'a [glam::Affine3A],

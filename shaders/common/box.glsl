@@ -14,6 +14,7 @@ struct Box {
 };
 
 const Box EMPTY_BOX = Box(vec3(HUGE), vec3(-HUGE));
+const Box EVERYWHERE = Box(vec3(-HUGE), vec3(HUGE));
 
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }

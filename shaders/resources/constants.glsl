@@ -45,6 +45,12 @@ const uint PUSH_SCALE = 0x4000000u;
 // The length has a unit that is this many times larger.
 const uint CURVE_UNITS = 64u;
 
+// Lavapipe silently ends an invocation's loops after 65,535 rounds. These keep one sounding within that.
+// One that needs more is surveyed instead, by an invocation for every `SURVEY_NODES` nodes of the tree.
+const uint MOST_CLUSTERS = 300u;
+const uint MOST_OPEN_EDGES = 16384u;
+const uint SURVEY_NODES = 64u;
+
 // A triangle is one word: its corners among its cluster's vertices, and then its part in containment.
 const uint CORNER_BITS = 7u;
 const uint OPEN_EDGES_SHIFT = 21u;
@@ -77,6 +83,8 @@ const uint ACTOR_MORPHED = 2u;
 const uint ACTOR_BOUNDED_WHOLE = 4u;
 // Its bounds come from its vertices, and not from its joints.
 const uint ACTOR_BOUNDED_BY_VERTICES = 8u;
+// It has no inside, and what has passed behind its faces is buried.
+const uint ACTOR_SURFACE_ONLY = 16u;
 
 // Bits of the flags of a pair or a probe.
 const uint SURFACES_CROSS = 1u;

@@ -22,6 +22,8 @@ Actor load_actor(uint index) {
     return Actor(a.x, a.y, a.z, a.w, b.x, index, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w);
 }
 
+bool is_surface_only(Actor actor) { return (actor.flags & ACTOR_SURFACE_ONLY) != 0u; }
+
 mat3x4 joint_matrix(Actor actor, uint joint) { return frame_matrix(actor.palette_row + 3u * joint); }
 
 struct MeshState {

@@ -16,6 +16,7 @@ use super::frame::upload::upload_records;
 use super::mesh::contacts::Contacts;
 use super::mesh::containment::Containment;
 use super::mesh::penetration::Depths;
+use super::mesh::push::Pushes;
 use super::mesh::{creases, crossings, distance, probes, sweeps};
 use super::resources::arguments::Verdicts;
 use super::resources::kernels::RESOLVE;
@@ -36,7 +37,10 @@ pub(super) struct Outputs {
     pub queries: Option<Queries>,
     pub contacts: Option<Contacts>,
     pub depths: Option<Depths>,
+    /// Of the pairs that are in touch when their motion starts.
+    pub first_pushes: Option<Pushes>,
     pub meetings: ListReadback,
+    pub lists_every_touch: bool,
     pub hits: ListReadback,
 }
 
@@ -64,6 +68,7 @@ pub(super) fn compose<'a>(
     let mut outputs = Outputs {
         verdicts_word,
         flags: program.read_words(program.push.flags_word, subjects),
+        lists_every_touch: settings.diagnostics.every_touch,
         ..Outputs::default()
     };
     let legs_row = upload_records(&mut program, cast);
@@ -97,7 +102,7 @@ fn test_exactly(program: &mut Program, cast: Cast, legs_row: u32, outputs: &mut 
     let creases = creases::upload(program, cast);
     let depths = Depths::new(program, cast);
     let (meetings, readback) = program.list_for_cpu(ListKind::Meetings);
-    sweeps::find(program, cast, legs_row, containment.as_ref(), meetings);
+    outputs.first_pushes = sweeps::find(program, cast, legs_row, containment.as_ref(), meetings);
     for batch in &cast.batches.of_pairs {
         start_batch(program, cast, batch);
         let pairs = batch.subjects.clone().map(|pair| (pair, pair));

@@ -10,6 +10,7 @@ use super::resources::constants::{
     A_INSIDE_B, B_INSIDE_A, COLLIDING, HOW_DEEP, HOW_NEAR, OVERFLOWED, WHEN,
 };
 use super::resources::lists::{Capacities, ListKind, ListSizes};
+use super::resources::records::Meeting;
 use crate::gpu::Gpu;
 use crate::report::{Pair, Report, StageTime, Verdict};
 
@@ -44,7 +45,11 @@ impl Expected {
             ..Report::default()
         };
         probes::read(readback, &outputs.hits, frame, probe_flags, &mut report);
-        self.read_meetings(readback, &mut report.pairs);
+        let meetings = readback.list(&outputs.meetings);
+        if outputs.lists_every_touch {
+            report.touches = sweeps::read_every_touch(frame, &meetings);
+        }
+        self.read_meetings(readback, meetings, &mut report.pairs);
         if let Some(queries) = &outputs.queries {
             report.depth_images = queries.read(readback, &mut report.pairs);
         }
@@ -56,24 +61,21 @@ impl Expected {
     }
 
     /// Gives the pairs that have an answer their first touch, their distance and their depth.
-    fn read_meetings(&self, readback: Readback, pairs: &mut [Pair]) {
+    fn read_meetings(&self, readback: Readback, meetings: Vec<Meeting>, pairs: &mut [Pair]) {
         let Self { frame, outputs, .. } = self;
-        let depths = outputs
-            .depths
-            .as_ref()
-            .map(|depths| (depths, depths.sums(readback)));
-        for (index, meeting) in meetings::winners(readback, &outputs.meetings, frame) {
+        for (index, meeting) in meetings::winners(meetings, frame) {
             let pair = &mut pairs[index as usize];
-            match (meeting.question, pair.verdict, &depths) {
+            match (meeting.question, pair.verdict, &outputs.depths) {
                 (WHEN, Verdict::Colliding, _) => {
-                    pair.impact = Some(sweeps::read(frame, index, &meeting).into())
+                    let pushes = outputs.first_pushes.as_ref();
+                    pair.impact =
+                        Some(sweeps::read(readback, frame, pushes, index, &meeting).into())
                 }
                 (HOW_NEAR, Verdict::Separate, _) => {
                     pair.near = Some(distance::read(frame, index, &meeting).into())
                 }
-                (HOW_DEEP, Verdict::Colliding, Some((depths, sums))) => {
-                    pair.penetration =
-                        Some(depths.read(frame, &sums[index as usize], &meeting).into());
+                (HOW_DEEP, Verdict::Colliding, Some(depths)) => {
+                    pair.penetration = Some(depths.read(readback, frame, &meeting).into());
                 }
                 _ => {}
             }

@@ -1,20 +1,23 @@
 //! The one way to make a model, for engines and for the importers.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::mem::take;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
 use super::clip::Clip;
 use super::constraint::Constraint;
+use super::far::near_rest;
 use super::inheritance::Inheritance;
 use super::inside::Enclosure;
 use super::keys::Keys;
 use super::mesh_input::MeshInput;
+use super::pose::Pose;
 use super::rig::Rig;
 use super::skeleton::Skeleton;
 use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
@@ -47,6 +50,8 @@ pub struct ModelBuilder {
     pub(crate) clips: Vec<Clip>,
     /// One for each node, or none.
     pub(crate) inheritances: Vec<Inheritance>,
+    /// By node: what f32 drops of its translation at rest.
+    pub(crate) remainders: BTreeMap<usize, Vec3>,
     pub(crate) constraints: Vec<Constraint>,
     /// The nodes that springs swing, with all below them.
     pub(crate) spring_roots: Vec<usize>,
@@ -80,6 +85,7 @@ impl ModelBuilder {
             meshes: Vec::new(),
             clips: Vec::new(),
             inheritances: Vec::new(),
+            remainders: BTreeMap::new(),
             constraints: Vec::new(),
             spring_roots: Vec::new(),
             rig: Rig::default(),
@@ -145,9 +151,10 @@ impl ModelBuilder {
             binding: if mesh.is_skinned() {
                 Binding::Skin(0)
             } else {
-                Binding::Rigid(Affine3A::from_mat4(glam::Mat4::from_cols_array(
-                    &self.inverse_binds[node],
-                )))
+                Binding::Rigid(
+                    Affine3A::from_mat4(glam::Mat4::from_cols_array(&self.inverse_binds[node]))
+                        .as_daffine3(),
+                )
             },
             morph_weights: vec![0.0; mesh.morph_target_count()],
             primitives: vec![mesh.to_primitive()?],
@@ -168,19 +175,22 @@ impl ModelBuilder {
         let skeleton = self.take_skeleton()?;
         check::check_meshes(&self.skins, &self.meshes, &skeleton.names)?;
         self.check_clips(&skeleton)?;
-        let mut rest = Vec::new();
-        skeleton.pose(None, &mut rest);
-        let surface = Surface::new(self.skins, self.meshes, &rest)?;
+        let mut rest = Pose::default();
+        skeleton.pose(None, &mut rest.nodes);
+        let surface = Surface::new(self.skins, self.meshes, &rest.nodes)?;
+        let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
+        let mesh_bounds: Vec<_> = surface.meshes.iter().map(bounds_of).collect();
+        let (rest_palette, rest_bounds) = near_rest(&skeleton, &surface, &mesh_bounds, rest);
 
         let by_position = surface.weld_by_position();
-        let rest_palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &rest).collect();
         let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
         let enclosure = Enclosure::new(&surface, &triangles, &rest_palette);
-        let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
         let body = Body {
             tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest_palette),
             pieces: surface.pieces(&by_position, &skeleton),
-            mesh_bounds: surface.meshes.iter().map(bounds_of).collect(),
+            mesh_bounds,
+            rest_size: (2.0 * rest_bounds.half_size()).max(Vec3A::ZERO),
+            far_distance: surface.far_distance(&rest_palette, rest_bounds),
             skeleton,
             surface,
             appearance: self.appearance,
@@ -203,6 +213,7 @@ impl ModelBuilder {
     pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
         let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
         let nodes = skeleton.names.len();
+        skeleton.remainders = take(&mut self.remainders);
         if !skeleton.constrain(&self.constraints)? {
             (self.warnings)
                 .push("left out node constraints that follow each other in a ring".into());
@@ -233,7 +244,7 @@ impl ModelBuilder {
         let joint = |(node, columns)| {
             let inverse_bind =
                 matrix::affine(columns, || format!("the bind matrix of node {node}"))?;
-            Ok(Joint { node, inverse_bind })
+            Ok(Joint::new(node, inverse_bind.as_daffine3()))
         };
         let joints: Vec<_> = self
             .inverse_binds

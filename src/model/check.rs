@@ -49,7 +49,12 @@ fn follows_own_node(mesh: &MeshSource) -> bool {
         || mesh.primitives.iter().any(|part| part.weights.is_empty())
 }
 
-fn check_joint(Joint { node, inverse_bind }: &Joint, node_count: usize) -> Result<()> {
+fn check_joint(
+    Joint {
+        node, inverse_bind, ..
+    }: &Joint,
+    node_count: usize,
+) -> Result<()> {
     require!(
         *node < node_count,
         "a skin has node {node} as a joint, which does not exist"

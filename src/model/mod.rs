@@ -13,6 +13,7 @@ pub(crate) mod cluster;
 )]
 pub(crate) mod constraint;
 mod disjoint;
+pub(crate) mod far;
 #[cfg_attr(
     not(feature = "fbx"),
     allow(dead_code, reason = "only FBX has a choice")
@@ -92,6 +93,10 @@ pub struct Body {
     pub(crate) tree: ClusterTree,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) mesh_bounds: Vec<MeshBounds>,
+    /// The sides of the box around it at rest: around its skinned meshes, if it has any.
+    pub(crate) rest_size: glam::Vec3A,
+    /// A pose with a joint this far out is chained in f64.
+    pub(crate) far_distance: f32,
 }
 
 /// A clip, by index or by name. `usize` and `&str` convert to it.

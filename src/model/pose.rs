@@ -1,6 +1,6 @@
 //! A model's pose, and skinning on the CPU for tools that need a few vertices.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, DAffine3, Vec3, Vec3A};
 
 use super::ModelData;
 use super::clip::Clip;
@@ -11,6 +11,8 @@ use super::surface::Surface;
 pub struct Pose {
     /// Each node's transform in model space.
     pub nodes: Vec<Affine3A>,
+    /// The same in f64 if they are far out, and otherwise none.
+    pub(crate) exact_nodes: Vec<DAffine3>,
     /// Whether each node is visible, and all the nodes above it.
     pub visible: Vec<bool>,
     /// Each morph target's weight.
@@ -21,6 +23,7 @@ impl ModelData {
     /// Writes the pose at a time of one of the model's clips, held at its ends, or the rest pose.
     pub fn sample(&self, moment: Option<(&Clip, f32)>, pose: &mut Pose) {
         self.skeleton.pose(moment, &mut pose.nodes);
+        self.refine_if_far(moment.map(|moment| (moment, 1.0)).as_slice(), pose);
         self.skeleton.show(moment, &mut pose.visible);
         pose.morph_weights.clone_from(&self.surface.morph_weights);
         let Some((clip, time)) = moment else { return };
@@ -36,6 +39,7 @@ impl ModelData {
                 .map(|&(moment, weight)| (moment, weight / total)),
         );
         self.skeleton.blend(&moments, &mut pose.nodes);
+        self.refine_if_far(&moments, pose);
         let heaviest = moments
             .iter()
             .max_by(|one, other| one.1.total_cmp(&other.1));
@@ -48,6 +52,15 @@ impl ModelData {
             for (sum, own) in pose.morph_weights.iter_mut().zip(own) {
                 *sum += weight * own;
             }
+        }
+    }
+
+    fn refine_if_far(&self, moments: &[((&Clip, f32), f32)], pose: &mut Pose) {
+        let places =
+            (self.surface.joints.iter()).map(|joint| pose.nodes[joint.node].translation.abs());
+        pose.exact_nodes.clear();
+        if places.fold(Vec3A::ZERO, Vec3A::max).max_element() > self.far_distance {
+            pose.exact_nodes = self.skeleton.exact_pose(moments, &pose.nodes);
         }
     }
 

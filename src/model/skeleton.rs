@@ -1,8 +1,9 @@
 //! The node hierarchy.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, DAffine3, Vec3, Vec4};
 
 use super::clip::{Channel, Clip, unit_rotation};
 use super::constraint::{self, Constraint};
@@ -24,6 +25,8 @@ pub struct Skeleton {
     rest_parts: Vec<Parts>,
     rest_matrices: Vec<Affine3A>,
     rest_visible: Vec<bool>,
+    /// By node: what f32 drops of its translation at rest.
+    pub(super) remainders: BTreeMap<usize, Vec3>,
     /// One for each node, or none if all inherit as in glTF.
     inheritances: Vec<Inheritance>,
     /// Each after those that it depends on.
@@ -57,6 +60,7 @@ impl Skeleton {
             rest_parts,
             rest_matrices,
             rest_visible,
+            remainders: BTreeMap::new(),
             inheritances,
             constraints: Vec::new(),
         })
@@ -142,6 +146,50 @@ impl Skeleton {
 
     /// The same for a blend of clips, whose weights sum to one.
     pub(super) fn blend(&self, moments: &[((&Clip, f32), f32)], transforms: &mut Vec<Affine3A>) {
+        let locals = self.blend_locally(moments, transforms);
+        self.compose(&locals, transforms);
+    }
+
+    /// The same pose in f64, for nodes that are far out. `rounded` is that pose in f32.
+    pub(super) fn exact_pose(
+        &self,
+        moments: &[((&Clip, f32), f32)],
+        rounded: &[Affine3A],
+    ) -> Vec<DAffine3> {
+        let mut matrices = Vec::new();
+        let locals = self.blend_locally(moments, &mut matrices);
+        let mut exact = vec![DAffine3::IDENTITY; locals.len()];
+        for &node in &self.parents_first {
+            // A node that the file gives as a matrix may have no equal in parts.
+            let mut local = match locals[node].matrix() == matrices[node] {
+                true => locals[node].exact_matrix(),
+                false => matrices[node].as_daffine3(),
+            };
+            if matrices[node].translation == self.rest_matrices[node].translation {
+                local.translation += self
+                    .remainders
+                    .get(&node)
+                    .map_or(Vec3::ZERO, |&rest| rest)
+                    .as_dvec3();
+            }
+            exact[node] = self.parents[node].map_or(local, |parent| exact[parent] * local);
+            if self
+                .inheritances
+                .get(node)
+                .is_some_and(|&way| way != Inheritance::Whole)
+            {
+                exact[node].matrix3 = rounded[node].matrix3.as_dmat3();
+            }
+        }
+        exact
+    }
+
+    /// Writes each node's transform relative to its parent, and gives the same in parts.
+    fn blend_locally(
+        &self,
+        moments: &[((&Clip, f32), f32)],
+        transforms: &mut Vec<Affine3A>,
+    ) -> Vec<Parts> {
         transforms.clone_from(&self.rest_matrices);
         let mut locals = self.rest_parts.clone();
         for (node, local) in locals.iter_mut().enumerate() {
@@ -169,8 +217,10 @@ impl Skeleton {
             };
             transforms[node] = local.matrix();
         }
-        self.apply_constraints(&mut locals, transforms);
-        self.compose(&locals, transforms);
+        if !moments.is_empty() {
+            self.apply_constraints(&mut locals, transforms);
+        }
+        locals
     }
 
     fn apply_constraints(&self, locals: &mut [Parts], transforms: &mut [Affine3A]) {

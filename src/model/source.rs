@@ -2,7 +2,7 @@
 //!
 //! Nothing here is trusted: `ModelBuilder::build` checks every index and every number.
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, DAffine3, Quat, Vec2, Vec3};
 
 /// A node of the hierarchy. Parents may come after their children.
 pub(crate) struct Node {
@@ -34,6 +34,15 @@ impl Parts {
     pub fn matrix(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
+
+    pub fn exact_matrix(self) -> DAffine3 {
+        let rotation = self.rotation.as_dquat().normalize();
+        DAffine3::from_scale_rotation_translation(
+            self.scale.into(),
+            rotation,
+            self.translation.into(),
+        )
+    }
 }
 
 /// The joints that a mesh's weights refer to.
@@ -48,6 +57,8 @@ pub struct Joint {
     pub node: usize,
     /// From bind space to the node's space.
     pub inverse_bind: Affine3A,
+    /// What f32 drops of its translation.
+    pub(crate) remainder: Vec3,
 }
 
 /// One placement of a mesh.
@@ -64,7 +75,7 @@ pub(crate) struct MeshSource {
 #[derive(Clone, Copy)]
 pub(crate) enum Binding {
     /// It follows its node, after this transform: the identity, or an instance's.
-    Rigid(Affine3A),
+    Rigid(DAffine3),
     /// It follows the skin of this index, and its own node's transform is ignored.
     Skin(usize),
 }

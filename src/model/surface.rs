@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, DAffine3, Vec2, Vec3};
 
 use super::appearance::{Paint, Patch};
+use super::far::recentre;
 use super::source::{Binding, Joint, MeshSource, Primitive, Skin};
 use crate::error::Result;
 use crate::limits;
@@ -14,7 +15,7 @@ use crate::limits;
 /// A model's geometry in its bind pose. Vertices keep the order of the source.
 #[derive(Debug, Default)]
 pub struct Surface {
-    /// Each vertex's bind position.
+    /// Each vertex's bind position. Those of a far mesh are taken from a point near it, as its joints know.
     pub positions: Vec<Vec3>,
     /// Each vertex's bind normal, or zero if the source has none.
     pub normals: Vec<Vec3>,
@@ -81,12 +82,27 @@ impl Surface {
         rest: &[Affine3A],
     ) -> Result<Self> {
         let mut surface = Self::default();
-        let skins: Vec<_> = skins
+        // Each skin's joints, with the origin of the bind positions that they take.
+        let mut placed: Vec<_> = skins
             .iter()
-            .map(|skin| surface.add_joints(&skin.joints))
+            .map(|skin| (Vec3::ZERO, surface.add_joints(&skin.joints)))
             .collect();
-        for mesh in meshes {
-            surface.add_mesh(mesh, &skins, rest)?;
+        let mut last_origin = Vec3::ZERO;
+        for mut mesh in meshes {
+            let origin = recentre(&mut mesh.primitives, last_origin);
+            last_origin = origin.unwrap_or(last_origin);
+            let origin = origin.unwrap_or(Vec3::ZERO);
+            let skin = match mesh.binding {
+                Binding::Skin(skin) if placed[skin].0 == origin => Some(&placed[skin].1),
+                Binding::Skin(skin) => {
+                    let joints = skins[skin].joints.iter().map(|one| one.with_origin(origin));
+                    placed[skin] = (origin, surface.add_joints(&Vec::from_iter(joints)));
+                    limits::check("joints", surface.joints.len(), limits::JOINTS)?;
+                    Some(&placed[skin].1)
+                }
+                Binding::Rigid(_) => None,
+            };
+            surface.add_mesh(mesh, skin, origin, rest)?;
         }
         Ok(surface)
     }
@@ -112,7 +128,8 @@ impl Surface {
     fn add_mesh(
         &mut self,
         mesh: MeshSource,
-        skins: &[Range<u32>],
+        skin: Option<&Range<u32>>,
+        origin: Vec3,
         rest: &[Affine3A],
     ) -> Result<()> {
         let (first_vertex, first_triangle) = (self.positions.len(), self.triangles.len());
@@ -120,9 +137,9 @@ impl Surface {
         self.morph_weights.extend(&mesh.morph_weights);
         let morph_targets = first_target..self.morph_weights.len();
 
-        let (skin, inverse_bind) = match mesh.binding {
-            Binding::Rigid(instance) => (None, instance),
-            Binding::Skin(index) => (Some(&skins[index]), Affine3A::IDENTITY),
+        let inverse_bind = match mesh.binding {
+            Binding::Rigid(instance) => instance,
+            Binding::Skin(_) => DAffine3::IDENTITY,
         };
         let mut own_joint = None;
         let mut patches = Vec::new();
@@ -130,10 +147,7 @@ impl Surface {
             match skin.filter(|_| !primitive.weights.is_empty()) {
                 Some(skin) => self.add_weights(&primitive, skin),
                 None => {
-                    let joint = Joint {
-                        node: mesh.node,
-                        inverse_bind,
-                    };
+                    let joint = Joint::new(mesh.node, inverse_bind).with_origin(origin);
                     let joint = *own_joint.get_or_insert_with(|| self.add_joints(&[joint]).start);
                     for _ in &primitive.positions {
                         self.add_influences(&[Influence { joint, weight: 1.0 }]);
@@ -239,7 +253,9 @@ impl Surface {
     /// A mirroring transform turns triangles inside out, so glTF reverses such a mesh's winding.
     fn unmirror(&mut self, mesh: &Mesh, rest: &[Affine3A]) {
         let is_mirrored = |influence: &Influence| {
-            let Joint { node, inverse_bind } = self.joints[influence.joint as usize];
+            let Joint {
+                node, inverse_bind, ..
+            } = self.joints[influence.joint as usize];
             (rest[node].matrix3 * inverse_bind.matrix3).determinant() < 0.0
         };
         if (mesh.vertices.clone()).all(|vertex| self.influences_of(vertex).iter().all(is_mirrored))

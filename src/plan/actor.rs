@@ -1,12 +1,13 @@
 //! One actor: what the host set, and the pose and bounds that follow from it.
 //!
 //! Everything that reaches the GPU is relative to the actor's own position, which stays in f64 on
-//! the CPU. So precision does not depend on the distance from the world's origin.
+//! the CPU. So precision does not depend on the distance from the world's origin. Where its
+//! geometry lies far from that position, an anchor near the geometry takes its place.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3};
+use glam::{Affine3A, DVec3, Vec3A};
 
 use super::animation::Animation;
 use super::measures::Measures;
@@ -48,6 +49,8 @@ pub(crate) struct Actor {
     pub position: DVec3,
     /// Its rotation and scale. If it is carried, this has the way from its carrier's position too.
     pub orientation: Affine3A,
+    /// This has been added to `position`, and taken off `orientation`. A carried actor has none.
+    pub anchor: Vec3A,
     pub mount: Option<Mount>,
     /// The actors that it carries.
     pub riders: BTreeSet<ActorId>,
@@ -87,6 +90,7 @@ impl Actor {
             transform: Transform::default(),
             position: DVec3::ZERO,
             orientation: Affine3A::IDENTITY,
+            anchor: Vec3A::ZERO,
             mount: None,
             riders: BTreeSet::new(),
             ignored: BTreeSet::new(),
@@ -144,7 +148,12 @@ impl Actor {
         }
         self.sample();
         let mut posture = std::mem::take(&mut self.posture);
-        let posed = self.take_posture(self.orientation, &self.pose, &mut posture);
+        self.move_anchor(Vec3A::ZERO);
+        let mut posed = self.take_posture(self.orientation, &self.pose, &mut posture);
+        if let (Ok(()), None, Some(centre)) = (&posed, self.mount, posture.bounds.far_centre()) {
+            self.move_anchor(centre);
+            posed = self.take_posture(self.orientation, &self.pose, &mut posture);
+        }
         (self.posture, self.is_posed) = (posture, posed.is_ok());
         posed
     }
@@ -175,16 +184,40 @@ impl Actor {
     }
 
     /// Puts it where the host or its carrier has it.
-    pub(super) fn place(&mut self, (position, orientation): (DVec3, Affine3A)) {
+    pub(super) fn place(&mut self, placement: (DVec3, Affine3A)) {
+        let (position, orientation) = self.anchored(placement);
         self.is_posed &= self.orientation == orientation;
         (self.position, self.orientation) = (position, orientation);
     }
 
+    /// The same placement, taken from its anchor.
+    pub(super) fn anchored(
+        &self,
+        (position, mut orientation): (DVec3, Affine3A),
+    ) -> (DVec3, Affine3A) {
+        orientation.translation -= self.anchor;
+        (position + self.anchor.as_dvec3(), orientation)
+    }
+
+    pub(super) fn move_anchor(&mut self, anchor: Vec3A) {
+        if anchor != self.anchor {
+            self.position = DVec3::from(self.transform.position) + anchor.as_dvec3();
+            (self.anchor, self.orientation.translation) = (anchor, -anchor);
+            self.is_posed = false;
+        }
+    }
+
+    /// A posed node's transform, relative to the actor's position.
+    pub(crate) fn placed_node(&self, node: usize) -> Affine3A {
+        self.pose.placed_node(self.orientation, node)
+    }
+
     /// Whether the two are never tested against each other, whatever their layers.
-    pub(super) fn spares(&self, other: &Self) -> bool {
+    pub(super) fn spares(&self, other: &Self, tests_riders: bool) -> bool {
         let carries =
             |one: &Self, rider: &Self| rider.mount.is_some_and(|mount| mount.carrier == one.id);
-        self.ignored.contains(&other.id) || carries(self, other) || carries(other, self)
+        let is_carried = carries(self, other) || carries(other, self);
+        self.ignored.contains(&other.id) || (is_carried && !tests_riders)
     }
 
     /// The triangles that are there in this pose, by their index in the model.

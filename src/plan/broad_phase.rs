@@ -46,10 +46,10 @@ impl<'a> BroadPhase<'a> {
     }
 
     /// The pairs whose boxes overlap and whose layers meet, sorted.
-    pub(super) fn pairs(&self) -> Result<Vec<(usize, usize)>> {
+    pub(super) fn pairs(&self, with_riders: bool) -> Result<Vec<(usize, usize)>> {
         let mut pairs = Vec::new();
         self.tree.visit_pairs(&mut |a, b| {
-            if !self.actors[a].spares(self.actors[b]) {
+            if !self.actors[a].spares(self.actors[b], with_riders) {
                 pairs.push((a.min(b), a.max(b)));
             }
             let what = "pairs of actors whose boxes overlap";

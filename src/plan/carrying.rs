@@ -1,6 +1,6 @@
 //! The ties between actors: one may follow a node of another, or ignore it. Despawning cuts them.
 
-use glam::{Affine3A, DVec3};
+use glam::{Affine3A, DVec3, Vec3A};
 
 use super::actor::{Actor, Mount};
 use super::actors::Actors;
@@ -92,6 +92,8 @@ impl Actors {
     fn remount(&mut self, actor: ActorId, mount: Option<Mount>) -> Result<()> {
         let rider = self.get_mut(actor)?;
         rider.start = None;
+        rider.move_anchor(Vec3A::ZERO);
+        rider.is_posed = false;
         if let Some(old) = std::mem::replace(&mut rider.mount, mount) {
             self.get_mut(old.carrier)?.riders.remove(&actor);
         }
@@ -121,10 +123,7 @@ impl Actors {
     pub(crate) fn placed(&mut self, actor: ActorId) -> Result<&mut Actor> {
         if let Some(Mount { carrier, node }) = self.get(actor)?.mount {
             let carrier = self.placed(carrier)?;
-            let base = (
-                carrier.position,
-                carrier.orientation * carrier.pose.nodes[node],
-            );
+            let base = (carrier.position, carrier.placed_node(node));
             let rider = self.get_mut(actor)?;
             rider.place(mounted(base, rider.transform.split()?));
         }

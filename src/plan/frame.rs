@@ -26,6 +26,8 @@ pub(crate) const SWEEP_SHARE: f32 = 0.5;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ExtraPairs {
     pub each_with_itself: bool,
+    /// Attached actors with their carriers.
+    pub riders: bool,
     pub watched: Option<(ActorId, ActorId)>,
     pub all: bool,
 }
@@ -53,6 +55,8 @@ pub(crate) struct FramePlan<'a> {
     pub motions: Motions,
     /// The pairs of which anything is asked, by their index.
     pub measured: Vec<(usize, Measures)>,
+    /// Of sweeps and depths. It may be 0 in a frame that has neither.
+    pub precision: f32,
 }
 
 impl<'a> FramePlan<'a> {
@@ -63,6 +67,14 @@ impl<'a> FramePlan<'a> {
         let mut actors: Vec<&Actor> = scene.iter().collect();
         actors.sort_unstable_by_key(|actor| actor.id);
 
+        let needs_precision = actors
+            .iter()
+            .any(|actor| actor.start.is_some() || actor.measures.depth);
+        let precision = if needs_precision {
+            scene.precision(precision)
+        } else {
+            precision
+        };
         let nearly = SWEEP_SHARE * precision;
         let mut motions = Motions::new(trace_all(scene, &actors, nearly)?);
         let broad_phase = BroadPhase::new(&actors, |index| {
@@ -83,7 +95,11 @@ impl<'a> FramePlan<'a> {
             b,
             boxes_are_apart: false,
         };
-        let mut pairs: Vec<_> = broad_phase.pairs()?.into_iter().map(pair).collect();
+        let mut pairs: Vec<_> = broad_phase
+            .pairs(extra.riders)?
+            .into_iter()
+            .map(pair)
+            .collect();
         let near_probes = broad_phase.near_probes(&scene.probes)?;
 
         let shows = |index: &usize| !actors[*index].posture.bounds.is_empty();
@@ -134,6 +150,7 @@ impl<'a> FramePlan<'a> {
         Ok(Self {
             motions,
             measured,
+            precision,
             actors,
             pairs,
             watched,

@@ -15,6 +15,7 @@ mod path;
 pub(crate) mod placement;
 mod posing;
 pub(crate) mod posture;
+pub(crate) mod precision;
 pub(crate) mod probe;
 mod properties;
 pub(crate) mod views;

@@ -61,7 +61,7 @@ impl Actors {
         self.node_transform(actor, node)?;
         let mut pose = Pose::default();
         let (position, orientation) = self.pose_during(self.get(actor)?, fraction, &mut pose)?;
-        Ok(in_world(position, orientation * pose.nodes[node]))
+        Ok(in_world(position, orientation, pose.exact_node(node)))
     }
 
     pub(super) fn moves(&self, actor: &Actor) -> bool {
@@ -80,11 +80,14 @@ impl Actors {
         let transform = start.map_or(actor.transform, |start| {
             start.transform.towards(actor.transform, fraction)
         });
-        let mut placement = transform.split()?;
+        let mut placement = actor.anchored(transform.split()?);
         if let Some(mount) = actor.mount {
             let (position, orientation) =
                 self.pose_during(self.get(mount.carrier)?, fraction, pose)?;
-            placement = mounted((position, orientation * pose.nodes[mount.node]), placement);
+            placement = mounted(
+                (position, pose.placed_node(orientation, mount.node)),
+                placement,
+            );
         }
         match start {
             Some(start) => pose_between(actor, start, fraction, pose),
@@ -111,6 +114,7 @@ fn pose_between(actor: &Actor, start: &Start, fraction: f64, pose: &mut Pose) {
     let share = fraction as f32;
     if playing.is_none() {
         slerp_nodes(data, [&first.nodes, &end.nodes], share, &mut pose.nodes);
+        pose.exact_nodes.clear();
         pose.visible.clone_from(&first.visible);
     }
     let weights = first.morph_weights.iter().zip(&end.morph_weights);

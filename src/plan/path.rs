@@ -76,7 +76,10 @@ impl Path {
             })?;
         }
         Ok(Self {
-            positions: [start.position.into(), actor.position],
+            positions: [
+                DVec3::from(start.position) + root.anchor.as_dvec3(),
+                actor.position,
+            ],
             waypoints: tracer.waypoints,
         })
     }

@@ -44,7 +44,7 @@ impl Transform {
     }
 
     /// Part of the way to another: on a straight line, with the rotation slerped.
-    pub(super) fn towards(self, end: Self, share: f64) -> Self {
+    pub(crate) fn towards(self, end: Self, share: f64) -> Self {
         let [from, to] =
             [self, end].map(|one| DQuat::from_array(one.rotation.map(f64::from)).normalize());
         Self {

@@ -118,6 +118,7 @@ impl Actors {
         for (node, matrix) in actor.pose_by_hand().nodes.iter_mut().zip(given) {
             *node = Affine3A::from_mat4(matrix);
         }
+        actor.pose.exact_nodes.clear();
         actor.animation = Animation::ByHand;
         Ok(())
     }
@@ -208,15 +209,22 @@ impl Actors {
         );
         Ok(in_world(
             actor.position,
-            actor.orientation * actor.pose.nodes[node],
+            actor.orientation,
+            actor.pose.exact_node(node),
         ))
     }
 
     /// The same for every node, in index order.
     pub fn node_transforms(&mut self, actor: ActorId) -> Result<Vec<[f64; 16]>> {
         let actor = self.placed(actor)?;
-        let placed = |&node| in_world(actor.position, actor.orientation * node);
-        Ok(actor.pose.nodes.iter().map(placed).collect())
+        let placed = |node| {
+            in_world(
+                actor.position,
+                actor.orientation,
+                actor.pose.exact_node(node),
+            )
+        };
+        Ok((0..actor.pose.nodes.len()).map(placed).collect())
     }
 
     /// The lowest and highest corners of a box that holds the posed actor, in world space.
@@ -229,9 +237,10 @@ impl Actors {
     }
 }
 
-/// A column-major matrix in world space, from one that is relative to a position.
-pub(super) fn in_world(position: DVec3, relative: Affine3A) -> [f64; 16] {
-    glam::DMat4::from(DAffine3::from_translation(position) * relative.as_daffine3()).to_cols_array()
+/// A node's column-major matrix in world space.
+pub(super) fn in_world(position: DVec3, orientation: Affine3A, node: DAffine3) -> [f64; 16] {
+    glam::DMat4::from(DAffine3::from_translation(position) * orientation.as_daffine3() * node)
+        .to_cols_array()
 }
 
 fn check_time(seconds: f64) -> Result<()> {

@@ -49,7 +49,11 @@ impl Posture {
     ) -> bool {
         let meshes = || data.surface.meshes.iter().zip(&data.mesh_bounds);
         self.palette.clear();
-        (self.palette).extend(data.surface.palette(orientation, &pose.nodes));
+        if pose.exact_nodes.is_empty() && orientation.translation == Vec3A::ZERO {
+            (self.palette).extend(data.surface.palette(orientation, &pose.nodes));
+        } else {
+            (self.palette).extend(data.surface.exact_palette(orientation, pose));
+        }
         self.morph_weights.clone_from(&pose.morph_weights);
         self.morph_reaches.clear();
         self.morph_reaches.extend(meshes().map(|(mesh, bounds)| {

@@ -52,7 +52,7 @@ impl Actors {
         .split()?;
         let actor = self.get_mut(actor)?;
         actor.transform.position = position.into();
-        actor.position = position;
+        actor.position = position + actor.anchor.as_dvec3();
         Ok(())
     }
 

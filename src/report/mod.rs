@@ -49,6 +49,21 @@ pub struct Crossing {
     pub ends: [[f64; 3]; 2],
 }
 
+/// Two triangles that touch during a motion. Each array holds `a`'s value, then `b`'s.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TriangleTouch {
+    /// The actors.
+    pub actors: [ActorId; 2],
+    /// Indices into each model's `Surface::triangles`.
+    pub triangles: [u32; 2],
+    /// The nodes with the most weight at the point.
+    pub nodes: [usize; 2],
+    /// How far the motion had gone.
+    pub fraction: f64,
+    /// In world space.
+    pub point: [f64; 3],
+}
+
 /// One view of one pair, as the depth test saw it. Each array holds `a`'s image, then `b`'s.
 ///
 /// Images are square, with the top row first. Depths run from 0 (near) to 1 (far).
@@ -81,6 +96,7 @@ pub struct Report {
     pub(crate) passed: (Vec<usize>, Vec<Hit>),
     pub(crate) stages: Vec<StageTime>,
     pub(crate) crossings: Vec<Crossing>,
+    pub(crate) touches: Vec<TriangleTouch>,
     pub(crate) depth_images: Option<DepthImages>,
 }
 
@@ -102,12 +118,13 @@ impl Report {
 
     /// The answer for two actors, given in either order.
     ///
-    /// Actors whose layers keep them from being tested are [`Verdict::Separate`].
+    /// Actors whose layers keep them from being tested are [`Verdict::Separate`]. An actor is not
+    /// tested against itself, so that verdict is [`Verdict::Untested`].
     pub fn verdict(&self, a: ActorId, b: ActorId) -> Verdict {
         let was_present = |actor| self.place_of(actor).is_some();
         match self.pair(a, b) {
             Some(pair) => pair.verdict,
-            None if was_present(a) && was_present(b) => Verdict::Separate,
+            None if a != b && was_present(a) && was_present(b) => Verdict::Separate,
             None => Verdict::Untested,
         }
     }

@@ -45,7 +45,9 @@ pub fn neighbourhoods<'a>(
     };
     let strangers = Vec::from_iter(all.iter().map(|&part| {
         let strangers = all.iter().enumerate().filter(|&(_, &other)| {
-            !parts.are_neighbours([part.min(other), part.max(other)])
+            let both = [part.min(other), part.max(other)];
+            !parts.are_neighbours(both)
+                || parts.fork_between(both).is_some()
                 || are_alternatives(part, other)
         });
         strangers.fold(0, |bits, (index, _)| bits | bit(index))

@@ -22,7 +22,8 @@ pub struct Stage<'a> {
     pub scene: &'a Scene,
     pub actors: Actors,
     spawned: Spawned,
-    seconds: f64,
+    /// The time that they were last posed for.
+    seconds: Option<f64>,
 }
 
 impl<'a> Stage<'a> {
@@ -32,15 +33,15 @@ impl<'a> Stage<'a> {
             spawned: scene.spawn(&mut actors)?,
             scene,
             actors,
-            seconds: 0.0,
+            seconds: None,
         })
     }
 
     pub fn set_time(&mut self, seconds: f64) -> Result<()> {
         // In a crowd, the clashes of many actors are measured at one time.
-        if seconds != self.seconds {
+        if Some(seconds) != self.seconds {
             (self.scene).set_time(&mut self.actors, &self.spawned, seconds)?;
-            self.seconds = seconds;
+            self.seconds = Some(seconds);
         }
         Ok(())
     }

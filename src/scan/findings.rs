@@ -26,6 +26,12 @@ pub(super) fn spell(flag: &str, value: &Value) -> String {
     }
 }
 
+/// The values of a flag that may be repeated.
+pub(super) fn texts<'a>(flags: &'a Flags, flag: &str) -> Vec<&'a str> {
+    let values = flags.get(flag).and_then(Value::as_array);
+    (values.into_iter().flatten().filter_map(Value::as_str)).collect()
+}
+
 /// What the scan of one scene found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -64,17 +70,7 @@ impl Findings {
 
     /// The names of the meshes that were left out.
     pub fn hidden_meshes(&self) -> Vec<&str> {
-        self.texts("hide")
-    }
-
-    /// The values of a flag that may be repeated.
-    pub(super) fn texts(&self, flag: &str) -> Vec<&str> {
-        let values = self.settings.get(flag).and_then(Value::as_array);
-        values
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .collect()
+        texts(&self.settings, "hide")
     }
 
     pub(super) fn number(&self, flag: &str) -> Option<f64> {
@@ -96,6 +92,9 @@ pub struct ScannedClip {
     pub name: String,
     /// How many of its frames were tested.
     pub frames: u32,
+    /// Whether it started again for the frames past its end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) wraps: bool,
 }
 
 /// An unbroken run of frames in which two actors collide, or two parts of one, or a part is below the floor.
@@ -167,6 +166,9 @@ pub struct Clash {
     /// How it compares with a baseline, once one has judged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
+    /// If it has grown: the figures that have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grown: Vec<Growth>,
     /// What was noted when the baseline accepted it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -179,6 +181,18 @@ pub struct Clash {
     /// The index of each of `bones` among its model's nodes.
     #[serde(skip)]
     pub nodes: Vec<[usize; 2]>,
+}
+
+/// A figure of a clash that is much larger than a baseline's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Growth {
+    /// `size`, `depth` or `seconds`.
+    pub figure: String,
+    /// The most that the baseline accepts of these parts in this clip.
+    pub was: f64,
+    /// What the scan found.
+    pub now: f64,
 }
 
 /// When and where two actors touched.
@@ -264,6 +278,7 @@ impl Clash {
             }),
             spring_bones: run.size_on_springs > run.size / 2.0,
             baseline: None,
+            grown: Vec::new(),
             note: None,
             take: index,
             actors: subject.actors,

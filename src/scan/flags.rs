@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::findings::{Findings, Flags};
+use super::findings::{Findings, Flags, texts};
 use super::options::Options;
 use super::viewer::Viewer;
 use crate::Settings;
@@ -13,7 +13,7 @@ use crate::scene::{Pattern, Scene};
 
 /// The choice of clips is left out, because the findings list them.
 pub fn flags(options: &Options, scene: &Scene, settings: &Settings) -> Flags {
-    let texts = |globs: &[Pattern]| json!(Vec::from_iter(globs.iter().map(Pattern::as_str)));
+    let listed = |globs: &[Pattern]| json!(Vec::from_iter(globs.iter().map(Pattern::as_str)));
     let meshes =
         (scene.actors.iter()).flat_map(|actor| actor.model.mesh_names().zip(&actor.hidden));
     let hidden: BTreeSet<_> =
@@ -30,11 +30,11 @@ pub fn flags(options: &Options, scene: &Scene, settings: &Settings) -> Flags {
             "precision",
             json!(precision.filter(|_| options.swept || options.floor.is_some())),
         ),
-        ("between", texts(options.between.as_flattened())),
+        ("between", listed(options.between.as_flattened())),
         ("near", json!(options.near.map(|near| near.to_string()))),
         ("min-size", json!(options.min_size)),
-        ("ignore", texts(&options.ignore)),
-        ("ignore-pair", texts(options.ignore_pairs.as_flattened())),
+        ("ignore", listed(&options.ignore)),
+        ("ignore-pair", listed(options.ignore_pairs.as_flattened())),
         ("floor", json!(options.floor)),
         (
             "camera",
@@ -54,30 +54,38 @@ pub fn flags(options: &Options, scene: &Scene, settings: &Settings) -> Flags {
 
 /// The options that made some findings.
 pub fn options_of(findings: &Findings) -> Result<Options> {
-    let text = |flag| findings.settings.get(flag).and_then(Value::as_str);
-    let is_given = |flag| findings.settings.contains_key(flag);
-    let globs = |flag| -> Result<Vec<Pattern>> {
-        findings.texts(flag).into_iter().map(str::parse).collect()
-    };
     let literal = |name: &str| globset::escape(&name.replace('\\', "\\\\")).parse();
     let clips = findings.clips.iter().map(|clip| literal(&clip.name));
+    let mut options = options_in(&findings.settings)?;
+    options.clips = clips.collect::<Result<_>>()?;
+    // The first release recorded no flags.
+    options.within_actors |=
+        findings.settings.is_empty() && findings.clashes.iter().any(|one| one.a == one.b);
+    Ok(options)
+}
+
+/// The options that some flags stand for.
+pub fn options_in(flags: &Flags) -> Result<Options> {
+    let text = |flag| flags.get(flag).and_then(Value::as_str);
+    let number = |flag| flags.get(flag).and_then(Value::as_f64);
+    let is_given = |flag| flags.contains_key(flag);
+    let globs =
+        |flag| -> Result<Vec<Pattern>> { texts(flags, flag).into_iter().map(str::parse).collect() };
     let default = Options::default();
     Ok(Options {
-        from: findings.number("from").unwrap_or(default.from),
-        to: findings.number("to"),
-        fps: findings.number("fps").unwrap_or(default.fps),
+        from: number("from").unwrap_or(default.from),
+        to: number("to"),
+        fps: number("fps").unwrap_or(default.fps),
         all_clips: false,
-        clips: clips.collect::<Result<_>>()?,
-        // The first release recorded no flags.
-        within_actors: is_given("self")
-            || (findings.settings.is_empty() && findings.clashes.iter().any(|one| one.a == one.b)),
+        clips: Vec::new(),
+        within_actors: is_given("self"),
         swept: is_given("swept"),
         between: globs("between")?.as_chunks().0.to_vec(),
         near: text("near").map(str::parse).transpose()?,
-        min_size: findings.number("min-size"),
+        min_size: number("min-size"),
         ignore: globs("ignore")?,
         ignore_pairs: globs("ignore-pair")?.as_chunks().0.to_vec(),
-        floor: findings.number("floor"),
+        floor: number("floor"),
         camera: text("camera").map(str::parse).transpose()?,
         ranks: !is_given("no-rank"),
     })

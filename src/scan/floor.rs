@@ -95,8 +95,9 @@ pub fn sunk_parts(
     actor: (ActorId, usize),
     sieve: &Sieve,
     height: f64,
-    tolerance: f32,
+    precision: f32,
 ) -> Result<Vec<(usize, Vec<Crossing>)>> {
+    let tolerance = actors.precision(precision);
     let sunk = Floor { height, tolerance }.sunk_among(actors, actor, sieve)?;
     Ok(Vec::from_iter(
         sunk.into_iter()

@@ -128,7 +128,7 @@ impl Job {
         world: &mut World,
         mut progress: impl FnMut(&Take, u32) -> Result<(), E>,
     ) -> Result<Vec<Findings>, E> {
-        let baseline = self.baseline.as_ref().map(Baseline::read).transpose()?;
+        let mut baseline = self.baseline.as_ref().map(Baseline::read).transpose()?;
         let mut loader = Loader::new().hiding(&self.hide).animating(&self.animations);
         if let Some(path) = &self.bone_map {
             loader = loader.with_bone_map(path);
@@ -136,6 +136,9 @@ impl Job {
         let entries = loader.read(&self.inputs);
         let scenes: Vec<_> =
             (entries.iter().map(|entry| loader.load(entry))).collect::<Result<_>>()?;
+        if let Some(Err(doubt)) = baseline.as_mut().map(|own| own.align(&entries)) {
+            log::warn!("the baseline is matched in order: {doubt}");
+        }
         loader.check_hiding()?;
         self.options.check_patterns(&scenes)?;
 

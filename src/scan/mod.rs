@@ -25,10 +25,9 @@
 
 mod baseline;
 mod creases;
+mod defaults;
 mod depth;
-mod differences;
 mod distance;
-mod earlier;
 mod events;
 mod figure;
 mod findings;
@@ -36,7 +35,6 @@ mod flags;
 pub(crate) mod floor;
 mod gauge;
 mod job;
-mod ledger;
 mod options;
 pub(crate) mod parts;
 mod project;
@@ -47,6 +45,7 @@ mod rows;
 mod runs;
 mod scanner;
 pub(crate) mod sieve;
+mod subjects;
 mod takes;
 mod tracker;
 mod view;
@@ -54,8 +53,8 @@ mod viewer;
 mod viewpoint;
 mod visibility;
 
-pub use baseline::Baseline;
-pub use findings::{Clash, Findings, ScannedClip, Standing, Touch};
+pub use baseline::{Baseline, Changes};
+pub use findings::{Clash, Findings, Growth, ScannedClip, Standing, Touch};
 pub use job::Job;
 pub use options::{Distance, Options};
 pub use project::Project;

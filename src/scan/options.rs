@@ -7,11 +7,15 @@ use std::str::FromStr;
 use super::viewer::Viewer;
 use crate::error::{Error, Result, require};
 use crate::model::Model;
+use crate::scene::actor::SLACK_SECONDS;
 use crate::scene::pattern::require_matches;
 use crate::scene::{Pattern, Scene, SceneActor};
 
 /// Before a glob, it has it pick materials, and no meshes or bones.
 pub(super) const MATERIAL_PREFIX: &str = "material:";
+
+/// In one take: over nine hours at 30 frames a second.
+const MOST_FRAMES: u32 = 1_000_000;
 
 /// What to scan, and what to leave out. Messages call each field by its flag of `occlide scan`.
 ///
@@ -27,10 +31,12 @@ pub struct Options {
     /// Frames for each second of animation. The default is 30.
     pub fps: f64,
     /// Scan every clip of the models, one after another, in place of those that the scene plays.
+    /// A lone model file does so unless `clips` names some.
     pub all_clips: bool,
     /// The same, for the clips whose names match.
     pub clips: Vec<Pattern>,
-    /// Also test the parts of each actor against each other: `--self`.
+    /// Also test the parts of each actor against each other, and against what it carries: `--self`.
+    /// A lone actor that has nothing else to be tested against always is.
     pub within_actors: bool,
     /// Two actors also collide in a frame if they have touched since the frame before.
     pub swept: bool,
@@ -128,7 +134,8 @@ impl Options {
         Ok(())
     }
 
-    pub(super) fn check_numbers(&self) -> Result<()> {
+    /// Refuses numbers that no scene could make sense of.
+    pub fn check_numbers(&self) -> Result<()> {
         let Self { from, fps, .. } = *self;
         let to = self.to.unwrap_or(from);
         require!(
@@ -140,6 +147,7 @@ impl Options {
             fps > 0.0 && fps.is_finite(),
             "--fps {fps}: it must be finite and above zero"
         );
+        frame_count(from, to, fps)?;
         require!(
             self.floor.is_none_or(|height| (height as f32).is_finite()),
             "--floor must be finite"
@@ -151,6 +159,25 @@ impl Options {
                 .map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))?;
         }
         Ok(())
+    }
+
+    /// Whether an attached actor is tested against its carrier.
+    pub(crate) fn tests_riders(&self) -> bool {
+        self.within_actors || !self.between.is_empty()
+    }
+
+    /// Whether `between` has a pair of patterns that the scene has names for. They may be meant for another.
+    pub(super) fn is_meant_for(&self, scene: &Scene) -> bool {
+        let fits = |pair: &[Pattern; 2]| {
+            let between = vec![pair.clone()];
+            (Self {
+                between,
+                ..Self::default()
+            })
+            .check_patterns([scene])
+            .is_ok()
+        };
+        self.between.is_empty() || self.between.iter().any(fits)
     }
 
     /// With one actor, `between` can mean nothing else.
@@ -189,6 +216,10 @@ pub enum Distance {
 impl Distance {
     /// How near at rest the triangles of a crease lie, unless the options say otherwise.
     pub const CREASE: Self = Self::ShareOfHeight(0.15);
+
+    pub(super) fn is_zero(self) -> bool {
+        matches!(self, Self::SceneUnits(0.0) | Self::ShareOfHeight(0.0))
+    }
 }
 
 impl FromStr for Distance {
@@ -219,4 +250,14 @@ fn check_length(length: f64) -> Result<f64> {
     );
     require!(length >= 0.0, "it cannot be negative");
     Ok(length)
+}
+
+/// How many frames lie from `from` up to and including `to`.
+pub(super) fn frame_count(from: f64, to: f64, fps: f64) -> Result<u32> {
+    let frames = (((to - from + SLACK_SECONDS) * fps).floor() + 1.0).max(0.0);
+    require!(
+        frames <= f64::from(MOST_FRAMES),
+        "too many frames: {from} to {to} s at --fps {fps} makes {frames}, and the limit is {MOST_FRAMES}"
+    );
+    Ok(frames as u32)
 }

@@ -3,12 +3,13 @@
 //! A part is a rigid mesh, or a bone together with the short chains that hang from it: a hand with
 //! its fingers. Skin folds through itself at every bent joint, and nobody sees that. Such a crease
 //! is told from a fault by two things at once: the parts are neighbours in the skeleton, and the
-//! triangles were already near each other at rest.
+//! triangles were already near each other at rest. Two limbs that only hang side by side from one
+//! part, as legs do from the hips, have a crease only beside that part.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::distance::are_within;
 use super::options::Distance;
@@ -22,6 +23,11 @@ use crate::model::{Model, ModelData};
 const SHORT_CHAIN: f32 = 0.15;
 /// Parts at most this many steps apart in the skeleton are neighbours.
 const MOST_CREASE_STEPS: usize = 3;
+/// A part is hinged on another if its pivot lies within this share of the height of it.
+const HINGE_GAP: f32 = 0.02;
+
+/// The indices of a mesh and of a material.
+pub(super) type Cloth = (usize, Option<usize>);
 
 /// The parts of one model. A part is named by its topmost node.
 ///
@@ -36,6 +42,9 @@ pub struct Parts {
     part_of_node: Vec<usize>,
     /// The node with the most weight on each vertex.
     node_of_vertex: Vec<usize>,
+    /// The box at rest of the part that each node names. A bone that carries only a rigid mesh has that mesh's.
+    boxes: Vec<Aabb>,
+    swatches: OnceLock<Vec<(Cloth, usize)>>,
     /// Worked out when a depth is first measured.
     piece_of_vertex: OnceLock<Vec<u32>>,
     /// For each node, whether it is a rigid mesh and all that its parent carries. The two are then one step of the skeleton.
@@ -59,9 +68,7 @@ impl Parts {
             own_bounds[node] = own_bounds[node].including(position);
         }
         let bounds = own_bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-        // A snake or a fish has next to no height, so its length stands in.
-        let size = bounds.max - bounds.min;
-        let height = size.y.max(size.max_element() / 3.0);
+        let height = height_of(bounds);
 
         let rigid = surface.meshes.iter().filter(|mesh| !mesh.is_skinned);
         let props: HashSet<_> = rigid.map(|mesh| mesh.node).collect();
@@ -80,6 +87,19 @@ impl Parts {
         let stands_for_parent = (skeleton.parents.iter().enumerate()).map(|(node, parent)| {
             props.contains(&node) && parent.is_some_and(|parent| carried[parent] == 1)
         });
+
+        let stands_for_parent = Vec::from_iter(stands_for_parent);
+        let mut boxes = vec![Aabb::EMPTY; own_bounds.len()];
+        for (node, &own) in own_bounds.iter().enumerate() {
+            let carrier = skeleton.parents[node].filter(|_| stands_for_parent[node]);
+            for part in carrier
+                .into_iter()
+                .chain([node])
+                .map(|node| part_of_node[node])
+            {
+                boxes[part] = boxes[part].union(own);
+            }
+        }
 
         let mut joined_by_skin = HashSet::new();
         for corners in &surface.triangles {
@@ -100,7 +120,9 @@ impl Parts {
             part_of_node,
             node_of_vertex,
             piece_of_vertex: OnceLock::new(),
-            stands_for_parent: stands_for_parent.collect(),
+            boxes,
+            swatches: OnceLock::new(),
+            stands_for_parent,
             joined_by_skin,
         }
     }
@@ -152,26 +174,82 @@ impl Parts {
         (bounds.max - bounds.min).length()
     }
 
-    /// Whether two crossing triangles, of these parts in order, are only a fold at a joint.
-    /// `scale` is the actor's.
-    pub fn is_crease(
-        &self,
-        parts: [usize; 2],
-        triangles: [u32; 2],
-        near: Distance,
-        scale: [f32; 3],
-    ) -> bool {
-        let [one, other] = triangles.map(|triangle| {
-            self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
-        });
-        self.are_neighbours(parts) && are_within(one, other, self.in_model_units(near, scale))
+    /// A triangle's corners at rest, in model space.
+    pub(super) fn at_rest(&self, triangle: u32) -> [Vec3; 3] {
+        self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
+    }
+
+    /// Each mesh and material, with each node that has weight on it.
+    pub(super) fn swatches(&self) -> &[(Cloth, usize)] {
+        self.swatches.get_or_init(|| {
+            let surface = &self.model.data.surface;
+            let mut swatches = BTreeSet::new();
+            for (index, mesh) in surface.meshes.iter().enumerate() {
+                for triangle in mesh.triangles.clone() {
+                    let cloth = (index, material_of(mesh, triangle as u32));
+                    let corners = surface.triangles[triangle].iter();
+                    let joints = corners.flat_map(|&one| surface.influences_of(one as usize));
+                    swatches
+                        .extend(joints.map(|one| (cloth, surface.joints[one.joint as usize].node)));
+                }
+            }
+            swatches.into_iter().collect()
+        })
+    }
+
+    /// The part that holds what is attached to a node. A model that is all one part has no hand to hold with.
+    pub(super) fn holder_of(&self, node: usize) -> Option<usize> {
+        let parents = &self.model.data.skeleton.parents;
+        let above = std::iter::successors(Some(node), |&node| parents[node]);
+        let mut parts = above.map(|node| self.part_of(node));
+        let holder = parts.find(|&part| !self.boxes[part].is_empty())?;
+        let owners =
+            BTreeSet::from_iter(self.swatches().iter().map(|&(_, bone)| self.part_of(bone)));
+        let stands_for_holder = |&&part: &&usize| {
+            self.stands_for_parent[part]
+                && parents[part].is_some_and(|one| self.part_of(one) == holder)
+        };
+        let flesh = owners
+            .get(&holder)
+            .or(owners.iter().find(stands_for_holder));
+        flesh.copied().filter(|_| owners.len() > 1)
+    }
+
+    /// Whether two crossing triangles, of these parts in order, are only a fold at a joint. `near`
+    /// is in the model's units.
+    pub(super) fn is_crease(&self, parts: [usize; 2], triangles: [u32; 2], near: f32) -> bool {
+        let corners @ [one, other] = triangles.map(|triangle| self.at_rest(triangle));
+        let is_beside =
+            |fork: Aabb| (corners.iter()).all(|[a, b, c]| gap(fork, (a + b + c) / 3.0) < near);
+        self.are_neighbours(parts)
+            && self.fork_between(parts).is_none_or(is_beside)
+            && are_within(one, other, near)
+    }
+
+    /// If two neighbours, in order, only hang side by side from a third part: that one's box, which may be empty.
+    ///
+    /// Steps in the skeleton do not tell them from the two sides of a joint, since a rig may hang
+    /// every bone from its hips.
+    pub(super) fn fork_between(&self, parts @ [one, other]: [usize; 2]) -> Option<Aabb> {
+        if one == other || self.joined_by_skin.contains(&parts) {
+            return None;
+        }
+        let ([up, down], fork) = self.common_ancestor(parts)?;
+        let [own, others] = parts.map(|part| self.boxes[part]);
+        let overlap = own.min.max(others.min).cmplt(own.max.min(others.max)).all();
+        let is_hinged_on = |part: usize, base: Aabb| {
+            let pivot = self.rest_nodes[part].translation.into();
+            gap(base, pivot).max(gap(self.boxes[part], pivot)) < HINGE_GAP * self.height
+        };
+        let adjoin = overlap || is_hinged_on(one, others) || is_hinged_on(other, own);
+        (up > 0 && down > 0 && !adjoin).then(|| fork.map_or(Aabb::EMPTY, |part| self.boxes[part]))
     }
 
     /// `parts` are in order.
     pub(super) fn are_neighbours(&self, parts: [usize; 2]) -> bool {
         parts[0] == parts[1]
             || self.joined_by_skin.contains(&parts)
-            || self.are_few_steps_apart(parts)
+            || self.common_ancestor(parts).is_some()
     }
 
     /// Whether two different parts, in order, are skin on either side of one joint.
@@ -190,11 +268,13 @@ impl Parts {
         &self.rest
     }
 
-    fn are_few_steps_apart(&self, [one, other]: [usize; 2]) -> bool {
+    /// Where the lineages of two parts meet, and in how many steps from each, if those are few.
+    fn common_ancestor(&self, [one, other]: [usize; 2]) -> Option<([usize; 2], Option<usize>)> {
         let skeleton = &self.model.data.skeleton;
-        self.lineage(skeleton, one).any(|(up, ancestor)| {
+        self.lineage(skeleton, one).find_map(|(up, ancestor)| {
             let mut others = self.lineage(skeleton, other);
-            others.any(|(down, other)| other == ancestor && up + down <= MOST_CREASE_STEPS)
+            let (down, _) = others.find(|&(_, other)| other == ancestor)?;
+            (up + down <= MOST_CREASE_STEPS).then_some(([up, down], ancestor))
         })
     }
 
@@ -210,6 +290,21 @@ impl Parts {
         let lineage = std::iter::successors(carrier.or(Some(Some(part))), above);
         lineage.take(MOST_CREASE_STEPS + 1).enumerate()
     }
+}
+
+/// The height of a character with this box at rest. A snake or a fish has next to none, so its length stands in.
+pub(super) fn height_of(bounds: Aabb) -> f32 {
+    let size = bounds.max - bounds.min;
+    size.y.max(size.max_element() / 3.0)
+}
+
+/// How far a point lies from a box. It is huge for an empty one.
+fn gap(bounds: Aabb, point: Vec3) -> f32 {
+    let point = Vec3A::from(point);
+    (bounds.min - point)
+        .max(point - bounds.max)
+        .max(Vec3A::ZERO)
+        .length()
 }
 
 /// Each node's part. `bounds` holds the box of each node's own vertices at rest.

@@ -63,7 +63,11 @@ impl Scan {
             }
         }
         let mut plan = || {
-            let scan = Self::new(&scene, &options_of(&findings)?)?;
+            if !findings.clips.is_empty() {
+                scene.add_range_of_motion()?;
+            }
+            let wraps = findings.clips.iter().any(|clip| clip.wraps);
+            let scan = Self::as_asked(&scene, &options_of(&findings)?, wraps)?;
             for clash in findings.clashes.iter_mut().chain(&mut findings.untested) {
                 scan.locate(clash)?;
             }

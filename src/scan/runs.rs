@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
-use super::sieve::{Cloth, Sieve, length};
-use crate::report::{Crossing, Pair, Report};
+use super::parts::Cloth;
+use super::sieve::{Sieve, length};
+use crate::report::{Crossing, Report, TriangleTouch};
 use crate::scene::Spawned;
 
 /// A run keeps at most this many evenly spaced frames.
@@ -84,7 +85,7 @@ pub struct Run {
     pub cloths: BTreeMap<[Cloth; 2], f64>,
     /// An actor that lay inside the other in some frame.
     pub contained: Option<usize>,
-    /// The first touch on the way to a frame in which nothing crossed: when, in frames, and where.
+    /// In a swept scan, its first touch: when, in frames, and where.
     pub touch: Option<(f64, [f64; 3])>,
 }
 
@@ -131,36 +132,17 @@ impl Run {
         run
     }
 
-    /// A frame's run of two actors that collide, though no crossing of theirs counts in it.
-    pub fn without_curve(
-        frame: u32,
-        pair: &Pair,
-        actors: [usize; 2],
-        has_crossed: bool,
-        sieve: &Sieve,
-    ) -> Option<Self> {
-        let mut run = Self::at(frame);
-        let touch = (pair.impact.as_deref()).and_then(|impact| Some((impact, impact.spots?)));
-        if let Some((impact, spots)) = touch
-            && let Some(bones) = sieve.bones_at(
-                actors,
-                spots.map(|spot| spot.triangle),
-                [impact.bone_a.node(), impact.bone_b.node()],
-            )
-        {
-            run.bones.insert(bones, 0.0);
-            let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], spots[side].triangle));
-            run.cloths.insert(cloths, 0.0);
-            run.touch = Some((f64::from(frame) - 1.0 + impact.fraction, impact.point));
+    /// Adds the touches that count of two actors on their way to this frame. They come by time.
+    pub fn add_touches(&mut self, actors: [usize; 2], touches: &[TriangleTouch], sieve: &Sieve) {
+        let start = f64::from(*self.frames.end()) - 1.0;
+        for touch in touches {
+            if let Some(bones) = sieve.bones_at(actors, touch.triangles, touch.nodes) {
+                self.bones.entry(bones).or_default();
+                let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], touch.triangles[side]));
+                self.cloths.entry(cloths).or_default();
+                (self.touch).get_or_insert((start + touch.fraction, touch.point));
+            }
         }
-        let is_inside = pair.contained.is_some() || (!has_crossed && touch.is_none());
-        if is_inside && sieve.counts_containment() {
-            run.contained = pair
-                .contained
-                .map(|inner| actors[usize::from(inner == pair.b)]);
-            return Some(run);
-        }
-        run.touch.is_some().then_some(run)
     }
 
     /// Its first touch, if its surfaces cross in none of its frames.

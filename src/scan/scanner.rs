@@ -17,6 +17,7 @@ use super::sieve::Sieve;
 use super::takes::{self, Take};
 use super::tracker::Tracker;
 use super::viewer::Eye;
+use super::{defaults, subjects};
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::error::{Error, Result, require};
 use crate::scene::{Extras, Scene, Spawned};
@@ -50,10 +51,25 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Plans a scan, or refuses its options. It needs no device.
+    /// Plans a scan, or refuses it: for its options, or because it would test nothing. It needs no device.
     ///
     /// Patterns may be meant for other scenes, so they are left to [`Options::check_patterns`].
     pub fn new(scene: &Scene, options: &Options) -> Result<Self> {
+        options.check_numbers()?;
+        let (mut scene, mut options) = (scene.clone(), options.clone());
+        let wraps = defaults::fill_in(&mut scene, &mut options)?;
+        let mut scan = Self::as_asked(&scene, &options, wraps)?;
+        match !scan.takes.is_empty() && options.is_meant_for(&scene) {
+            true => subjects::require_any(&scan.scene, &options, &scan.sieve)?,
+            false => (scan.warnings).push(
+                "a scene has none of the names that --clips or --between asks for, so nothing of it is tested".into(),
+            ),
+        }
+        Ok(scan)
+    }
+
+    /// Plans just what the options say. With `wraps`, a clip of a model file wraps after its end.
+    pub(super) fn as_asked(scene: &Scene, options: &Options, wraps: bool) -> Result<Self> {
         options.check_numbers()?;
         let eye = options
             .camera
@@ -64,18 +80,10 @@ impl Scan {
             actors: scene.actors.clone(),
             ..Scene::default()
         };
-        let takes = takes::plan(&scene, options)?;
+        let takes = takes::plan(&scene, options, wraps)?;
         let mut warnings = Vec::from_iter(takes::skipped_keys(&scene, &takes)?);
-        warnings.extend(takes::skipped_clips(&scene, &takes));
-        if scene.actors.len() == 1
-            && !options.tests_within_actors(&scene)
-            && options.floor.is_none()
-        {
-            warnings.push(
-                "one actor has nothing to clash with; --self tests its parts against each other"
-                    .into(),
-            );
-        }
+        let unplayed = takes::skipped_clips(&scene, &takes);
+        warnings.extend(unplayed.or_else(|| takes::standing_still(&scene, &takes)));
         let sieve = Sieve::new(options, &scene);
         Ok(Self {
             neighbourhoods: match options.tests_within_actors(&scene) {
@@ -92,7 +100,7 @@ impl Scan {
         })
     }
 
-    /// What it was asked for.
+    /// What it was asked for, and what it does unasked.
     pub fn options(&self) -> &Options {
         &self.options
     }
@@ -146,6 +154,10 @@ impl Scan {
             retests: true,
             ..Pace::default()
         };
+        // It is settled once, so that it is the same for the floor and in every frame.
+        settings.precision = Stage::new(&self.scene)?
+            .actors
+            .precision(settings.precision);
         let floor = self.options.floor.map(|height| Floor {
             height,
             tolerance: settings.precision,
@@ -159,6 +171,7 @@ impl Scan {
                 .extend(take.clip.iter().map(|clip| ScannedClip {
                     name: clip.name.clone(),
                     frames: take.frames,
+                    wraps: take.wraps,
                 }));
             let staged = take.stage(&self.scene)?;
             let rest_anchors = rest.as_ref().map(|rest| &rest.anchors);
@@ -265,7 +278,7 @@ impl Scan {
         Ok(())
     }
 
-    /// The scene's actors, with their clips and times set to one frame of a take.
+    /// The scene's actors, with their clips, times and places set to one frame of a take.
     pub fn scene_at(&self, take: usize, frame: u32) -> Result<Scene> {
         require!(take < self.takes.len(), "the scan has no take {take}");
         self.scene_at_time(take, self.takes[take].seconds(frame))
@@ -275,8 +288,11 @@ impl Scan {
     pub fn scene_at_time(&self, take: usize, seconds: f64) -> Result<Scene> {
         require!(take < self.takes.len(), "the scan has no take {take}");
         let mut scene = self.takes[take].stage(&self.scene)?;
+        let share = scene.share_travelled(seconds).unwrap_or(0.0);
+        scene.travel_times = None;
         for actor in &mut scene.actors {
             actor.time += seconds;
+            (actor.transform, actor.motion) = (actor.transform_at(share), None);
         }
         Ok(scene)
     }
@@ -336,6 +352,8 @@ impl Scan {
         // Crossings say all that contacts would, so none are elected.
         let wants_bones = std::mem::take(&mut settings.contacts);
         settings.diagnostics.crossings = settings.method == Method::Exact && wants_bones;
+        settings.diagnostics.every_touch = self.options.swept;
+        settings.diagnostics.tests_riders = self.options.tests_riders();
         settings.diagnostics.self_test = self.tests_within_actors();
         settings.diagnostics.neighbourhoods = self.neighbourhoods.clone();
         let spawned = scene.spawn(world)?;

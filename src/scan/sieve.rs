@@ -3,25 +3,33 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 use super::creases::neighbourhoods;
+use super::distance::are_within;
 use super::options::{Distance, MATERIAL_PREFIX, Options, part_names};
-use super::parts::{Parts, material_of, mesh_of};
+use super::parts::{Cloth, Parts, material_of, mesh_of};
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::model::Model;
 use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
-
-/// The indices of a mesh and of a material.
-pub(super) type Cloth = (usize, Option<usize>);
 
 /// The rules of one scan, applied to one scene.
 pub struct Sieve {
     options: Options,
     /// For each actor: the rules, which those of one model share, and its scale.
     actors: Vec<(Arc<ModelRules>, [f32; 3])>,
+    /// For each actor that a character carries.
+    grips: Vec<Option<Grip>>,
     is_between_materials: bool,
+}
+
+/// The part that holds an attached actor, as a hand holds a sword.
+struct Grip {
+    carrier: usize,
+    part: usize,
+    /// From the rider's model to the carrier's, at rest.
+    placement: Affine3A,
 }
 
 struct ModelRules {
@@ -66,12 +74,19 @@ impl Picks {
 }
 
 /// One triangle of a crossing. A glob picks it by the name of its mesh, its bone, its part or its material.
-struct Side<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a> {
     rules: &'a ModelRules,
-    mesh: usize,
+    pub mesh: usize,
     material: Option<usize>,
-    part: usize,
+    pub part: usize,
     nodes: [usize; 3],
+}
+
+impl Side<'_> {
+    pub fn bone(&self) -> usize {
+        self.nodes[1]
+    }
 }
 
 impl Sieve {
@@ -103,9 +118,25 @@ impl Sieve {
             });
             (Arc::clone(rules), actor.transform.scale)
         };
+        let actors = Vec::from_iter(scene.actors.iter().map(rules));
+        let indices = HashMap::<_, _>::from_iter(scene.actors.iter().map(|one| &one.name).zip(0..));
+        let grip = |rider: &SceneActor| {
+            let mount = rider.attachment.as_ref()?;
+            let carrier: usize = *indices.get(&mount.to)?;
+            let ModelRules { model, parts, .. } = &*actors[carrier].0;
+            let node = model.find_node(&mount.node)?;
+            let (position, orientation) = rider.transform.split().ok()?;
+            let own = Affine3A::from_translation(position.as_vec3()) * orientation;
+            Some(Grip {
+                carrier,
+                part: parts.holder_of(node)?,
+                placement: parts.rest_node(node) * own,
+            })
+        };
         Self {
             options: options.clone(),
-            actors: scene.actors.iter().map(rules).collect(),
+            grips: scene.actors.iter().map(grip).collect(),
+            actors,
             is_between_materials: between.iter().any(|&(_, for_materials)| for_materials),
         }
     }
@@ -170,33 +201,84 @@ impl Sieve {
         nodes: [usize; 2],
     ) -> Option<[usize; 2]> {
         let sides = [0, 1].map(|side| self.side(actors[side], triangles[side], nodes[side]));
-        let is_picked = self.options.between.is_empty()
-            || matches_a_pair(&sides, self.options.between.len(), |rules| &rules.between);
-        if !is_picked
-            || sides.iter().any(|side| self.is_ignored(side))
-            || matches_a_pair(&sides, self.options.ignore_pairs.len(), |rules| {
-                &rules.ignore_pair
-            })
-        {
+        if !self.admits(&sides) {
             return None;
         }
         if actors[0] != actors[1] {
-            return Some(nodes);
+            let is_grip = (0..2).any(|rider| {
+                let order = [rider, 1 - rider];
+                let part = sides[1 - rider].part;
+                self.is_grip(
+                    order.map(|side| actors[side]),
+                    order.map(|side| triangles[side]),
+                    part,
+                )
+            });
+            return (!is_grip).then_some(nodes);
         }
         let [one, other] = &sides;
         let parts = [one.part.min(other.part), one.part.max(other.part)];
+        let near = self.crease_reach([actors[0]; 2], &sides);
+        (!one.rules.parts.is_crease(parts, triangles, near)).then_some(parts)
+    }
+
+    /// Whether the filters let two sides clash.
+    pub(super) fn admits(&self, sides: &[Side; 2]) -> bool {
+        let Options {
+            between,
+            ignore_pairs,
+            ..
+        } = &self.options;
+        (between.is_empty() || matches_a_pair(sides, between.len(), |rules| &rules.between))
+            && !sides.iter().any(|side| self.is_ignored(side))
+            && !matches_a_pair(sides, ignore_pairs.len(), |rules| &rules.ignore_pair)
+    }
+
+    /// How near at rest two sides may lie and be excused, in the model's units: within an actor, or
+    /// where one holds the other.
+    pub(super) fn crease_reach(&self, [a, b]: [usize; 2], [one, other]: &[Side; 2]) -> f32 {
+        if a == b {
+            let are_layers = one.mesh != other.mesh
+                || (self.is_between_materials && one.material != other.material);
+            return self.reach_on(a, are_layers);
+        }
+        let holds = |carrier, rider: usize, side: &Side| {
+            let grip = self.grips[rider].as_ref();
+            grip.is_some_and(|grip| (grip.carrier, grip.part) == (carrier, side.part))
+        };
+        match (holds(a, b, one), holds(b, a, other)) {
+            (true, _) => self.reach_on(a, true),
+            (_, true) => self.reach_on(b, true),
+            _ => 0.0,
+        }
+    }
+
+    fn reach_on(&self, actor: usize, are_layers: bool) -> f32 {
         // An outfit lies on the skin's own bones, so to `--between` all of it would be a crease.
-        let are_layers =
-            one.mesh != other.mesh || (self.is_between_materials && one.material != other.material);
         let was_asked_for = !self.options.between.is_empty() && are_layers;
-        let near = self
-            .options
-            .near
-            .or((!was_asked_for).then_some(Distance::CREASE));
-        let scale = self.actors[actors[0]].1;
-        let is_crease =
-            near.is_some_and(|near| (one.rules.parts).is_crease(parts, triangles, near, scale));
-        (!is_crease).then_some(parts)
+        let near = (self.options.near).or((!was_asked_for).then_some(Distance::CREASE));
+        let (rules, scale) = &self.actors[actor];
+        near.map_or(0.0, |near| rules.parts.in_model_units(near, *scale))
+    }
+
+    /// Whether a rider's triangle only meets the hand that holds it. The rider comes first, and `part` is the other's.
+    fn is_grip(&self, [rider, carrier]: [usize; 2], triangles: [u32; 2], part: usize) -> bool {
+        let grip = self.grips[rider].as_ref();
+        let Some(grip) = grip.filter(|grip| (grip.carrier, grip.part) == (carrier, part)) else {
+            return false;
+        };
+        let held = self.parts(rider).at_rest(triangles[0]);
+        are_within(
+            held.map(|corner| grip.placement.transform_point3(corner)),
+            self.parts(carrier).at_rest(triangles[1]),
+            self.reach_on(carrier, true),
+        )
+    }
+
+    /// Every side that a crossing of the actor of this index can have.
+    pub(super) fn sides(&self, actor: usize) -> impl Iterator<Item = Side<'_>> {
+        let swatches = self.parts(actor).swatches().iter();
+        swatches.map(move |&(cloth, bone)| self.side_of(actor, cloth, bone))
     }
 
     /// Whether `--ignore` drops a triangle on which this node weighs most.
@@ -211,13 +293,16 @@ impl Sieve {
         (mesh, material_of(&surface.meshes[mesh], triangle))
     }
 
-    fn is_ignored(&self, side: &Side) -> bool {
+    pub(super) fn is_ignored(&self, side: &Side) -> bool {
         (0..self.options.ignore.len()).any(|glob| side.rules.ignore.has(side, glob))
     }
 
     fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
+        self.side_of(actor, self.cloth_of(actor, triangle), bone)
+    }
+
+    fn side_of(&self, actor: usize, (mesh, material): Cloth, bone: usize) -> Side<'_> {
         let rules = &*self.actors[actor].0;
-        let (mesh, material) = self.cloth_of(actor, triangle);
         let part = rules.parts.part_of(bone);
         Side {
             rules,

@@ -2,14 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::options::Options;
+use super::options::{Options, frame_count};
 use crate::error::{Result, require};
 use crate::scene::actor::{SLACK_SECONDS, namesake};
 use crate::scene::{Scene, SceneActor};
 use crate::{Clip, Model};
-
-/// In one take: over nine hours at 30 frames a second.
-const MOST_FRAMES: u32 = 1_000_000;
 
 /// One run through an animation.
 #[derive(Clone, Debug)]
@@ -21,6 +18,8 @@ pub struct Take {
     pub frames: u32,
     from: f64,
     fps: f64,
+    /// A model file's clip that nobody chose wraps after its end, as in the other commands.
+    pub(super) wraps: bool,
 }
 
 /// A clip of one actor. Every other actor that has a clip of its name plays along.
@@ -70,13 +69,15 @@ impl Take {
         let mut staged = scene.clone();
         if let Some(clip) = &self.clip {
             staged.play_clip(clip.actor, clip.index)?;
+            staged.actors[clip.actor].looped = self.wraps;
         }
+        staged.travel_times = Some([self.from, self.seconds(self.frames.saturating_sub(1))]);
         Ok(staged)
     }
 }
 
 /// The takes of a scene.
-pub(super) fn plan(scene: &Scene, options: &Options) -> Result<Vec<Take>> {
+pub(super) fn plan(scene: &Scene, options: &Options, wraps: bool) -> Result<Vec<Take>> {
     let Options { from, fps, .. } = *options;
     let mut lengths = vec![(None, scene.duration())];
     if options.all_clips || !options.clips.is_empty() {
@@ -86,7 +87,11 @@ pub(super) fn plan(scene: &Scene, options: &Options) -> Result<Vec<Take>> {
             "--all-clips: no model has a clip"
         );
     }
-    let ends = |duration| options.to.unwrap_or(duration);
+    let ends = |duration: f64| match options.to {
+        Some(to) => to,
+        None if duration == 0.0 => travel_seconds(scene).map_or(0.0, |seconds| from + seconds),
+        None => duration,
+    };
     let longest = (lengths.iter().map(|&(_, duration)| ends(duration))).reduce(f64::max);
     if let Some(end) = longest {
         require!(
@@ -100,9 +105,17 @@ pub(super) fn plan(scene: &Scene, options: &Options) -> Result<Vec<Take>> {
             frames: frame_count(from, ends(duration), fps)?,
             from,
             fps,
+            wraps: wraps && (from < 0.0 || ends(duration) > duration),
         })
     };
     lengths.into_iter().map(take).collect()
+}
+
+/// How long the actors travel where no clip says so, if any does. One frame would show only their start.
+fn travel_seconds(scene: &Scene) -> Option<f64> {
+    let travellers = scene.actors.iter().filter(|actor| actor.travels());
+    let given = travellers.filter_map(|actor| Some(actor.motion?.seconds));
+    given.reduce(f64::max).map(|seconds| seconds.max(1.0))
 }
 
 /// Each chosen clip, and the duration of the longest that plays with it.
@@ -186,6 +199,22 @@ pub(super) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
     })
 }
 
+/// Says so if nothing moves.
+pub(super) fn standing_still(scene: &Scene, takes: &[Take]) -> Option<String> {
+    let moves = |actor: &SceneActor| actor.clip.is_some() || actor.travels();
+    if takes.iter().any(|take| take.clip.is_some()) || scene.actors.iter().any(moves) {
+        return None;
+    }
+    let has_clips = (scene.actors.iter()).any(|actor| !actor.model.clips().is_empty());
+    let remedy = match has_clips {
+        true => "--all-clips plays their clips",
+        false => "--animation adds clips",
+    };
+    Some(format!(
+        "no actor plays a clip, so this scans a single pose; {remedy}"
+    ))
+}
+
 fn wraps_before_zero(actor: &SceneActor, clip: &Clip) -> bool {
     actor.clip_time(clip.start() - actor.time) >= 0.0
 }
@@ -195,14 +224,4 @@ pub(super) fn occurrence<'a>(names: impl Iterator<Item = &'a str>, index: usize)
     let names: Vec<_> = names.collect();
     let count = |among: &[&str]| among.iter().filter(|&&name| name == names[index]).count() as u32;
     (count(&names) > 1).then(|| count(&names[..=index]))
-}
-
-/// How many frames lie from `from` up to and including `to`.
-fn frame_count(from: f64, to: f64, fps: f64) -> Result<u32> {
-    let frames = (((to - from + SLACK_SECONDS) * fps).floor() + 1.0).max(0.0);
-    require!(
-        frames <= f64::from(MOST_FRAMES),
-        "too many frames: {from} to {to} s at --fps {fps} makes {frames}, and the limit is {MOST_FRAMES}"
-    );
-    Ok(frames as u32)
 }

@@ -69,8 +69,27 @@ impl<'a> Tracker<'a> {
             self.links.add(&clashes, &self.clashes.open, self.sieve);
         }
 
+        let untested = self.add_pairs(frame, report, spawned, &mut clashes);
+        self.clashes.advance(clashes);
+        self.untested.advance(untested);
+        Ok(())
+    }
+
+    /// Adds what no crossing of this frame tells: touches on the way to it, and one actor inside
+    /// another. It gives the pairs that got no answer.
+    fn add_pairs(
+        &self,
+        frame: u32,
+        report: &Report,
+        spawned: &Spawned,
+        clashes: &mut BTreeMap<Subject, Run>,
+    ) -> BTreeMap<Subject, Run> {
         let crossed =
             BTreeSet::from_iter(crossings_by_actors(report, spawned).map(|(both, _)| both));
+        let touches = report
+            .touches
+            .chunk_by(|one, next| one.actors == next.actors);
+        let touches = BTreeMap::from_iter(touches.map(|own| (own[0].actors, own)));
         let mut untested = BTreeMap::new();
         for pair in report.pairs() {
             let (Some(a), Some(b)) = (spawned.index_of(pair.a), spawned.index_of(pair.b)) else {
@@ -79,18 +98,23 @@ impl<'a> Tracker<'a> {
             let subject = Subject::whole([a, b]);
             if pair.verdict == Verdict::Untested {
                 untested.insert(subject, Run::at(frame));
-            } else if pair.verdict == Verdict::Colliding
-                && a != b
-                && !clashes.contains_key(&subject)
-            {
-                let has_crossed = crossed.contains(&[a, b]);
-                let run = Run::without_curve(frame, pair, [a, b], has_crossed, self.sieve);
-                clashes.extend(run.map(|run| (subject, run)));
+            } else if pair.verdict == Verdict::Colliding && a != b {
+                let has_curve = clashes.contains_key(&subject);
+                let mut run = clashes.remove(&subject).unwrap_or_else(|| Run::at(frame));
+                let touches = touches.get(&[pair.a, pair.b]).copied().unwrap_or_default();
+                run.add_touches([a, b], touches, self.sieve);
+                let has_met = crossed.contains(&[a, b]) || !touches.is_empty();
+                let is_inside =
+                    (pair.contained.is_some() || !has_met) && self.sieve.counts_containment();
+                if is_inside {
+                    run.contained = (pair.contained).and_then(|inner| spawned.index_of(inner));
+                }
+                if has_curve || is_inside || run.touch.is_some() {
+                    clashes.insert(subject, run);
+                }
             }
         }
-        self.clashes.advance(clashes);
-        self.untested.advance(untested);
-        Ok(())
+        untested
     }
 
     fn measure_drift(&mut self, subject: Subject, run: &mut Run) -> Result<()> {
@@ -136,7 +160,8 @@ pub fn anchors(
         for crossing in curve.iter().step_by(curve.len() / ANCHORING_CROSSINGS + 1) {
             let [from, to] = crossing.ends.map(DVec3::from);
             let node = crossing.nodes[side];
-            let in_bone = (actor.orientation * actor.pose.nodes[node])
+            let in_bone = actor
+                .placed_node(node)
                 .inverse()
                 .transform_point3a((from.midpoint(to) - actor.position).as_vec3a());
             *anchor += length(crossing) as f32 * parts.rest_node(node).transform_point3a(in_bone);

@@ -86,7 +86,7 @@ impl Eye {
             Self::Fixed(camera) => Ok(camera.position.into()),
             Self::Node { actor, node } => {
                 let actor = stage.placed(actor)?;
-                let place = (actor.orientation * actor.pose.nodes[node]).translation;
+                let place = actor.placed_node(node).translation;
                 Ok(actor.position + place.as_dvec3())
             }
         }

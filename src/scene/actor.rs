@@ -36,7 +36,7 @@ pub struct SceneActor {
     /// What its `until` says.
     pub motion: Option<Motion>,
     /// A model file's clip is looped only outside its keys, so that a scan sees all of them.
-    pub(super) is_model_file: bool,
+    pub(crate) is_model_file: bool,
 }
 
 /// What changes between the start and the end of an actor's `until`.
@@ -71,6 +71,36 @@ impl SceneActor {
     pub fn is_mirrored(&self) -> bool {
         let negative = self.transform.scale.iter().filter(|&&factor| factor < 0.0);
         negative.count() % 2 == 1
+    }
+
+    /// Where it stands part of the way to its `until`, from 0 to 1.
+    pub fn transform_at(&self, share: f64) -> Transform {
+        let (start, motion) = (self.transform, self.motion.unwrap_or_default());
+        let end = Transform {
+            position: motion.position.unwrap_or(start.position),
+            rotation: motion.rotation.unwrap_or(start.rotation),
+            ..start
+        };
+        match share {
+            _ if end == start => start,
+            ..=0.0 => start,
+            1.0.. => end,
+            _ => start.towards(end, share),
+        }
+    }
+
+    /// Whether its `until` moves or turns it.
+    pub(crate) fn travels(&self) -> bool {
+        self.transform_at(1.0) != self.transform
+    }
+
+    /// Whether the two are tested against each other. A rider and its carrier are only `with_riders`.
+    pub(crate) fn meets(&self, other: &Self, with_riders: bool) -> bool {
+        let spares = |one: &Self, other: &Self| {
+            let rides = (one.attachment.as_ref()).is_some_and(|mount| mount.to == other.name);
+            one.ignored.contains(&other.name) || (rides && !with_riders)
+        };
+        self.layers.meets(other.layers) && !spares(self, other) && !spares(other, self)
     }
 
     /// The time in its clip, `seconds` after its own time: wrapped, or held at the clip's ends.

@@ -27,6 +27,8 @@ pub struct Scene {
     pub probes: Vec<Probe>,
     /// What is likely to be a slip: a pattern or a mask that matches nothing.
     pub warnings: Vec<String>,
+    /// In a scan: when the actors set out for their `until`, and when they arrive.
+    pub(crate) travel_times: Option<[f64; 2]>,
 }
 
 impl Scene {
@@ -67,6 +69,7 @@ impl Scene {
             actors,
             probes,
             warnings,
+            travel_times: None,
         })
     }
 
@@ -224,7 +227,7 @@ fn layer_names(actors: &[ActorSpec]) -> Result<Vec<&str>> {
 }
 
 /// The given names, and for the rest the first of `cube`, `cube-2`, `cube-3` that is free.
-fn actor_names(actors: &[ActorSpec]) -> Result<Vec<String>> {
+pub(crate) fn actor_names(actors: &[ActorSpec]) -> Result<Vec<String>> {
     let mut taken = HashSet::new();
     for (index, actor) in actors.iter().enumerate() {
         if let Some(name) = &actor.name {
@@ -236,13 +239,12 @@ fn actor_names(actors: &[ActorSpec]) -> Result<Vec<String>> {
     }
     let mut uses: HashMap<_, usize> = HashMap::new();
     let mut default_name = |model| {
-        let file = builtin_name(model).map_or(model, Path::new);
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem_of(model);
         let count = uses.entry(stem.clone()).or_default();
         loop {
             *count += 1;
             let name = match count {
-                1 => stem.to_string(),
+                1 => stem.clone(),
                 _ => format!("{stem}-{count}"),
             };
             if taken.insert(name.clone()) {
@@ -255,4 +257,11 @@ fn actor_names(actors: &[ActorSpec]) -> Result<Vec<String>> {
         None => default_name(&actor.model),
     });
     Ok(names.collect())
+}
+
+/// What a file or a built-in model is called, without its folder and its extension.
+pub(crate) fn stem_of(path: &Path) -> String {
+    let file = builtin_name(path).map_or(path, Path::new);
+    let stem = file.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into()
 }

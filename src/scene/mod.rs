@@ -23,7 +23,7 @@ mod check;
 mod clip_paths;
 mod clips;
 mod file;
-mod load;
+pub(crate) mod load;
 mod loader;
 mod models;
 mod motion;

@@ -4,7 +4,7 @@ use super::actor::SceneActor;
 use super::load::Scene;
 use super::spawn::Spawned;
 use crate::error::Result;
-use crate::{ActorId, Actors, Track, Transform};
+use crate::{ActorId, Actors, Track};
 
 impl Scene {
     /// Whether any actor has an `until`.
@@ -16,23 +16,20 @@ impl Scene {
     /// a motion that goes nowhere, so that every pair that collides has a first touch.
     pub fn sweep_until(&self, actors: &mut Actors, spawned: &Spawned, seconds: f64) -> Result<()> {
         for (actor, &id) in self.actors.iter().zip(&spawned.ids) {
-            let (start, motion) = (actor.transform, actor.motion.unwrap_or_default());
-            let end = Transform {
-                position: motion.position.unwrap_or(start.position),
-                rotation: motion.rotation.unwrap_or(start.rotation),
-                ..start
-            };
-            actors.set_transform(id, start)?;
-            actor.sweep_clip(actors, id, [seconds, seconds + motion.seconds])?;
-            actors.set_transform(id, end)?;
+            let played = actor.motion.unwrap_or_default().seconds;
+            actors.set_transform(id, actor.transform)?;
+            actor.sweep_clip(actors, id, [seconds, seconds + played])?;
+            actors.set_transform(id, actor.transform_at(1.0))?;
         }
         Ok(())
     }
 
     /// As [`set_time`](Self::set_time) with `to`, and every actor has a motion that starts at `from`.
     pub fn sweep(&self, actors: &mut Actors, spawned: &Spawned, from: f64, to: f64) -> Result<()> {
+        self.travel(actors, spawned, from)?;
         let mut cast = self.actors.iter().zip(&spawned.ids);
-        cast.try_for_each(|(actor, &id)| actor.sweep_clip(actors, id, [from, to]))
+        cast.try_for_each(|(actor, &id)| actor.sweep_clip(actors, id, [from, to]))?;
+        self.travel(actors, spawned, to)
     }
 }
 

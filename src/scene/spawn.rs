@@ -76,8 +76,28 @@ impl Scene {
 
     /// Poses every actor `seconds` after its own time.
     pub fn set_time(&self, actors: &mut Actors, spawned: &Spawned, seconds: f64) -> Result<()> {
+        self.travel(actors, spawned, seconds)?;
         let mut cast = self.actors.iter().zip(&spawned.ids);
         cast.try_for_each(|(actor, &id)| actor.set_time(actors, id, seconds))
+    }
+
+    /// In a scan, puts each actor where it is at this time on its way to its `until`.
+    pub(super) fn travel(
+        &self,
+        actors: &mut Actors,
+        spawned: &Spawned,
+        seconds: f64,
+    ) -> Result<()> {
+        let Some(share) = self.share_travelled(seconds) else {
+            return Ok(());
+        };
+        let mut cast = (self.actors.iter().zip(&spawned.ids)).filter(|(actor, _)| actor.travels());
+        cast.try_for_each(|(actor, &id)| actors.set_transform(id, actor.transform_at(share)))
+    }
+
+    pub(crate) fn share_travelled(&self, seconds: f64) -> Option<f64> {
+        let [start, end] = self.travel_times.filter(|[start, end]| start < end)?;
+        Some((seconds - start) / (end - start))
     }
 
     /// Sets the method, views, resolution and camera, where the scene has them.

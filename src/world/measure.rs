@@ -26,7 +26,7 @@ pub struct Measurement {
     /// Whether the surfaces cross or touch, or a piece of one lies inside the other.
     pub colliding: bool,
     /// As [`Penetration::depth`](crate::Penetration::depth). It is 0 when they are apart, and
-    /// otherwise NaN if it was not asked for.
+    /// NaN for a collision that has none, as when it was not asked for.
     pub depth: f64,
     /// It is 0 when they collide, and infinite when they are farther apart than the margin.
     pub distance: f64,
@@ -65,6 +65,8 @@ struct Batches<'a, F> {
     meshes: [MeshFrames<'a>; 2],
     /// Each mesh's box in each of its frames.
     bounds: [Vec<[DVec3; 2]>; 2],
+    /// For each mesh, whether a triangle has each vertex.
+    used: [Vec<bool>; 2],
     frames: usize,
     asked: Measures,
     /// They stand in for the world's own during the run.
@@ -104,14 +106,18 @@ impl<'a, F> Batches<'a, F> {
         if frames == 0 {
             return Ok(None);
         }
-        let bounds_of = |mesh: MeshFrames| -> Result<Vec<_>> {
+        let used = meshes.map(|mesh| mesh.used_vertices());
+        let bounds_of = |mesh: MeshFrames, used: &[bool]| -> Result<Vec<_>> {
             (0..mesh.frame_count()?)
-                .map(|frame| mesh.bounds(frame))
+                .map(|frame| mesh.bounds(frame, used))
                 .collect()
         };
-        let bounds = [bounds_of(a)?, bounds_of(b)?];
+        let bounds = [bounds_of(a, &used[0])?, bounds_of(b, &used[1])?];
         let mut actors = Actors::new();
-        let models = [a.model(&bounds[0])?, b.model(&bounds[1])?];
+        let models = [
+            a.model(&bounds[0], &used[0])?,
+            b.model(&bounds[1], &used[1])?,
+        ];
         let [model_a, model_b] = models.map(|model| actors.add_model(&model));
         let affordable = BATCH_TRIANGLES / (a.triangles.len() + b.triangles.len());
         let pairs = (0..affordable.clamp(1, BATCH_MOMENTS).min(frames))
@@ -120,6 +126,7 @@ impl<'a, F> Batches<'a, F> {
         Ok(Some(Self {
             meshes,
             bounds,
+            used,
             frames,
             asked,
             actors,
@@ -130,14 +137,15 @@ impl<'a, F> Batches<'a, F> {
 
     fn pose_pair(&self, actors: &mut Actors, pair: [ActorId; 2], frame: usize) -> Result<()> {
         let [mut low, mut high] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-        for ((mesh, bounds), actor) in self.meshes.iter().zip(&self.bounds).zip(pair) {
+        for (side, actor) in pair.into_iter().enumerate() {
+            let (mesh, bounds) = (self.meshes[side], &self.bounds[side]);
             let [min, max] = bounds[frame % bounds.len()];
             (low, high) = (low.min(min), high.max(max));
             let centre = min.midpoint(max);
             actors.set_position(actor, centre.into())?;
             // The model of a mesh that stands still has its vertices already.
             if bounds.len() > 1 {
-                actors.set_vertices(actor, &mesh.relative(frame, centre))?;
+                actors.set_vertices(actor, &mesh.relative(frame, centre, &self.used[side]))?;
             }
         }
         // No two points of the meshes are farther apart than this, whatever the rounding.
@@ -176,18 +184,13 @@ impl<E: From<Error>, F: FnMut(Measurement) -> Result<(), E>> Playback for Batche
     fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {
         let frames = step as usize * self.pairs.len()..self.frames;
         for (frame, &pair) in frames.zip(&self.pairs) {
-            (self.receive)(measurement(&report, pair, self.asked, frame)?)?;
+            (self.receive)(measurement(&report, pair, frame)?)?;
         }
         Ok(())
     }
 }
 
-fn measurement(
-    report: &Report,
-    [a, b]: [ActorId; 2],
-    asked: Measures,
-    frame: usize,
-) -> Result<Measurement> {
+fn measurement(report: &Report, [a, b]: [ActorId; 2], frame: usize) -> Result<Measurement> {
     let (verdict, pair) = (report.verdict(a, b), report.pair(a, b));
     require!(
         verdict != Verdict::Untested,
@@ -198,11 +201,7 @@ fn measurement(
     let distance = pair.and_then(|pair| Some(pair.near.as_ref()?.distance));
     Ok(Measurement {
         colliding,
-        depth: depth.unwrap_or(if colliding && !asked.depth {
-            f64::NAN
-        } else {
-            0.0
-        }),
+        depth: depth.unwrap_or(if colliding { f64::NAN } else { 0.0 }),
         distance: distance.unwrap_or(if colliding { 0.0 } else { f64::INFINITY }),
     })
 }

@@ -82,36 +82,57 @@ impl<'a> MeshFrames<'a> {
         }
     }
 
+    /// Whether a triangle has each vertex. The others must not move the centre that all are taken from.
+    pub(super) fn used_vertices(&self) -> Vec<bool> {
+        let mut used = vec![false; self.vertex_count];
+        // The model's builder refuses an index that is out of range.
+        for &index in self.triangles.as_flattened() {
+            if let Some(is_used) = used.get_mut(index as usize) {
+                *is_used = true;
+            }
+        }
+        used
+    }
+
     /// The lowest and highest corners of a frame.
-    pub(super) fn bounds(&self, frame: usize) -> Result<[DVec3; 2]> {
+    pub(super) fn bounds(&self, frame: usize, used: &[bool]) -> Result<[DVec3; 2]> {
         let (name, most) = (self.name, f64::from(limits::REACH));
         let [mut min, mut max] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-        for vertex in 0..self.vertex_count {
+        for (vertex, &is_used) in used.iter().enumerate() {
             let position = self.position(frame, vertex);
             require!(
                 position.abs().cmple(DVec3::splat(most)).all(),
                 "{name}: vertex {vertex} of frame {frame} is {position}, which is not finite or not within {most:e}"
             );
-            (min, max) = (min.min(position), max.max(position));
+            if is_used {
+                (min, max) = (min.min(position), max.max(position));
+            }
         }
-        Ok([min, max])
+        Ok(if min.is_finite() {
+            [min, max]
+        } else {
+            [DVec3::ZERO; 2]
+        })
     }
 
     /// A frame's vertices, relative to a point near them, where f32 serves.
-    pub(super) fn relative(&self, frame: usize, origin: DVec3) -> Vec<[f32; 3]> {
-        let relative = |vertex| (self.position(frame, vertex) - origin).as_vec3().into();
+    pub(super) fn relative(&self, frame: usize, origin: DVec3, used: &[bool]) -> Vec<[f32; 3]> {
+        let relative = |vertex: usize| match used[vertex] {
+            true => (self.position(frame, vertex) - origin).as_vec3().into(),
+            false => [0.0; 3],
+        };
         (0..self.vertex_count).map(relative).collect()
     }
 
     /// A model of the mesh, around the centre of its box. `bounds` has that box in each frame.
     ///
     /// It takes a frame in which the mesh is spread out, since clusters are made of what lies together.
-    pub(super) fn model(&self, bounds: &[[DVec3; 2]]) -> Result<Model> {
+    pub(super) fn model(&self, bounds: &[[DVec3; 2]], used: &[bool]) -> Result<Model> {
         let size = |frame: usize| bounds[frame][0].distance(bounds[frame][1]);
         let candidates = (0..bounds.len()).step_by(bounds.len().div_ceil(CANDIDATE_FRAMES));
         let frame =
             (candidates.max_by(|&one, &other| size(one).total_cmp(&size(other)))).unwrap_or(0);
-        let mut bind = self.relative(frame, bounds[frame][0].midpoint(bounds[frame][1]));
+        let mut bind = self.relative(frame, bounds[frame][0].midpoint(bounds[frame][1]), used);
         self.unweld(&mut bind, bounds.len(), NUDGE * size(frame) as f32);
 
         let mut builder = ModelBuilder::new(self.name);

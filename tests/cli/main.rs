@@ -1,6 +1,7 @@
 //! Runs the `occlide` program, with validation, on models that the tests write.
 
 mod absent_parts;
+mod baseline_updates;
 mod baselines;
 mod bench;
 mod carrying;
@@ -18,6 +19,7 @@ mod sandbox;
 mod scan;
 mod scan_api;
 mod scan_coverage;
+mod scan_defaults;
 mod scan_ranking;
 mod scan_team;
 mod scene_files;

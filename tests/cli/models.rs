@@ -107,6 +107,25 @@ pub fn puppet_with_boot() -> Value {
     })
 }
 
+/// Hips with a shin on each side, as their children. In `Cross`, the left goes through the right.
+pub fn legs_from_the_hips() -> Value {
+    let mut file = Writer::default();
+    let hips = file.node("hips", None, Vec3::Y);
+    let left = file.node("shin.L", Some(hips), vec3(0.07, 0.5, 0.0));
+    file.node("shin.R", Some(hips), vec3(-0.07, 0.5, 0.0));
+    file.make_skin();
+    let shin = |x| bar(vec3(x, 0.0, 0.0), vec3(x, 0.5, 0.0), 0.05, 4);
+    let trunk = bar(Vec3::Y * 0.9, Vec3::Y * 1.8, 0.15, 4);
+    file.skinned(
+        "Body",
+        vec![(trunk, |_| 0), (shin(0.07), |_| 1), (shin(-0.07), |_| 2)],
+    );
+    let keys = [(0.0, vec3(0.07, 0.5, 0.0)), (1.0, vec3(-0.04, 0.51, 0.01))];
+    let cross = file.moves(left, "LINEAR", &keys);
+    file.clip("Cross", vec![cross]);
+    file.finish()
+}
+
 const HIPS: usize = 0;
 const CHEST: usize = 1;
 const HEAD: usize = 2;

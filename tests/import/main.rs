@@ -7,6 +7,7 @@ mod animation;
 mod avatars;
 mod clips;
 mod compression;
+mod far;
 mod fbx;
 mod fbx_mutation;
 mod fbx_writer;

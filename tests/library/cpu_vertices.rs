@@ -185,3 +185,48 @@ fn a_measure_that_fails_leaves_the_world_as_it_was() {
     let body = Body::of(cube);
     assert!(stage.collide(&body, &body.at([0.5, 0.1, 0.1])));
 }
+
+#[test]
+fn a_far_vertex_that_no_triangle_uses_changes_nothing() {
+    let mut stage = Stage::new(Method::Exact);
+    let cube = Shape::cube(0.5);
+    let frames = [1.01, 0.9].into_iter().flat_map(|x| {
+        let mut vertices = positions(&cube.clone().moved([x, 0.1, 0.1]));
+        vertices.push([1e7, -1e7, 1e7]);
+        vertices
+    });
+    let (moving, still, count) = (
+        Vec::from_iter(frames),
+        positions(&cube),
+        cube.positions.len(),
+    );
+    let meshes = [
+        MeshFrames::from_f32("still", &still, count, &cube.triangles),
+        MeshFrames::from_f32("moving", &moving, count + 1, &cube.triangles),
+    ];
+    let [apart, sunk] = measure(&mut stage, meshes, everything())
+        .unwrap()
+        .try_into()
+        .unwrap();
+    assert!(
+        !apart.colliding && (apart.distance - 0.01).abs() < 1e-5,
+        "{apart:?}"
+    );
+    assert!(
+        sunk.colliding && (sunk.depth - 0.1).abs() < 0.005,
+        "{sunk:?}"
+    );
+}
+
+#[test]
+fn a_collision_without_a_depth_does_not_have_depth_zero() {
+    let mut stage = Stage::new(Method::Exact);
+    stage.diagnostics().skipped_kernel = Some("split the patches".into());
+    let [outer, inner] = [0.5, 0.1].map(Shape::cube);
+    let vertices = [&outer, &inner].map(positions);
+    let meshes = vertices
+        .each_ref()
+        .map(|own| MeshFrames::from_f32("cube", own, own.len(), &outer.triangles));
+    let found = measure(&mut stage, meshes, everything()).unwrap()[0];
+    assert!(found.colliding && found.depth.is_nan(), "{found:?}");
+}

@@ -150,3 +150,10 @@ fn an_actor_that_was_not_in_a_frame_is_untested_even_in_the_same_slot() {
     assert_eq!(after.verdict(a, gone), Verdict::Untested);
     assert_eq!(after.verdict(a, heir), Verdict::Separate);
 }
+
+#[test]
+fn an_actor_is_not_said_to_be_apart_from_itself() {
+    let mut stage = Stage::new(Method::Exact);
+    let actor = stage.add(&Body::of(Shape::cube(0.5)));
+    assert_eq!(stage.answer().verdict(actor, actor), Verdict::Untested);
+}

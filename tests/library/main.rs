@@ -17,6 +17,7 @@ mod cpu_vertices;
 mod distance;
 mod events;
 mod exact;
+mod far;
 mod fitted;
 mod frames;
 mod inside_rule;

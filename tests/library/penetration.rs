@@ -1,7 +1,7 @@
 //! How deep actors overlap, where, and which way to push.
 
 use fastrand::Rng;
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use occlide::{Measures, Method, Penetration};
 
 use crate::support::figure::{Body, Figure, Part};
@@ -269,4 +269,178 @@ fn a_speck_in_the_middle_of_a_dense_ball() {
     );
     let found = measure(&mut Stage::new(Method::Exact), &ball, &speck).unwrap();
     assert!((found.depth - 0.999).abs() < 0.01, "{found:?}");
+}
+
+#[test]
+fn a_dent_that_only_one_of_thousands_of_clusters_holds_is_found() {
+    let mut stage = Stage::new(Method::Exact);
+    let speck = Body::of(Shape::cube(0.001));
+    // A box around the long way to the dent's floor is as near as any other.
+    for way in [Vec3::ONE, Vec3::new(-1.0, 1.0, 0.3), Vec3::NEG_ONE].map(Vec3::normalize) {
+        let dented = |point: Vec3| point * if point.dot(way) > 0.9997 { 0.8 } else { 1.0 };
+        let ball = Body::of(Shape::sphere(1.0, 160).mapped(dented));
+        let depth = Posed::new(&ball).distance_to(DVec3::ZERO);
+        let found = measure(&mut stage, &ball, &speck).unwrap();
+        assert!(
+            depth < 0.81 && (found.depth - depth).abs() < 0.005,
+            "{found:?}, {depth}"
+        );
+    }
+}
+
+#[test]
+fn a_body_with_more_open_edges_than_one_invocation_sums_has_its_depth() {
+    // Every other ring of a ball's triangles is cut loose, by a hair.
+    let ball = Shape::sphere(1.0, 100);
+    let is_odd = |corners: [Vec3; 3]| ((corners[0].y + 1.0) * 500.0) as u32 % 2 == 1;
+    let loose = ball.clone().keeping(is_odd).stretched([1.0001; 3]);
+    let ball = Body::of(ball.keeping(|corners| !is_odd(corners)).joined(loose));
+    let speck = Body::of(Shape::cube(0.01)).at([0.0, 0.0, 0.7]);
+    let found = measure(&mut Stage::new(Method::Exact), &ball, &speck).unwrap();
+    assert!((found.depth - 0.31).abs() < 0.005, "{found:?}");
+}
+
+#[test]
+fn no_depth_is_less_than_that_of_the_deepest_vertex() {
+    let (mut stage, random) = (Stage::new(Method::Exact), &mut Rng::with_seed(33));
+    let slab = Body::of(Shape::cube(2.0)).at([0.0, -2.0, 0.0]);
+    for round in 0..12 {
+        let turn = Quat::from_axis_angle(random.direction().as_vec3(), 1.0);
+        let body = Body::of(Shape::sphere(0.6, 2 + round)).turned(turn);
+        let lowest = Posed::new(&body)
+            .vertices
+            .iter()
+            .fold(0.0, |low: f64, one| low.min(one.y));
+        let found = measure(&mut stage, &slab, &body).unwrap();
+        assert!(
+            found.depth > -lowest - 2e-5,
+            "round {round}: {found:?}, {lowest}"
+        );
+    }
+}
+
+fn measure_against_surface(stage: &mut Stage, level: &Body, body: &Body) -> Penetration {
+    let [a, b] = stage.set_pair(level, body);
+    stage.set_surface_only(a, true).unwrap();
+    stage
+        .set_measures(b, Measures::default().with_depth(true))
+        .unwrap();
+    *stage
+        .answer()
+        .pair(a, b)
+        .unwrap()
+        .penetration
+        .clone()
+        .unwrap()
+}
+
+#[test]
+fn what_has_passed_behind_a_surface_is_buried_and_leaves_by_its_front() {
+    let cube = Body::of(Shape::cube(0.5));
+    let post = cube.scaled([0.1, 0.1, 1.0]);
+    let room = Body::of(Shape::cube(3.0).inside_out());
+    let floor = Body::of(Shape::sheet(2.0, 3));
+    let valley = |point: Vec3| point.with_z(3.0 * point.x.abs());
+    let valley = Body::of(Shape::sheet(2.0, 4).mapped(valley));
+    let ridge = |point: Vec3| point.with_z(-3.0 * point.x.abs());
+    let ridge = Body::of(Shape::sheet(2.0, 4).mapped(ridge));
+    let both_sides = Body::of(Shape::sheet(2.0, 1).joined(Shape::sheet(2.0, 1).inside_out()));
+    let corner = DVec3::new(-1.0, 0.0, 1.0).normalize();
+    let cases = [
+        (
+            "a room's floor",
+            &room,
+            cube.at([0.1, 0.2, -2.53]),
+            0.03,
+            DVec3::Z,
+        ),
+        (
+            "a room's wall",
+            &room,
+            cube.at([2.6, 0.2, 0.0]),
+            0.1,
+            DVec3::NEG_X,
+        ),
+        (
+            "a room's corner",
+            &room,
+            cube.at([2.6, 0.2, -2.6]),
+            0.1 * 2f64.sqrt(),
+            corner,
+        ),
+        ("a post", &room, post.at([0.1, 0.2, -2.8]), 0.3, DVec3::Z),
+        (
+            "a mirrored room",
+            &room.scaled([-1.0, 1.0, 1.0]),
+            post.at([0.1, 0.2, -2.8]),
+            0.3,
+            DVec3::Z,
+        ),
+        (
+            "nearly through",
+            &floor,
+            post.at([0.1, 0.2, -0.45]),
+            0.95,
+            DVec3::Z,
+        ),
+        (
+            "half over the rim",
+            &floor,
+            cube.at([2.0, 0.2, 0.3]),
+            0.2,
+            DVec3::Z,
+        ),
+        (
+            "a steep valley",
+            &valley,
+            post.at([0.0, 0.2, 0.3]),
+            0.2062,
+            DVec3::Z,
+        ),
+        (
+            "a sharp ridge",
+            &ridge,
+            cube.at([0.0, 0.2, 0.2]),
+            0.3 / 10f64.sqrt(),
+            DVec3::Z,
+        ),
+        (
+            "open on both sides",
+            &both_sides,
+            post.at([0.1, 0.2, 0.2]),
+            0.05,
+            DVec3::ZERO,
+        ),
+    ];
+    let mut stage = Stage::new(Method::Exact);
+    for (name, level, body, depth, push) in cases {
+        let found = measure_against_surface(&mut stage, level, &body);
+        let agreement = Vec3::from(found.push).as_dvec3().dot(push);
+        assert!(
+            (found.depth - depth).abs() <= slack(depth),
+            "{name}: {found:?}"
+        );
+        assert!(push == DVec3::ZERO || agreement > 0.95, "{name}: {found:?}");
+    }
+}
+
+/// The lists never grow past what they start with, so the first frame has the answer.
+#[test]
+fn faces_that_lie_flush_take_little_work_at_any_size_and_precision() {
+    for (size, precision) in [(1.0, 0.0), (100.0, 0.0), (1000.0, 0.0), (100.0, 0.001)] {
+        let mut stage = Stage::new(Method::Exact);
+        stage.settings_mut().precision = precision;
+        let cube = Body::of(Shape::cube(size / 2.0));
+        let size = f64::from(size);
+        let [a, b] = stage.set_pair(&cube, &cube.at([size, 0.3 * size, 0.0]));
+        stage
+            .set_measures(a, Measures::default().with_depth(true))
+            .unwrap();
+        let report = stage.one_frame();
+        let found = report.pair(a, b).unwrap().penetration.as_deref();
+        assert!(
+            found.is_some_and(|found| found.depth < 1e-5 * size),
+            "{size}: {found:?}"
+        );
+    }
 }

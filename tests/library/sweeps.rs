@@ -407,3 +407,40 @@ fn a_motion_that_is_too_long_is_refused_and_changes_nothing() {
     assert_eq!(stage.answer().frame(), 0);
     assert!(impact_of(&mut stage, arm, target).is_some());
 }
+
+#[test]
+fn a_pair_that_starts_in_touch_has_the_opposite_of_its_push_for_a_normal() {
+    let mut stage = Stage::new(Method::Exact);
+    let cube = Body::of(Shape::cube(0.5));
+    let slab = still(&cube.scaled([8.0, 1.0, 8.0]).at([0.0, -0.5, 0.0]));
+    for (height, turn) in [(0.5, 0.0), (0.45, 0.0), (0.4, 0.7), (0.1, 2.0)] {
+        let body = cube.turned(Quat::from_rotation_y(turn));
+        let sliding = gliding(&body, [0.2, height, 0.1], [2.0, height, 0.1]);
+        for (a, b, normal) in [(&slab, &sliding, Vec3::NEG_Y), (&sliding, &slab, Vec3::Y)] {
+            let impact = sweep(&mut stage, a, b).unwrap();
+            let agreement = Vec3::from(impact.normal).dot(normal);
+            assert!(
+                impact.fraction == 0.0 && agreement > 0.999,
+                "{height}: {impact:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_default_precision_follows_the_scene_s_scale() {
+    let mut stage = Stage::new(Method::Exact);
+    for size in [0.001, 1.0, 100.0] {
+        let cube = Body::of(Shape::cube(0.5 * size as f32));
+        let passing = gliding(
+            &cube,
+            [-2.0 * size, 1.004 * size, 0.0],
+            [2.0 * size, 1.004 * size, 0.0],
+        );
+        let turned = [0.0, 3.0].map(|angle| cube.turned(Quat::from_rotation_y(angle)));
+        assert_eq!(sweep(&mut stage, &turned, &passing), None, "{size}");
+        let falling = gliding(&cube, [0.0, 2.0 * size, 0.0], [0.0; 3]);
+        let impact = sweep(&mut stage, &turned, &falling).unwrap();
+        assert!((impact.fraction - 0.5).abs() < 0.002, "{size}: {impact:?}");
+    }
+}

@@ -227,3 +227,33 @@ fn the_scan_of_another_model_is_refused() {
     assert_eq!(after["actors"][0]["scale"], before["actors"][0]["scale"]);
     program.quit("ctrl+q");
 }
+
+#[test]
+fn scanning_again_reads_the_files_as_they_are_now() {
+    let desktop = Desktop::new();
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+    let put =
+        |model: &str| fs::copy(format!("{assets}/{model}.glb"), desktop.path("hero.glb")).unwrap();
+    put("dragon");
+    let mut program = Program::start(&desktop, "hero.glb --fps 5");
+    desktop.xdotool("key s");
+    program.wait_to_read("review: 0 rows");
+    put("knight");
+    desktop.xdotool("key s");
+    assert!(!program.wait_to_read(" rows").contains(" 0 rows"));
+    program.quit("ctrl+q");
+
+    let write = |x: f64| {
+        let scene = format!(
+            r#"{{"actors": [{{"model": "builtin:cube"}}, {{"model": "builtin:ball", "position": [{x}, 0, 0]}}]}}"#
+        );
+        fs::write(desktop.path("scene.json"), scene).unwrap();
+    };
+    write(0.5);
+    let mut program = Program::start(&desktop, "scene.json --scan");
+    program.wait_to_read("review: 1 rows");
+    write(5.0);
+    desktop.xdotool("key s");
+    program.wait_to_read("review: 0 rows");
+    program.quit("ctrl+q");
+}

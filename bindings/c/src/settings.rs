@@ -41,7 +41,7 @@ pub struct OcclideSettings {
     pub views: u32,
     /// Pixels along a side of each view, or 0 for the method's own.
     pub resolution: u32,
-    /// In scene units, how fine a depth or a sweep is. The default, 0.001, suits metres.
+    /// In scene units, how fine a depth or a sweep is. The default, 0, follows the actors' size.
     pub precision: f32,
     /// Whether the exact method finds contacts, as it does by default.
     pub contacts: bool,

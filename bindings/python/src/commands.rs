@@ -162,8 +162,12 @@ pub fn scan(py: Python, loading: Loading, choices: Choices, job: &str) -> Call<V
         let Job {
             options, baseline, ..
         } = Job::from_json(job)?;
-        let baseline = baseline.map(Baseline::read).transpose()?;
+        let mut baseline = baseline.map(Baseline::read).transpose()?;
         let loaded = loading.load()?;
+        let entries = loaded.scenes.iter().map(|(entry, _)| entry);
+        if let Some(Err(doubt)) = baseline.as_mut().map(|own| own.align(entries)) {
+            log::warn!("the baseline is matched in order: {doubt}");
+        }
         // A pattern that matches nothing would make a scan look clean.
         loaded.hide_error.clone().map_or(Ok(()), Err)?;
         if loaded.scenes.iter().any(|(_, scene)| scene.is_ok()) {

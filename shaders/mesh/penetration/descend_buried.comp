@@ -1,5 +1,5 @@
 #version 450
-// Takes each actor one level down its tree, to the clusters that lie in the other's box.
+// Takes each actor one level down its tree, to the clusters that may be buried in the other.
 // Items are (pair, 0 for a or 1 for b, the other's root, node).
 
 struct Descend {
@@ -13,7 +13,8 @@ void main() {
     uvec4 item;
     if (!take_item(item)) return;
     Pair pair = turned(load_pair(item.x), item.y != 0u);
-    Box around = shifted(load_box(pair.b, item.z), pair.offset);
+    // What has passed behind a surface may have left its box.
+    Box around = is_surface_only(pair.b) ? EVERYWHERE : shifted(load_box(pair.b, item.z), pair.offset);
     Node node = load_node(pair.a, item.w);
     uint kept = 0u;
     for (uint n = 0u; n < node.child_count; n++) kept |= uint(overlap(load_box(pair.a, node.first_child + n), around)) << n;

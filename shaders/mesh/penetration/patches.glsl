@@ -2,7 +2,8 @@
 //
 // A patch is a part of one actor's surface that may be buried in the other. It is (pair, what, more, more):
 // - some triangles of a cluster: `what` has its first triangle, and the next word the set;
-// - or part of one triangle: `what` has `IS_PART`, and the next two words the halves to take, above a leading 1.
+// - or part of one triangle: `what` has `IS_PART`, and the next two words the halves to take, above a leading 1;
+// - or one corner of a triangle: `what` has `IS_CORNER` too, and the next word the corner.
 //
 // Each round sounds every patch at one point, and splits those that could still beat the deepest so far.
 // To take a patch for buried can cost work, but never an answer. So one that `SEEMS_BURIED` is tested only if it would win.
@@ -19,29 +20,44 @@ struct Search {
     // The soundings that must be found inside or outside.
     List in_doubt;
     List meetings;
+    // The runs of nodes that are searched for the soundings that one invocation could not settle.
+    List surveys;
 };
 #define ARGUMENTS Search
 
 #include "resources/kernel.glsl"
 #include "resources/ranks.glsl"
-#include "common/triangle.glsl"
+#include "mesh/triangle_pair.glsl"
 
 const uint IS_OF_B = 0x80000000u;
 const uint IS_PART = 0x40000000u;
 const uint SEEMS_BURIED = 0x20000000u;
+const uint IS_CORNER = 0x10000000u;
+const uvec2 WHOLE_TRIANGLE = uvec2(1u, 0u);
 // How far off any other depth may be, as a share of it.
 const float RELATIVE_PRECISION = 0.049;
 
 // The pair with the patch's owner as its a, and the actor that it may lie in as its b.
 Pair pair_of(uvec4 item) { return turned(load_pair(item.x), (item.y & IS_OF_B) != 0u); }
-uint triangle_of(uvec4 item) { return item.y & (SEEMS_BURIED - 1u); }
+uint triangle_of(uvec4 item) { return item.y & (IS_CORNER - 1u); }
 bool is_part(uvec4 item) { return (item.y & IS_PART) != 0u; }
+bool is_corner(uvec4 item) { return (item.y & IS_CORNER) != 0u; }
+bool is_whole_triangle(uvec4 item) { return is_part(item) && !is_corner(item) && item.zw == WHOLE_TRIANGLE; }
 
-// Only a point that is deeper than this would make a difference.
-float depth_to_beat(Pair pair) {
-    float best = least_of(best_rank(pair, HOW_DEEP));
-    return best + max(arguments.least_gain, RELATIVE_PRECISION * best);
+float best_depth(Pair pair) { return least_of(best_rank(pair, HOW_DEEP)); }
+
+// Between vertices, only a point that is deeper than this would make a difference.
+float depth_to_beat(Pair pair) { return best_depth(pair) + max(arguments.least_gain, RELATIVE_PRECISION * best_depth(pair)); }
+
+// No depth may be less than that of the deepest vertex, so a patch that answers for vertices gets no slack.
+float depth_to_beat(Pair pair, uvec4 item) {
+    return !is_part(item) || is_corner(item) || is_whole_triangle(item) ? best_depth(pair) : depth_to_beat(pair);
 }
+
+vec3 corner_of(mat3 t, uint corner) { return corner == 0u ? t[0] : corner == 1u ? t[1] : t[2]; }
+
+// The normal on a triangle's front.
+vec3 front_of(Actor actor, mat3 triangle) { return (actor.flags & ACTOR_MIRRORED) != 0u ? -unit_normal(triangle) : unit_normal(triangle); }
 
 // Halves the longest edge, so that a sliver is cut across.
 mat3 half_of(mat3 t, bool is_second) {
@@ -66,7 +82,9 @@ mat3 load_patch(Pair pair, uvec4 item) {
     uint triangle = triangle_of(item), left = is_part(item) ? 1u << triangle % CLUSTER_TRIANGLES : item.z;
     for (int skipped = bitCount(left) / 2; skipped > 0; skipped--) left &= left - 1u;
     mat3 whole = load_triangle(load_cluster(pair.a, triangle / CLUSTER_TRIANGLES), uint(findLSB(left)));
-    return part_of(shifted(whole, -pair.offset), is_part(item) ? item.zw : uvec2(1u, 0u));
+    whole = shifted(whole, -pair.offset);
+    if (is_corner(item)) return shifted(mat3(0.0), corner_of(whole, item.z));
+    return part_of(whole, is_part(item) ? item.zw : WHOLE_TRIANGLE);
 }
 
 float farthest_corner(mat3 t, vec3 point) {
@@ -93,16 +111,29 @@ float farthest_from(mat3 triangle, mat3 other) {
     return sqrt(max(squared_gap(triangle, other[0]), max(squared_gap(triangle, other[1]), squared_gap(triangle, other[2]))));
 }
 
+// Brings the nearest triangle so far up to date with some of a cluster's.
+void find_nearer(Cluster cluster, uint node, uint triangles, vec3 point, inout float least_squared_gap, inout uint nearest) {
+    while (triangles != 0u) {
+        uint triangle = pop_bit(triangles);
+        float gap = squared_gap(load_triangle(cluster, triangle), point);
+        nearest = gap < least_squared_gap ? node * CLUSTER_TRIANGLES + triangle : nearest;
+        least_squared_gap = min(least_squared_gap, gap);
+    }
+}
+
 // A patch, with what one of its points has shown.
 struct Sounding {
     uvec4 item;
     vec3 point;
-    // To the other surface, or more where that cannot win. It is negative outside, once that is known.
+    // To the other surface, or more where that cannot win. It is negative outside, once that is known,
+    // and `SPENT` if the patch must go no further.
     float depth;
     // The other actor's nearest triangle.
     uint nearest;
     uint rank;
 };
+
+const float SPENT = -HUGE;
 
 Sounding load_sounding(uint row) {
     uvec4 place = frame_row(row + 1u), verdict = frame_row(row + 2u);

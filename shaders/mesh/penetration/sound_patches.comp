@@ -44,9 +44,9 @@ void main() {
     Pair pair = pair_of(item);
     mat3 corners = load_patch(pair, item);
     Query query = Query(corners * vec3(1.0 / 3.0), HUGE);
-    float best = least_of(best_rank(pair, HOW_DEEP)), to_beat = depth_to_beat(pair);
+    float best = best_depth(pair), to_beat = depth_to_beat(pair, item);
     float radius = radius_of(pair, item, corners, query.point);
-    uint groups = groups_around(pair.b, Box(query.point, query.point));
+    uint groups = is_surface_only(pair.b) ? ~0u : groups_around(pair.b, Box(query.point, query.point));
     bool is_outside = groups == 0u, seems_buried = !is_outside && (item.y & SEEMS_BURIED) != 0u;
     // From outside, only a surface this near leaves room for a part of the patch to win.
     if (is_outside) query.squared_gap = radius > to_beat ? (radius - to_beat) * (radius - to_beat) : -1.0;
@@ -56,26 +56,21 @@ void main() {
     uint nearest = NONE, clusters = 0u;
     bool is_skinned = true;
     Walk walk = start_walk(pair.b);
-    // So many clusters come into question only where all lie about as far away, as in the middle of a ball.
     for (; goes_on(walk) && query.squared_gap >= small * small && clusters < MOST_CLUSTERS; clusters++) {
         uint node = next_cluster(walk, pair.b, query);
         Cluster cluster = load_cluster(pair.b, node == NONE ? pair.b.root : node);
         is_skinned = is_skinned && (node == NONE || cluster.first_vertex != NONE);
         uint left = node == NONE || !is_skinned ? 0u : triangles_near(cluster, load_box(pair.b, node), query);
-        while (left != 0u) {
-            uint triangle = pop_bit(left);
-            float gap = squared_gap(load_triangle(cluster, triangle), query.point);
-            nearest = gap < query.squared_gap ? node * CLUSTER_TRIANGLES + triangle : nearest;
-            query.squared_gap = min(query.squared_gap, gap);
-        }
+        find_nearer(cluster, node, left, query.point, query.squared_gap, nearest);
     }
     if (!is_skinned) raise(item.x, OVERFLOWED);
-    if (nearest == NONE || !is_skinned) return;
-
-    mat3 other = load_triangle(load_cluster(pair.b, nearest / CLUSTER_TRIANGLES), nearest % CLUSTER_TRIANGLES);
-    float depth = sqrt(query.squared_gap);
     bool is_nearest = query.squared_gap >= small * small;
-    float deepest = is_part(item) ? farthest_from(other, corners) : depth + radius;
+    // So many clusters come into question only where all lie about as far away, as in the middle of a ball.
+    bool needs_survey = is_nearest && goes_on(walk);
+    if ((nearest == NONE && !needs_survey) || !is_skinned) return;
+
+    float depth = sqrt(query.squared_gap);
+    float deepest = is_part(item) && nearest != NONE ? farthest_from(load_triangle(pair.b, nearest), corners) : depth + radius;
     // A pair with no answer yet takes any, however shallow.
     bool matters = (deepest > to_beat && (is_nearest || seems_buried)) || best_rank(pair, HOW_DEEP) == 0u;
     Run run = reserve_for(item.x, uint(matters));
@@ -83,9 +78,9 @@ void main() {
     uint row = target.first_row + run.next * SOUNDING_ROWS;
     frame[row] = item;
     frame[row + 1u] = row_of(query.point, nearest);
-    bool is_in_doubt = !is_outside && (is_nearest || !seems_buried);
+    bool is_in_doubt = needs_survey || (!is_outside && (is_nearest || !seems_buried));
     Run doubt = reserve_for(item.x, uint(is_in_doubt), arguments.in_doubt);
-    if (has_room(doubt)) frame[arguments.in_doubt.first_row + doubt.next] = uvec4(item.x, row, groups, 0u);
+    if (has_room(doubt)) frame[arguments.in_doubt.first_row + doubt.next] = uvec4(item.x, row, groups, uint(needs_survey));
     // Without room the pair has no answer, and its patch must not go on splitting as if it were buried.
-    store_verdict(row, is_in_doubt && !has_room(doubt) ? -HUGE : is_outside ? -depth : depth, 0u);
+    store_verdict(row, is_in_doubt ? has_room(doubt) ? depth : SPENT : is_outside ? -depth : depth, 0u);
 }

@@ -1,5 +1,5 @@
 #version 450
-// Sums what gives each pair's push. Items are (pair, a's triangle, b's), which cross.
+// Sums what gives each pair's push. Items are (pair or leg, a's triangle, b's), which cross.
 //
 // The crossings make the curves around a's buried surface. Its area times its normal is half the sum of start x end over
 // them, and that of b's buried surface is the opposite. So a pair has `PUSH_WORDS` of sums in fixed point: that one, the sum
@@ -9,14 +9,17 @@ struct Curves {
     uint sums_word;
     // A row for each pair: the origin of its sums, and their unit of length.
     uint frames_row;
+    // A search for the deepest point follows.
+    uint ranks_crossings;
 };
 #define ARGUMENTS Curves
 
 #include "mesh/crossing.glsl"
 #include "resources/ranks.glsl"
 
+// The faces of a surface are taken as they are, with their fronts to its open side.
 uint word_of(Actor actor, uint triangle) {
-    return triangle_word(load_cluster(actor, triangle / CLUSTER_TRIANGLES), triangle % CLUSTER_TRIANGLES);
+    return is_surface_only(actor) ? IS_WALL : triangle_word(load_cluster(actor, triangle / CLUSTER_TRIANGLES), triangle % CLUSTER_TRIANGLES);
 }
 
 void add(uint word, float number) { atomicAdd(state[word], uint(int(round(number * float(PUSH_SCALE))))); }
@@ -28,18 +31,19 @@ void main() {
     TrianglePair triangles = load_triangle_pair(pair, item);
     Segment segment = shared_segment(triangles);
     // If nothing is buried, any crossing is the deepest point. These ranks lie below that of any depth.
-    atomicMax(frame[pair.ranks_row][HOW_DEEP], rank_of_crossing(item));
+    if (arguments.ranks_crossings != 0u) atomicMax(frame[pair.ranks_row][HOW_DEEP], rank_of_crossing(item));
 
     uvec2 words = uvec2(word_of(pair.a, item.y), word_of(pair.b, item.z));
     bool is_turned = (((words.x ^ words.y) & IS_REVERSED) != 0u) != (((pair.a.flags ^ pair.b.flags) & ACTOR_MIRRORED) != 0u);
     vec3 forward = cross(unit_normal(triangles.a), unit_normal(triangles.b));
-    vec4 origin = uintBitsToFloat(frame_row(arguments.frames_row + item.x));
+    uint index = frame_row(pair.ranks_row).w;
+    vec4 origin = uintBitsToFloat(frame_row(arguments.frames_row + index));
     vec3 way = (segment.end - segment.start) / origin.w;
     // Triangles in one plane bound nothing.
     way *= length(forward) < 1e-5 ? 0.0 : (dot(way, forward) < 0.0) != is_turned ? -1.0 : 1.0;
     vec3 area = 0.5 * cross((0.5 * (segment.start + segment.end) - origin.xyz) / origin.w, way);
 
-    uint word = arguments.sums_word + (2u * item.x + uint((words.x & words.y & IS_WALL) == 0u)) * PUSH_WORDS;
+    uint word = arguments.sums_word + (2u * index + uint((words.x & words.y & IS_WALL) == 0u)) * PUSH_WORDS;
     [[unroll]] for (uint axis = 0u; axis < 3u; axis++) {
         add(word + axis, area[axis]);
         add(word + 3u + axis, way[axis]);

@@ -2,9 +2,6 @@
 //
 // The includer defines `Query` and `float urgency(Actor, uint node, Query)`: the least goes first, and HUGE not at all.
 
-// Lavapipe silently ends an invocation's loops after 65,535 rounds.
-const uint MOST_CLUSTERS = 700u;
-
 struct Walk {
     uint node;
     // A byte of children that are yet to be seen, for this node and then for each above it.

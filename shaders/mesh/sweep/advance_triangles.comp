@@ -13,5 +13,6 @@ void main() {
     if (share > 1.0) return;
     // Containment need not ask then.
     if (share == 0.0) raise(item.x, SURFACES_CROSS);
-    if (is_first_so_far(leg, rank_at(leg, share, item))) append(uvec4(item.xyz, floatBitsToUint(share)));
+    // All that touch from the start have a part in the normal.
+    if (note_touch(item.x, leg, rank_at(leg, share, item)) || (share == 0.0 && leg.from == 0.0)) append(uvec4(item.xyz, floatBitsToUint(share)));
 }

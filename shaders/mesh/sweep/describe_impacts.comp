@@ -10,7 +10,7 @@ void main() {
     Leg leg = load_leg(item.x);
     float share = uintBitsToFloat(item.w);
     uint rank = rank_at(leg, share, item);
-    if (rank != best_rank(leg.start, WHEN)) return;
+    if (arguments.lists_every_touch == 0u && rank != best_rank(leg.start, WHEN)) return;
 
     MovingPair triangles = load_moving_pair(leg, item);
     mat3 now_a = at_share(triangles.a, share), now_b = at_share(triangles.b, share);

@@ -6,7 +6,7 @@
 void main() {
     uvec4 item;
     if (!take_item(item)) return;
-    uvec4 ranks = frame_row(load_pair(item.x).ranks_row);
-    uint flags = (state[flags_word + item.x] & OVERFLOWED) | (least_of(ranks[WHEN]) <= 1.0 ? TOUCHED_IN_MOTION : 0u);
-    if (flags != 0u) atomicOr(state[arguments.pair_flags_word + ranks.w], flags);
+    uint pair = frame_row(load_pair(item.x).ranks_row).w;
+    uint flags = state[flags_word + item.x] & (OVERFLOWED | TOUCHED_IN_MOTION);
+    if (flags != 0u) atomicOr(state[arguments.pair_flags_word + pair], flags);
 }

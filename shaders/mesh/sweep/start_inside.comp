@@ -32,7 +32,7 @@ void main() {
     Pair pair = leg.start;
     vec3 point = xyz(frame_row(arguments.points_row + item.y)) + (item.z == pair.b.index ? pair.offset : vec3(0.0));
     uint rank = rank_of(leg.from, floatBitsToUint(point));
-    if (!is_first_so_far(leg, rank)) return;
+    if (!note_touch(item.x, leg, rank)) return;
 
     vec3 normal = unit(centre_of(load_box(pair.a, pair.a.root)) - centre_of(load_box(pair.b, pair.b.root)) - pair.offset);
     if (normal == vec3(0.0)) normal = vec3(0.0, 1.0, 0.0);

@@ -8,13 +8,18 @@ struct Sweep {
     // As in `Points`.
     uint points_row;
     uint windings_word;
+    // Every two triangles that touch are reported, and not just the first. Then no touch rules out a later one.
+    uint lists_every_touch;
 };
 #define ARGUMENTS Sweep
 
 #include "mesh/sweep/moving.glsl"
 
-// Says whether a touch on a leg may be its pair's first.
-bool is_first_so_far(Leg leg, uint rank) { return rank <= atomicMin(frame[leg.start.ranks_row][WHEN], rank); }
+// Notes a touch on a leg, and says whether it may have to be reported.
+bool note_touch(uint subject, Leg leg, uint rank) {
+    raise(subject, TOUCHED_IN_MOTION);
+    return arguments.lists_every_touch != 0u || rank <= atomicMin(frame[leg.start.ranks_row][WHEN], rank);
+}
 
 // Two passes must agree on this to the last bit.
 uint rank_at(Leg leg, float share, uvec4 item) {

@@ -87,7 +87,7 @@ pub struct MethodArgs {
     /// With exact, do not test whether one actor lies inside another
     #[arg(long)]
     pub no_containment: bool,
-    /// In scene units: how fine a depth is, and a third of how near a sweep may pass and count [default: 0.001]
+    /// In scene units: how fine a depth is, and a third of how near a sweep may pass and count [default: by the actors' size, 0.001 in metres]
     #[arg(long, value_name = "D", value_parser = precision, allow_negative_numbers = true)]
     pub precision: Option<f32>,
 }

@@ -19,6 +19,7 @@ mod trace;
 #[cfg(feature = "demo")]
 mod window;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -29,7 +30,7 @@ use crate::runner::Outcome;
 
 fn main() -> ExitCode {
     terminal::start_logging();
-    let mut outcome = run(&Cli::parse()).unwrap_or_else(|error| {
+    let mut outcome = run(&parse()).unwrap_or_else(|error| {
         terminal::report_error(&error);
         Outcome::Failed
     });
@@ -40,6 +41,24 @@ fn main() -> ExitCode {
         outcome = Outcome::Failed;
     }
     ExitCode::from(outcome as u8)
+}
+
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // A slip in a flag must not leave CI with the last run's results either.
+        let words = Vec::from_iter(std::env::args_os());
+        let after_flag = words
+            .array_windows()
+            .find_map(|[flag, path]| (flag == "--junit").then_some(&**path));
+        let joined = words
+            .iter()
+            .find_map(|word| Some(word.to_str()?.strip_prefix("--junit=")?.as_ref()));
+        let path = after_flag.or(joined).map(Path::new);
+        if let Some(path) = path.filter(|path| error.use_stderr() && path.exists()) {
+            scan::record_refusal(path, error.to_string().lines().next().unwrap_or_default());
+        }
+        error.exit()
+    })
 }
 
 fn run(cli: &Cli) -> Result<Outcome> {

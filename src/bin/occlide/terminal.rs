@@ -108,6 +108,14 @@ pub fn print(text: impl Display) -> Result<()> {
     write_line(&printable(text))
 }
 
+/// Prints one line for people on standard error, where standard output holds JSON.
+pub fn print_aside(text: impl Display) -> Result<()> {
+    let line = format!("{}\n", printable(text));
+    Messages
+        .write_all(line.as_bytes())
+        .context("standard error")
+}
+
 /// Prints one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string(value)?;

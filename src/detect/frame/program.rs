@@ -201,6 +201,16 @@ impl<'a> Program<'a> {
         })
     }
 
+    /// An empty list in the storage of one that was handed on, and is no longer read.
+    pub(crate) fn list_over(&mut self, spent: List) -> List {
+        let is_even = spent.first_row as usize == self.storage_rows[ListKind::Even as usize];
+        self.list(if is_even {
+            ListKind::Even
+        } else {
+            ListKind::Odd
+        })
+    }
+
     /// Starts a new list of nodes to open, and gives the last.
     pub(crate) fn renew_needed(&mut self) -> List {
         let (empty, _) = self.empty_list(0, self.boxes);

@@ -9,6 +9,7 @@ use crate::error::{Result, require};
 use crate::limits;
 use crate::plan::actors::Actors;
 use crate::plan::frame::ExtraPairs;
+use crate::plan::precision::FINEST;
 use crate::plan::views::{Camera, Views};
 use crate::report::{ActorId, Method};
 
@@ -30,7 +31,9 @@ pub struct Settings {
     /// Whether [`Method::Exact`] finds one actor inside another, as it does by default.
     pub containment: bool,
     /// In scene units: a depth is right to this or to 5%, and a sweep may take a pass within three times
-    /// this for a touch. The default, 0.001, suits metres. A finer one takes more work.
+    /// this for a touch. A finer one takes more work.
+    ///
+    /// The default, 0, follows the actors' size: it is 0.001 for characters in metres, and 0.1 in centimetres.
     pub precision: f32,
     /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
     pub timestamps: bool,
@@ -47,7 +50,11 @@ pub struct Diagnostics {
     pub crossings: bool,
     /// `exact` also tests each actor against itself, but for triangles that share a corner.
     pub self_test: bool,
-    /// With these, that test may leave out creases.
+    /// An attached actor is tested against its carrier too.
+    pub tests_riders: bool,
+    /// A sweep reports every two triangles that touch, and not just each pair's first.
+    pub every_touch: bool,
+    /// With these, the test of an actor against itself may leave out creases.
     pub(crate) neighbourhoods: Neighbourhoods,
     /// The depth methods query this pair even while its boxes are apart. It is `Separate` then.
     pub watch: Option<(ActorId, ActorId)>,
@@ -72,7 +79,7 @@ impl Default for Settings {
             resolution: None,
             contacts: true,
             containment: true,
-            precision: 0.001,
+            precision: 0.0,
             timestamps: false,
             diagnostics: Diagnostics::default(),
         }
@@ -83,8 +90,8 @@ impl Settings {
     pub(crate) fn check(&self, actors: &Actors) -> Result<()> {
         let precision = self.precision;
         require!(
-            (1e-9..=limits::REACH).contains(&precision),
-            "the precision {precision} is not between 1e-9 and {:e}",
+            precision == 0.0 || (FINEST..=limits::REACH).contains(&precision),
+            "the precision {precision} is not between {FINEST:e} and {:e}, or 0 for the default",
             limits::REACH
         );
         for actor in actors.iter().filter(|_| self.method != Method::Exact) {
@@ -119,6 +126,7 @@ impl Settings {
         let is_exact = self.method == Method::Exact;
         ExtraPairs {
             each_with_itself: is_exact && self.diagnostics.self_test,
+            riders: self.diagnostics.tests_riders,
             watched: self.diagnostics.watch.filter(|_| !is_exact),
             all: self.diagnostics.no_culling,
         }

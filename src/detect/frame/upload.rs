@@ -5,8 +5,8 @@ use super::cast::Cast;
 use super::program::Program;
 use super::roles::Role;
 use crate::detect::resources::constants::{
-    ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED, HOW_NEAR, NONE,
-    RANK_HASH_BITS,
+    ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED,
+    ACTOR_SURFACE_ONLY, HOW_NEAR, NONE, RANK_HASH_BITS,
 };
 use crate::detect::resources::records::{self, MeshState, PairRecord};
 use crate::detect::resources::rows::{WORD_BYTES, matrix_rows};
@@ -127,6 +127,7 @@ fn upload_pose(
         (ACTOR_MORPHED, is_morphed),
         (ACTOR_BOUNDED_WHOLE, role.is_bounded_whole),
         (ACTOR_BOUNDED_BY_VERTICES, role.has_no_joints),
+        (ACTOR_SURFACE_ONLY, actor.surface_only),
     ];
     let lookouts = tree
         .levels

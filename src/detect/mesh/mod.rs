@@ -10,5 +10,6 @@ pub(crate) mod distance;
 pub(crate) mod meetings;
 pub(crate) mod penetration;
 pub(crate) mod probes;
+pub(super) mod push;
 mod rounds;
 pub(crate) mod sweeps;

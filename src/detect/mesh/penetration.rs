@@ -2,14 +2,11 @@
 //!
 //! The deepest point may lie in the middle of a face, as on a blade through a body. So patches of each
 //! surface are sounded at one point and split, for as long as they could hold a deeper one: see
-//! `shaders/mesh/penetration/patches.glsl`. The push comes from the curves in which the surfaces cross.
-
-use std::ops::Range;
-
-use glam::{DVec3, Vec4};
+//! `shaders/mesh/penetration/patches.glsl`.
 
 use super::containment::can_hold;
 use super::crossings;
+use super::push::{Pushes, frame_of};
 use super::rounds::by_flags;
 use crate::detect::cull::descent::Descent;
 use crate::detect::cull::pairs::{OVERLAPPING, root_pairs};
@@ -20,15 +17,16 @@ use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{PastFrame, Readback};
 use crate::detect::resources::arguments::{Curves, Descend, List, Outers, Search};
 use crate::detect::resources::constants::{
-    CURVE_UNITS, OVERLAPS, PUSH_SCALE, PUSH_WORDS, SURFACES_CROSS,
+    CLUSTER_TRIANGLES, MOST_CLUSTERS, MOST_OPEN_EDGES, OVERLAPS, SURFACES_CROSS,
 };
 use crate::detect::resources::kernels::{
     BOUND_CHILDREN, BOUND_TRUNK, BURY_SOUNDINGS, CHOOSE_TOUCHES, DESCEND_BURIED, DESCRIBE_TOUCHES,
-    MARK_OUTERS, OPEN_OUTERS, SEED_PATCHES, SELECT_PAIRS, SOUND_PATCHES, SPLIT_PATCHES, SUM_CURVES,
+    LIFT_PATCHES, MARK_OUTERS, OPEN_OUTERS, SEED_PATCHES, SELECT_PAIRS, SETTLE_SURVEYS,
+    SOUND_PATCHES, SPLIT_PATCHES, SUM_CURVES, SURVEY_RUNS,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records::Meeting;
-use crate::plan::frame::FramePlan;
+use crate::plan::actor::Actor;
 use crate::report::Penetration;
 
 /// The rounds in which a patch may still be several triangles.
@@ -37,35 +35,26 @@ const ROUNDS_OF_SETS: usize = 2;
 const MOST_QUARTERINGS: f32 = 31.0;
 /// What rounding leaves of the precision.
 const GAIN_SHARE: f32 = 0.95;
-/// Curves whose area is below this share of their length squared have cancelled out, as around a rod that goes right through.
-const LEAST_ROUNDNESS: f64 = 2e-5;
-
-/// One class of crossings of one pair: see `sum_curves.comp`.
-type Sums = [i32; PUSH_WORDS as usize];
+/// Patches are lifted in one round of so many, while they can be this many quarterings from the precision.
+const LIFT_PERIOD: usize = 3;
+const QUARTERINGS_WORTH_A_LIFT: usize = 8;
 
 pub(crate) struct Depths {
-    curves: Curves,
+    pushes: Pushes,
     marks_word: u32,
-    /// For each pair, the origin of its sums and their unit.
-    frames: Vec<Vec4>,
-    sums: Range<usize>,
 }
 
 impl Depths {
     /// `None` if no pair asks for its depth.
     pub(crate) fn new(program: &mut Program, Cast { plan, batches, .. }: Cast) -> Option<Self> {
         plan.measured.iter().find(|(_, asked)| asked.depth)?;
-        let frames = Vec::from_iter((0..plan.pairs.len()).map(|pair| frame_of(plan, pair)));
-        let words = 2 * PUSH_WORDS as usize * frames.len();
-        let sums_word = program.zeroed_words(words);
+        let frames = (0..plan.pairs.len()).map(|pair| {
+            let bounds = plan.actors_of(pair).map(|actor| actor.posture.bounds);
+            frame_of(bounds, plan.offset_of(pair))
+        });
         Some(Self {
-            curves: Curves {
-                sums_word,
-                frames_row: program.upload_words(&frames),
-            },
+            pushes: Pushes::new(program, frames.collect()),
             marks_word: program.zeroed_words(batches.members.len()),
-            sums: program.read_words(sums_word, words),
-            frames,
         })
     }
 
@@ -94,14 +83,18 @@ impl Depths {
         let parents = OVERLAPPING.find_parents(program, descent, crossed);
         let crossings = crossings::find_all(program, parents);
         program.stage("depth");
-        program.run(&SUM_CURVES, self.curves, crossings);
+        let curves = Curves {
+            ranks_crossings: 1,
+            ..self.pushes.curves
+        };
+        program.run(&SUM_CURVES, curves, crossings);
         let touches = program.refine(&CHOOSE_TOUCHES, (), crossings);
         program.fill(&DESCRIBE_TOUCHES, (), touches, meetings);
 
         // Each is a pair, and which of its actors may be buried in the other.
         let sides = pairs.iter().flat_map(|&pair| [(pair, 0), (pair, 1)]);
         let sides = Vec::from_iter(
-            sides.filter(|&(pair, inner)| can_hold(cast.plan.actors_of(pair)[1 - inner])),
+            sides.filter(|&(pair, inner)| can_bury(cast.plan.actors_of(pair)[1 - inner])),
         );
         if !sides.is_empty() {
             self.search(program, cast, &sides, descent, meetings);
@@ -141,12 +134,15 @@ impl Depths {
         open_whole(program, cast, members.collect(), outers);
 
         let mut search = Search {
-            least_gain: GAIN_SHARE * cast.settings.precision,
+            least_gain: GAIN_SHARE * cast.plan.precision,
             breaks_sets: 0,
             scouts: 1,
             in_doubt: List::default(),
             meetings,
+            surveys: List::default(),
         };
+        let surveys = (sides.iter())
+            .any(|&(pair, inner)| may_need_survey(cast.plan.actors_of(pair)[1 - inner]));
         let size_of = |&(pair, inner): &(usize, usize)| {
             cast.plan.actors_of(pair)[inner]
                 .posture
@@ -158,72 +154,66 @@ impl Depths {
         let quarterings =
             ((largest / search.least_gain).log2() + 1.0).clamp(1.0, MOST_QUARTERINGS) as usize;
         let scouts = program.refine(&SEED_PATCHES, search, clusters);
-        let soundings = sound(program, search, scouts);
+        let soundings = sound(program, search, scouts, surveys);
         let mut patches = program.list_after(clusters);
         program.fill(&SPLIT_PATCHES, search, soundings, patches);
         search.scouts = 0;
         program.fill(&SEED_PATCHES, search, clusters, patches);
         for round in 0..=ROUNDS_OF_SETS + quarterings {
             search.breaks_sets = (round + 1 >= ROUNDS_OF_SETS).into();
-            let soundings = sound(program, search, patches);
+            let soundings = sound(program, search, patches, surveys);
+            if round % LIFT_PERIOD == ROUNDS_OF_SETS
+                && round + QUARTERINGS_WORTH_A_LIFT <= ROUNDS_OF_SETS + quarterings
+            {
+                program.run(&LIFT_PATCHES, search, soundings);
+            }
             patches = program.refine(&SPLIT_PATCHES, search, soundings);
         }
     }
 
-    pub(crate) fn sums(&self, readback: Readback) -> Vec<[Sums; 2]> {
-        readback.read(&self.sums)
-    }
-
     pub(crate) fn read(
         &self,
+        readback: Readback,
         frame: &PastFrame,
-        sums: &[Sums; 2],
         meeting: &Meeting,
     ) -> Penetration {
-        let origin = self.frames[meeting.subject as usize].as_dvec4();
-        let deepest = (meeting.start.as_dvec3() - origin.truncate()) / origin.w;
-        let area_of = |sums: &Sums| {
-            let sums = sums.map(|sum| f64::from(sum) / f64::from(PUSH_SCALE));
-            // A curve that ends at an open edge is closed through the deepest point.
-            let area =
-                DVec3::from_slice(&sums) - 0.5 * deepest.cross(DVec3::from_slice(&sums[3..]));
-            let length = sums[6] * f64::from(CURVE_UNITS);
-            let rounding = 8.0 / f64::from(PUSH_SCALE);
-            (area.length() > LEAST_ROUNDNESS * length * length + rounding)
-                .then(|| area.normalize().as_vec3())
-        };
+        let push = self.pushes.read(readback, meeting.subject, meeting.start);
         Penetration {
             depth: meeting.start.as_dvec3().distance(meeting.end.as_dvec3()),
             deepest: frame.actors_of(meeting.subject)[0].in_world(meeting.start),
             // Without an area, the shortest way out from the deepest point serves.
-            push: sums
-                .iter()
-                .find_map(area_of)
-                .unwrap_or(meeting.normal)
-                .into(),
+            push: push.unwrap_or(meeting.normal).into(),
         }
     }
 }
 
-/// Measures each patch at one point, and lists those that still matter.
-fn sound(program: &mut Program, search: Search, patches: List) -> List {
-    let soundings = program.list(ListKind::Soundings);
-    let in_doubt = program.list(ListKind::Candidates);
-    let search = Search { in_doubt, ..search };
-    program.fill(&SOUND_PATCHES, search, patches, soundings);
-    program.run(&BURY_SOUNDINGS, search, in_doubt);
-    soundings
+/// Whether anything can lie inside an actor, or behind it.
+fn can_bury(actor: &Actor) -> bool {
+    actor.surface_only || can_hold(actor)
 }
 
-/// The centre and the size of what a pair's boxes share, in the coordinates of `a`.
-fn frame_of(plan: &FramePlan, pair: usize) -> Vec4 {
-    let [a, b] = plan.actors_of(pair).map(|actor| actor.posture.bounds);
-    let offset = glam::Vec3A::from(plan.offset_of(pair));
-    let (min, max) = (a.min.max(b.min + offset), a.max.min(b.max + offset));
-    let frame = min
-        .midpoint(max)
-        .extend(min.distance(max).max(f32::MIN_POSITIVE));
-    if frame.is_finite() { frame } else { Vec4::W }
+/// Whether one invocation may fail to get through an actor's tree.
+fn may_need_survey(actor: &Actor) -> bool {
+    // A walk takes a step for each node at most, and a small tree cannot have too many open edges.
+    const EDGES_OF_CLUSTER: u32 = 3 * CLUSTER_TRIANGLES;
+    actor.model.data.tree.nodes.len() as u32
+        >= MOST_CLUSTERS.min(MOST_OPEN_EDGES / EDGES_OF_CLUSTER)
+}
+
+/// Measures each patch at one point, and lists those that still matter.
+fn sound(program: &mut Program, mut search: Search, patches: List, surveys: bool) -> List {
+    let soundings = program.list(ListKind::Soundings);
+    search.in_doubt = program.list(ListKind::Candidates);
+    program.fill(&SOUND_PATCHES, search, patches, soundings);
+    if surveys {
+        search.surveys = program.list_over(patches);
+    }
+    program.run(&BURY_SOUNDINGS, search, search.in_doubt);
+    if surveys {
+        program.run(&SURVEY_RUNS, search, search.surveys);
+        program.run(&SETTLE_SURVEYS, search, search.in_doubt);
+    }
+    soundings
 }
 
 /// Skins all clusters of those of some members that are marked, and fits every box above to them.

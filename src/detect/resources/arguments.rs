@@ -97,6 +97,7 @@ shared! {
         pair_flags_word: u32,
         points_row: u32,
         windings_word: u32,
+        lists_every_touch: u32,
     }
 
     /// A step down one tree.
@@ -117,12 +118,14 @@ shared! {
         scouts: u32,
         in_doubt: List,
         meetings: List,
+        surveys: List,
     }
 
     /// The sums that give each pair's push.
     struct Curves {
         sums_word: u32,
         frames_row: u32,
+        ranks_crossings: u32,
     }
 
     /// Where the passes of `fitted` leave what its draws need.

@@ -82,6 +82,7 @@ kernels! {
     PAIR_MOVING(()): "mesh/sweep/pair_moving.comp", "pair moving triangles";
     ADVANCE_TRIANGLES(Sweep): "mesh/sweep/advance_triangles.comp", "advance triangles until they touch";
     START_INSIDE(Sweep): "mesh/sweep/start_inside.comp", "find what starts inside";
+    CROSS_AT_START(()): "mesh/sweep/cross_at_start.comp", "keep the triangles that cross at the start";
     DESCRIBE_IMPACTS(Sweep): "mesh/sweep/describe_impacts.comp", "describe the first touches";
     SETTLE_LEGS(Sweep): "mesh/sweep/settle_legs.comp", "tell each leg's pair";
     SUM_CURVES(Curves): "mesh/penetration/sum_curves.comp", "sum the curves of the crossings";
@@ -93,6 +94,9 @@ kernels! {
     SEED_PATCHES(Search): "mesh/penetration/seed_patches.comp", "make patches of clusters";
     SOUND_PATCHES(Search): "mesh/penetration/sound_patches.comp", "sound the patches";
     BURY_SOUNDINGS(Search): "mesh/penetration/bury_soundings.comp", "find which soundings are buried";
+    SURVEY_RUNS(Search): "mesh/penetration/survey_nodes.comp", "survey runs of nodes for the soundings that are left";
+    SETTLE_SURVEYS(Search): "mesh/penetration/settle_surveys.comp", "settle the surveyed soundings";
+    LIFT_PATCHES(Search): "mesh/penetration/lift_patches.comp", "end the patches that lift clear";
     SPLIT_PATCHES(Search): "mesh/penetration/split_patches.comp", "split the patches that could win";
     GROW_REGIONS(Fitting): "depth/fitting/grow_regions.comp", "find where clusters overlap";
     FIT_VIEWS(Fitting): "depth/fitting/fit_views.comp", "fit the views";

@@ -1,10 +1,10 @@
 //! Meshes. Polygons become triangles, and a vertex is split where its corners differ in normal or
 //! texture coordinates, as in glTF.
 
-use glam::{Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::convert::{index, matrix, vector};
+use super::convert::{exact_matrix, exact_vector, index, vector};
 use super::material::{MaterialUse, Materials};
 use super::shape::Shapes;
 use super::skin::Weights;
@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
 use crate::limits;
+use crate::model::aabb::Aabb;
 use crate::model::builder::ModelBuilder;
 use crate::model::source::{Binding, Displacement, MeshSource, Primitive};
 
@@ -44,16 +45,18 @@ pub(super) fn read_all(
             mesh.num_indices + mesh.num_vertices + mesh.material_parts.len(),
             size_of::<u32>(),
         )?;
-        let mut binding = Binding::Rigid(matrix(&node.geometry_to_node));
+        let centre = far_centre(mesh);
+        let from_centre = DAffine3::from_translation(centre);
+        let mut binding = Binding::Rigid(exact_matrix(&node.geometry_to_node) * from_centre);
         if let Some(weights) = Weights::of(mesh) {
-            let skin = weights.skin(node, mesh.num_vertices);
+            let skin = weights.skin(node, mesh.num_vertices, from_centre);
             joints += skin.joints.len();
             limits::check("joints", joints, limits::JOINTS)?;
             builder.push_skin(skin);
             binding = Binding::Skin(skins);
             skins += 1;
         }
-        let primitives = primitives(node, mesh, shapes, materials, budget);
+        let primitives = primitives(node, mesh, centre, shapes, materials, budget);
         builder.push_mesh(MeshSource {
             node: index(node),
             binding,
@@ -65,10 +68,18 @@ pub(super) fn read_all(
     Ok(())
 }
 
+/// What its positions are taken from before f32 rounds them: its centre if that is far, or else zero.
+fn far_centre(mesh: &ufbx::Mesh) -> DVec3 {
+    let corners = mesh.vertex_indices.iter();
+    let bounds = Aabb::around(corners.map(|&corner| vector(mesh.vertices[corner as usize])));
+    bounds.far_centre().unwrap_or_default().as_dvec3()
+}
+
 /// One for each material.
 fn primitives(
     node: &ufbx::Node,
     mesh: &ufbx::Mesh,
+    centre: DVec3,
     shapes: &Shapes,
     materials: &mut Materials,
     budget: &Budget,
@@ -88,7 +99,7 @@ fn primitives(
     {
         let material = node.materials.get(part.index as usize);
         let material = material.map(|material| materials.find_or_read(material));
-        let (mut primitive, origins) = triangulate(mesh, part, material.as_ref(), budget)?;
+        let (mut primitive, origins) = triangulate(mesh, centre, part, material.as_ref(), budget)?;
         if let Some(weights) = &weights {
             primitive.weights = weights.padded(&origins, budget)?;
         }
@@ -109,6 +120,7 @@ fn primitives(
 /// Also gives each new vertex's index in the file. ufbx has checked those indices.
 fn triangulate(
     mesh: &ufbx::Mesh,
+    centre: DVec3,
     part: &ufbx::MeshPart,
     material: Option<&MaterialUse>,
     budget: &Budget,
@@ -150,7 +162,7 @@ fn triangulate(
                 *known.entry((origin, looks)).or_insert_with(|| {
                     primitive
                         .positions
-                        .push(vector(mesh.vertices[origin as usize]));
+                        .push((exact_vector(mesh.vertices[origin as usize]) - centre).as_vec3());
                     primitive.normals.push(normal);
                     primitive.uvs.push(uv);
                     origins.push(origin);

@@ -2,10 +2,11 @@
 
 use ufbx::{ElementType, InheritMode};
 
-use super::convert::{index, matrix, rotation, vector};
+use super::convert::{exact_vector, index, matrix, rotation, vector};
 use crate::error::Result;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
+use crate::model::far::remainder_of;
 use crate::model::inheritance::Inheritance;
 use crate::model::source::{Local, Node, Parts};
 
@@ -13,6 +14,8 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
     limits::check("nodes", scene.nodes.len(), limits::NODES)?;
     for node in &scene.nodes {
         let local = node.local_transform;
+        let remainder = remainder_of(exact_vector(local.translation));
+        builder.remainders.insert(index(node), remainder);
         builder.push_node(Node {
             name: Some(match node.is_root {
                 true => "RootNode".into(),

@@ -1,6 +1,8 @@
 //! A mesh's skin: its joints, and each vertex's weights, however many.
 
-use super::convert::{index, matrix};
+use glam::DAffine3;
+
+use super::convert::{exact_matrix, index};
 use crate::error::Result;
 use crate::import::budget::Budget;
 use crate::model::source::{Joint, Skin};
@@ -18,15 +20,16 @@ impl<'a> Weights<'a> {
     }
 
     /// A joint for each cluster and, if any vertex has no weight, one that leaves it on its node.
-    pub fn skin(&self, node: &ufbx::Node, vertices: usize) -> Skin {
-        let own = Joint {
-            node: index(node),
-            inverse_bind: matrix(&node.geometry_to_node),
-        };
+    /// They take positions from `origin`.
+    pub fn skin(&self, node: &ufbx::Node, vertices: usize, origin: DAffine3) -> Skin {
+        let own = Joint::new(index(node), exact_matrix(&node.geometry_to_node) * origin);
         let joint = |cluster: &ufbx::SkinCluster| {
-            cluster.bone_node.as_deref().map_or(own, |bone| Joint {
-                node: index(bone),
-                inverse_bind: matrix(&cluster.geometry_to_bone),
+            let bone = cluster.bone_node.as_deref();
+            bone.map_or(own, |bone| {
+                Joint::new(
+                    index(bone),
+                    exact_matrix(&cluster.geometry_to_bone) * origin,
+                )
             })
         };
         let mut joints: Vec<_> = (&self.deformer.clusters).into_iter().map(joint).collect();

@@ -160,7 +160,9 @@ impl Mesh<'_> {
                 for (instance, primitives) in (0..placement.instances.count()).zip(&mut copies) {
                     let binding = match placement.skin {
                         Some(skin) => Binding::Skin(skins.find_or_read(file, skin)?),
-                        None => Binding::Rigid(placement.instances.transform(instance)?),
+                        None => {
+                            Binding::Rigid(placement.instances.transform(instance)?.as_daffine3())
+                        }
                     };
                     sources.push(MeshSource {
                         node: placement.node,
@@ -237,11 +239,11 @@ fn read_skin(file: File, skin: &json::Skin) -> Result<Skin> {
         Ok(matrices)
     });
     let matrices = matrices.transpose().within("inverseBindMatrices")?;
-    let joints = skin.joints.iter().enumerate().map(|(joint, node)| Joint {
-        node: node.value(),
-        inverse_bind: matrices.map_or(Affine3A::IDENTITY, |matrices| {
+    let joints = skin.joints.iter().enumerate().map(|(joint, node)| {
+        let inverse_bind = matrices.map_or(Affine3A::IDENTITY, |matrices| {
             Affine3A::from_mat4(Mat4::from_cols_array(&matrices.floats(joint)))
-        }),
+        });
+        Joint::new(node.value(), inverse_bind.as_daffine3())
     });
     Ok(Skin {
         joints: joints.collect(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, DVec3, Mat4, Quat, Vec3, Vec4};
 use gltf::json;
 use serde::Deserialize;
 
@@ -16,6 +16,7 @@ use crate::import::vrma::constraint::NodeConstraint;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
 use crate::model::constraint::Constraint;
+use crate::model::far::remainder_of;
 use crate::model::source::{Local, Node, Parts};
 
 /// A node's use of a mesh.
@@ -40,6 +41,16 @@ struct Visibility {
     visible: Option<bool>,
 }
 
+/// A node's place in full, where the crate's type rounds it to f32.
+#[derive(Deserialize)]
+struct ExactPlace {
+    translation: Option<[f64; 3]>,
+    matrix: Option<[f64; 16]>,
+}
+
+/// Nearer than this, in metres, f32 is right to a few micrometres.
+const WORTH_READING_IN_FULL: f32 = 64.0;
+
 /// Adds every node, and gives the meshes that the scene places, in the order of their nodes.
 pub(super) fn read_all<'a>(
     file: File<'a>,
@@ -61,6 +72,10 @@ pub(super) fn read_all<'a>(
                     );
                     children.push(child);
                 }
+                let numbers = node.translation.iter().flatten().chain(node.matrix.iter().flatten());
+                if numbers.copied().map(f32::abs).fold(0.0, f32::max) > WORTH_READING_IN_FULL {
+                    builder.remainders.insert(index, list.read(index, remainder)?);
+                }
                 let extensions = node.extensions.as_mut().map(|all| &mut all.others);
                 let visibility: Option<Visibility> = tidy::take_extension(extensions, VISIBILITY)?;
                 builder.push_node(Node {
@@ -80,6 +95,17 @@ pub(super) fn read_all<'a>(
     let is_shown = shown_nodes(file, children)?;
     placements.retain(|placement| is_shown[placement.node]);
     Ok(placements)
+}
+
+fn remainder(place: ExactPlace) -> Result<Vec3> {
+    let of_matrix = place
+        .matrix
+        .map(|columns| DVec3::from_slice(&columns[12..]));
+    Ok(remainder_of(
+        of_matrix
+            .or(place.translation.map(DVec3::from))
+            .unwrap_or_default(),
+    ))
 }
 
 fn constraint(file: File, index: usize, node: &mut json::Node) -> Option<Constraint> {

@@ -25,7 +25,7 @@ def check(
     resolution: int | None = None,
     contacts: bool = True,
     containment: bool = True,
-    precision: float = 0.001,
+    precision: float | None = None,
     animations: Path | Iterable[Path] = (),
     bone_map: Path | None = None,
     hide: str | Iterable[str] = (),
@@ -69,7 +69,7 @@ def scan(
     resolution: int | None = None,
     contacts: bool = True,
     containment: bool = True,
-    precision: float = 0.001,
+    precision: float | None = None,
     animations: Path | Iterable[Path] = (),
     bone_map: Path | None = None,
     hide: str | Iterable[str] = (),
@@ -136,7 +136,7 @@ def _choices(
     resolution: int | None,
     contacts: bool,
     containment: bool,
-    precision: float,
+    precision: float | None,
 ) -> dict[str, Any]:
     check_precision(precision)
     if resolution is not None and resolution < 1:
@@ -147,5 +147,5 @@ def _choices(
         "resolution": resolution,
         "contacts": contacts,
         "containment": containment,
-        "precision": precision,
+        "precision": precision or 0.0,
     }

@@ -26,7 +26,7 @@ def measure(
     *,
     depth: bool = True,
     within: float = math.inf,
-    precision: float = 0.001,
+    precision: float | None = None,
     device: str | None = None,
 ) -> Measurements:
     """Whether two meshes collide in each frame, how deep, and how far apart they are.
@@ -37,16 +37,16 @@ def measure(
 
     With `depth=False` the depth of a collision is NaN. Beyond `within` the distance is infinite.
     Each saves time, and `depth=False, within=0` asks only yes or no. A depth is right to
-    `precision` or to 5%, and the default suits metres.
+    `precision` or to 5%. The default follows the meshes' size, and is 0.001 for bodies in metres.
     """
     if not within >= 0:
         raise InputError(f"within must be 0 or more, and not {within}")
     check_precision(precision)
     meshes = (vertices_a, faces_a), (vertices_b, faces_b)
-    rows = _native.measure(*meshes, within, depth, precision, device)
+    rows = _native.measure(*meshes, within, depth, precision or 0.0, device)
     return Measurements(rows[:, 0] > 0, rows[:, 1].copy(), rows[:, 2].copy())
 
 
-def check_precision(precision: float) -> None:
-    if not 0 < precision < math.inf:
+def check_precision(precision: float | None) -> None:
+    if precision is not None and not 0 < precision < math.inf:
         raise InputError(f"precision must be finite and above 0, and not {precision}")

@@ -64,6 +64,15 @@ impl Kind {
         }
     }
 
+    /// Whether a path holds an older output of this kind.
+    pub fn is_at(self, path: &Path) -> bool {
+        let mut head = Vec::new();
+        let mut read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
+        path.is_file()
+            && read().is_ok()
+            && self.signature().is_some_and(|own| head.starts_with(own))
+    }
+
     /// What a regular file is, if it is somebody's work and no older output of this kind.
     pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<Work>> {
         let mut file = File::open(path)?;

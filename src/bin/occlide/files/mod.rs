@@ -3,8 +3,10 @@
 mod inputs;
 pub mod interrupt;
 mod kind;
+mod lock;
 mod output;
 
 pub use self::inputs::{protect, require_distinct};
 pub use self::kind::Kind;
+pub use self::lock::locked;
 pub use self::output::OutputFile;

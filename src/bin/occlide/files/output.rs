@@ -63,6 +63,9 @@ impl OutputFile {
             self.check_nothing_is_lost()?;
             interrupt::deferred(|| {
                 let temporary = self.temporary()?;
+                if let Ok(older) = fs::metadata(&self.path) {
+                    temporary.as_file().set_permissions(older.permissions())?;
+                }
                 fill(temporary.as_file())?;
                 (temporary.persist(self.target())).map_err(|failed| failed.error)?;
                 Ok(())

@@ -77,6 +77,22 @@ impl JUnit {
     }
 }
 
+/// Replaces an earlier run's results, which must not pass for this one's if it is killed.
+pub fn retire(path: &Path) {
+    if Kind::JUnit.is_at(path) {
+        record_refusal(path, "the scan did not finish");
+    }
+}
+
+/// Writes why a run has no results. It replaces nothing but earlier ones, since the run's inputs may not be known yet.
+pub fn record_refusal(path: &Path, cause: &str) {
+    if let (true, Ok(mut junit)) = (!path.exists() || Kind::JUnit.is_at(path), JUnit::new(path)) {
+        junit.add_error("occlide scan".into(), cause.into());
+        // The run's own error is the one to tell.
+        let _ = junit.save();
+    }
+}
+
 impl Suite {
     fn render(&self) -> Markup {
         let verdicts = || self.tests.iter().map(|(_, verdict)| verdict);
@@ -119,7 +135,7 @@ fn describe(row: &Row, with_actors: bool) -> String {
         facts.push(format!("{} deep", table::length(clash.depth)));
         facts.push(format!("{} visible", table::visible(clash)));
     }
-    facts.extend(row.standing().map(|standing| standing.to_string()));
+    facts.extend(table::standing(row));
     facts.extend(row.note().map(|note| format!("noted: {note}")));
     facts.join(", ")
 }

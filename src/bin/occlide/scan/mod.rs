@@ -1,6 +1,7 @@
 //! `occlide scan`: the flags, the table and the reports around the library's `scan` module.
 
 mod junit;
+mod ledger;
 mod options;
 mod report;
 mod shell;
@@ -9,19 +10,20 @@ mod work;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use occlide::World;
 use occlide::scan::{Findings, Scan};
 use occlide::scene::Scene;
 
 use self::junit::JUnit;
+pub use self::junit::record_refusal;
 pub use self::options::Args;
 use self::report::{Page, Scanned};
 use self::work::Work;
 #[cfg(feature = "demo")]
 pub use self::{
     options::FilterArgs,
-    table::{caveat, clip_title, frames, length, other_parts},
+    table::{caveat, clip_title, frames, growth, length, other_parts},
 };
 use crate::args::Global;
 use crate::files;
@@ -35,10 +37,21 @@ struct Outputs<'a> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    run_jobs(args, global).inspect_err(|error| {
+        if let Some(path) = &args.junit {
+            record_refusal(path, &format!("{error:#}"));
+        }
+    })
+}
+
+fn run_jobs(args: &Args, global: &Global) -> Result<Outcome> {
+    if let Some(path) = &args.junit {
+        junit::retire(path);
+    }
     let jobs = args.jobs(&global.loading)?.into_iter();
     files::protect(&args.project);
     // All inputs are loaded first, so that no output can replace one.
-    let works = jobs.map(|job| Work::load(job, args.update_baseline));
+    let works = jobs.map(|job| Work::load(job, args.baseline_edit()));
     let mut works = works.collect::<Result<Vec<_>>>()?;
     let mut outputs = Outputs {
         page: (args.report.as_ref().map(|path| Page::new(path, global))).transpose()?,
@@ -46,7 +59,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     };
     let baselines = works.iter().filter_map(|work| work.job.baseline.as_ref());
     files::require_distinct(baselines.chain(&args.report).chain(&args.junit))?;
-    (works.iter_mut()).try_for_each(|work| work.check(args.update_baseline))?;
+    works.iter_mut().try_for_each(Work::check)?;
 
     let mut runner = Runner::new(global, args.json);
     let mut outcomes = Vec::new();
@@ -56,7 +69,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     // Each file is written even if another cannot be.
     let mut saved = Vec::from_iter(outputs.junit.map(|junit| junit.save()));
     for (work, &outcome) in works.iter().zip(&outcomes) {
-        saved.push(work.ledger.save(outcome == Outcome::Failed));
+        saved.extend(work.ledger.as_ref().map(|ledger| {
+            let summary = ledger.save(&work.inputs, outcome == Outcome::Failed)?;
+            summary.iter().try_for_each(|line| match args.json {
+                true => terminal::print_aside(line),
+                false => terminal::print(line),
+            })
+        }));
     }
     saved.extend(outputs.page.map(|page| {
         let inputs = works.iter().flat_map(|work| &work.job.inputs);
@@ -92,15 +111,18 @@ fn run_job(
         1 => name.clone(),
         _ => format!("{name}, scene {}", input.number),
     };
-    let mut is_done = vec![false; inputs.list.len()];
-    let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
+    let mut scan_scene = |runner: &mut Runner, input: &Input, scene: &Scene| {
         let scan = Scan::new(scene, &job.options)?;
-        let settings = args.settings(global, scene, &job.options);
+        args.check(scan.options())
+            .context("one actor is scanned against itself")?;
+        let settings = args.settings(global, scene, scan.options());
         runner.warn(args.method.warnings(scene, &settings));
         runner.warn(scan.warnings().iter().cloned());
         let (findings, time) = runner.with_world(scene, settings, |world| {
             let (mut findings, time) = run_with_progress(&scan, world)?;
-            ledger.judge(input.number - 1, scene, &mut findings);
+            if let Some(ledger) = ledger {
+                ledger.judge(input.number - 1, scene, &mut findings);
+            }
             if let Some(page) = &mut outputs.page {
                 let scanned = Scanned {
                     job,
@@ -119,8 +141,17 @@ fn run_job(
         if let Some(junit) = &mut outputs.junit {
             junit.add(suite(input), scan.takes(), &findings, has_several_actors);
         }
-        is_done[input.number - 1] = true;
-        Ok((findings, time, has_several_actors))
+        anyhow::Ok((findings, time, has_several_actors))
+    };
+    // Why each scene has no result, until it has one.
+    let mut failures = Vec::from_iter(inputs.list.iter().map(|input| {
+        let cause = input.scene.as_ref().err().map(ToString::to_string);
+        Some(cause.unwrap_or("the scan failed; its log says why".into()))
+    }));
+    let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
+        let result = scan_scene(runner, input, scene);
+        failures[input.number - 1] = result.as_ref().err().map(|error| format!("{error:#}"));
+        result
     };
     let show = |input: &Input, (findings, time, has_several_actors): (Findings, _, _)| {
         if args.json {
@@ -132,17 +163,10 @@ fn run_job(
     };
     let outcome = runner.each_scene(inputs, test, show)?;
     if let Some(junit) = &mut outputs.junit {
-        for (input, _) in inputs
-            .list
-            .iter()
-            .zip(is_done)
-            .filter(|(_, is_done)| !is_done)
-        {
-            let cause = input.scene.as_ref().err().map(ToString::to_string);
-            junit.add_error(
-                suite(input),
-                cause.unwrap_or("the scan failed; its log says why".into()),
-            );
+        for (input, failure) in inputs.list.iter().zip(failures) {
+            failure
+                .into_iter()
+                .for_each(|cause| junit.add_error(suite(input), cause));
         }
     }
     Ok(outcome)

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use occlide::scan::{Distance, Job, Options, Project, Scan, Viewer};
+use occlide::scan::{Distance, Job, Options, Project, Viewer};
 use occlide::scene::{Pattern, Scene};
 use occlide::{Method, Settings};
 
+use super::ledger::Edit;
 use crate::args::{Global, LoadArgs, MethodArgs, finite, positive};
 
 #[derive(Debug, clap::Args)]
@@ -29,13 +30,13 @@ pub struct Args {
     /// Frames for each second of animation
     #[arg(long, value_name = "N", default_value_t = 30.0, value_parser = positive, allow_negative_numbers = true)]
     pub fps: f64,
-    /// Scan every clip of the models, one after another
+    /// Scan every clip of the models, one after another [default: with one model file]
     #[arg(long, conflicts_with = "clips")]
     pub all_clips: bool,
     /// Scan the clips whose names match; may be repeated
     #[arg(long, value_name = "GLOB")]
     pub clips: Vec<Pattern>,
-    /// Also test the parts of each actor against each other
+    /// Also test the parts of each actor against each other, and against what it carries [default: with one actor]
     #[arg(long = "self")]
     pub within_actors: bool,
     /// Also find where two actors touch between two frames
@@ -52,9 +53,12 @@ pub struct Args {
     /// Accepted clashes, or an earlier --json output: fail only on what is new or has grown
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Accept all that is found: write the baseline anew, and keep its notes
+    /// Accept all that is found into the baseline, and drop its lines that are found mended
     #[arg(long)]
     pub update_baseline: bool,
+    /// Drop the baseline's lines that are found mended, and accept nothing
+    #[arg(long, conflicts_with = "update_baseline")]
+    pub prune_baseline: bool,
     /// Write a JUnit report for CI, with a test for each clip
     #[arg(long, value_name = "FILE.xml")]
     pub junit: Option<PathBuf>,
@@ -122,11 +126,19 @@ impl Args {
             job.bone_map = loading.bone_map.clone().or(job.bone_map.take());
             self.check(&job.options)?;
         }
-        ensure!(
-            !self.update_baseline || jobs.iter().any(|job| job.baseline.is_some()),
-            "--update-baseline needs a file to write: give --baseline, or a `baseline` in the project"
-        );
+        if let Some(edit) = self.baseline_edit() {
+            ensure!(
+                jobs.iter().any(|job| job.baseline.is_some()),
+                "{} needs a file to write: give --baseline, or a `baseline` in the project",
+                edit.flag()
+            );
+        }
         Ok(jobs)
+    }
+
+    pub fn baseline_edit(&self) -> Option<Edit> {
+        (self.update_baseline.then_some(Edit::Update))
+            .or(self.prune_baseline.then_some(Edit::Prune))
     }
 
     fn job(&self) -> Job {
@@ -161,13 +173,8 @@ impl Args {
     }
 
     /// Refuses flags that contradict each other.
-    fn check(&self, options: &Options) -> Result<()> {
-        if options.to.is_some() {
-            // With both ends given, no scene can mend a span that is backwards or too long.
-            let mut span = Options::default();
-            (span.from, span.to, span.fps) = (options.from, options.to, options.fps);
-            Scan::new(&Scene::default(), &span)?;
-        }
+    pub fn check(&self, options: &Options) -> Result<()> {
+        options.check_numbers()?;
         if let Some(flag) = self.flag_that_needs_exact(options) {
             self.method.allow_exact(flag)?;
             ensure!(

@@ -67,6 +67,29 @@ pub fn visible(clash: &Clash) -> String {
     (clash.visible).map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
 }
 
+/// How a row compares with a baseline, such as `known` or `grown: depth 0.020 to 0.090`.
+pub fn standing(row: &Row) -> Option<String> {
+    let standing = row.standing()?;
+    Some(match growth(row).filter(|_| standing == Standing::Grown) {
+        Some(growth) => format!("{standing}: {growth}"),
+        None => standing.to_string(),
+    })
+}
+
+/// The figures that have grown, of a row's first clash that has any.
+pub fn growth(row: &Row) -> Option<String> {
+    let mut clashes = std::iter::once(&row.lead).chain(&row.clashes);
+    let figures = clashes
+        .find(|clash| !clash.grown.is_empty())?
+        .grown
+        .iter()
+        .map(|one| {
+            let [was, now] = [one.was, one.now].map(|number| length(Some(number)));
+            format!("{} {was} to {now}", one.figure)
+        });
+    Some(Vec::from_iter(figures).join(", "))
+}
+
 /// Why a row may matter less than it seems to.
 pub fn caveat(clash: &Clash) -> Option<&'static str> {
     let between_frames = clash.between_frames.map(|_| "between frames");
@@ -84,6 +107,20 @@ pub fn other_parts(row: &Row, with_actors: bool) -> String {
         if !named.contains(&label) {
             named.push(label);
         }
+    }
+    // Two actors have one clash at a time, however many of their meshes meet in it.
+    for clash in row
+        .clashes
+        .iter()
+        .filter(|clash| clash.actors[0] != clash.actors[1])
+    {
+        named.extend(
+            clash
+                .meshes
+                .iter()
+                .skip(1)
+                .map(|[one, other]| format!("{one} × {other}")),
+        );
     }
     listed(named.split_off(2), MOST_OTHER_PARTS)
 }
@@ -143,7 +180,6 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
         summary(findings),
         findings.method
     ))?;
-    let word = |standing: Option<Standing>| standing.map_or(String::new(), |own| own.to_string());
     let (faults, at_rest) = rows(findings);
     let faults = faults.iter().map(|row| {
         let (clash, [a, b]) = (row.lead, row.lead.labels(with_actors));
@@ -160,7 +196,7 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
             length(clash.depth),
             visible(clash),
             length(clash.size),
-            word(row.standing()),
+            standing(row).unwrap_or_default(),
             other_parts(row, with_actors),
             Vec::from_iter(notes).join("; "),
         ]
@@ -193,7 +229,11 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
             takes.len().to_string(),
             length(clash.depth),
             length(clash.size),
-            word(rows.iter().filter_map(Row::standing).max()),
+            (rows
+                .iter()
+                .max_by_key(|row| row.standing())
+                .and_then(standing))
+            .unwrap_or_default(),
             rows.iter().find_map(Row::note).unwrap_or_default().into(),
         ]
     });

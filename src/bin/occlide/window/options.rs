@@ -41,6 +41,9 @@ pub struct Args {
     /// Open paused, this long after each actor's own time
     #[arg(long, value_name = "SECONDS", value_parser = args::finite, allow_negative_numbers = true)]
     pub time: Option<f64>,
+    /// Stand each actor this share of the way to its `until`, as a scan has it in some frame
+    #[arg(long, value_name = "SHARE", value_parser = args::finite)]
+    pub travelled: Option<f64>,
     /// Look closely at this point
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub focus: Option<[f64; 3]>,

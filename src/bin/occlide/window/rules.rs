@@ -1,7 +1,7 @@
 //! Which crossings count as a clash in the window, and which of those are marked.
 
 use occlide::scan::{Clash, Options};
-use occlide::scene::Scene;
+use occlide::scene::{Attachment, Scene};
 use occlide::unstable::{Sieve, model_data};
 
 /// What a clash is between.
@@ -42,8 +42,8 @@ impl Between {
     }
 }
 
-/// Each actor's model and scale, which is all of a scene that a sieve depends on.
-type Cast = Vec<(u64, [f32; 3])>;
+/// Each actor's model, scale and carrier, which is all of a scene that a sieve depends on.
+type Cast = Vec<(u64, [f32; 3], Option<Attachment>)>;
 
 /// Which crossings count, and which of those are marked.
 #[derive(Default)]
@@ -90,10 +90,15 @@ impl Rules {
 
     /// Making one takes a while, so it waits for the first crossing, and is kept.
     pub fn sieve(&mut self, scene: &Scene) -> &Sieve {
-        let cast = (scene.actors.iter())
-            .map(|actor| (model_data(&actor.model).serial, actor.transform.scale));
+        let cast = (scene.actors.iter()).map(|actor| {
+            (
+                model_data(&actor.model).serial,
+                actor.transform.scale,
+                actor.attachment.clone(),
+            )
+        });
         self.sieve
-            .take_if(|(known, _)| !cast.clone().eq(known.iter().copied()));
+            .take_if(|(known, _)| !cast.clone().eq(known.iter().cloned()));
         let new = || (cast.collect(), Sieve::new(&self.options, scene));
         &self.sieve.get_or_insert_with(new).1
     }

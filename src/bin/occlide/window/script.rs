@@ -35,7 +35,7 @@ pub struct Script {
     pub is_walking: bool,
     /// The timeline's frames in a second.
     pub fps: f64,
-    /// How long the timeline is, where a scan has said so.
+    /// How long the timeline is, where a scan has said so. Actors then travel to their `until` over it.
     pub length: Option<f64>,
     /// The actors as the other commands have them.
     pub as_loaded: Arc<[SceneActor]>,
@@ -123,7 +123,7 @@ impl Script {
         from: f64,
         to: f64,
     ) -> occlide::Result<()> {
-        if self.scene.has_until() {
+        if self.scene.has_until() && self.length.is_none() {
             return self.scene.sweep_until(actors, spawned, to);
         }
         self.place(actors, spawned, from)?;
@@ -132,8 +132,43 @@ impl Script {
     }
 
     fn place(&self, actors: &mut Actors, spawned: &Spawned, seconds: f64) -> occlide::Result<()> {
-        let mut ids = spawned.ids.iter().enumerate();
-        ids.try_for_each(|(index, &id)| actors.set_transform(id, self.transform(index, seconds)))
+        let length = self.length.filter(|&length| length > 0.0);
+        (self.scene.actors.iter().zip(&spawned.ids)).try_for_each(|(actor, &id)| {
+            let travelled = length.map(|length| actor.transform_at(seconds / length));
+            actors.set_transform(id, travelled.unwrap_or_else(|| self.walked(actor, seconds)))
+        })
+    }
+
+    /// Stands each actor this share of the way to its `until`, for good.
+    pub fn travel(&mut self, share: f64) {
+        for actor in &mut self.scene.actors {
+            (actor.transform, actor.motion) = (actor.transform_at(share), None);
+        }
+    }
+
+    /// Gives each actor the model of its namesake among some that have been read again. It keeps
+    /// its place, and by their names its clip and its hidden meshes.
+    pub fn renew_models(&mut self, fresh: &[SceneActor]) {
+        let by_name: HashMap<_, _> = fresh.iter().map(|one| (&one.name, &one.model)).collect();
+        for actor in (self.scene.actors.iter_mut()).chain(Arc::make_mut(&mut self.as_loaded)) {
+            let Some(&model) = by_name.get(&actor.name) else {
+                continue;
+            };
+            let meshes = actor.model.mesh_names().zip(&actor.hidden);
+            let hidden = BTreeSet::from_iter(meshes.filter_map(|(name, &is)| is.then_some(name)));
+            let is_hidden = Vec::from_iter(model.mesh_names().map(|name| hidden.contains(name)));
+            actor.clip = actor.clip.and_then(|index| {
+                let name = actor.model.clips()[index].name();
+                let is_in_place = model
+                    .clips()
+                    .get(index)
+                    .is_some_and(|clip| clip.name() == name);
+                is_in_place
+                    .then_some(index)
+                    .or_else(|| model.find_clip(name).ok())
+            });
+            (actor.model, actor.hidden) = (model.clone(), is_hidden);
+        }
     }
 
     /// A scene file whose `until` is the motion that [`sweep`](Self::sweep) gives.
@@ -315,7 +350,7 @@ fn ring_places(count: usize) -> impl Iterator<Item = (f64, f64, f64)> {
 }
 
 /// A glob that matches this name and no other.
-fn literal_glob(name: &str) -> String {
+pub fn literal_glob(name: &str) -> String {
     let escaped = |character| {
         let is_special = "*?[]{}\\".contains(character);
         is_special.then_some('\\').into_iter().chain([character])

@@ -20,13 +20,13 @@ impl Sunk {
         actors: &mut Actors,
         (scene, spawned): (&Scene, &Spawned),
         rules: &mut Rules,
-        tolerance: f32,
+        precision: f32,
     ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         if let Some(height) = rules.options().floor {
             let sieve = rules.sieve(scene);
             for (actor, &id) in spawned.ids.iter().enumerate() {
-                let parts = sunk_parts(actors, (id, actor), sieve, height, tolerance)?;
+                let parts = sunk_parts(actors, (id, actor), sieve, height, precision)?;
                 all.extend((parts.into_iter()).map(|(part, curve)| Self { actor, part, curve }));
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use occlide::scene::{self, ActorSpec, BUILTIN_PREFIX, Pattern, Scene, SceneActor, SceneFile};
@@ -27,8 +28,8 @@ pub enum Source {
         paths: Vec<PathBuf>,
         scene: usize,
     },
-    /// One actor of the open scene, which is read again with more clips.
-    Actor(Box<ActorSpec>),
+    /// Actors of the open scene, which are read again for their models and clips.
+    Actors(Vec<ActorSpec>),
 }
 
 pub struct Loaded {
@@ -62,9 +63,22 @@ impl Source {
             Self::Duel => "The duel".into(),
             Self::Crowd(count, _) => format!("A crowd of {count}"),
             Self::Lesson(lesson) => lesson.title().into(),
-            Self::Actor(spec) => spec.animations.last().map(name).unwrap_or_default(),
+            Self::Actors(_) => "the scene's files".into(),
             Self::Files { paths, .. } => paths.iter().map(name).collect::<Vec<_>>().join(", "),
         }
+    }
+
+    /// The scene file that it is a scene of, if any.
+    pub fn scene_file(&self) -> Option<&Path> {
+        match self {
+            Self::Files { paths, .. } => Some(&*paths[0]).filter(|path| scene::is_scene_file(path)),
+            _ => None,
+        }
+    }
+
+    /// When that file was last written.
+    pub fn last_written(&self) -> Option<SystemTime> {
+        self.scene_file()?.metadata().ok()?.modified().ok()
     }
 
     /// What a crowd is made of, or else this source.
@@ -90,11 +104,12 @@ impl Source {
             }
             Self::Duel => loader.load(&duel()?.into())?,
             Self::Lesson(lesson) => loader.load(&lesson.scene().into())?,
-            Self::Actor(spec) => {
+            Self::Actors(specs) => {
                 let mut file = SceneFile::default();
-                let mut alone = ActorSpec::clone(spec);
-                (alone.attach, alone.ignore) = (None, Vec::new());
-                file.actors.push(alone);
+                file.actors.clone_from(specs);
+                for spec in &mut file.actors {
+                    (spec.attach, spec.ignore) = (None, Vec::new());
+                }
                 loader.load(&file.into())?
             }
             Self::Files { paths, scene } => {

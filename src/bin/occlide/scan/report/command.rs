@@ -83,6 +83,11 @@ pub fn moment_flags(scene: &Scene, take: &Take, clash: &Clash, view: &View) -> S
     }
     // Key times are f32. With fewer digits, a frame on a stepped key could show the pose before it.
     words.push(shell::flag("time", &(view.seconds as f32).to_string()));
+    let [start, end] = [0, take.frames.saturating_sub(1)].map(|frame| take.seconds(frame));
+    if scene.has_until() {
+        let share = (view.seconds - start) / (end - start).max(f64::MIN_POSITIVE);
+        words.push(shell::flag("travelled", &(share as f32).to_string()));
+    }
     let (eye, target) = (view.camera.position, view.camera.target);
     // A ten-thousandth of the way to the target is well under a pixel.
     let distance = DVec3::from(eye).distance(target.into());

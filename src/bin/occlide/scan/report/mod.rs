@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 use maud::Markup;
 use occlide::World;
-use occlide::scan::{Clash, Findings, Job, Row, Scan, View};
+use occlide::scan::{Clash, Findings, Job, Row, Scan, Take, View};
 use occlide::scene::Scene;
 
 use self::command::{moment_flags, opening_command};
@@ -70,7 +70,15 @@ impl<'a> Page<'a> {
             findings,
             ..
         } = *scanned;
-        let opening = opening_command(scanned.job, scanned.number, scan.tests_within_actors());
+        let mut job = scanned.job.clone();
+        let has_range = |take: &Take| {
+            (take.clip.as_ref())
+                .is_some_and(|clip| scene.actors[clip.actor].model.clips().is_empty())
+        };
+        if scan.takes().iter().any(has_range) {
+            job.animations.push("builtin:range".into());
+        }
+        let opening = opening_command(&job, scanned.number, scan.tests_within_actors());
         let (faults, at_rest) = table::rows(findings);
         let rows = Vec::from_iter(faults.iter().chain(at_rest.iter().map(|rows| &rows[0])));
         let pictures = rows.len().min(MOST_PICTURES - self.pictures);

@@ -244,7 +244,7 @@ fn other_bones(clash: &Clash) -> String {
 
 fn badge(row: &Row) -> Markup {
     html! {
-        @if let Some(word) = row.standing() { " " span.badge.(word) { (word) } }
+        @if let Some(word) = row.standing() { " " span.badge.(word) { (table::standing(row).unwrap_or_default()) } }
         @if let Some(note) = table::caveat(row.lead) { " " span.badge.known { (note) } }
     }
 }

@@ -20,6 +20,8 @@ pub struct Entry {
     pub when: String,
     pub frames: Vec<RangeInclusive<u32>>,
     pub standing: Option<Standing>,
+    /// The figures that have grown, if any has.
+    pub growth: Option<String>,
     pub note: Option<String>,
     /// An index into the findings' clashes: the most severe of `clashes`.
     lead: usize,
@@ -36,6 +38,7 @@ impl Entry {
             when: scan::frames(row),
             frames: row.frames(),
             standing: row.standing(),
+            growth: scan::growth(row),
             note: row.note().map(printable),
             lead: row.lead_index,
             clashes: row.indices.clone(),

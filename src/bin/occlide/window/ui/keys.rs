@@ -94,10 +94,7 @@ fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mu
         Key::C => bench.toggle(Tool::Compare),
         Key::P => bench.toggle(Tool::Plots),
         Key::R => bench.toggle(Tool::Review),
-        Key::S => {
-            let started = bench.start_scan();
-            bench.attempt(started);
-        }
+        Key::S => bench.scan_afresh(),
         Key::ArrowUp => bench.visit_neighbour(false),
         Key::ArrowDown => bench.visit_neighbour(true),
         Key::A => *dialog = Dialog::accept(bench),

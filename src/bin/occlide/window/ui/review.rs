@@ -63,8 +63,7 @@ fn commands(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
         let is_open = bench.desk.review.is_some();
         let scan = toggle(ui, !is_open, if is_open { "Scan again" } else { "Scan" });
         if scan.on_hover_text("S").clicked() {
-            let started = bench.start_scan();
-            bench.attempt(started);
+            bench.scan_afresh();
         }
         let open = ui.button("Open a scan…");
         if open.on_hover_text("What scan --json wrote").clicked() {

@@ -93,6 +93,9 @@ fn row(ui: &mut Ui, list: &List, index: usize) {
             false => small(ui, format!("{}, {frames}", entry.clip)),
         };
         small(ui, figures(list.lead(index)));
+        if let Some(growth) = &entry.growth {
+            ui.label(RichText::new(growth).small().color(theme::COLLIDING));
+        }
         if let Some(note) = &entry.note {
             ui.label(RichText::new(note).small().italics().color(theme::PASSED));
         }

@@ -7,20 +7,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use occlide::Method;
 use occlide::scan::{Findings, Options};
-use occlide::scene::{holds_only_clips, is_scene_file};
+use occlide::scene::{ActorSpec, SceneActor, holds_only_clips, is_scene_file};
 
 use super::state::{Arrival, Document, Loading, Workbench};
+use crate::args::LoadArgs;
 use crate::files::{Kind, OutputFile};
 use crate::window::review::Reopened;
-use crate::window::source::Source;
+use crate::window::source::{Loaded, Source};
 
 impl Workbench {
     /// Starts to load a scene, which will replace the open one.
     pub fn open(&mut self, source: Source) {
-        let mut flags = self.flags.clone();
-        if source.origin() != self.first_source.origin() {
-            flags.animations.clear();
-        }
+        let flags = self.flags_for(&source);
         let reopen = self.scan_reader();
         self.load(source.title(), move || {
             match (source.clone().load(&flags), source) {
@@ -30,6 +28,41 @@ impl Workbench {
                 }
                 (loaded, _) => loaded.map(Arrival::Scene),
             }
+        });
+    }
+
+    fn flags_for(&self, source: &Source) -> LoadArgs {
+        let mut flags = self.flags.clone();
+        if source.origin() != self.first_source.origin() {
+            flags.animations.clear();
+        }
+        flags
+    }
+
+    /// Starts to read the scene's files as they are now, and then scans it. The edits in the window
+    /// stay, unless the scene file itself has changed.
+    pub fn scan_afresh(&mut self) {
+        let scene = &self.stage.script().scene;
+        let bare = |(actor, spec): (&SceneActor, &ActorSpec)| {
+            let mut spec = spec.clone();
+            (spec.name, spec.clip, spec.until) = (Some(actor.name.clone()), None, None);
+            spec.hide.clear();
+            spec
+        };
+        let source = match self.source.last_written() == self.last_written {
+            true => Source::Actors(
+                scene
+                    .actors
+                    .iter()
+                    .zip(&scene.file.actors)
+                    .map(bare)
+                    .collect(),
+            ),
+            false => self.source.clone(),
+        };
+        let flags = self.flags_for(&source);
+        self.load(source.title(), move || {
+            source.load(&flags).map(Arrival::Reread)
         });
     }
 
@@ -72,7 +105,7 @@ impl Workbench {
                 spec.animations.push(path);
                 Ok(Arrival::Clips(
                     name,
-                    Source::Actor(spec.into()).load(&flags)?,
+                    Source::Actors(vec![spec]).load(&flags)?,
                 ))
             }
             loaded => loaded.map(Arrival::Actor),
@@ -102,18 +135,26 @@ impl Workbench {
 
     fn take_in(&mut self, mut arrival: Arrival) -> Result<()> {
         let images = match &mut arrival {
-            Arrival::Scene(loaded) | Arrival::Actor(loaded) | Arrival::Clips(_, loaded) => {
-                std::mem::take(&mut loaded.images)
-            }
+            Arrival::Scene(loaded)
+            | Arrival::Actor(loaded)
+            | Arrival::Clips(_, loaded)
+            | Arrival::Reread(loaded) => std::mem::take(&mut loaded.images),
             Arrival::Review(_) => Vec::new(),
         };
         self.history.end_step();
         match arrival {
             Arrival::Review(reopened) => self.review_reopened(*reopened)?,
-            Arrival::Scene(loaded) => {
-                let name = format!("opening {}", loaded.source.title());
-                let document = Document::new(loaded)?;
-                self.undoable_opening(name, |bench| bench.open_document(document))?;
+            Arrival::Scene(loaded) => self.open_loaded(loaded)?,
+            Arrival::Reread(loaded) if matches!(loaded.source, Source::Actors(_)) => {
+                let mut script = self.stage.script().clone();
+                script.renew_models(&loaded.script.scene.actors);
+                self.scan_script(script)?;
+            }
+            Arrival::Reread(loaded) => {
+                let kept = (self.desk.options.clone(), self.desk.baseline.clone());
+                self.open_loaded(loaded)?;
+                (self.desk.options, self.desk.baseline) = kept;
+                self.start_scan()?;
             }
             Arrival::Actor(loaded) => {
                 let reach = loaded.row_width / 2.0;
@@ -143,9 +184,16 @@ impl Workbench {
         Ok(())
     }
 
+    fn open_loaded(&mut self, loaded: Loaded) -> Result<()> {
+        let name = format!("opening {}", loaded.source.title());
+        let document = Document::new(loaded)?;
+        Ok(self.undoable_opening(name, |bench| bench.open_document(document))?)
+    }
+
     /// Replaces the open scene, and all that was meant for it alone.
     pub(super) fn open_document(&mut self, document: Document) -> occlide::Result<()> {
         self.previous = Some(self.swap(document)?);
+        self.last_written = self.source.last_written();
         self.end_review();
         (self.x_ray, self.is_close_up, self.timings) = Default::default();
         self.rules.set_options(Options::default());
@@ -175,6 +223,13 @@ impl Workbench {
         let output = OutputFile::check(path, Kind::Scene)?;
         let text = file.to_json(path)?;
         output.write(|out| Ok(out.write_all(text.as_bytes())?))?;
+        if self
+            .source
+            .scene_file()
+            .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
+        {
+            self.last_written = self.source.last_written();
+        }
         self.home = Some(path.into());
         self.tell(format!("Saved {}", path.display()));
         Ok(())

@@ -24,6 +24,9 @@ impl Workbench {
         if let Some(clip) = &args.clip {
             loaded.script.play_clip(clip)?;
         }
+        if let Some(share) = args.travelled {
+            loaded.script.travel(share);
+        }
         loaded.script.fps = options.fps;
         let scene = &loaded.script.scene;
         let mut settings = args.method.settings(global, scene, Method::Fitted);

@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 use occlide::Settings;
 
-use crate::files::{Kind, OutputFile};
+use crate::files::{self, Kind, OutputFile};
 use crate::terminal::printable;
 use crate::window::orbit::Orbit;
 use crate::window::questions::Questions;
@@ -70,6 +70,10 @@ impl Rewrite {
 
     /// Makes it, unless somebody else has changed the file. Returns the change that leads back.
     pub(super) fn make(&self) -> Result<Self> {
+        files::locked(&self.path, || self.make_under_lock())
+    }
+
+    fn make_under_lock(&self) -> Result<Self> {
         let Self { path, from, to } = self;
         ensure!(
             Self::bytes_of(path)? == *from,

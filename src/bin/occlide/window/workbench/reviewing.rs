@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use occlide::scan::{Baseline, Findings, Options, Scan};
 use occlide::scene::BUILTIN_PREFIX;
-use occlide::unstable::diagnostics;
+use occlide::unstable::{add_range_of_motion, diagnostics};
 use occlide::{Method, Settings};
 
 use super::history::Rewrite;
 use super::state::Workbench;
 use crate::window::review::{Job, List, News, Reopened, Review, Worker, is_same_cast};
 use crate::window::rules::Between;
-use crate::window::script::Script;
+use crate::window::script::{Script, literal_glob};
 use crate::window::source::Source;
 use crate::window::tool::Tool;
 
@@ -34,27 +34,43 @@ impl Workbench {
         let asked = diagnostics(&mut self.settings);
         asked.crossings = true;
         asked.self_test = options.within_actors || (is_alone && !options.between.is_empty());
+        asked.tests_riders = options.within_actors || !options.between.is_empty();
         self.rules.set_options(options);
     }
 
     /// Scans the scene as it is now, by the panel's switches.
-    pub fn start_scan(&mut self) -> Result<()> {
-        let mut script = self.stage.script().clone();
+    pub(super) fn start_scan(&mut self) -> Result<()> {
+        self.scan_script(self.stage.script().clone())
+    }
+
+    pub(super) fn scan_script(&mut self, mut script: Script) -> Result<()> {
         // At its own size, its clashes measure as the command's do, and one baseline serves both.
         if script.is_lined_up && script.scene.actors.len() == 1 {
             script.restore_places();
         }
         let mut options = self.desk.options.clone();
         options.all_clips &= (script.scene.actors.iter()).any(|one| !one.model.clips().is_empty());
+        let is_of_models =
+            matches!(self.source, Source::Files { .. }) && self.source.scene_file().is_none();
+        if let ([only], true) = (&script.scene.actors[..], is_of_models) {
+            // The scan of one model file plays every clip, unless it is told which.
+            if let (Some(clip), false) = (only.clip, options.all_clips) {
+                options.clips = vec![literal_glob(only.model.clips()[clip].name()).parse()?];
+            }
+            add_range_of_motion(&mut script.scene)?;
+        }
         self.start_review(script, options, None)
     }
 
     /// Reviews what `scan` found in the files that are open, with the scene as that scan had it.
-    pub(super) fn review_reopened(&mut self, reopened: Reopened) -> Result<()> {
+    pub(super) fn review_reopened(&mut self, mut reopened: Reopened) -> Result<()> {
         ensure!(
             is_same_cast(&reopened.script.scene.actors, self.stage.cast()),
             "the scene changed while the scan was being read"
         );
+        if !reopened.findings.clips.is_empty() {
+            add_range_of_motion(&mut reopened.script.scene)?;
+        }
         let options = reopened.scan.options().clone();
         self.start_review(
             reopened.script,
@@ -151,7 +167,11 @@ impl Workbench {
     /// Compares the list with the baseline as it is on disk, if there is one.
     pub(super) fn judge_review(&mut self) {
         let baseline = read_baseline(&self.desk.baseline);
-        let baseline = self.attempt(baseline).flatten();
+        let mut baseline = self.attempt(baseline).flatten();
+        // Where scenes cannot be told apart they are matched in order, which does for judging.
+        baseline
+            .iter_mut()
+            .for_each(|baseline| drop(self.align(baseline)));
         let index = self.scene_index();
         if let Some(Review {
             scene,
@@ -219,6 +239,8 @@ impl Workbench {
         let entry = list.chosen.context("no clash is chosen")?;
         let from = Rewrite::bytes_of(path)?;
         let mut baseline = read_baseline(path)?.unwrap_or_default();
+        self.align(&mut baseline)
+            .with_context(|| path.display().to_string())?;
         let clashes: Vec<_> = list.clashes(entry).collect();
         baseline.accept(self.scene_index(), &list.findings, &clashes, note.trim());
         let rewrite = Rewrite {
@@ -232,6 +254,14 @@ impl Workbench {
         self.tell(format!("Accepted {title} in {}", path.display()));
         self.judge_review();
         Ok(())
+    }
+
+    /// Puts a baseline's scenes in the order of the open file's.
+    fn align(&self, baseline: &mut Baseline) -> occlide::Result<()> {
+        match &self.source {
+            Source::Files { paths, .. } => baseline.align(&self.flags.loader().read(paths)),
+            _ => Ok(()),
+        }
     }
 
     /// The take of the review that is playing, if one is.

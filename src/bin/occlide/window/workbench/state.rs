@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::thread::JoinHandle;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use glam::DVec3;
@@ -48,6 +49,8 @@ pub(super) enum Arrival {
     /// The actor of this name, with more clips.
     Clips(String, Loaded),
     Review(Box<Reopened>),
+    /// The scene file, which has changed, or else the actors' models: to be scanned.
+    Reread(Loaded),
 }
 
 /// A scene, and what opening another one replaces with it.
@@ -73,6 +76,8 @@ pub struct Workbench {
     /// What was open before, until the device has accepted a frame of what is open now.
     pub(super) previous: Option<Box<Document>>,
     pub(super) flags: LoadArgs,
+    /// When the open scene's file had been written, as it was opened or saved.
+    pub(super) last_written: Option<SystemTime>,
     /// What the command line named. `--animation` is for its actors alone.
     pub(super) first_source: Source,
     /// Where the file browser last was. Empty for the working folder.
@@ -189,6 +194,7 @@ impl Workbench {
         Self {
             cast_revision: document.stage.revision(),
             first_source: document.source.clone(),
+            last_written: document.source.last_written(),
             stage: document.stage,
             source: document.source,
             home: document.home,

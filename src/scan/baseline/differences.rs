@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::earlier::{EarlierClash, EarlierScene};
-use super::findings::{Findings, Flags, spell};
-use super::floor::FLOOR;
+use super::line::{Line, Section};
+use crate::scan::findings::{Findings, Flags, spell};
+use crate::scan::floor::FLOOR;
 use crate::scene::Scene;
 
 /// A hint lists this many names at most.
@@ -15,18 +15,16 @@ const MOST_NAMES: usize = 5;
 type Names<'a> = BTreeSet<&'a str>;
 
 /// One sentence for each difference.
-pub fn differences(earlier: &EarlierScene, scene: &Scene, findings: &Findings) -> Vec<String> {
-    let before = (earlier.settings.clone()).unwrap_or_else(|| inferred_flags(earlier, findings));
+pub fn differences(earlier: &Section, scene: &Scene, findings: &Findings) -> Vec<String> {
+    let before =
+        (earlier.origin.settings.clone()).unwrap_or_else(|| inferred_flags(earlier, findings));
     let mut hints = Vec::from_iter(
         other_flags(&before, &findings.settings).or_else(|| other_length(earlier, findings)),
     );
 
     let models = || scene.actors.iter().map(|actor| &actor.model);
-    let failing: Vec<_> = (findings
-        .failing()
-        .map(|clash| EarlierClash::new(clash, findings)))
-    .collect();
-    let [known, failing] = [earlier.clashes(), &failing].map(names_in);
+    let failing: Vec<_> = (findings.failing().map(|clash| Line::new(clash, findings))).collect();
+    let [known, failing] = [&earlier.lines[..], &failing].map(names_in);
     let present: [Names; 3] = [
         scene.actors.iter().map(|actor| &*actor.name).collect(),
         (models()
@@ -48,7 +46,7 @@ pub fn differences(earlier: &EarlierScene, scene: &Scene, findings: &Findings) -
         }
     }
 
-    let scanned: Names = earlier.clips.iter().map(|clip| &*clip.name).collect();
+    let scanned: Names = earlier.clips.iter().map(String::as_str).collect();
     let unscanned = &(&failing[1] - &scanned) - &known[1];
     if !scanned.is_empty() && !unscanned.is_empty() {
         hints.push(format!(
@@ -60,7 +58,7 @@ pub fn differences(earlier: &EarlierScene, scene: &Scene, findings: &Findings) -
 }
 
 /// The actors, the clips and the bones.
-fn names_in(clashes: &[EarlierClash]) -> [Names<'_>; 3] {
+fn names_in(clashes: &[Line]) -> [Names<'_>; 3] {
     let clashes = || clashes.iter();
     [
         clashes().flat_map(|clash| [&*clash.a, &*clash.b]).collect(),
@@ -104,12 +102,12 @@ fn other_flags(before: &Flags, now: &Flags) -> Option<String> {
 }
 
 /// The first release saved no settings, but its clashes give each frame's time.
-fn inferred_flags(earlier: &EarlierScene, findings: &Findings) -> Flags {
+pub fn inferred_flags(earlier: &Section, findings: &Findings) -> Flags {
     let mut flags = findings.settings.clone();
     flags.extend((earlier.method.iter()).map(|method| ("method".into(), json!(method))));
     let number = |flag| flags.get(flag).and_then(Value::as_f64).unwrap_or(0.0);
     let (from, fps) = (number("from"), number("fps"));
-    let moments = (earlier.clashes().iter())
+    let moments = (earlier.lines.iter())
         .flat_map(|clash| {
             [
                 clash.first_frame.zip(clash.start),
@@ -140,12 +138,12 @@ fn inferred_flags(earlier: &EarlierScene, findings: &Findings) -> Flags {
 }
 
 /// Without settings, and without a clash after its first frame, only a baseline's length can tell.
-fn other_length(earlier: &EarlierScene, findings: &Findings) -> Option<String> {
-    let tells_rate = (earlier.clashes().iter()).any(|clash| clash.last_frame > Some(0));
+fn other_length(earlier: &Section, findings: &Findings) -> Option<String> {
+    let tells_rate = (earlier.lines.iter()).any(|clash| clash.last_frame > Some(0));
     let has_same_clips = earlier.clips.len() == findings.clips.len();
     let frames = earlier.frames.filter(|&frames| frames != findings.frames)?;
     findings.failing().next()?;
-    (earlier.settings.is_none() && !tells_rate && has_same_clips).then(|| {
+    (earlier.origin.settings.is_none() && !tells_rate && has_same_clips).then(|| {
         format!(
             "the baseline has {frames} frames and this scan {}, so it may have been made at another --fps",
             findings.frames

@@ -1,0 +1,115 @@
+// Whether a point is buried in an actor: inside its walls, or behind its faces if it is a surface only.
+//
+// `is_whole` is cleared where a cluster is not skinned, or there is too much for one invocation.
+
+#include "mesh/penetration/patches.glsl"
+#include "mesh/walls.glsl"
+
+// The clusters in a box: those with walls of these groups, or all for no group.
+struct Query {
+    Box box;
+    uint groups;
+};
+
+float urgency(Actor actor, uint node, Query query) {
+    bool has_walls = query.groups == 0u || (load_node(actor, node).wall_groups & query.groups) != 0u;
+    return overlap(query.box, load_box(actor, node)) && has_walls ? 0.0 : HUGE;
+}
+
+#include "mesh/penetration/walk.glsl"
+
+// Says whether this way down has led to a cluster that can be read.
+bool take_cluster(inout Walk walk, Actor actor, Query query, out Cluster cluster, inout bool is_whole) {
+    uint node = next_cluster(walk, actor, query);
+    cluster = load_cluster(actor, node == NONE ? actor.root : node);
+    is_whole = is_whole && (node == NONE || cluster.first_vertex != NONE);
+    return node != NONE && is_whole;
+}
+
+float sum_on_ray(Actor actor, vec3 point, uint groups, inout bool is_whole) {
+    float winding = 0.0;
+    Walk walk = start_walk(actor);
+    for (uint clusters = 0u; goes_on(walk) && clusters < MOST_CLUSTERS; clusters++) {
+        Cluster cluster;
+        if (take_cluster(walk, actor, Query(ray_from(point), groups), cluster, is_whole)) winding += winding_on_ray(cluster, point, groups);
+    }
+    is_whole = is_whole && !goes_on(walk);
+    return winding;
+}
+
+// They lie all over the tree, so a list of them is far quicker than a walk.
+float sum_open_edges(Actor actor, vec3 point, uint groups, inout bool is_whole) {
+    Node root = load_node(actor, actor.root);
+    float winding = 0.0;
+    groups &= root.open_groups;
+    uvec2 rows = uvec2(0u);
+    for (uint edges = 0u; (groups != 0u || rows.x < rows.y) && edges < MOST_OPEN_EDGES; edges++) {
+        if (rows.x == rows.y) rows = geometry_row(root.open_edges_row + pop_bit(groups)).xy;
+        OpenEdge edge = load_open_edge(rows.x++);
+        Cluster cluster = load_cluster(actor, edge.node);
+        bool is_there = !is_empty(load_box(actor, edge.node));
+        is_whole = is_whole && (!is_there || cluster.first_vertex != NONE);
+        if (is_there && is_whole) {
+            winding += open_edge_term(seen_from(point, xyz(skinned_row(cluster, edge.from))), seen_from(point, xyz(skinned_row(cluster, edge.to))));
+        }
+    }
+    is_whole = is_whole && groups == 0u && rows.x == rows.y;
+    return winding;
+}
+
+bool is_inside(Actor actor, vec3 point, uint groups, inout bool is_whole) {
+    if (groups == 0u) return false;
+    float winding = sum_on_ray(actor, point, groups, is_whole);
+    return says_inside(fixed_winding(winding + sum_open_edges(actor, point, groups, is_whole)));
+}
+
+// Where a point lies from the faces that meet at its nearest point.
+struct Side {
+    bool is_behind;
+    // How far it has gone past the surface's rim, where it is behind no face.
+    float past_rim;
+};
+
+// At an edge or a corner the nearest face may show either side, so the one that the point faces most squarely decides.
+// Of two that are back to back, the front does. Faces need not share vertices, as a level's seldom do.
+Side side_of(Actor actor, vec3 point, uint nearest, inout bool is_whole) {
+    mat3 first = load_triangle(actor, nearest);
+    vec3 first_normal = front_of(actor, first), foot = nearest_on(first, first_normal, point).point, way = point - foot;
+    float slack = 4.0 * BOUNDS_SLACK * largest(magnitude_of(including(box_of(first), point)));
+    Query query = Query(widened(Box(foot, foot), vec3(slack)), 0u);
+    // The greatest heights over a front and over a back, and the cosine of the widest fold between the faces.
+    vec2 heights = vec2(0.0);
+    float fold = 1.0;
+    Walk walk = start_walk(actor);
+    for (uint clusters = 0u; goes_on(walk) && clusters < MOST_CLUSTERS; clusters++) {
+        Cluster cluster;
+        bool is_there = take_cluster(walk, actor, query, cluster, is_whole);
+        for (uint left = is_there ? cluster.surface_triangles & triangles_within(cluster, slabs_of(query.box)) : 0u; left != 0u;) {
+            mat3 triangle = load_triangle(cluster, pop_bit(left));
+            vec3 normal = squared_gap(triangle, foot) <= slack * slack ? front_of(actor, triangle) : vec3(0.0);
+            heights = max(heights, dot(way, normal) * vec2(1.0, -1.0));
+            fold = min(fold, normal == vec3(0.0) ? 1.0 : dot(normal, first_normal));
+        }
+    }
+    is_whole = is_whole && !goes_on(walk);
+
+    // Behind a fold, a point lies between the faces' normals. Any further aside is past the rim.
+    float gap = length(way), aside = sqrt(max(gap * gap - heights.y * heights.y, 0.0));
+    float spread = fold > 0.0 ? sqrt(max(1.0 - fold * fold, 0.0)) : 1.0;
+    return Side(heights.y > heights.x + slack, max(aside - gap * (spread + 0.01) - slack, 0.0));
+}
+
+// Gives a sounding its verdict. If it is buried, it may be its pair's deepest.
+void settle(uint row, Sounding sounding, Pair pair, bool is_inside) {
+    bool is_buried = is_inside, may_border = false, is_whole = true;
+    if (is_surface_only(pair.b)) {
+        Side side = side_of(pair.b, sounding.point, sounding.nearest, is_whole);
+        is_buried = side.is_behind && side.past_rim == 0.0;
+        // Depth jumps at the rim, so a patch that may reach back under it goes on as if it were buried.
+        may_border = side.is_behind && (!is_part(sounding.item) || farthest_corner(load_patch(pair, sounding.item), sounding.point) > side.past_rim);
+    }
+    if (!is_whole) raise(sounding.item.x, OVERFLOWED);
+    uint rank = is_buried ? rank_of(sounding.depth, sounding.item.yzw) : 0u;
+    if (is_buried) atomicMax(frame[pair.ranks_row][HOW_DEEP], rank);
+    store_verdict(row, is_buried || may_border ? sounding.depth : -sounding.depth, rank);
+}

@@ -1,0 +1,277 @@
+//! Whether a scan would have found a line's clash, were it still there. Only then may the line go.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::line::{Counterpart, Line};
+use crate::Method;
+use crate::scan::findings::{Findings, Flags, texts};
+use crate::scan::flags::options_in;
+use crate::scan::floor::FLOOR;
+use crate::scan::options::Options;
+use crate::scan::sieve::{Side, Sieve};
+use crate::scan::takes::occurrence;
+use crate::scene::Scene;
+use crate::scene::actor::SLACK_SECONDS;
+use crate::scene::load::stem_of;
+
+/// Why a line is not covered, for the user.
+type Reason = String;
+
+/// One scan's options, applied to the present scene.
+struct Rules {
+    flags: Flags,
+    options: Options,
+    sieve: Sieve,
+}
+
+impl Rules {
+    fn new(flags: &Flags, scene: &Scene) -> Option<Self> {
+        let options = options_in(flags).ok()?;
+        Some(Self {
+            flags: flags.clone(),
+            sieve: Sieve::new(&options, scene),
+            options,
+        })
+    }
+
+    fn has(&self, flag: &str) -> bool {
+        self.flags.contains_key(flag)
+    }
+
+    fn precision(&self) -> Option<f64> {
+        self.flags.get("precision").and_then(Value::as_f64)
+    }
+}
+
+pub struct Coverage<'a> {
+    scene: &'a Scene,
+    findings: &'a Findings,
+    counterpart: Option<&'a Counterpart>,
+    actors: HashMap<&'a str, usize>,
+    /// Those of the present scan, and of each that has accepted a line. Most baselines have one.
+    rules: Vec<Rules>,
+}
+
+fn unless(holds: bool, reason: &str) -> Result<(), Reason> {
+    holds.then_some(()).ok_or_else(|| reason.into())
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(
+        scene: &'a Scene,
+        findings: &'a Findings,
+        counterpart: Option<&'a Counterpart>,
+    ) -> Self {
+        Self {
+            scene,
+            findings,
+            counterpart,
+            actors: (scene.actors.iter().map(|one| &*one.name).zip(0..)).collect(),
+            rules: Vec::new(),
+        }
+    }
+
+    pub fn check(&mut self, line: &Line) -> Result<(), Reason> {
+        let is_floor = line.b == FLOOR && line.bones.iter().all(|[_, bone]| bone == FLOOR);
+        let index = |name: &str| {
+            let found = self.actors.get(name).copied();
+            found.ok_or_else(|| format!("the scene has no actor {name:?}"))
+        };
+        let actors = [
+            index(&line.a)?,
+            index(if is_floor { &line.a } else { &line.b })?,
+        ];
+        self.check_source(line, actors)?;
+        let frames = self.frames_of_clip(line, actors)?;
+
+        let now = self.rules_of(Some(&self.findings.settings))?;
+        let then = self.rules_of(line.origin.settings.as_ref())?;
+        let rules @ [then, now] = [then, now].map(|index| &self.rules[index]);
+        check_times(line, [&then.options, &now.options], frames)?;
+        let is_coarser = now.precision().is_some() && now.precision() > then.precision();
+        let [a, b] = actors.map(|actor| &self.scene.actors[actor]);
+        if is_floor {
+            let is_as_high = now.options.floor.is_some() && now.options.floor >= then.options.floor;
+            unless(is_as_high, "--floor is lower, or is not given")?;
+        } else if actors[0] == actors[1] {
+            unless(
+                now.options.tests_within_actors(self.scene),
+                "--self is not given",
+            )?;
+        } else {
+            unless(
+                a.meets(b, now.options.tests_riders()),
+                "its two actors are not tested against each other",
+            )?;
+            unless(
+                now.options.swept || !then.options.swept,
+                "--swept is not given",
+            )?;
+        }
+        unless(!is_coarser, "--precision is coarser")?;
+        unless(
+            now.options.min_size.unwrap_or(0.0) <= then.options.min_size.unwrap_or(0.0),
+            "--min-size is larger",
+        )?;
+        let is_exact = self.findings.method == Method::Exact;
+        let finds_less = |flag| now.has(flag) && !then.has(flag);
+        unless(
+            (is_exact || now.flags.get("method") == then.flags.get("method"))
+                && !finds_less("no-contacts")
+                && !finds_less("no-containment"),
+            "the method finds less",
+        )?;
+        let pairs = (0..line.bones.len()).map(Some);
+        (pairs.chain(line.bones.is_empty().then_some(None)))
+            .try_for_each(|pair| self.check_filters(line, pair, (actors, is_floor), rules))
+    }
+
+    fn rules_of(&mut self, flags: Option<&Flags>) -> Result<usize, Reason> {
+        let unread = || Reason::from("its settings cannot be read");
+        let flags = flags.ok_or_else(unread)?;
+        if let Some(index) = self.rules.iter().position(|rules| rules.flags == *flags) {
+            return Ok(index);
+        }
+        (self.rules).push(Rules::new(flags, self.scene).ok_or_else(unread)?);
+        Ok(self.rules.len() - 1)
+    }
+
+    /// Actors of the same names may be another scene's, or have other models.
+    fn check_source(&self, line: &Line, actors: [usize; 2]) -> Result<(), Reason> {
+        let Some(then) = &line.origin.scene_file else {
+            return Ok(());
+        };
+        let name = |now: &'a Counterpart| now.source.as_ref().map(|source| &source.name);
+        if self
+            .counterpart
+            .is_some_and(|now| name(now) != Some(&then.name))
+        {
+            return Err(format!("it is from the scene file {:?}", then.name));
+        }
+        let mut specs = actors
+            .iter()
+            .filter_map(|&actor| self.scene.file.actors.get(actor));
+        let is_same = specs.all(|spec| then.models.contains(&stem_of(&spec.model)));
+        unless(is_same, "its actor has another model")
+    }
+
+    /// How many frames of the line's clip were tested, all with an answer.
+    fn frames_of_clip(&self, line: &Line, actors: [usize; 2]) -> Result<u64, Reason> {
+        let Findings {
+            clips,
+            frames,
+            untested,
+            ..
+        } = self.findings;
+        let is_own = |clip: &str| Some(clip) == line.clip.as_deref();
+        let mut playing = actors.iter().filter_map(|&actor| {
+            let actor = &self.scene.actors[actor];
+            let names = actor.model.clips().iter().map(|clip| clip.name());
+            Some((actor.playing()?.name(), occurrence(names, actor.clip?)))
+        });
+        let played = playing.next();
+        let number = line.clip_occurrence.unwrap_or(1).max(1) as usize;
+        let found = match played {
+            _ if !clips.is_empty() => {
+                let mut namesakes = clips.iter().filter(|clip| is_own(&clip.name));
+                namesakes.nth(number - 1).map(|clip| clip.frames.into())
+            }
+            Some((name, own)) => (is_own(name) && own == line.clip_occurrence).then_some(*frames),
+            None => line.clip.is_none().then_some(*frames),
+        };
+        unless(
+            untested.iter().all(|run| run.clip != line.clip),
+            "some frames got no answer",
+        )?;
+        found.ok_or_else(|| "its clip was not scanned".into())
+    }
+
+    /// Whatever could cross in one of a line's pairs of bones then, or anywhere if it has none, must count now.
+    fn check_filters(
+        &self,
+        line: &Line,
+        pair: Option<usize>,
+        (actors, is_floor): ([usize; 2], bool),
+        [then, now]: [&Rules; 2],
+    ) -> Result<(), Reason> {
+        let hidden_then = texts(&then.flags, "hide");
+        // Each side that the bone has: as the earlier scan took it, and as this one does, unless they hid it.
+        let sides_of = |side: usize| {
+            let (index, side) = (actors[side], if is_floor { 0 } else { side });
+            let actor = &self.scene.actors[index];
+            let name = pair.map(|pair| &*line.bones[pair][side]);
+            let names = Vec::from_iter(actor.model.node_names());
+            let meshes = Vec::from_iter(actor.model.mesh_names());
+            let is_named = |own: &Side| {
+                name.is_none_or(|name| names[own.bone()] == name || names[own.part] == name)
+            };
+            let both = then.sieve.sides(index).zip(now.sieve.sides(index));
+            let both = Vec::from_iter(both.filter(|(own, _)| is_named(own)).map(|(old, new)| {
+                let was_shown = !hidden_then.contains(&meshes[old.mesh]);
+                [
+                    was_shown.then_some(old),
+                    (!actor.hidden[new.mesh]).then_some(new),
+                ]
+            }));
+            match both.is_empty() {
+                true => Err(format!(
+                    "the model has no part {:?}",
+                    name.unwrap_or_default()
+                )),
+                false => Ok(both),
+            }
+        };
+        // How much of a crossing is excused as a crease, if it counts at all.
+        let excused = |rules: &Rules, one: Option<Side>, other: Option<Side>| {
+            let sides = [one?, other?];
+            match is_floor {
+                true => (!sides.iter().any(|side| rules.sieve.is_ignored(side))).then_some(0.0),
+                false => {
+                    (rules.sieve.admits(&sides)).then(|| rules.sieve.crease_reach(actors, &sides))
+                }
+            }
+        };
+        let (ones, others) = (sides_of(0)?, sides_of(1)?);
+        let mut is_tested = false;
+        for (one, other) in ones
+            .iter()
+            .flat_map(|one| others.iter().map(move |other| (one, other)))
+        {
+            let (before, present) = (
+                excused(then, one[0], other[0]),
+                excused(now, one[1], other[1]),
+            );
+            is_tested |= present.is_some();
+            if before.is_some() {
+                unless(
+                    present.is_some(),
+                    "--hide, --ignore or --between leaves it out",
+                )?;
+                unless(present <= before, "more is excused as a crease")?;
+            }
+        }
+        unless(is_tested, "--hide, --ignore or --between leaves it out")
+    }
+}
+
+/// A clash may have moved in time, so all of the earlier scan's span must have been scanned, and as finely.
+fn check_times(line: &Line, [then, now]: [&Options; 2], frames: u64) -> Result<(), Reason> {
+    let [start, end] = line.times().unwrap_or([then.from; 2]);
+    let ends_as_late = match (then.to, now.to) {
+        (None, to) => to.is_none(),
+        (Some(old), Some(new)) => new >= old,
+        (Some(_), None) => end < now.from + frames as f64 / now.fps,
+    };
+    unless(
+        now.from <= then.from && ends_as_late,
+        "--from or --to is narrower",
+    )?;
+    let first_frame = ((start - SLACK_SECONDS - now.from) * now.fps).ceil();
+    let has_frame = now.from + first_frame / now.fps <= end + SLACK_SECONDS;
+    unless(
+        now.fps >= then.fps && has_frame,
+        "--fps is lower, or its frames fall elsewhere",
+    )
+}
