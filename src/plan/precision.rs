@@ -33,16 +33,7 @@ impl Actors {
             Some(sizes).filter(|sizes| !sizes.is_empty())
         };
         let lower_median = |sizes: Vec<f32>| sizes[(sizes.len() - 1) / 2];
-        let is_skinned = |actor: &Actor| {
-            actor
-                .model
-                .data
-                .surface
-                .meshes
-                .iter()
-                .any(|mesh| mesh.is_skinned)
-        };
-        (sizes(is_skinned).map(lower_median))
+        (sizes(|actor| actor.model.data.is_skinned()).map(lower_median))
             .or_else(|| sizes(|actor| actor.start.is_some()).map(|sizes| sizes[sizes.len() / 2]))
             .or_else(|| sizes(|_| true).map(lower_median))
     }

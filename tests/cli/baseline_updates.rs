@@ -270,3 +270,16 @@ fn growth_has_a_slack_in_proportion_to_the_character_and_names_its_figure() {
         .run(&format!("scan scene.json --baseline {FILE}"))
         .exits(0);
 }
+
+#[test]
+fn an_update_is_written_though_its_reader_has_gone() {
+    let sandbox = Sandbox::new();
+    write_hero(&sandbox, &[("swing", CLASHING)]);
+    let mut command = sandbox.command(&format!(
+        "scan hero.gltf --baseline {FILE} --update-baseline"
+    ));
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(lines(&sandbox).len(), 2);
+}

@@ -91,7 +91,7 @@ fn a_folder_a_glob_and_a_scene_give_each_file_once_after_the_models_own_clips() 
         .run("scan puppet.gltf --animation 'takes [v2]' --self --all-clips --fps 1 --json")
         .json();
     assert!(clip_names(&all).ends_with(&["LUNGE", "jab"]) && clip_names(&all)[1] == "Stab");
-    (sandbox.run("scan still.gltf --animation 'takes [v2]' --self --fps 1"))
+    (sandbox.run("scan still.gltf cube.gltf --animation 'takes [v2]' --self --fps 1"))
         .says(&["plays only \"LUNGE\"; --all-clips"]);
 }
 
@@ -230,4 +230,26 @@ fn a_saved_scene_keeps_its_clips_and_one_that_has_changed_is_an_error() {
     fs::remove_file(sandbox.path("takes [v2]/LUNGE.GLTF")).unwrap();
     let error = scan(&mut world, &scene, &options).unwrap_err().to_string();
     assert!(error.contains("LUNGE.GLTF: no such file"), "{error}");
+}
+
+#[test]
+fn a_humanoid_without_clips_is_scanned_through_its_range_of_motion() {
+    let sandbox = Sandbox::new();
+    let glb = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/knight.glb")).unwrap();
+    // A key of the same length that no reader knows leaves the file whole.
+    let key = glb
+        .windows(12)
+        .position(|bytes| bytes == b"\"animations\"")
+        .unwrap();
+    sandbox.write(
+        "avatar.glb",
+        [&glb[..key], b"\"xnimations\"", &glb[key + 12..]].concat(),
+    );
+    let plain = sandbox
+        .run("scan avatar.glb --fps 1 --no-rank --json")
+        .json();
+    let asked =
+        "scan avatar.glb --animation builtin:range --self --all-clips --fps 1 --no-rank --json";
+    assert!(plain["frames"].as_u64().unwrap() > 10, "{plain}");
+    assert_eq!(plain, sandbox.run(asked).json());
 }

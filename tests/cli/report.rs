@@ -149,7 +149,7 @@ fn a_failed_scan_leaves_the_older_report() {
         .says(&["gone.glb", "report.html was not written"]);
     assert_eq!(sandbox.read("report.html"), "older");
     sandbox
-        .run("scan puppet.gltf --self --to 0 --report report.html")
+        .run("scan puppet.gltf --clips Bend --to 0 --report report.html")
         .exits(0);
     assert!(
         sandbox

@@ -170,7 +170,7 @@ fn a_held_weapon_through_the_body_counts_even_at_rest() {
     let sandbox = Sandbox::new();
     sandbox.write("staff.gltf", models::puppet_with_staff().to_string());
     let result = sandbox
-        .run("scan staff.gltf --self --to 0 --hide Sword --json")
+        .run("scan staff.gltf --clips Bend --to 0 --hide Sword --json")
         .exits(1)
         .json();
     assert_eq!(clashes(&result), json!([[[["chest", "Staff"]], 0, 0]]));
@@ -220,7 +220,7 @@ fn between_finds_skin_that_pokes_through_an_outfit() {
     sandbox.write("dressed.gltf", models::puppet_with_sleeve().to_string());
     sandbox.run("scan dressed.gltf --to 0 --self").exits(0);
     let result = sandbox
-        .run("scan dressed.gltf --to 0 --between Sleeve Body --json")
+        .run("scan dressed.gltf --clips Bend --to 0 --between Sleeve Body --json")
         .exits(1)
         .json();
     assert_eq!(clashes(&result), json!([[[["forearm", "forearm"]], 0, 0]]));
@@ -231,11 +231,11 @@ fn suggests_hiding_alternative_props() {
     let sandbox = Sandbox::new();
     sandbox.write("armed.gltf", models::puppet_with_two_weapons().to_string());
     sandbox
-        .run("scan armed.gltf --self --fps 5")
+        .run("scan armed.gltf --clips Bend --fps 5")
         .says(&["Sword, Club overlap on hand", "--hide Club"]);
     assert_eq!(
         sandbox
-            .run("scan armed.gltf --self --fps 5 --hide Club")
+            .run("scan armed.gltf --clips Bend --fps 5 --hide Club")
             .stderr,
         ""
     );
@@ -266,12 +266,12 @@ fn a_baseline_fails_only_what_is_new_or_grew() {
     };
     assert_eq!(
         judge(
-            &|stab| (stab["size"], stab["bones"]) = (json!(0.26), json!([["Sword", "head"]])),
+            &|stab| (stab["size"], stab["bones"]) = (json!(0.23), json!([["Sword", "head"]])),
             0
         ),
         "known"
     );
-    assert_eq!(judge(&|stab| stab["size"] = json!(0.25), 1), "grown");
+    assert_eq!(judge(&|stab| stab["size"] = json!(0.22), 1), "grown");
     assert_eq!(
         judge(&|stab| stab["bones"] = json!([["chest", "Sword"]]), 1),
         "new"

@@ -59,7 +59,7 @@ fn an_updated_baseline_is_sorted_and_keeps_its_notes_and_other_clips() {
         assert_eq!(sandbox.read("known.jsonl"), noted);
     }
     sandbox.run(&format!("{update} --hide Sword")).exits(0);
-    assert!(!sandbox.read("known.jsonl").contains("Stab"));
+    assert_eq!(sandbox.read("known.jsonl"), noted);
 }
 
 #[test]

@@ -21,7 +21,7 @@ impl Fbx {
     }
 
     #[track_caller]
-    fn load(&self) -> [Model; 2] {
+    pub fn load(&self) -> [Model; 2] {
         [self.binary(), self.ascii().into()].map(|bytes| Model::from_fbx(NAME, &bytes).unwrap())
     }
 

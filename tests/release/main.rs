@@ -8,3 +8,4 @@ mod api;
 mod flags;
 mod output;
 mod program;
+mod stored;

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use crate::desktop::Desktop;
 use crate::picture::{Area, COLLIDING, CROSSING, Colour, GLOW, Picture, STRIPES};
-use crate::program::{OCCLIDE, Program, without_display};
+use crate::program::{OCCLIDE, Program, TWO_SOLIDS, without_display};
 
 /// The words of the banner, and the first line of the list of results.
 const BANNER: Area = [276..600, 48..72];
@@ -85,4 +85,22 @@ fn the_banner_the_glow_and_the_list_agree_in_every_frame() {
         let changes = glows.windows(2).filter(|pair| pair[0] != pair[1]).count();
         assert!(changes >= 3, "{flags}: {glows:?}");
     }
+}
+
+#[test]
+fn the_banner_gives_no_all_clear_for_an_actor_that_is_not_tested() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("two.json"), TWO_SOLIDS).unwrap();
+    let letters = |input: &str| {
+        let words = format!("{input} --time 0 --frames 6 --screenshot a.png --validate");
+        let mut command = desktop.command(OCCLIDE);
+        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        assert!(command.args(words.split(' ')).status().unwrap().success());
+        Picture::open(&desktop.path("a.png"))
+            .find(|[_, green, _]| green > 150, BANNER)
+            .len()
+    };
+    let all_clear = letters("two.json");
+    assert!(letters("builtin:knight --self").abs_diff(all_clear) < all_clear / 5);
+    assert!(letters("builtin:knight") > 3 * all_clear / 2);
 }

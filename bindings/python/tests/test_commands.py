@@ -76,6 +76,11 @@ def test_scan(tmp_path: Path, keywords: dict[str, Any], flags: str) -> None:
     assert "no such.glb" in failed["error"] and found["clashes"]
 
 
+def test_a_plain_scan_finds_the_knights_fault() -> None:
+    [found] = occlide.scan(ASSETS / "knight.glb", fps=10)
+    assert {clash["clip"] for clash in found["clashes"]} == {"Clumsy"}
+
+
 def test_scan_goes_by_a_baseline(tmp_path: Path) -> None:
     scenes, baseline = write_scenes(tmp_path, duel(0)), tmp_path / "known.jsonl"
     flags = ["--to", 2, "--fps", 3]

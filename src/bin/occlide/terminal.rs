@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,6 +13,8 @@ use serde::Serialize;
 
 /// Whatever is printed goes above these. They show only where standard error is a terminal.
 static PROGRESS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+static OUTLIVES_READER: AtomicBool = AtomicBool::new(false);
 
 /// Standard error, above any progress bar.
 struct Messages;
@@ -99,8 +102,16 @@ fn escaped(text: String, escape: impl Fn(char) -> String) -> String {
     shown
 }
 
+/// From now on a reader that has gone, such as `head`, does not end the program: it has a file to write.
+pub fn outlive_reader() {
+    OUTLIVES_READER.store(true, Ordering::Relaxed);
+}
+
 fn write_line(text: &str) -> Result<()> {
-    (PROGRESS.suspend(|| writeln!(io::stdout(), "{text}"))).context("standard output")
+    match (PROGRESS.suspend(|| writeln!(io::stdout(), "{text}"))).context("standard output") {
+        Err(error) if is_closed_pipe(&error) && OUTLIVES_READER.load(Ordering::Relaxed) => Ok(()),
+        written => written,
+    }
 }
 
 /// Prints one line for people.

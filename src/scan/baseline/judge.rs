@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::Affine3A;
 
 use super::line::Line;
 use crate::model::aabb::Aabb;
@@ -83,7 +83,7 @@ pub fn kin(lines: &[Line], now: &[Line]) -> Vec<Vec<Vec<usize>>> {
 /// The heights of a scene's characters, in its units. Each model is measured once.
 struct Heights<'a> {
     scene: &'a Scene,
-    of_models: HashMap<u64, f32>,
+    of_models: HashMap<u64, Aabb>,
 }
 
 impl<'a> Heights<'a> {
@@ -104,14 +104,11 @@ impl<'a> Heights<'a> {
         });
         let heights = actors.map(|actor| {
             let data = &actor.model.data;
-            let at_rest = || height_of(Aabb::around(data.rest_positions()));
-            let height = *self.of_models.entry(data.serial).or_insert_with(at_rest);
-            let scale = Vec3::from(actor.transform.scale)
-                .element_product()
-                .abs()
-                .cbrt();
-            let is_rigid = !data.surface.meshes.iter().any(|mesh| mesh.is_skinned);
-            (is_rigid, height * scale)
+            let at_rest = || Aabb::around(data.rest_positions());
+            let bounds = *self.of_models.entry(data.serial).or_insert_with(at_rest);
+            let scale = Affine3A::from_scale(actor.transform.scale.into());
+            let is_rigid = !data.is_skinned();
+            (is_rigid, height_of(bounds.moved(&scale)))
         });
         let least = heights.reduce(|one, other| if one < other { one } else { other });
         least.map_or(0.0, |(_, height)| height.into())

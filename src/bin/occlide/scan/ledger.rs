@@ -8,7 +8,7 @@ use occlide::scene::Scene;
 
 use crate::files::{self, Kind, OutputFile};
 use crate::runner::Inputs;
-use crate::terminal::{count, printable};
+use crate::terminal::{self, count, printable};
 
 /// The summary names this many of the lines that were added. It names every one that was dropped.
 const MOST_NAMED: usize = 10;
@@ -66,6 +66,7 @@ impl Ledger {
         let aligned = align(&mut self.baseline, &self.path, inputs);
         if self.edit.is_some() {
             OutputFile::check(&self.path, Kind::Baseline)?;
+            terminal::outlive_reader();
             return aligned;
         }
         if let Err(doubt) = aligned {
