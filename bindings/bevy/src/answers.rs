@@ -116,6 +116,22 @@ pub struct CollisionEnded {
     pub colliders: [Entity; 2],
 }
 
+/// Each [`CollisionBegan`] and [`CollisionEnded`] once more, in the order in which they happened.
+///
+/// Read this in `FixedUpdate`, or in any system that skips frames. There, two readers could not tell
+/// a pair that touched and parted from one that parted and touched again.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would stand in the way of patterns"
+)]
+pub enum CollisionChanged {
+    /// Two colliders have begun to touch.
+    Began(CollisionBegan),
+    /// Two colliders have parted, or one is gone.
+    Ended(CollisionEnded),
+}
+
 /// A cast's first touch of a surface, from either side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

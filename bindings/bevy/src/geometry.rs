@@ -38,13 +38,30 @@ impl Geometry {
         }
         // Bevy draws the whole triangles, and ignores the rest.
         indices.truncate(indices.len() / 3 * 3);
-        let targets = mesh.try_morph_targets().into_iter().flatten();
         Ok(Self {
             positions,
             indices,
             weights: joints.map(|joints| weights(mesh, joints)).transpose()?,
-            displacements: targets.map(|moved| moved.position.to_array()).collect(),
+            displacements: Vec::new(),
         })
+    }
+
+    /// Adds the mesh's morph targets, unless they were made for other vertices. The error says so.
+    ///
+    /// Bevy gives a glTF mesh without normals a vertex for each corner, and drops the indices that
+    /// tie those to its targets. The counts may divide by chance, which the count of weights shows up.
+    pub fn copy_morph_targets(&mut self, mesh: &Mesh, weight_count: usize) -> Result<(), String> {
+        let all = mesh.try_morph_targets().map_or(&[][..], Vec::as_slice);
+        let (count, vertices) = (all.len(), self.positions.len());
+        let may_be_split = mesh.try_indices().is_err() && count > 0 && weight_count > 0;
+        if !count.is_multiple_of(vertices) || (may_be_split && count != vertices * weight_count) {
+            return Err(format!(
+                "{count} displacements do not fit {vertices} vertices and {weight_count} weights; \
+                 if it is from a glTF file, export that with normals"
+            ));
+        }
+        self.displacements = all.iter().map(|moved| moved.position.to_array()).collect();
+        Ok(())
     }
 
     pub fn morph_target_count(&self) -> usize {
@@ -81,19 +98,28 @@ fn weights(mesh: &Mesh, joints: &[usize]) -> Result<Weights, String> {
     else {
         return Err("it has a `SkinnedMesh`, but no joint indices and weights".into());
     };
-    let mut nodes = vec![[0; 4]; indices.len()];
-    for (vertex, (nodes, (four, weights))) in
-        (nodes.iter_mut().zip(indices.iter().zip(weights))).enumerate()
-    {
-        // Exporters leave any index beside a zero weight.
-        for slot in (0..4).filter(|&slot| weights[slot] > 0.0) {
-            let (joint, count) = (four[slot], joints.len());
-            let node = joints.get(usize::from(joint)).ok_or_else(|| {
-                format!("vertex {vertex} has joint {joint}, but its skin has {count} joints")
-            })?;
-            // The builder refuses a model with so many nodes.
-            nodes[slot] = u16::try_from(*node).unwrap_or(u16::MAX);
-        }
+    let nodes = indices.iter().zip(weights).enumerate();
+    let nodes = nodes.map(|(vertex, (&four, &weights))| {
+        nodes_of(four, weights, joints).map_err(|joint| {
+            let count = joints.len();
+            format!("vertex {vertex} has joint {joint}, but its skin has {count} joints")
+        })
+    });
+    Ok((nodes.collect::<Result<_, _>>()?, weights.clone()))
+}
+
+/// The nodes of one vertex's joints. The error is a joint that the skin does not have.
+fn nodes_of(four: [u16; 4], weights: [f32; 4], joints: &[usize]) -> Result<[u16; 4], u16> {
+    let node_of = |joint: u16| {
+        let node = *joints.get(usize::from(joint)).ok_or(joint)?;
+        // The builder refuses a model with so many nodes.
+        Ok::<_, u16>(u16::try_from(node).unwrap_or(u16::MAX))
+    };
+    // A vertex without any weight follows the node in its first slot, so that must be of its skin.
+    let mut nodes = [node_of(four[0]).or_else(|_| node_of(0))?; 4];
+    // Exporters leave any index beside a zero weight.
+    for slot in (0..4).filter(|&slot| weights[slot] > 0.0) {
+        nodes[slot] = node_of(four[slot])?;
     }
-    Ok((nodes, weights.clone()))
+    Ok(nodes)
 }

@@ -1,11 +1,13 @@
 //! Reads from Bevy's entities which meshes belong to a collider.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::PrimitiveTopology;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 
 use crate::collider::{Collider, Intangible};
+use crate::morphs::Morphs;
 
 /// A mesh of triangles that has loaded, with its skin.
 pub(crate) struct Found<'a> {
@@ -15,22 +17,30 @@ pub(crate) struct Found<'a> {
     pub skin: Option<(&'a SkinnedMesh, &'a SkinnedMeshInverseBindposes)>,
 }
 
+/// Disabling an entity takes away its own mesh, but not its place in the hierarchy.
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
-    parents: Query<'w, 's, &'static ChildOf>,
-    children: Query<'w, 's, &'static Children>,
-    colliders: Query<'w, 's, (), With<Collider>>,
-    intangibles: Query<'w, 's, (), With<Intangible>>,
+    parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    colliders: Query<'w, 's, (), (With<Collider>, Allow<Disabled>)>,
+    intangibles: Query<'w, 's, (), (With<Intangible>, Allow<Disabled>)>,
+    placed: Query<'w, 's, (), (With<GlobalTransform>, Allow<Disabled>)>,
     meshes: Query<'w, 's, (&'static Mesh3d, Option<&'static SkinnedMesh>)>,
     mesh_assets: Res<'w, Assets<Mesh>>,
     bind_poses: Res<'w, Assets<SkinnedMeshInverseBindposes>>,
-    pub names: Query<'w, 's, &'static Name>,
-    pub transforms: Query<'w, 's, &'static Transform>,
+    pub morphs: Morphs<'w, 's>,
+    pub names: Query<'w, 's, &'static Name, Allow<Disabled>>,
+    pub transforms: Query<'w, 's, &'static Transform, Allow<Disabled>>,
 }
 
 impl Hierarchy<'_, '_> {
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.parents.get(entity).ok().map(ChildOf::parent)
+    }
+
+    /// Whether an entity has been despawned, or has no place that can be read.
+    pub fn is_gone(&self, entity: Entity) -> bool {
+        !self.placed.contains(entity)
     }
 
     /// The colliders above an entity, nearest first.

@@ -28,6 +28,7 @@ pub(crate) struct Part {
     pub bind_poses: Option<AssetId<SkinnedMeshInverseBindposes>>,
     /// The node of each joint of its skin.
     pub joints: Vec<usize>,
+    pub morph_weight_count: usize,
 }
 
 pub(crate) struct Layout {
@@ -78,7 +79,7 @@ impl Layout {
         (part.asset == found.asset && has_same_skin).then_some(index)
     }
 
-    /// Whether the marked parts and their joints still hang where they did.
+    /// Whether the marked parts and their joints still hang where they did. Losing a joint needs no new model.
     pub fn keeps_parents(&self, parts: &[bool], hierarchy: &Hierarchy) -> bool {
         let mut is_used = vec![false; self.nodes.len()];
         for (part, _) in self.parts.iter().zip(parts).filter(|(_, is)| **is) {
@@ -92,6 +93,7 @@ impl Layout {
             };
             is_used[parent] = true;
             hierarchy.parent(node.entity) == Some(self.nodes[parent].entity)
+                || hierarchy.is_gone(node.entity)
         })
     }
 
@@ -99,6 +101,12 @@ impl Layout {
         (self.parts.iter())
             .any(|part| part.asset == asset || part.bind_poses.is_some_and(|id| id == asset))
     }
+}
+
+/// Where a joint without a parent leaves its vertices as they were modelled.
+fn bind_pose(inverse_bind: Mat4) -> Transform {
+    let pose = inverse_bind.try_inverse().map(Transform::from_matrix);
+    pose.filter(Transform::is_finite).unwrap_or_default()
 }
 
 struct Nodes<'a, 'w, 's> {
@@ -125,6 +133,7 @@ impl Nodes<'_, '_, '_> {
             node,
             bind_poses: found.skin.map(|(skin, _)| skin.inverse_bindposes.id()),
             joints: Vec::from_iter(joints.map(|(&joint, &bind)| self.bind(joint, bind))),
+            morph_weight_count: self.hierarchy.morphs.weights(found.entity).len(),
         }
     }
 
@@ -161,6 +170,9 @@ impl Nodes<'_, '_, '_> {
             node = self.push(entity, self.list[node].parent, self.list[node].rest);
         }
         self.list[node].inverse_bind = Some(inverse_bind);
+        if self.hierarchy.is_gone(entity) {
+            self.list[node].rest = bind_pose(inverse_bind);
+        }
         self.bound.insert(key, node);
         node
     }

@@ -29,6 +29,7 @@
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used))]
 
 mod answers;
+mod assets;
 mod cast;
 mod collider;
 mod collisions;
@@ -36,6 +37,8 @@ mod geometry;
 mod hierarchy;
 mod layout;
 mod models;
+mod morphs;
+mod places;
 mod plugin;
 mod rig;
 mod snapshot;
@@ -44,8 +47,8 @@ mod translate;
 mod worker;
 
 pub use answers::{
-    CastAnswered, CastResult, Collision, CollisionBegan, CollisionEnded, Contact, Fault, Hit,
-    Impact, Near, Penetration, Spot,
+    CastAnswered, CastResult, Collision, CollisionBegan, CollisionChanged, CollisionEnded, Contact,
+    Fault, Hit, Impact, Near, Penetration, Spot,
 };
 pub use cast::{Cast, CastId, Casts};
 pub use collider::{Collider, Intangible, Teleported};

@@ -44,7 +44,7 @@ impl Recipe {
         for part in &layout.parts {
             assets.push(part.asset.untyped());
             assets.extend(part.bind_poses.map(AssetId::untyped));
-            numbers.extend([part.node, part.joints.len()]);
+            numbers.extend([part.node, part.morph_weight_count, part.joints.len()]);
             numbers.extend(&part.joints);
         }
         Self { assets, numbers }
@@ -83,9 +83,13 @@ impl Order {
         }
         let copies = layout.parts.iter().zip(meshes).map(|(part, found)| {
             let joints = part.bind_poses.map(|_| &part.joints[..]);
-            let geometry = Geometry::copy(found.mesh, joints).map_err(|cause| {
+            let mut geometry = Geometry::copy(found.mesh, joints).map_err(|cause| {
                 Error::Invalid(format!("the mesh of {:?}: {cause}", name_of(part.entity)))
             })?;
+            if let Err(cause) = geometry.copy_morph_targets(found.mesh, part.morph_weight_count) {
+                let name = name_of(part.entity);
+                warn!("the mesh of {name:?} collides without its morph targets: {cause}");
+            }
             Ok((part.node, geometry))
         });
         let meshes = copies.collect::<occlide::Result<_>>()?;

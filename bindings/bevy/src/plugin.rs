@@ -6,16 +6,18 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 
 use bevy::app::AnimationSystems;
+use bevy::asset::AssetEventSystems;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
-use crate::answers::{CastAnswered, CollisionBegan, CollisionEnded, Fault};
+use crate::answers::{CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault};
 use crate::cast::Casts;
 use crate::collider::{Collider, Intangible, Teleported};
 use crate::collisions::Collisions;
 use crate::models::Models;
-use crate::rig::{Riggings, rig_colliders};
+use crate::places::{Places, note_places};
+use crate::rig::{Riggings, outdate_models, rig_colliders};
 use crate::snapshot::{Poses, Snapshot};
 use crate::worker::{Findings, Worker};
 
@@ -61,6 +63,7 @@ impl OcclidePlugin {
             .init_resource::<Casts>()
             .init_resource::<Collisions>()
             .init_resource::<Models>()
+            .init_resource::<Places>()
             .init_resource::<Riggings>()
             .insert_resource(Link {
                 snapshots: to_worker,
@@ -71,6 +74,7 @@ impl OcclidePlugin {
             })
             .add_message::<CollisionBegan>()
             .add_message::<CollisionEnded>()
+            .add_message::<CollisionChanged>()
             .add_message::<CastAnswered>()
             .add_message::<Fault>()
             .configure_sets(
@@ -83,7 +87,15 @@ impl OcclidePlugin {
             )
             .add_systems(PreUpdate, receive.in_set(OcclideSystems::Receive))
             .add_systems(PostUpdate, rig_colliders.in_set(OcclideSystems::Gather))
-            .add_systems(PostUpdate, submit.in_set(OcclideSystems::Submit));
+            .add_systems(
+                PostUpdate,
+                (
+                    (outdate_models.after(AssetEventSystems))
+                        .after(OcclideSystems::Gather)
+                        .before(OcclideSystems::Submit),
+                    (note_places, submit).chain().in_set(OcclideSystems::Submit),
+                ),
+            );
         Worker {
             config: self.config.clone(),
             settings: self.settings.clone(),
@@ -152,6 +164,7 @@ fn receive(
     mut collisions: ResMut<Collisions>,
     mut began: MessageWriter<CollisionBegan>,
     mut ended: MessageWriter<CollisionEnded>,
+    mut changed: MessageWriter<CollisionChanged>,
     mut casts: MessageWriter<CastAnswered>,
     mut faults: MessageWriter<Fault>,
 ) -> Result {
@@ -169,6 +182,8 @@ fn receive(
     if let Some(latest) = findings.collisions {
         *collisions = latest;
     }
+    changed.write_batch(findings.ended.iter().copied().map(CollisionChanged::Ended));
+    changed.write_batch(findings.began.iter().cloned().map(CollisionChanged::Began));
     ended.write_batch(findings.ended);
     began.write_batch(findings.began);
     casts.write_batch(findings.casts);

@@ -8,6 +8,7 @@ use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 
 use crate::answers::Fault;
+use crate::assets::AssetChanges;
 use crate::collider::Collider;
 use crate::hierarchy::{Found, Hierarchy};
 use crate::layout::Layout;
@@ -41,6 +42,12 @@ pub(crate) struct Rigging {
 }
 
 impl Rigging {
+    /// The entities that pose its model, and those that will pose the next.
+    pub fn nodes(&self) -> impl Iterator<Item = Entity> {
+        let rigs = self.rig.as_deref().into_iter().chain(&self.next);
+        (rigs.flat_map(|rig| &rig.layout.nodes)).map(|node| node.entity)
+    }
+
     /// Moves on to the next rig if that is ready, and gives its error.
     fn advance(&mut self) -> Option<occlide::Error> {
         let next = self.next.take_if(|next| next.promise.get().is_some())?;
@@ -70,6 +77,7 @@ impl Rigging {
     fn note_changes(&mut self, changed: &[UntypedAssetId]) {
         if let Some(newest) = self.next.as_ref().or(self.rig.as_deref()) {
             self.is_outdated |= changed.iter().any(|&asset| newest.layout.uses(asset));
+            self.is_whole &= !self.is_outdated;
         }
     }
 }
@@ -77,31 +85,32 @@ impl Rigging {
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct Riggings(EntityHashMap<Rigging>);
 
-fn modified<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> Vec<UntypedAssetId> {
-    let modified = events.read().filter_map(|event| match event {
-        AssetEvent::Modified { id } => Some(id.untyped()),
-        _ => None,
-    });
-    modified.collect()
+/// It is in none of the plugin's sets: a game that pauses those would have it miss events.
+pub(crate) fn outdate_models(
+    mut mesh_changes: AssetChanges<Mesh>,
+    mut skin_changes: AssetChanges<SkinnedMeshInverseBindposes>,
+    mut models: ResMut<Models>,
+    mut riggings: ResMut<Riggings>,
+) {
+    let changed = [mesh_changes.read(), skin_changes.read()].concat();
+    models.tidy(&changed);
+    for rigging in riggings.values_mut() {
+        rigging.note_changes(&changed);
+    }
 }
 
 /// It runs before the animations, so that a scene that has just been spawned is still in its rest pose.
 pub(crate) fn rig_colliders(
     colliders: Query<(Entity, NameOrEntity), With<Collider>>,
     hierarchy: Hierarchy,
-    mut mesh_events: MessageReader<AssetEvent<Mesh>>,
-    mut skin_events: MessageReader<AssetEvent<SkinnedMeshInverseBindposes>>,
     mut models: ResMut<Models>,
     mut riggings: ResMut<Riggings>,
     mut faults: MessageWriter<Fault>,
 ) {
-    let changed = [modified(&mut mesh_events), modified(&mut skin_events)].concat();
     riggings.retain(|&collider, _| colliders.contains(collider));
-    models.tidy(&changed);
     for (collider, name) in &colliders {
         let rigging = riggings.entry(collider).or_default();
         rigging.carrier = hierarchy.carriers(collider).next();
-        rigging.note_changes(&changed);
         if let Some(error) = rigging.advance() {
             faults.write(Fault::logged(Some(collider), error));
         }

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
-use bevy::mesh::morph::{MeshMorphWeights, MorphWeights};
 use bevy::prelude::*;
 
 use crate::cast::{Cast, CastId};
 use crate::collider::{Collider, Teleported};
+use crate::morphs::Morphs;
+use crate::places::Places;
 use crate::rig::{Rig, Rigging, Riggings};
 
 /// All that one test needs.
@@ -41,10 +42,9 @@ pub(crate) struct Pose {
 #[derive(SystemParam)]
 pub(crate) struct Poses<'w, 's> {
     riggings: Res<'w, Riggings>,
+    places: Res<'w, Places>,
     colliders: Query<'w, 's, (Entity, &'static Collider)>,
-    transforms: Query<'w, 's, &'static GlobalTransform>,
-    mesh_weights: Query<'w, 's, &'static MeshMorphWeights>,
-    shared_weights: Query<'w, 's, &'static MorphWeights>,
+    morphs: Morphs<'w, 's>,
     pub teleported: Query<'w, 's, Entity, With<Teleported>>,
 }
 
@@ -57,7 +57,7 @@ impl Poses<'_, '_> {
             Some(Body {
                 entity,
                 collider,
-                pose: self.pose(rigging)?,
+                pose: self.pose(entity, rigging)?,
                 rig: rigging.rig.clone()?,
                 is_whole: rigging.is_whole,
                 carrier: rigging.carrier,
@@ -68,21 +68,24 @@ impl Poses<'_, '_> {
         bodies.collect()
     }
 
-    fn pose(&self, rigging: &Rigging) -> Option<Pose> {
+    fn pose(&self, collider: Entity, rigging: &Rigging) -> Option<Pose> {
         let rig = rigging.rig.as_ref()?;
         let (layout, built) = (&rig.layout, rig.built()?);
         let mut nodes: Vec<Affine3A> = Vec::with_capacity(layout.nodes.len());
         for node in &layout.nodes {
-            nodes.push(match self.transforms.get(node.entity) {
-                Ok(transform) => transform.affine(),
-                // It has been despawned.
-                Err(_) => node.parent.map_or(Affine3A::IDENTITY, |above| nodes[above]),
+            nodes.push(match self.places.get(&node.entity) {
+                Some(&place) => place,
+                // It was gone before the collider had it, so it can only be put at rest.
+                None => {
+                    let above = node.parent.map(|above| &nodes[above]);
+                    *above.or(self.places.get(&collider))? * node.rest.compute_affine()
+                }
             });
         }
         let parts = (layout.parts.iter().zip(&rigging.present)).zip(&built.morph_targets);
         let parts = parts.map(|((part, is_present), &targets)| {
             is_present.then(|| {
-                let mut weights = self.weights(part.entity).unwrap_or_default().to_vec();
+                let mut weights = self.morphs.weights(part.entity).to_vec();
                 weights.resize(targets, 0.0);
                 weights
             })
@@ -90,13 +93,6 @@ impl Poses<'_, '_> {
         Some(Pose {
             nodes,
             parts: parts.collect(),
-        })
-    }
-
-    fn weights(&self, mesh: Entity) -> Option<&[f32]> {
-        Some(match self.mesh_weights.get(mesh).ok()? {
-            MeshMorphWeights::Value { weights } => weights,
-            MeshMorphWeights::Reference(owner) => self.shared_weights.get(*owner).ok()?.weights(),
         })
     }
 }

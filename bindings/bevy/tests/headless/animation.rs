@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::mesh::VertexAttributeValues;
-use bevy::mesh::morph::MeshMorphWeights;
+use bevy::mesh::morph::{MeshMorphWeights, MorphAttributes};
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 use bevy_occlide::{Cast, Collider};
@@ -105,8 +105,10 @@ fn rays_meet_a_blend_of_clips_where_bevy_draws_it() {
     assert!(bones.len() > 4 && bones.contains("Shield"), "{bones:?}");
 }
 
-/// A unit cube of two primitives. Its clip moves the face at +X out by 2 in one second, with a morph target.
-fn write_bellows() -> PathBuf {
+/// A unit cube of two primitives. Each morph target moves the face at +X out by 2.
+///
+/// With one target, it has a clip that does so in one second.
+fn write_bellows(name: &str, has_normals: bool, targets: usize) -> PathBuf {
     let cube = Mesh::from(Cuboid::default());
     let [positions, normals] = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL]
         .map(|attribute| cube.attribute(attribute).unwrap().as_float3().unwrap());
@@ -128,16 +130,21 @@ fn write_bellows() -> PathBuf {
 
     let vectors = |first: usize, min: [f32; 3], max: [f32; 3]| json!({"bufferView": 0, "byteOffset": 12 * first, "count": 24, "type": "VEC3", "componentType": 5126, "min": min, "max": max});
     let half = |first: usize| json!({"bufferView": 0, "byteOffset": 12 * 73 + 4 * first, "count": 18, "type": "SCALAR", "componentType": 5125});
-    let primitive = |indices: usize| json!({"attributes": {"POSITION": 0, "NORMAL": 1}, "targets": [{"POSITION": 2}], "indices": indices});
+    let mut attributes = json!({"POSITION": 0});
+    if has_normals {
+        attributes["NORMAL"] = 1.into();
+    }
+    let primitive = |indices: usize| json!({"attributes": attributes, "targets": vec![json!({"POSITION": 2}); targets], "indices": indices});
+    let clip = json!({
+        "samplers": [{"input": 3, "output": 3}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}],
+    });
     let document = json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": "bellows", "mesh": 0}],
         "meshes": [{"primitives": [primitive(4), primitive(5)]}],
-        "animations": [{
-            "samplers": [{"input": 3, "output": 3}],
-            "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}],
-        }],
+        "animations": Vec::from_iter((targets == 1).then_some(clip)),
         "accessors": [
             vectors(0, [-0.5; 3], [0.5; 3]),
             vectors(24, [-1.0; 3], [1.0; 3]),
@@ -147,9 +154,9 @@ fn write_bellows() -> PathBuf {
             half(18),
         ],
         "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
-        "buffers": [{"uri": "bellows.bin", "byteLength": bytes.len()}],
+        "buffers": [{"uri": format!("{name}.bin"), "byteLength": bytes.len()}],
     });
-    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bellows.gltf");
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.gltf"));
     std::fs::write(file.with_extension("bin"), bytes).unwrap();
     std::fs::write(&file, document.to_string()).unwrap();
     file
@@ -157,7 +164,7 @@ fn write_bellows() -> PathBuf {
 
 #[test]
 fn a_morph_moves_the_surface_and_a_mesh_of_two_primitives_is_one_solid() {
-    let file = write_bellows();
+    let file = write_bellows("bellows", true, 1);
     let mut game = Game::new();
     let bellows = game.character(&file, 1, Collider::default());
     let pebble = game.cube(0.2, Vec3::new(1.5, 0.0, 0.0), Collider::default());
@@ -205,6 +212,48 @@ fn a_morph_moves_the_surface_and_a_mesh_of_two_primitives_is_one_solid() {
     assert!(game.touches(bellows, pebble));
     game.insert(bellows, Collider::default().surface_only());
     assert!(!game.touches(bellows, pebble));
+}
+
+/// Bevy gives such a mesh a vertex for each corner, and leaves its targets as they were.
+#[test]
+fn a_gltf_without_normals_collides_without_its_morph_targets() {
+    let mut game = Game::new();
+    // Three targets of 24 vertices would pass for four of a primitive's 18 corners.
+    for targets in [1, 3] {
+        let file = write_bellows(&format!("flat-{targets}"), false, targets);
+        let bellows = game.character(&file, 0, Collider::default());
+        for primitive in game.below::<Mesh3d>(bellows) {
+            let weights = vec![0.5; targets];
+            game.insert(primitive, MeshMorphWeights::Value { weights });
+        }
+        let ray = Cast::ray(Vec3::new(5.0, 0.3, 0.2), Vec3::new(0.0, 0.3, 0.2));
+        assert_near(game.hit(ray).unwrap().distance, 4.5, 1e-4);
+        let pebble = game.cube(0.2, Vec3::ZERO, Collider::default());
+        game.ready(&[pebble]);
+        let collision = game.collisions().between(bellows, pebble).unwrap();
+        assert_eq!(collision.contained, Some(pebble));
+        for done in [bellows, pebble] {
+            game.world().despawn(done);
+        }
+    }
+}
+
+#[test]
+fn a_mesh_without_indices_keeps_morph_targets_that_fit_it() {
+    let moved = |by: Vec3| vec![MorphAttributes::new(by, Vec3::ZERO, Vec3::ZERO); 36];
+    let mesh = Mesh::from(Cuboid::default())
+        .with_duplicated_vertices()
+        .with_morph_targets([moved(Vec3::Y), moved(Vec3::X)].concat());
+    let mut game = Game::new();
+    let cube = game.mesh(mesh, Vec3::ZERO);
+    let weights = vec![0.0, 1.0];
+    game.insert(
+        cube,
+        (Collider::default(), MeshMorphWeights::Value { weights }),
+    );
+    game.ready(&[cube]);
+    let ray = Cast::ray(Vec3::new(5.0, 0.3, 0.2), Vec3::new(0.0, 0.3, 0.2));
+    assert_near(game.hit(ray).unwrap().distance, 3.5, 1e-4);
 }
 
 /// A unit cube that follows one joint of its skin.
