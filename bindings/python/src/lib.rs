@@ -6,6 +6,7 @@ mod arrays;
 mod commands;
 mod device;
 mod errors;
+mod exit;
 mod key;
 mod measure;
 mod model;
@@ -32,6 +33,7 @@ mod _native {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::exit::register();
         crate::waiting::keep_log();
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }

@@ -1,11 +1,14 @@
 //! Work without the GIL, which Ctrl-C can stop, and the log that it leaves.
 
+use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use pyo3::exceptions::{PyImportError, PySystemExit};
 use pyo3::prelude::*;
 
 use crate::errors::Call;
+use crate::exit;
 
 /// Taking the GIL may wait for another thread's turn, so signals are looked at no more often than this.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -34,9 +37,32 @@ pub fn keep_log() {
     }
 }
 
+thread_local! {
+    /// Known from a thread's first call on.
+    static IS_MAIN_THREAD: Cell<Option<bool>> = const { Cell::new(None) };
+}
+
+/// There is no telling while the interpreter ends, since nothing can be imported then.
+fn is_main_thread(py: Python) -> PyResult<Option<bool>> {
+    let threading = match py.import("threading") {
+        Err(error) if error.is_instance_of::<PyImportError>(py) => return Ok(None),
+        imported => imported?,
+    };
+    let main = threading.call_method0("main_thread")?.getattr("ident")?;
+    main.eq(threading.call_method0("get_ident")?).map(Some)
+}
+
 /// Runs `work` while other Python threads run, and then hands its warnings to `logging`.
 pub fn without_gil<T: Send>(py: Python, work: impl FnOnce() -> Call<T> + Send) -> Call<T> {
-    let outcome = py.detach(work);
+    if IS_MAIN_THREAD.get().is_none() {
+        IS_MAIN_THREAD.set(is_main_thread(py)?);
+    }
+    let hold = exit::Hold::new(py);
+    let outcome = py.detach(|| {
+        // It must go before the GIL is taken again, from which a daemon thread may never return.
+        let _hold = hold;
+        work()
+    });
     let lines = std::mem::take(&mut *BACKLOG.0.lock().unwrap_or_else(PoisonError::into_inner));
     for (level, line) in lines {
         let logger = py
@@ -64,10 +90,14 @@ impl Signals {
         }
     }
 
-    /// Fails with whatever a signal's handler raises.
+    /// Fails with whatever a signal's handler raises, or because the process is ending.
     pub fn check(&mut self) -> Call {
-        if self.last_look.elapsed() >= SIGNAL_INTERVAL {
-            Python::attach(|py| py.check_signals())?;
+        if exit::is_under_way() {
+            return Err(PySystemExit::new_err(()).into());
+        }
+        // No other thread hears signals, and for any other the interpreter may end while it attaches.
+        if IS_MAIN_THREAD.get() == Some(true) && self.last_look.elapsed() >= SIGNAL_INTERVAL {
+            Python::try_attach(|py| py.check_signals()).transpose()?;
             self.last_look = Instant::now();
         }
         Ok(())
