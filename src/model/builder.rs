@@ -12,7 +12,7 @@ use super::appearance::Appearance;
 use super::bounds::MeshBounds;
 use super::clip::Clip;
 use super::constraint::Constraint;
-use super::far::near_rest;
+use super::far_pose::near_rest;
 use super::inheritance::Inheritance;
 use super::inside::Enclosure;
 use super::keys::Keys;

@@ -14,6 +14,7 @@ pub(crate) mod cluster;
 pub(crate) mod constraint;
 mod disjoint;
 pub(crate) mod far;
+mod far_pose;
 #[cfg_attr(
     not(feature = "fbx"),
     allow(dead_code, reason = "only FBX has a choice")

@@ -24,18 +24,15 @@ impl Actors {
         (IN_METRES * 10f32.powf(decades)).max(FINEST)
     }
 
-    /// Characters show the scale best, and then what moves. Of the rest, floors and walls are the larger.
+    /// Characters show the scale best. Of two actors the smaller counts, since the other may be a floor.
     fn typical_size(&self) -> Option<f32> {
-        let sizes = |is_chosen: fn(&Actor) -> bool| {
+        let median = |is_chosen: fn(&Actor) -> bool| {
             let sizes = self.iter().filter(|actor| is_chosen(actor)).map(size_of);
             let mut sizes = Vec::from_iter(sizes.filter(|size| size.is_normal()));
-            sizes.sort_unstable_by(f32::total_cmp);
-            Some(sizes).filter(|sizes| !sizes.is_empty())
+            let middle = sizes.len().checked_sub(1)? / 2;
+            Some(*sizes.select_nth_unstable_by(middle, f32::total_cmp).1)
         };
-        let lower_median = |sizes: Vec<f32>| sizes[(sizes.len() - 1) / 2];
-        (sizes(|actor| actor.model.data.is_skinned()).map(lower_median))
-            .or_else(|| sizes(|actor| actor.start.is_some()).map(|sizes| sizes[sizes.len() / 2]))
-            .or_else(|| sizes(|_| true).map(lower_median))
+        median(|actor| actor.model.data.is_skinned()).or_else(|| median(|_| true))
     }
 }
 

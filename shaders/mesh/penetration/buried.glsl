@@ -74,7 +74,7 @@ struct Side {
 // Of two that are back to back, the front does. Faces need not share vertices, as a level's seldom do.
 Side side_of(Actor actor, vec3 point, uint nearest, inout bool is_whole) {
     mat3 first = load_triangle(actor, nearest);
-    vec3 first_normal = front_of(actor, first), foot = nearest_on(first, first_normal, point).point, way = point - foot;
+    vec3 first_normal = front_of(actor, first), foot = nearest_on(first, unit_normal(first), point).point, way = point - foot;
     float slack = 4.0 * BOUNDS_SLACK * largest(magnitude_of(including(box_of(first), point)));
     Query query = Query(widened(Box(foot, foot), vec3(slack)), 0u);
     // The greatest heights over a front and over a back, and the cosine of the widest fold between the faces.
