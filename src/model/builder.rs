@@ -9,6 +9,7 @@ use glam::{Affine3A, Quat};
 
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
+use super::carriage::Carriage;
 use super::clip::Clip;
 use super::constraint::Constraint;
 use super::inheritance::Inheritance;
@@ -45,8 +46,9 @@ pub struct ModelBuilder {
     skins: Vec<Skin>,
     meshes: Vec<MeshSource>,
     pub(crate) clips: Vec<Clip>,
-    /// One for each node, or none.
+    /// Of the first nodes. The others inherit as in glTF.
     pub(crate) inheritances: Vec<Inheritance>,
+    pub(crate) carriages: Vec<Carriage>,
     pub(crate) constraints: Vec<Constraint>,
     /// The nodes that springs swing, with all below them.
     pub(crate) spring_roots: Vec<usize>,
@@ -80,6 +82,7 @@ impl ModelBuilder {
             meshes: Vec::new(),
             clips: Vec::new(),
             inheritances: Vec::new(),
+            carriages: Vec::new(),
             constraints: Vec::new(),
             spring_roots: Vec::new(),
             rig: Rig::default(),
@@ -202,6 +205,7 @@ impl ModelBuilder {
     /// Checks the nodes, and the rig that refers to them.
     pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
         let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
+        skeleton.carriages = take(&mut self.carriages);
         let nodes = skeleton.names.len();
         if !skeleton.constrain(&self.constraints)? {
             (self.warnings)

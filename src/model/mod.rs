@@ -4,6 +4,8 @@ pub(crate) mod aabb;
 pub(crate) mod appearance;
 pub(crate) mod bounds;
 pub(crate) mod builder;
+#[cfg_attr(not(feature = "fbx"), allow(dead_code, reason = "only FBX has them"))]
+pub(crate) mod carriage;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;

@@ -1,7 +1,7 @@
 //! What a file says of its nodes besides where they are: which are a humanoid's bones, which hang
 //! on springs, and what its morph targets are called.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
 
@@ -11,6 +11,10 @@ pub(crate) struct Rig {
     pub humanoid: Option<Humanoid>,
     /// Where nodes were, in model space, when a skin was bound to them.
     pub bind_pose: BTreeMap<usize, Affine3A>,
+    /// A skinned mesh's node. Some glTF exporters give the bind pose in its space instead.
+    pub bound_mesh: Option<usize>,
+    /// The nodes that have a mesh.
+    pub mesh_nodes: BTreeSet<usize>,
     /// For each node, whether a VRM player would swing it.
     pub on_springs: Vec<bool>,
     /// The names of a node's morph targets.

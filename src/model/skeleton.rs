@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
 
+use super::carriage::Carriage;
 use super::clip::{Channel, Clip, unit_rotation};
 use super::constraint::{self, Constraint};
 use super::inheritance::{self, Inheritance};
@@ -28,11 +29,15 @@ pub struct Skeleton {
     inheritances: Vec<Inheritance>,
     /// Each after those that it depends on.
     constraints: Vec<Constraint>,
+    pub(super) carriages: Vec<Carriage>,
 }
 
 impl Skeleton {
-    pub(super) fn new(nodes: Vec<Node>, inheritances: Vec<Inheritance>) -> Result<Self> {
+    pub(super) fn new(nodes: Vec<Node>, mut inheritances: Vec<Inheritance>) -> Result<Self> {
         limits::check("nodes", nodes.len(), limits::NODES)?;
+        if !inheritances.is_empty() {
+            inheritances.resize(nodes.len(), Inheritance::Whole);
+        }
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         let parents_first = order_parents_first(&parents)?;
         let (rest_parts, rest_matrices): (Vec<_>, Vec<_>) = nodes
@@ -59,6 +64,7 @@ impl Skeleton {
             rest_visible,
             inheritances,
             constraints: Vec::new(),
+            carriages: Vec::new(),
         })
     }
 
@@ -183,14 +189,18 @@ impl Skeleton {
 
     /// Takes transforms from their parents' space to the model's.
     fn compose(&self, locals: &[Parts], transforms: &mut [Affine3A]) {
-        if !self.inheritances.is_empty() {
-            let (parents, order) = (&self.parents, &self.parents_first);
-            return inheritance::compose(&self.inheritances, parents, order, locals, transforms);
-        }
-        for &node in &self.parents_first {
-            if let Some(parent) = self.parents[node] {
-                transforms[node] = transforms[parent] * transforms[node];
+        if self.inheritances.is_empty() {
+            for &node in &self.parents_first {
+                if let Some(parent) = self.parents[node] {
+                    transforms[node] = transforms[parent] * transforms[node];
+                }
             }
+        } else {
+            let (parents, order) = (&self.parents, &self.parents_first);
+            inheritance::compose(&self.inheritances, parents, order, locals, transforms);
+        }
+        for carriage in &self.carriages {
+            carriage.apply(transforms);
         }
     }
 

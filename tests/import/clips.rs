@@ -17,7 +17,7 @@ use crate::writer::Gltf;
 
 const SEEDS: u64 = 25;
 
-fn open(name: &str, bytes: &[u8]) -> Result<ClipFile> {
+pub fn open(name: &str, bytes: &[u8]) -> Result<ClipFile> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
     ClipFile::load(folder.path().join(name))
@@ -30,7 +30,7 @@ pub fn play(model: &Gltf, clip: &Gltf) -> Result<Model> {
 }
 
 #[track_caller]
-fn assert_posed(model: &Model, time: f32, expected: &[(DVec3, DQuat)]) {
+pub fn assert_posed(model: &Model, time: f32, expected: &[(DVec3, DQuat)]) {
     for (node, (found, expected)) in nodes_at(model, time).iter().zip(expected).enumerate() {
         let is_near =
             found.0.distance(expected.0) < 1e-4 && 1.0 - found.1.dot(expected.1).abs() < 1e-6;
@@ -45,7 +45,7 @@ fn degrees(rotation: DQuat) -> [f64; 3] {
 }
 
 /// Two unlike rigs, a motion of the first, and the second's pose in it.
-fn two_rigs(seed: u64, lacking: &str) -> (Humanoid, Motion, Humanoid, Vec<(DVec3, DQuat)>) {
+pub fn two_rigs(seed: u64, lacking: &str) -> (Humanoid, Motion, Humanoid, Vec<(DVec3, DQuat)>) {
     let random = &mut Rng::with_seed(seed);
     let (source, target) = (
         Humanoid::random(random, "none"),

@@ -21,30 +21,30 @@ impl Fbx {
     }
 
     #[track_caller]
-    fn load(&self) -> [Model; 2] {
+    pub fn load(&self) -> [Model; 2] {
         [self.binary(), self.ascii().into()].map(|bytes| Model::from_fbx(NAME, &bytes).unwrap())
     }
 
     #[track_caller]
-    fn assert_at(&self, time: Option<f32>, expected: &[[f64; 3]]) {
+    pub fn assert_at(&self, time: Option<f32>, expected: &[[f64; 3]]) {
         (self.load().iter()).for_each(|model| assert_near(&corners(model, time), expected));
     }
 }
 
-fn moved(matrix: DMat4) -> [[f64; 3]; 3] {
+pub fn moved(matrix: DMat4) -> [[f64; 3]; 3] {
     CORNERS.map(|corner| matrix.transform_point3(corner.into()).into())
 }
 
-fn shift(offset: [f64; 3]) -> DMat4 {
+pub fn shift(offset: [f64; 3]) -> DMat4 {
     DMat4::from_translation(offset.into())
 }
 
-fn turn(degrees: [f64; 3]) -> DMat4 {
+pub fn turn(degrees: [f64; 3]) -> DMat4 {
     let [x, y, z] = degrees.map(f64::to_radians);
     DMat4::from_quat(DQuat::from_euler(EulerRot::ZYX, z, y, x))
 }
 
-fn stretch(factors: [f64; 3]) -> DMat4 {
+pub fn stretch(factors: [f64; 3]) -> DMat4 {
     DMat4::from_scale(factors.into())
 }
 

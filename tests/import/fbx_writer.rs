@@ -7,7 +7,11 @@ use glam::DMat4;
 
 const TICKS_PER_SECOND: f64 = 46_186_158_000.0;
 /// The flags of a key from which a straight line leads to the next.
-const LINEAR: i32 = 0x104;
+pub const LINEAR: i32 = 0x104;
+/// Those of a key that holds until the next, of one that jumps to the next at once, and of an eased one.
+pub const STEP: i32 = 0x2;
+pub const STEP_AHEAD: i32 = 0x102;
+pub const EASED: i32 = 0x408;
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -44,7 +48,7 @@ pub fn record(name: &'static str, value: impl Into<Value>) -> Record {
     }
 }
 
-fn group(name: &'static str, children: Vec<Record>) -> Record {
+pub fn group(name: &'static str, children: Vec<Record>) -> Record {
     Record {
         name,
         values: Vec::new(),
@@ -72,9 +76,13 @@ fn ticks(seconds: f64) -> i64 {
 /// Objects are known by their ids. That of the scene's root is 0.
 #[derive(Clone)]
 pub struct Fbx {
+    /// The program that saved it.
+    pub program: &'static str,
     pub settings: Vec<Record>,
     pub objects: Vec<Record>,
     pub connections: Vec<Record>,
+    /// For the keys that are added next.
+    pub key_flags: i32,
 }
 
 impl Fbx {
@@ -92,9 +100,11 @@ impl Fbx {
         let mut settings = Vec::from(axes.map(|(name, value)| property(name, [value])));
         settings.push(property("UnitScaleFactor", [centimetres_in_a_unit]));
         Self {
+            program: "",
             settings,
             objects: Vec::new(),
             connections: Vec::new(),
+            key_flags: LINEAR,
         }
     }
 
@@ -223,7 +233,19 @@ impl Fbx {
         self.add_to(stack, "AnimationLayer", "", "", Vec::new())
     }
 
-    /// Linear keys for a property of one number or of three.
+    /// Adds a layer on top of the take whose first layer is `base`.
+    pub fn layer(&mut self, base: i64, own: impl Into<Vec<Record>>) -> i64 {
+        self.add_to(base - 1, "AnimationLayer", "Top", "", vec![properties(own)])
+    }
+
+    /// A curve node without a curve, for a property of one number.
+    pub fn still(&mut self, layer: i64, object: i64, name: &str, value: f64) {
+        let own = properties([property(&format!("d|{name}"), [value])]);
+        let node = self.add_to(layer, "AnimationCurveNode", "", "", vec![own]);
+        self.connect_to_property(node, object, name);
+    }
+
+    /// Keys for a property of one number or of three.
     pub fn keys<const N: usize>(
         &mut self,
         layer: i64,
@@ -248,7 +270,7 @@ impl Fbx {
                     "KeyValueFloat",
                     Vec::from_iter(keys.iter().map(|key| key.1[index])),
                 ),
-                record("KeyAttrFlags", vec![LINEAR]),
+                record("KeyAttrFlags", vec![self.key_flags]),
                 record("KeyAttrDataFloat", vec![0; 4]),
                 record("KeyAttrRefCount", vec![keys.len() as i32]),
             ];
@@ -258,8 +280,13 @@ impl Fbx {
     }
 
     fn records(&self) -> [Record; 4] {
+        let program = property("LastSaved|ApplicationName", [self.program]);
+        let header = vec![
+            record("FBXVersion", 7400),
+            group("SceneInfo", vec![properties([program])]),
+        ];
         [
-            group("FBXHeaderExtension", vec![record("FBXVersion", 7400)]),
+            group("FBXHeaderExtension", header),
             group("GlobalSettings", vec![properties(self.settings.clone())]),
             group("Objects", self.objects.clone()),
             group("Connections", self.connections.clone()),

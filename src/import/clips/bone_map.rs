@@ -1,13 +1,14 @@
 //! Which names stand for a humanoid's bones. The maps of well-known rigs are in `assets/bone-maps/`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::names::plain;
+use super::anatomy::Bones;
+use super::bone_search::BoneSearch;
 use crate::error::{Error, Result, require};
 use crate::import::format::text;
 use crate::import::message::{invalid, quoted};
@@ -45,8 +46,6 @@ static BUILT_IN: LazyLock<Vec<Names>> = LazyLock::new(|| {
     maps
 });
 
-/// Each humanoid bone's node, by the bone's name in VRM 1.0.
-pub(super) type Bones = BTreeMap<String, usize>;
 type Names = BTreeMap<String, OneOrMore>;
 
 /// Names of bones, besides those that are known: for a rig of your own, or a node that was renamed.
@@ -119,53 +118,24 @@ impl BoneMap {
             bones.retain(|bone, _| is_bone(bone));
             return bones;
         }
-        let mut nodes = HashMap::<_, Vec<_>>::new();
-        for &node in &skeleton.parents_first {
-            nodes
-                .entry(spelling(&skeleton.names[node]))
-                .or_default()
-                .push(node);
-        }
-        let find = |built_in: &Names| {
-            let candidates = |bone: &str| {
-                let names = [&self.0.humanoid, built_in]
-                    .into_iter()
-                    .filter_map(|map| map.get(bone));
-                let named = names
-                    .flat_map(OneOrMore::all)
-                    .filter_map(|name| nodes.get(&spelling(name)));
-                named.flatten().copied().collect::<Vec<_>>()
-            };
-            // Other bones lie below the hips. That rules out a mesh that is named `Head`.
-            let hips = candidates("hips");
-            let mut is_free = skeleton.branches(&hips[..hips.len().min(1)]);
-            let mut bones = Bones::new();
-            for bone in self.0.humanoid.keys().chain(built_in.keys()) {
-                let node = candidates(bone).into_iter().find(|&node| is_free[node]);
-                if let Some(node) = node.filter(|_| !bones.contains_key(bone)) {
-                    is_free[node] = false;
-                    bones.insert(bone.clone(), node);
-                }
+        let mut found = Vec::new();
+        for drops_numbers in [false, true] {
+            let search = BoneSearch::new(skeleton, rig, drops_numbers);
+            for built_in in &*BUILT_IN {
+                let maps = [&self.0.humanoid, built_in];
+                let bones = BTreeSet::from_iter(maps.into_iter().flat_map(Names::keys));
+                found.extend(search.find(bones.into_iter().map(|bone| {
+                    let names = maps.map(|map| map.get(bone).map_or(&[][..], OneOrMore::all));
+                    (bone.as_str(), names)
+                })));
             }
-            bones
-        };
-        BUILT_IN
-            .iter()
-            .rev()
-            .map(find)
-            .max_by_key(Bones::len)
-            .unwrap_or_default()
+        }
+        // Of equals, the first.
+        let best = found.into_iter().rev().max_by_key(|&(merit, _)| merit);
+        best.map(|(_, bones)| bones).unwrap_or_default()
     }
 }
 
 fn is_bone(name: &str) -> bool {
     BUILT_IN.iter().any(|map| map.contains_key(name))
-}
-
-/// Exporters change case and punctuation: `upper_arm.L` becomes `upper_armL` or `UpperArm_L`.
-fn spelling(name: &str) -> String {
-    let letters = plain(name)
-        .chars()
-        .filter(|letter| letter.is_alphanumeric());
-    letters.flat_map(char::to_lowercase).collect()
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::bone_map::BoneMap;
 use super::face::Face;
 use super::file::ClipFile;
-use super::ground::grounded;
 use super::names::namesakes;
 use super::retarget::Retargeting;
 use super::same_rig::SameRig;
@@ -116,15 +115,17 @@ impl<'a> Fit<'a> {
                     .bones
                     .iter()
                     .filter_map(|(bone, &node)| Some((node, *target.bones.get(bone)?)));
+                // The offset of a bone that hangs elsewhere changes with the pose.
                 let limbs = Vec::from_iter(
                     shared
                         .clone()
                         .map(|(node, _)| node)
-                        .filter(|&node| node != source.hips),
+                        .filter(|&node| node != source.hips && !source.is_seated(node)),
                 );
-                let has_same_names = shared
-                    .clone()
-                    .all(|(node, other)| namesakes[node] == Some(other));
+                let has_same_names = shared.clone().all(|(node, other)| {
+                    namesakes[node] == Some(other)
+                        && source.is_seated(node) == target.is_seated(other)
+                });
                 let same = has_same_names.then(|| same_rig(&limbs));
                 match same.filter(|rig| rig.agreement == 1.0) {
                     Some(rig) => Way::ByName(rig),
@@ -157,7 +158,9 @@ impl<'a> Fit<'a> {
         for clip in &self.file.clips {
             let mut channels = match &self.way {
                 Way::ByName(rig) => rig.channels(clip),
-                Way::Retargeted(retargeting) => retargeting.channels(clip, &mut sampler)?,
+                Way::Retargeted(retargeting) => {
+                    retargeting.channels(clip, self.file.is_grounded, &mut sampler)?
+                }
             };
             channels.extend(face.channels(clip, &mut sampler, warnings)?);
             if !channels.iter().any(&moves_surface) {
@@ -167,13 +170,7 @@ impl<'a> Fit<'a> {
                 );
                 continue;
             }
-            let clip = clip.remade(clip.name(), channels)?;
-            clips.push(match &self.way {
-                Way::Retargeted(retargeting) if self.file.is_grounded => {
-                    grounded(&clip, &retargeting.target)?
-                }
-                _ => clip,
-            });
+            clips.push(clip.remade(clip.name(), channels)?);
         }
         if clips.is_empty() {
             return Err(self.mismatch());
@@ -203,7 +200,7 @@ impl<'a> Fit<'a> {
                     (&retargeting.target, model),
                 ] {
                     if !rig.is_even {
-                        warnings.add(format_args!("{name} does not rest in a T-pose or an A-pose, so the retargeted limbs may point the wrong way; export it in its rest pose, or as FBX with its skin"));
+                        warnings.add(format_args!("{name} does not rest in a T-pose or an A-pose, so the retargeted limbs may point the wrong way; export it in its rest pose, or with its skin"));
                     }
                 }
             }

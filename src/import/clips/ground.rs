@@ -29,11 +29,11 @@ pub(super) fn grounded(clip: &Clip, rig: &Stance) -> Result<Clip> {
     let key = |&time: &f32| {
         rig.skeleton.pose(Some((clip, time)), &mut places);
         let hips =
-            Vec3::from(places[rig.hips].translation) + footing(&rig.places) - footing(&places);
-        rig.into_hips_parent.transform_point3(hips).to_array()
+            Vec3::from(places[rig.pelvis].translation) + footing(&rig.places) - footing(&places);
+        rig.into_pelvis_parent.transform_point3(hips).to_array()
     };
     let travel = Channel::linear(
-        rig.hips,
+        rig.pelvis,
         Property::Translation,
         &times[..],
         times.iter().flat_map(key),

@@ -1,6 +1,6 @@
 //! Matches the nodes of two skeletons by name.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use crate::model::skeleton::Skeleton;
 
@@ -12,6 +12,33 @@ pub(super) fn plain(name: &str) -> &str {
         "" => name,
         rest => rest,
     }
+}
+
+/// A name without the number that an exporter may have added, as in `thigh.L_017` or `Hips.001`.
+pub(super) fn without_number(name: &str) -> Option<&str> {
+    let rest = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    (rest.strip_suffix(['_', '.', ' '])).filter(|_| rest.len() < name.len())
+}
+
+/// The names without their numbers, if an exporter has given most nodes one of their own. A name
+/// keeps a number that tells it from another.
+fn unnumbered<'a>(names: &[&'a str]) -> Vec<&'a str> {
+    let split = |name: &'a str| name.split_at(without_number(name).unwrap_or(name).len());
+    let numbers = names.iter().map(|name| split(name).1);
+    let numbers = HashSet::<_>::from_iter(numbers.filter(|number| number.starts_with('_')));
+    if 2 * numbers.len() <= names.len() {
+        return names.to_vec();
+    }
+    let mut uses = HashMap::<_, usize>::new();
+    for name in names {
+        *uses.entry(split(name).0).or_default() += 1;
+    }
+    let shorten = |&name: &&'a str| {
+        Some(split(name).0)
+            .filter(|rest| uses[rest] == 1)
+            .unwrap_or(name)
+    };
+    names.iter().map(shorten).collect()
 }
 
 /// For each node of `source`, its namesake in `target`. No two get the same one.
@@ -41,9 +68,10 @@ pub(super) fn namesakes(
 
     let mut found = vec![None; source.names.len()];
     let mut is_taken = vec![false; target.names.len()];
-    for (keeps_namespace, needs_parent) in
-        [(true, true), (false, true), (true, false), (false, false)]
-    {
+    let shortened = names.each_ref().map(|names| unnumbered(names));
+    let ways = [(true, true), (false, true), (true, false), (false, false)];
+    let passes = [&names, &shortened].map(|names| ways.map(|way| (names, way)));
+    for &(names, (keeps_namespace, needs_parent)) in passes.as_flattened() {
         let key = |side: usize, node: usize| {
             let name = names[side][node];
             let parent = parents[side][node].filter(|_| needs_parent);

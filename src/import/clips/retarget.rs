@@ -3,14 +3,17 @@
 //! A node's *turn* is its rotation in model space, away from its rest. It does not depend on the
 //! bone's own axes, so a bone of the target takes the turn of its counterpart. A key is relative to
 //! the bone above, so it needs only the source's nodes between the two: usually one, and more where
-//! the target lacks a bone. The hips' travel is scaled by the ratio of the hip heights.
+//! the target lacks a bone. The hips also `travel`, and bones that hang elsewhere keep their `seats`.
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Quat;
 
+use super::ground::grounded;
+use super::seats::Seating;
 use super::stance::Stance;
 use super::times::Sampler;
+use super::travel::hips_travel;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::constraint::lineage;
@@ -32,20 +35,35 @@ impl<'a> Retargeting<'a> {
             .bones
             .iter()
             .filter_map(|(bone, &node)| Some((node, *source.bones.get(bone)?)));
+        let mut drivers = BTreeMap::from_iter(shared);
+        drivers.insert(target.pelvis, source.hips);
+        // Without a counterpart, a node on a seat turns with the bone that it belongs to.
+        for seat in &target.seats {
+            let mut above = lineage(&target.skeleton.parents, seat.on);
+            if let Some(driver) = above.find_map(|node| drivers.get(&node).copied()) {
+                drivers.entry(seat.node).or_insert(driver);
+            }
+        }
         Self {
             depth: [&source, &target]
                 .map(|rig| rig.skeleton.depths().into_iter().max().unwrap_or(0) as usize)
                 .iter()
                 .sum(),
-            drivers: shared.collect(),
+            drivers,
             refacing: target.facing * source.facing.inverse(),
             source,
             target,
         }
     }
 
-    /// The target's channels, or none if the clip moves no bone that it follows.
-    pub fn channels(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Vec<Channel>> {
+    /// The target's channels, or none if the clip moves no bone that it follows. With `is_grounded`,
+    /// the hips go where they keep a foot on the ground.
+    pub fn channels(
+        &self,
+        clip: &Clip,
+        is_grounded: bool,
+        sampler: &mut Sampler,
+    ) -> Result<Vec<Channel>> {
         sampler.count(self.drivers.len(), self.depth)?;
         let mut above = self
             .drivers
@@ -58,11 +76,17 @@ impl<'a> Retargeting<'a> {
         }) {
             return Ok(Vec::new());
         }
-        let mut channels = vec![self.hips_travel(clip, sampler)?];
+        let rigs = [&self.source, &self.target];
+        let mut channels = vec![hips_travel(rigs, self.refacing, clip, sampler)?];
         for &node in self.drivers.keys() {
             channels.push(self.rotation(node, clip, sampler)?);
         }
-        Ok(channels)
+        let seating = Seating::new(&self.target);
+        let mut clip = seating.centred_on_hips(clip.remade(clip.name(), channels)?, sampler)?;
+        if is_grounded {
+            clip = grounded(&seating.seated(clip, sampler)?, &self.target)?;
+        }
+        Ok(seating.seated(clip, sampler)?.channels().to_vec())
     }
 
     fn rotation(&self, node: usize, clip: &Clip, sampler: &mut Sampler) -> Result<Channel> {
@@ -120,46 +144,5 @@ impl<'a> Retargeting<'a> {
     fn alignment(&self, node: usize) -> Quat {
         let from_t_pose = self.source.to_t_pose[self.drivers[&node]].inverse();
         from_t_pose * self.refacing.inverse() * self.target.to_t_pose[node]
-    }
-
-    fn hips_travel(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Channel> {
-        let Self { source, target, .. } = self;
-        let chain = Vec::from_iter(lineage(&source.skeleton.parents, source.hips));
-        let keys = chain.iter().flat_map(|&node| clip.channels_of(node));
-        let moves_hips = |channel: &&Channel| match channel.node == source.hips {
-            true => channel.property == Property::Translation,
-            false => channel.property.is_transform(),
-        };
-        let keys: Vec<_> = keys.filter(moves_hips).collect();
-        let times = sampler.times(&keys, chain.len())?;
-
-        let ratio = Some(target.hip_height() / source.hip_height())
-            .filter(|ratio| ratio.is_finite() && *ratio > 0.0);
-        // Between a `.vrma` and a VRM, the position itself is scaled.
-        let [from, to] =
-            match source.is_declared && target.is_declared && ratio.is_some() && !keys.is_empty() {
-                true => [Vec3::ZERO; 2],
-                false => [source, target].map(|rig| rig.places[rig.hips].translation.into()),
-            };
-        let into_parent = target.into_hips_parent;
-        let key = |&time: &f32| {
-            let upward = chain.iter().map(|&node| {
-                source
-                    .skeleton
-                    .keyed(node, clip.channels_of(node), time)
-                    .matrix()
-            });
-            let place = upward
-                .fold(Affine3A::IDENTITY, |below, above| above * below)
-                .translation;
-            let travel = self.refacing * (Vec3::from(place) - from) * ratio.unwrap_or(1.0);
-            into_parent.transform_point3(to + travel).to_array()
-        };
-        Ok(Channel::linear(
-            target.hips,
-            Property::Translation,
-            &times[..],
-            times.iter().flat_map(key),
-        ))
     }
 }

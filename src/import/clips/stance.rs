@@ -1,10 +1,13 @@
-//! How a humanoid stands at rest: which way it faces, how high its hips are, and how it holds its arms.
+//! How a humanoid stands at rest: which way it faces, where its bones hang, and how it holds its arms.
 
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::bone_map::{BoneMap, Bones};
+use super::anatomy::Bones;
+use super::bone_map::BoneMap;
+use super::seats::{Seat, find_pelvis, find_seats};
+use crate::model::constraint::lineage;
 use crate::model::rig::Rig;
 use crate::model::skeleton::Skeleton;
 
@@ -27,19 +30,24 @@ const T_POSE_SLACK: f32 = 15.0 * PI / 180.0;
 const SYMMETRY_SLACK: f32 = 0.05;
 /// Its thighs and shins hang within this angle of straight down.
 const LEG_SLACK: f32 = 35.0 * PI / 180.0;
+/// A bind pose is in the model's units if its thigh is within this share of the length at rest.
+const LENGTH_SLACK: f32 = 0.1;
 
 pub(super) struct Stance<'a> {
     pub skeleton: &'a Skeleton,
     pub bones: Bones,
     pub hips: usize,
+    /// The node that takes the hips' travel: the hips, or one above them.
+    pub pelvis: usize,
+    pub seats: Vec<Seat>,
     /// Whether its file says that it is a humanoid, as a VRM does.
     pub is_declared: bool,
     /// Whether it stands evenly, and was not saved in the middle of some motion.
     pub is_even: bool,
     /// Each node's transform in model space as it stands: as its file has it, or in the bind pose.
     pub places: Vec<Affine3A>,
-    /// From model space to the space that the hips' keys are in.
-    pub into_hips_parent: Affine3A,
+    /// From model space to the space that the pelvis's keys are in.
+    pub into_pelvis_parent: Affine3A,
     /// Each node's rotation in model space, as its file has it.
     pub turns: Vec<Quat>,
     /// For each node, the rotation in model space that would bring it from there into a T-pose.
@@ -75,25 +83,33 @@ impl<'a> Stance<'a> {
             bones,
             is_declared: rig.humanoid.is_some(),
             is_even: true,
-            into_hips_parent: skeleton.parents[hips]
-                .map_or(Affine3A::IDENTITY, |parent| places[parent].inverse()),
+            pelvis: hips,
+            seats: Vec::new(),
+            into_pelvis_parent: Affine3A::IDENTITY,
             to_t_pose: vec![Quat::IDENTITY; places.len()],
             places,
             turns,
             facing: Quat::IDENTITY,
         };
+        stance.pelvis = find_pelvis(&stance);
+        stance.seats = find_seats(skeleton, &stance.bones, stance.pelvis);
+        if let Some(parent) = skeleton.parents[stance.pelvis] {
+            stance.into_pelvis_parent = stance.places[parent].inverse();
+        }
         match &rig.humanoid {
             Some(humanoid) if humanoid.faces_back => stance.facing = Quat::from_rotation_y(PI),
             Some(_) => {}
             None => {
                 stance.look_at_pose();
-                // Exporters leave an FBX file's nodes in whichever pose was on screen.
-                if !stance.is_even && !rig.bind_pose.is_empty() {
-                    stance.take_bind_pose(rig);
+                // Exporters leave a file's nodes in whichever pose was on screen.
+                if !stance.is_even
+                    && let Some(space) = stance.bind_space(rig)
+                {
+                    stance.take_bind_pose(rig, space);
                     stance.look_at_pose();
                 }
-                stance.spread_arm("left", stance.facing * Vec3::X);
-                stance.spread_arm("right", stance.facing * Vec3::NEG_X);
+                stance.spread_arm(rig, "left", stance.facing * Vec3::X);
+                stance.spread_arm(rig, "right", stance.facing * Vec3::NEG_X);
             }
         }
         Ok(stance)
@@ -103,16 +119,18 @@ impl<'a> Stance<'a> {
         self.facing * Vec3::Y
     }
 
-    /// Above the origin or, for a rig that does not stand there, above its feet.
-    pub fn hip_height(&self) -> f32 {
-        let height = |node: usize| self.up().dot(self.places[node].translation.into());
-        let hips = height(self.hips);
-        let feet = ["leftFoot", "rightFoot", "leftToes", "rightToes"];
-        let feet = feet.into_iter().filter_map(|bone| self.bones.get(bone));
-        match feet.map(|&node| height(node)).reduce(f32::min) {
-            Some(foot) if !self.is_declared && foot.abs() > 0.5 * (hips - foot) => hips - foot,
-            _ => hips,
-        }
+    pub fn height(&self, node: usize) -> f32 {
+        self.up().dot(self.places[node].translation.into())
+    }
+
+    /// Twice a thigh's, since a rig need have no feet.
+    pub fn leg_length(&self) -> f32 {
+        let thigh = self.place("leftUpperLeg").zip(self.place("leftLowerLeg"));
+        thigh.map_or(0.0, |(hip, knee)| 2.0 * hip.distance(knee))
+    }
+
+    pub fn is_seated(&self, node: usize) -> bool {
+        self.seats.iter().any(|seat| seat.node == node)
     }
 
     /// The rest rotation of a node's parent, in model space.
@@ -165,12 +183,33 @@ impl<'a> Stance<'a> {
         )
     }
 
+    /// From the space of the bind pose to the model's: whichever keeps the size of the rig, and moves
+    /// its bones least. `None` if there is no bind pose, or neither does.
+    fn bind_space(&self, rig: &Rig) -> Option<Affine3A> {
+        let bound = |node: &usize| Some(Vec3::from(rig.bind_pose.get(node)?.translation));
+        let thigh = bound(&self.bones["leftLowerLeg"])? - bound(&self.bones["leftUpperLeg"])?;
+        let keeps_size = |space: &Affine3A| {
+            let length = 2.0 * space.transform_vector3(thigh).length();
+            (length - self.leg_length()).abs() <= LENGTH_SLACK * length
+        };
+        let movement = |space: &Affine3A| -> f32 {
+            let distances = self.bones.values().filter_map(|node| {
+                let place = space.transform_point3(bound(node)?);
+                Some(place.distance(self.places[*node].translation.into()))
+            });
+            distances.sum()
+        };
+        let of_mesh = rig.bound_mesh.map(|node| self.places[node]);
+        let spaces = [Affine3A::IDENTITY].into_iter().chain(of_mesh);
+        (spaces.filter(keeps_size)).min_by(|one, other| movement(one).total_cmp(&movement(other)))
+    }
+
     /// A node that no skin was bound to follows its parent there.
-    fn take_bind_pose(&mut self, rig: &Rig) {
+    fn take_bind_pose(&mut self, rig: &Rig, space: Affine3A) {
         for &node in &self.skeleton.parents_first {
-            if let Some(bind) = rig.bind_pose.get(&node) {
-                self.places[node] = *bind;
-                let turn = bind.to_scale_rotation_translation().1;
+            if let Some(&bind) = rig.bind_pose.get(&node) {
+                self.places[node] = space * bind;
+                let turn = self.places[node].to_scale_rotation_translation().1;
                 self.to_t_pose[node] = (turn * self.turns[node].inverse()).normalize();
             } else if let Some(parent) = self.skeleton.parents[node] {
                 self.places[node] = self.places[parent] * self.skeleton.rest_parts()[node].matrix();
@@ -196,8 +235,30 @@ impl<'a> Stance<'a> {
         Some(Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))))
     }
 
+    /// To a bone's farthest child. A forearm may carry fingers, or a hand that no map knows.
+    fn way_to_tip(&self, rig: &Rig, bone: &str) -> Option<Vec3> {
+        let (node, start) = (self.bones[bone], self.place(bone)?);
+        let children = (0..self.places.len()).filter(|child| {
+            self.skeleton.parents[*child] == Some(node) && !rig.mesh_nodes.contains(child)
+        });
+        let ways = children.map(|child| Vec3::from(self.places[child].translation) - start);
+        let longest = ways.max_by(|one, other| one.length().total_cmp(&other.length()))?;
+        longest.try_normalize()
+    }
+
+    /// Marks a node, and all that lie below it or are seated on those.
+    fn limb(&self, node: usize) -> Vec<bool> {
+        let mut roots = vec![node];
+        for seat in &self.seats {
+            if lineage(&self.skeleton.parents, seat.on).any(|above| roots.contains(&above)) {
+                roots.push(seat.node);
+            }
+        }
+        self.skeleton.branches(&roots)
+    }
+
     /// Straightens an arm that rests in an A-pose, joint by joint.
-    fn spread_arm(&mut self, side: &str, outward: Vec3) {
+    fn spread_arm(&mut self, rig: &Rig, side: &str, outward: Vec3) {
         let [upper, lower, hand] =
             ["UpperArm", "LowerArm", "Hand"].map(|bone| format!("{side}{bone}"));
         let is_drooping = |way: Vec3| way.angle_between(outward) > T_POSE_SLACK;
@@ -206,12 +267,11 @@ impl<'a> Stance<'a> {
         }
         let mut so_far = Quat::IDENTITY;
         for (bone, next) in [(&upper, &lower), (&lower, &hand)] {
-            let way = self
-                .way(bone, next)
+            let way = (self.way(bone, next).or_else(|| self.way_to_tip(rig, bone)))
                 .map_or(outward, |way| (so_far * way).normalize());
             let turn = Quat::from_rotation_arc(way, outward);
             so_far = turn * so_far;
-            let below = self.skeleton.branches(&[self.bones[bone]]);
+            let below = self.limb(self.bones[bone]);
             for (own, _) in self
                 .to_t_pose
                 .iter_mut()

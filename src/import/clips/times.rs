@@ -1,5 +1,7 @@
 //! When to sample some channels that are folded into one, so that linear keys follow them.
 
+use glam::Vec3;
+
 use crate::error::Result;
 use crate::limits;
 use crate::model::clip::{Channel, Interpolation};
@@ -8,6 +10,8 @@ use crate::model::clip::{Channel, Interpolation};
 const SAMPLE_RATE: f32 = 30.0;
 /// Between two keys. A longer curve is sampled less often.
 const MOST_SAMPLES: f32 = 64.0;
+/// A step of a path is halved no more often than this.
+const MOST_HALVINGS: u32 = 6;
 /// Samples of nodes, in fitting one file. An hour's motion of 60 bones needs a third of them.
 const MOST_WORK: usize = 20_000_000;
 
@@ -26,6 +30,35 @@ impl Sampler {
     /// The same, with samples between the keys even of one linear channel.
     pub fn frames(&mut self, channels: &[&Channel], nodes: usize) -> Result<Vec<f32>> {
         self.choose(channels, nodes, true)
+    }
+
+    /// Times and points, between which straight lines keep within `slack` of a path that the channels make.
+    pub fn path(
+        &mut self,
+        channels: &[&Channel],
+        nodes: usize,
+        slack: f32,
+        point_at: impl Fn(f32) -> Vec3,
+    ) -> Result<(Vec<f32>, Vec<Vec3>)> {
+        let mut keys = Vec::<(f32, Vec3)>::new();
+        let mut ahead = Vec::new();
+        for time in self.frames(channels, nodes)? {
+            ahead.push((time, point_at(time), 0));
+            while let Some((end, to, halvings)) = ahead.pop() {
+                let (start, from) = keys.last().copied().unwrap_or((end, to));
+                let middle = start.midpoint(end);
+                if halvings < MOST_HALVINGS && start < middle && middle < end {
+                    self.count(1, nodes)?;
+                    let point = point_at(middle);
+                    if point.distance(from.midpoint(to)) > slack {
+                        ahead.extend([(end, to, halvings + 1), (middle, point, halvings + 1)]);
+                        continue;
+                    }
+                }
+                keys.push((end, to));
+            }
+        }
+        Ok(keys.into_iter().unzip())
     }
 
     fn choose(&mut self, channels: &[&Channel], nodes: usize, is_curved: bool) -> Result<Vec<f32>> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::convert::{index, matrix, vector};
 use super::material::{MaterialUse, Materials};
+use super::moved_skin::MovedSkins;
 use super::shape::Shapes;
 use super::skin::Weights;
 use crate::error::Result;
@@ -23,6 +24,7 @@ const VERTEX_BYTES: usize = 2 * size_of::<Vec3>() + size_of::<Vec2>() + size_of:
 pub(super) fn read_all(
     scene: &ufbx::Scene,
     shapes: &Shapes,
+    moved_skins: &MovedSkins,
     materials: &mut Materials,
     budget: &Budget,
     builder: &mut ModelBuilder,
@@ -46,9 +48,10 @@ pub(super) fn read_all(
         )?;
         let mut binding = Binding::Rigid(matrix(&node.geometry_to_node));
         if let Some(weights) = Weights::of(mesh) {
-            let skin = weights.skin(node, mesh.num_vertices);
+            let mut skin = weights.skin(node, mesh.num_vertices);
             joints += skin.joints.len();
             limits::check("joints", joints, limits::JOINTS)?;
+            moved_skins.carry(node, mesh, weights.deformer, &mut skin, builder)?;
             builder.push_skin(skin);
             binding = Binding::Skin(skins);
             skins += 1;

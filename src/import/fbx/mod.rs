@@ -1,21 +1,30 @@
 //! Reads FBX files into a [`ModelBuilder`], in metres with Y up.
 //!
-//! ufbx parses the file, converts its axes and units, and bakes its takes. It works on bytes in
-//! memory, within the file's [`Budget`], and opens no file itself.
+//! ufbx parses the file, and converts its axes and units. It works on bytes in memory, within the
+//! file's [`Budget`], and opens no file itself. A `take` is baked here: each `curve` is blended with
+//! the other `layers`, folded into a node's `transform`, and turned into keys by `sampling`.
 
 mod convert;
+mod curve;
+mod layers;
 mod material;
 mod mesh;
+mod moved_skin;
 mod node;
 mod parse;
+mod program;
+mod property;
+mod sampling;
 mod shape;
 mod skin;
 mod take;
+mod transform;
 mod unapplied;
 
 use std::path::Path;
 
 use self::material::Materials;
+use self::moved_skin::MovedSkins;
 use self::shape::Shapes;
 use super::budget::Budget;
 use super::format::Purpose;
@@ -40,6 +49,7 @@ pub(super) fn read(
     let shapes = Shapes::new(&scene, &budget)?;
     builder.rig.morph_names = shapes.names();
     unapplied::warn_about_motion(&scene, &warnings);
+    take::read_all(&scene, &shapes, &budget, &warnings, &mut builder)?;
     if purpose == Purpose::Model {
         require!(
             builder.file_has_meshes || scene.anim_curves.is_empty(),
@@ -51,11 +61,18 @@ pub(super) fn read(
         );
         unapplied::warn_about_surfaces(&scene, &warnings);
         let mut materials = Materials::new(name, Folder::new(folder), &warnings);
-        mesh::read_all(&scene, &shapes, &mut materials, &budget, &mut builder)?;
+        let moved = MovedSkins::new(&scene, &builder.clips, &warnings);
+        mesh::read_all(
+            &scene,
+            &shapes,
+            &moved,
+            &mut materials,
+            &budget,
+            &mut builder,
+        )?;
         builder.files = materials.files(&scene);
         builder.appearance = materials.into_appearance();
     }
-    take::read_all(&scene, &shapes, &budget, &mut builder)?;
     builder.warnings = warnings.take();
     Ok(builder)
 }

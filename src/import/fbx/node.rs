@@ -3,6 +3,7 @@
 use ufbx::{ElementType, InheritMode};
 
 use super::convert::{index, matrix, rotation, vector};
+use super::property::stated;
 use crate::error::Result;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
@@ -24,7 +25,7 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
                 rotation: rotation(local.rotation),
                 scale: vector(local.scale),
             })),
-            is_visible: (node.visible || !can_be_hidden(node)) && !is_lesser_detail(node),
+            is_visible: (is_shown(node) || !can_be_hidden(node)) && !is_lesser_detail(node),
         });
     }
     let inheritances: Vec<_> = scene.nodes.iter().map(|node| inheritance(node)).collect();
@@ -42,8 +43,15 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
             matrix(&cluster.bind_to_world),
         ))
     });
+    let with_meshes = scene.nodes.iter().filter(|node| node.mesh.is_some());
+    builder.rig.mesh_nodes = with_meshes.map(|node| index(node)).collect();
     builder.rig.bind_pose = posed.chain(bound).collect();
     Ok(())
+}
+
+/// ufbx's own `visible` is false for a fraction, and for the 100 of the oldest files.
+fn is_shown(node: &ufbx::Node) -> bool {
+    stated(&node.element, "Visibility").is_none_or(|shown| shown.x != 0.0)
 }
 
 /// Riggers hide bones and groups to tidy their view, and in FBX that need not hide what they carry.

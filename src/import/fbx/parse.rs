@@ -72,7 +72,7 @@ fn unit_conversion(bytes: &[u8]) -> SpaceConversion {
     }
 }
 
-pub(super) fn allocator(budget: &Budget) -> AllocatorOpts {
+fn allocator(budget: &Budget) -> AllocatorOpts {
     AllocatorOpts {
         // To ufbx, zero is no limit.
         memory_limit: budget.left().max(1),
@@ -80,7 +80,7 @@ pub(super) fn allocator(budget: &Budget) -> AllocatorOpts {
     }
 }
 
-pub(super) fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
+fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
     match error.type_ {
         ErrorType::MemoryLimit => budget.exceeded(),
         ErrorType::TruncatedFile => invalid(CUT_SHORT),

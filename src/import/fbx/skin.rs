@@ -6,7 +6,7 @@ use crate::import::budget::Budget;
 use crate::model::source::{Joint, Skin};
 
 pub(super) struct Weights<'a> {
-    deformer: &'a ufbx::SkinDeformer,
+    pub deformer: &'a ufbx::SkinDeformer,
 }
 
 impl<'a> Weights<'a> {

@@ -1,40 +1,58 @@
-//! Takes. ufbx bakes their layers, curves and Euler angles into linear keys, which are cut to the
-//! take's own frames here.
+//! Takes. Each becomes a clip of linear keys, which starts at the take's first frame.
 
-use glam::{FloatExt, Quat, Vec3};
+use glam::{DQuat, DVec3};
+use rustc_hash::FxHashSet;
+use ufbx::RotationOrder;
 
-use super::convert::{index, rotation, vector};
+use super::convert::index;
+use super::curve::{Curve, Span};
+use super::layers::{Blend, Layers};
 use super::node::can_be_hidden;
-use super::parse::{allocator, describe};
+use super::program::Program;
+use super::property::Links;
+use super::sampling::Timeline;
 use super::shape::{Shapes, Slider};
+use super::transform::NodeMotion;
 use crate::error::{Result, require};
 use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
+use crate::import::warnings::Warnings;
 use crate::model::builder::ModelBuilder;
 use crate::model::clip::{Channel, Clip, Property};
 
-/// Curves are sampled at least this often in a second, and at each of the file's frames.
-const LEAST_SAMPLE_RATE: f64 = 60.0;
-/// Between two keys. A longer curve is sampled less often.
-const MOST_SAMPLES: usize = 256;
+/// How far keys may stray from a blend shape's curve, in percent.
+const PERCENT_TOLERANCE: f64 = 0.2;
+/// What looking at an object costs in each take, so that the budget bounds the time too.
+const LOOK_BYTES: usize = 16;
 
 pub(super) fn read_all(
     scene: &ufbx::Scene,
     shapes: &Shapes,
     budget: &Budget,
+    warnings: &Warnings,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
-    // With such a time, ufbx would bake for ever.
     let mut keys = scene.anim_curves.iter().flat_map(|curve| &curve.keyframes);
     require!(
         keys.all(|key| key.time.is_finite()),
         "a key's time is not a finite number"
     );
-    // Exporters add a `Take 001` that holds nothing.
-    for stack in scene.anim_stacks.iter().filter(|stack| has_keys(stack)) {
+    let links = Links::new(scene);
+    for stack in &scene.anim_stacks {
+        // Exporters add a `Take 001` that holds nothing.
+        let Some(span) = span_of(stack) else { continue };
         let name = &stack.element.name;
-        let channels =
-            bake(scene, stack, shapes, budget).within(format_args!("take {}", quoted(name)))?;
+        let read = || {
+            let take = Take {
+                scene,
+                layers: Layers::new(stack, &links, budget, warnings)?,
+                timeline: Timeline::new(span, scene.settings.frames_per_second, budget),
+                budget,
+                warnings,
+            };
+            take.channels(stack, shapes)
+        };
+        let channels = read().within(format_args!("take {}", quoted(name)))?;
         let name = match &**name {
             "" => format!("clip {}", builder.clips.len()),
             name => name.into(),
@@ -44,96 +62,99 @@ pub(super) fn read_all(
     Ok(())
 }
 
-fn has_keys(stack: &ufbx::AnimStack) -> bool {
+/// The frames that a take states, or else those of its keys. `None` if it has no keys.
+fn span_of(stack: &ufbx::AnimStack) -> Option<Span> {
     let values = stack.layers.iter().flat_map(|layer| &layer.anim_values);
-    let mut curves = values.flat_map(|value| value.curves.iter().flatten());
-    curves.any(|curve| !curve.keyframes.is_empty())
+    let curves = values.flat_map(|value| value.curves.iter().flatten());
+    let spans = curves.filter_map(|curve| Some(Curve::new(curve)?.span()));
+    let keyed = spans.reduce(|one, other| Span {
+        begin: one.begin.min(other.begin),
+        end: one.end.max(other.end),
+    })?;
+    let (begin, end) = (stack.time_begin, stack.time_end);
+    Some(if begin < end {
+        Span { begin, end }
+    } else {
+        keyed
+    })
 }
 
-fn bake(
-    scene: &ufbx::Scene,
-    stack: &ufbx::AnimStack,
-    shapes: &Shapes,
-    budget: &Budget,
-) -> Result<Vec<Channel>> {
-    let frame_rate = scene.settings.frames_per_second;
-    let frame_rate = if (1.0..=1_000.0).contains(&frame_rate) {
-        frame_rate
-    } else {
-        LEAST_SAMPLE_RATE
-    };
-    let options = ufbx::BakeOpts {
-        temp_allocator: allocator(budget),
-        result_allocator: allocator(budget),
-        resample_rate: frame_rate * (LEAST_SAMPLE_RATE / frame_rate).ceil(),
-        max_keyframe_segments: MOST_SAMPLES,
-        ..Default::default()
-    };
-    let baked =
-        ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| describe(&error, budget))?;
-    // Takes may share their curves, so even the keys that are cut off are paid for.
-    budget.spend(baked.metadata.result_memory_used / 4 + scene.nodes.len(), 1)?;
-    let span = match stack.time_begin < stack.time_end {
-        true => Span {
-            begin: stack.time_begin,
-            end: stack.time_end,
-        },
-        false => Span {
-            begin: baked.key_time_min,
-            end: baked.key_time_max,
-        },
-    };
+struct Take<'a> {
+    scene: &'a ufbx::Scene,
+    layers: Layers<'a>,
+    timeline: Timeline<'a>,
+    budget: &'a Budget,
+    warnings: &'a Warnings,
+}
 
-    let mut channels = Vec::new();
-    for keyed in &baked.nodes {
-        let node = keyed.typed_id as usize;
-        for (property, keys) in [
-            (Property::Translation, &keyed.translation_keys),
-            (Property::Scale, &keyed.scale_keys),
-        ] {
-            let keys = span.cut(
-                keys.iter().map(|key| (key.time, vector(key.value))),
-                Vec3::lerp,
-            );
-            channels.extend(channel(node, property, &keys, Vec3::into));
-        }
-        let keys = keyed
-            .rotation_keys
-            .iter()
-            .map(|key| (key.time, rotation(key.value)));
-        channels.extend(channel(
-            node,
-            Property::Rotation,
-            &span.cut(keys, Quat::slerp),
-            Quat::into,
-        ));
-    }
-    for keyed in &baked.elements {
-        let element = &scene.elements[keyed.element_id as usize];
-        for property in &keyed.props {
-            let keys = property
-                .keys
-                .iter()
-                .map(|key| (key.time, key.value.x as f32));
-            let keys = span.cut(keys, <f32 as FloatExt>::lerp);
-            match (
-                &*property.name,
-                ufbx::as_node(element),
-                ufbx::as_blend_channel(element),
-            ) {
-                ("Visibility", Some(node), _) if can_be_hidden(node) => {
-                    channels.extend(channel(index(node), Property::Visibility, &keys, |shown| {
-                        [shown]
-                    }));
-                }
-                ("DeformPercent", _, Some(slider)) => {
-                    channels.extend(morph_channels(slider, &keys, shapes, budget)?);
-                }
-                _ => {}
+impl<'a> Take<'a> {
+    fn channels(&self, stack: &ufbx::AnimStack, shapes: &Shapes) -> Result<Vec<Channel>> {
+        let Self { scene, budget, .. } = *self;
+        budget.spend(scene.nodes.len() + scene.blend_channels.len(), LOOK_BYTES)?;
+        let keyed = stack.layers.iter().flat_map(|layer| &layer.anim_props);
+        let keyed = FxHashSet::from_iter(keyed.map(|keyed| keyed.element.element_id));
+        let mut channels = Vec::new();
+        for node in &scene.nodes {
+            if keyed.contains(&node.element.element_id) && !node.is_root {
+                channels.extend(self.transform_channels(node)?);
+            }
+            if can_be_hidden(node) {
+                let keys = self.numbers(&node.element, "Visibility", 1.0, Blend::Switch)?;
+                let shown = |shown| [shown];
+                channels.extend(channel(index(node), Property::Visibility, &keys, shown));
             }
         }
+        for slider in &scene.blend_channels {
+            let keys = self.numbers(&slider.element, "DeformPercent", 0.0, Blend::Numbers)?;
+            if !keys.is_empty() {
+                channels.extend(morph_channels(slider, &keys, shapes, budget)?);
+            }
+        }
+        Ok(channels)
     }
-    Ok(channels)
+
+    fn transform_channels(&self, node: &'a ufbx::Node) -> Result<impl Iterator<Item = Channel>> {
+        let mut motion = NodeMotion::new(node, &self.layers);
+        let guess = match Program::of(self.scene) {
+            Program::Maya => RotationOrder::Xyz,
+            _ => node.rotation_order,
+        };
+        if !motion.settle_blend_order(self.timeline, guess)? {
+            let fault = "the file leaves open in which rotation order its layers are blended; bake the animation on export";
+            self.warnings.add_about(quoted(&node.element.name), fault);
+        }
+        self.budget.spend(3, size_of::<Channel>())?;
+        let (node, timeline) = (index(node), self.timeline);
+        let vector = |vector: DVec3| vector.as_vec3().to_array();
+        let rotation = |rotation: DQuat| rotation.as_quat().to_array();
+        let (translations, rotations) =
+            (motion.translations(timeline)?, motion.rotations(timeline)?);
+        let channels = [
+            channel(node, Property::Translation, &translations, vector),
+            channel(node, Property::Scale, &motion.scales(timeline)?, vector),
+            channel(node, Property::Rotation, &rotations, rotation),
+        ];
+        Ok(channels.into_iter().flatten())
+    }
+
+    /// The keys of a property of one number. There are none if no layer holds it.
+    fn numbers(
+        &self,
+        element: &ufbx::Element,
+        name: &'a str,
+        default: f64,
+        blend: Blend,
+    ) -> Result<Vec<(f32, f32)>> {
+        let track = self.layers.track(element, name, default, blend);
+        if track.layer_count() == 0 {
+            return Ok(Vec::new());
+        }
+        let number_at = |time| DVec3::X * track.at(time).x;
+        let keys = (self.timeline).keys(&[&track], PERCENT_TOLERANCE, number_at)?;
+        Ok(Vec::from_iter(
+            keys.iter().map(|&(time, number)| (time, number.x as f32)),
+        ))
+    }
 }
 
 fn morph_channels(
@@ -174,48 +195,4 @@ fn channel<T: Copy, const N: usize>(
     let times = Vec::from_iter(keys.iter().map(|&(time, _)| time));
     let values = keys.iter().flat_map(|&(_, value)| numbers(value));
     (!keys.is_empty()).then(|| Channel::linear(node, property, times, values))
-}
-
-/// A take's first and last moment, in the file's seconds.
-#[derive(Clone, Copy)]
-struct Span {
-    begin: f64,
-    end: f64,
-}
-
-impl Span {
-    /// The keys within it, timed from its start. Where keys go on past an end, a new one lies on it.
-    fn cut<T: Copy + PartialEq>(
-        self,
-        keys: impl Iterator<Item = (f64, T)>,
-        mix: fn(T, T, f32) -> T,
-    ) -> Vec<(f32, T)> {
-        let keys: Vec<_> = keys.collect();
-        let first = keys.partition_point(|key| key.0 <= self.begin);
-        let end = keys.partition_point(|key| key.0 < self.end).max(first);
-        let key_at = |time: f64, next: usize| {
-            let [(start, from), (end, to)] =
-                [next.saturating_sub(1), next.min(keys.len() - 1)].map(|key| keys[key]);
-            let share = if start < end {
-                (time - start) / (end - start)
-            } else {
-                0.0
-            };
-            (time, mix(from, to, share as f32))
-        };
-        let opening = (first > 0).then(|| key_at(self.begin, first));
-        let closing = (end < keys.len()).then(|| key_at(self.end, end));
-        let kept = opening
-            .into_iter()
-            .chain(keys[first..end].iter().copied())
-            .chain(closing);
-        let mut kept: Vec<_> = kept
-            .map(|(time, value)| ((time - self.begin) as f32, value))
-            .collect();
-        // Most of a baked take's translations and scales never change.
-        if kept.len() > 2 && kept.iter().all(|key| key.1 == kept[0].1) {
-            kept.drain(1..kept.len() - 1);
-        }
-        kept
-    }
 }

@@ -1,6 +1,6 @@
 //! Warns about whatever would move vertices in the program that wrote a file, and does not here.
 
-use ufbx::{ExtrapolationMode, SkinningMethod, SubdivisionDisplayMode, WarningType};
+use ufbx::{SkinningMethod, SubdivisionDisplayMode, WarningType};
 
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
@@ -9,16 +9,6 @@ pub(super) fn warn_about_motion(scene: &ufbx::Scene, warnings: &Warnings) {
     for constraint in scene.constraints.iter().filter(|one| one.active) {
         let fault = "this constraint is not applied; bake the animation on export";
         warnings.add_about(quoted(&constraint.element.name), fault);
-    }
-    let ends = scene
-        .anim_curves
-        .iter()
-        .flat_map(|curve| [&curve.pre_extrapolation, &curve.post_extrapolation]);
-    if ends
-        .into_iter()
-        .any(|end| end.mode != ExtrapolationMode::Constant)
-    {
-        warnings.add("curves that cycle or go on past their last key are not followed there; bake the animation on export");
     }
 }
 

@@ -227,7 +227,7 @@ impl Skins {
     }
 }
 
-fn read_skin(file: File, skin: &json::Skin) -> Result<Skin> {
+pub(super) fn read_skin(file: File, skin: &json::Skin) -> Result<Skin> {
     let matrices = skin.inverse_bind_matrices.map(|index| {
         let matrices = file.accessors.get(index)?;
         matrices.check_width(16)?;

@@ -6,6 +6,7 @@
 
 mod accessor;
 mod animation;
+mod bind_pose;
 mod buffer;
 mod container;
 mod document;
@@ -76,6 +77,8 @@ pub(super) fn read(
         builder.appearance = materials.into_appearance();
     }
     animation::read_all(file, &placements, &mut builder)?;
+    bind_pose::read(file, &placements, &mut builder.rig);
+    builder.rig.mesh_nodes = placements.iter().map(|placed| placed.node).collect();
     let meshes = Vec::from_iter(placements.iter().map(|placed| (placed.node, placed.mesh)));
     vrma::read_all(&document.extensions, &meshes, &warnings, &mut builder);
     builder.warnings = warnings.take();
