@@ -60,6 +60,7 @@ fn an_old_files_visibility_is_a_percentage_and_its_shapes_are_keyed_on_the_mesh(
 Model: "Box" {
     Vertices: 0,0,0,1,0,0,0,1,0
     PolygonVertexIndex: 0,1,-3
+    MaterialAssignation: "AllSame"
     Shape: "Bulge" { Indexes: 0 Vertices: 0,0,200 }
     Channel: "Visibility" { Default: 100 }
     Channel: "Bulge (Shape)" { Default: 0 }

@@ -280,11 +280,11 @@ impl Fbx {
     }
 
     fn records(&self) -> [Record; 4] {
-        let program = property("LastSaved|ApplicationName", [self.program]);
-        let header = vec![
-            record("FBXVersion", 7400),
-            group("SceneInfo", vec![properties([program])]),
-        ];
+        let mut header = vec![record("FBXVersion", 7400)];
+        if !self.program.is_empty() {
+            let program = property("LastSaved|ApplicationName", [self.program]);
+            header.push(group("SceneInfo", vec![properties([program])]));
+        }
         [
             group("FBXHeaderExtension", header),
             group("GlobalSettings", vec![properties(self.settings.clone())]),

@@ -41,10 +41,7 @@ const LOOSE: [(&[&str], Option<&str>); 5] = [
     (&["spine"], None),
     (&["UpperLeg", "UpperArm"], None),
     (&["LowerLeg", "Foot", "head"], Some("hips")),
-    (
-        &["Leg", "Foot", "Arm", "Hand", "spine", "hest", "head"],
-        None,
-    ),
+    (&["Leg", "Foot", "Arm", "Hand", "spine"], None),
 ];
 
 #[test]
@@ -174,6 +171,24 @@ fn meshes_and_controls_may_have_the_names_of_bones() {
         clip.push("nodes", json!({"name": name}));
     }
     assert_posed(&play(&model, &clip).unwrap(), 1.0, &expected);
+}
+
+#[test]
+fn skinned_meshes_that_are_named_after_hands_are_no_bones() {
+    let (source, motion, target, _) = two_rigs(6, "none");
+    let mut model = target
+        .renamed(|bone| bone.name.replace("Hand", "Claw"))
+        .model();
+    for name in ["LeftHand", "RightHand"] {
+        let mesh = model.push(
+            "nodes",
+            json!({"name": name, "mesh": 0, "translation": [0, 1, 0]}),
+        );
+        append(&mut model.json["scenes"][0]["nodes"], mesh.into());
+    }
+    let file = open("move.glb", &source.clip(&motion).glb()).unwrap();
+    let bones = file.match_bones(&model.load(), &BoneMap::default());
+    assert_eq!(bones.only_in_clips, ["LeftHand", "RightHand"]);
 }
 
 #[test]

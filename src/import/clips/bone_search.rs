@@ -69,6 +69,10 @@ impl<'a> BoneSearch<'a> {
     /// What is found for each node that may be the hips, from the topmost down.
     pub fn find<'b>(&self, wanted: impl Iterator<Item = Wanted<'b>>) -> Vec<(Merit, Bones)> {
         let mut all = Vec::from_iter(wanted.map(|(bone, names)| (bone, self.candidates(names))));
+        let twins = self.stray_twins(&all);
+        for (_, candidates) in &mut all {
+            candidates.retain(|one| !twins.contains(&one.node));
+        }
         all.sort_by_cached_key(|(bone, _)| bones_above(bone).count());
         let Some((("hips", hips), others)) = all.split_first() else {
             return Vec::new();
@@ -80,7 +84,8 @@ impl<'a> BoneSearch<'a> {
                 let holder = node_that_holds(bone, &bones).unwrap_or(chosen.node);
                 let is_free = |one: &&Candidate| {
                     !bones.values().any(|&taken| taken == one.node)
-                        && self.may_belong(bone, one.node, chosen.node, hips)
+                        && (self.holds(holder, one.node)
+                            || self.may_belong(bone, one.node, chosen.node, hips))
                 };
                 let remoteness = |one: &&Candidate| {
                     let above = [
@@ -119,6 +124,31 @@ impl<'a> BoneSearch<'a> {
                 .map(move |&node| Candidate { node, is_given })
         });
         found.take(4 * MOST_NAMESAKES).collect()
+    }
+
+    /// A left and a right one that lie in one place, and hold nothing, are skinned meshes.
+    fn stray_twins(&self, all: &[(&str, Vec<Candidate>)]) -> Vec<usize> {
+        let place = |node: usize| {
+            (
+                self.skeleton.parents[node],
+                self.skeleton.rest_parts()[node].translation,
+            )
+        };
+        let of_side = |side: &'static str| {
+            let bones = all
+                .iter()
+                .filter_map(move |(bone, found)| Some((bone.strip_prefix(side)?, found)));
+            let nodes =
+                bones.flat_map(|(part, found)| found.iter().map(move |one| (part, one.node)));
+            Vec::from_iter(nodes.filter(|&(_, node)| self.branches[node].len() == 1))
+        };
+        let rights = of_side("right");
+        let twins = of_side("left").into_iter().filter_map(|(part, left)| {
+            let twin = (rights.iter())
+                .find(|&&(other, right)| other == part && place(right) == place(left));
+            Some([left, twin?.1])
+        });
+        twins.flatten().collect()
     }
 
     /// A bone need not lie below the hips, but not above them, nor in another character.

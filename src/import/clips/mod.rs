@@ -14,6 +14,7 @@ mod names;
 mod range;
 mod retarget;
 mod same_rig;
+mod seating;
 mod seats;
 mod stance;
 mod times;

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use glam::Quat;
 
 use super::ground::grounded;
-use super::seats::Seating;
+use super::seating::Seating;
 use super::stance::Stance;
 use super::times::Sampler;
 use super::travel::hips_travel;

@@ -91,7 +91,8 @@ impl<'a> Stance<'a> {
             turns,
             facing: Quat::IDENTITY,
         };
-        stance.pelvis = find_pelvis(&stance);
+        let thigh = stance.leg_length() / 2.0;
+        stance.pelvis = find_pelvis(skeleton, &stance.bones, &stance.places, thigh);
         stance.seats = find_seats(skeleton, &stance.bones, stance.pelvis);
         if let Some(parent) = skeleton.parents[stance.pelvis] {
             stance.into_pelvis_parent = stance.places[parent].inverse();

@@ -5,8 +5,8 @@ use ufbx::{AnimCurve, ExtrapolationMode, Interpolation, Keyframe};
 use crate::error::Result;
 use crate::limits;
 
-/// For one property of one node in a take. An hour at 120 keys a second needs a fifth of them.
-pub(super) const MOST_KEYS: usize = 1 << 21;
+/// What cycles or turns may add to one property's keys in a take. It holds 60,000 full turns.
+pub(super) const MOST_ADDED_KEYS: usize = 250_000;
 /// Exporters' baked angles never turn by this many degrees in a frame, unless they spin or wrap.
 const LARGE_TURN: f64 = 90.0;
 
@@ -64,8 +64,7 @@ impl<'a> Curve<'a> {
             time: keys[key].time,
             may_jump: may_jump(keys, key) || key == 0 || key == keys.len() - 1,
         }));
-        self.add_cycles(span, knots)?;
-        limits::check("keys of one property", knots.len(), MOST_KEYS)
+        self.add_cycles(span, knots)
     }
 
     fn add_cycles(self, span: Span, knots: &mut Vec<Knot>) -> Result<()> {
@@ -85,7 +84,8 @@ impl<'a> Curve<'a> {
         let (first, last) = (cycle_at(span.begin), cycle_at(span.end));
         let cycles = (last - first + 1.0) as usize;
         let count = cycles.saturating_mul(keys.len());
-        limits::check("keys of one property", count, MOST_KEYS)?;
+        let added = count.saturating_sub(keys.len());
+        limits::check("keys in the cycles of a curve", added, MOST_ADDED_KEYS)?;
         for cycle in (0..cycles).map(|cycle| first + cycle as f64) {
             let times = keys.iter().map(|key| self.mirrored(key.time, cycle));
             let times = times.map(|time| time + cycle * period);

@@ -5,7 +5,7 @@
 
 use glam::{DQuat, DVec3};
 
-use super::curve::{Knot, MOST_KEYS, Span};
+use super::curve::{Knot, MOST_ADDED_KEYS, Span};
 use super::layers::{Blend, Track};
 use crate::error::Result;
 use crate::import::budget::Budget;
@@ -88,7 +88,9 @@ impl<'a> Timeline<'a> {
         tolerance: f64,
         value_at: impl Fn(f64) -> T,
     ) -> Result<Vec<(f32, T)>> {
+        let knots = self.knots(tracks)?;
         let mut sampler = Sampler {
+            most_keys: MOST_ADDED_KEYS + knots.len().saturating_mul(MOST_FRAMES as usize),
             timeline: self,
             tracks,
             tolerance,
@@ -96,7 +98,7 @@ impl<'a> Timeline<'a> {
             keys: Vec::new(),
         };
         let mut last = None;
-        for knot in self.knots(tracks)? {
+        for knot in knots {
             last = Some(sampler.pass(last, knot)?);
         }
         let mut keys = sampler.keys;
@@ -170,6 +172,7 @@ struct Sampler<'a, T, F> {
     tolerance: f64,
     value_at: F,
     keys: Vec<(f32, T)>,
+    most_keys: usize,
 }
 
 impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
@@ -268,7 +271,8 @@ impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
     fn push(&mut self, time: f32, value: T) -> Result<()> {
         let time = self.keys.last().map_or(time, |last| time.max(last.0));
         self.keys.push((time, value));
-        limits::check("keys of one property", self.keys.len(), MOST_KEYS)
+        (self.timeline.budget).check(self.keys.len(), size_of::<(f32, T)>())?;
+        limits::check("keys to follow a curve", self.keys.len(), self.most_keys)
     }
 }
 
