@@ -4,7 +4,7 @@ use glam::DVec3;
 use occlide::Model;
 
 use crate::fbx::{NAME, moved, shift, stretch, turn};
-use crate::fbx_writer::{EASED, Fbx, LINEAR, STEP, STEP_AHEAD, group, property, record};
+use crate::fbx_writer::{EASED, Fbx, LINEAR, STEP, STEP_AHEAD, Value, group, property, record};
 use crate::posing::{assert_refused, corners, triangle_at};
 
 /// A triangle that turns about Z through these degrees, at these seconds.
@@ -161,5 +161,32 @@ fn a_curve_may_cycle_or_go_on_past_its_keys() {
         for (time, x) in [(0.25, early), (2.25, late), (3.25, later)] {
             file.assert_at(Some(time), &triangle_at([x, 0.0, 0.0]));
         }
+    }
+}
+
+#[test]
+fn keys_are_converted_as_the_rest_pose_is_in_a_left_handed_file() {
+    let pose = [
+        ("Lcl Translation", [1.0, 2.0, 3.0]),
+        ("Lcl Rotation", [20.0, 30.0, 40.0]),
+        ("Lcl Scaling", [1.0, 2.0, 3.0]),
+    ];
+    for (up, flipped) in [(1, 3), (1, 5), (2, 3), (2, 5)] {
+        let mut file = Fbx::new(50.0, up);
+        let sign = &mut file.settings[flipped].values[4];
+        *sign = (if matches!(sign, Value::Integer(1)) {
+            -1
+        } else {
+            1
+        })
+        .into();
+        let (mut parent, layer) = (0, file.take("Hold", [0.0, 1.0]));
+        for _ in 0..2 {
+            (parent, _) = file.triangle(parent, pose.map(|(name, value)| property(name, value)));
+            for (name, value) in pose {
+                file.keys(layer, parent, name, &[(0.0, value)]);
+            }
+        }
+        file.assert_at(Some(0.5), &corners(&file.load()[0], None));
     }
 }

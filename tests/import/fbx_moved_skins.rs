@@ -74,7 +74,16 @@ fn a_group_that_holds_a_skin_and_its_bones_moves_it_once() {
     animated.keys(layer, group, "Lcl Translation", &[(0.0, [3.0, 0.0, 0.0])]);
     (displaced.object(group).children[0].children)
         .push(property("Lcl Translation", [3.0, 0.0, 0.0]));
-    for file in [animated, displaced] {
+    let mut posed = displaced.clone();
+    let bone = posed
+        .objects
+        .iter_mut()
+        .rfind(|one| one.name == "Model")
+        .unwrap();
+    bone.children[0]
+        .children
+        .push(property("Lcl Translation", [0.0, 1.0, 0.0]));
+    for file in [animated, displaced, posed] {
         let [model, _] = file.load();
         assert_near(&corners(&model, Some(1.0)), &moved(shift([3.0, 2.0, 0.0])));
         assert!(model.warnings()[0].contains("follows only the bones"));

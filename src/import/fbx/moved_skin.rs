@@ -8,6 +8,7 @@ use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use super::convert::{index, precise_matrix, precise_vector, rotation, vector};
 use super::program::Program;
+use super::property::stated;
 use crate::error::Result;
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
@@ -63,16 +64,19 @@ impl<'a> MovedSkins<'a> {
         let extent = Extent::of(mesh);
         let rest = precise_matrix(&node.node_to_world);
         let is_displaced = !extent.agrees(bind, rest);
-        let animated = Vec::from_iter(lineage(node).filter(|&above| self.is_animated[above]));
-        if self.program == Program::OtherKnown || (!is_displaced && animated.is_empty()) {
+        let is_animated = lineage(node).any(|above| self.is_animated[index(above)]);
+        if self.program == Program::OtherKnown || !(is_displaced || is_animated) {
             return Ok(());
         }
+        // Of the nodes that may have moved the mesh, the topmost is above the most bones.
+        let movers = lineage(node)
+            .filter(|above| self.is_animated[index(above)] || (is_displaced && is_placed(above)));
+        let mover = movers.last().map(index);
         let goes_with_mesh = |&(cluster, bone): &(&ufbx::SkinCluster, &ufbx::Node)| {
             let placed =
                 precise_matrix(&bone.node_to_world) * precise_matrix(&cluster.mesh_node_to_bone);
-            // Of the animated nodes above the mesh, the topmost is above the most bones.
             (is_displaced && extent.agrees(rest, placed))
-                || lineage(bone).any(|above| Some(&above) == animated.last())
+                || lineage(bone).any(|above| Some(index(above)) == mover)
         };
         let is_shared = bones.iter().any(goes_with_mesh);
         let has_one_bind = bones
@@ -130,9 +134,21 @@ fn carry_joints(
     Ok(())
 }
 
-/// A node's index, and those of the nodes above it.
-fn lineage(node: &ufbx::Node) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(node), |node| node.parent.as_deref()).map(index)
+/// A node, and those above it.
+fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
+    std::iter::successors(Some(node), |node| node.parent.as_deref())
+}
+
+/// Whether the file moves, turns or scales a node at all. Where a group was at binding, it need not say.
+fn is_placed(node: &ufbx::Node) -> bool {
+    let neutral = [
+        ("Lcl Translation", 0.0),
+        ("Lcl Rotation", 0.0),
+        ("Lcl Scaling", 1.0),
+    ];
+    neutral.into_iter().any(|(name, neutral)| {
+        stated(&node.element, name).is_some_and(|value| value != DVec3::splat(neutral))
+    })
 }
 
 fn leaves_rest(channel: &Channel, node: &ufbx::Node) -> bool {
