@@ -10,6 +10,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
+use super::carriage::Carriage;
 use super::clip::Clip;
 use super::constraint::Constraint;
 use super::far_pose::near_rest;
@@ -48,10 +49,11 @@ pub struct ModelBuilder {
     skins: Vec<Skin>,
     meshes: Vec<MeshSource>,
     pub(crate) clips: Vec<Clip>,
-    /// One for each node, or none.
+    /// Of the first nodes. The others inherit as in glTF.
     pub(crate) inheritances: Vec<Inheritance>,
     /// By node: what f32 drops of its translation at rest.
     pub(crate) remainders: BTreeMap<usize, Vec3>,
+    pub(crate) carriages: Vec<Carriage>,
     pub(crate) constraints: Vec<Constraint>,
     /// The nodes that springs swing, with all below them.
     pub(crate) spring_roots: Vec<usize>,
@@ -86,6 +88,7 @@ impl ModelBuilder {
             clips: Vec::new(),
             inheritances: Vec::new(),
             remainders: BTreeMap::new(),
+            carriages: Vec::new(),
             constraints: Vec::new(),
             spring_roots: Vec::new(),
             rig: Rig::default(),
@@ -212,6 +215,7 @@ impl ModelBuilder {
     /// Checks the nodes, and the rig that refers to them.
     pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
         let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
+        skeleton.carriages = take(&mut self.carriages);
         let nodes = skeleton.names.len();
         skeleton.remainders = take(&mut self.remainders);
         if !skeleton.constrain(&self.constraints)? {

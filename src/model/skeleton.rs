@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec3, Vec4};
 
+use super::carriage::Carriage;
 use super::clip::{Channel, Clip, unit_rotation};
 use super::constraint::{self, Constraint};
 use super::inheritance::{self, Inheritance};
@@ -31,11 +32,15 @@ pub struct Skeleton {
     inheritances: Vec<Inheritance>,
     /// Each after those that it depends on.
     constraints: Vec<Constraint>,
+    pub(super) carriages: Vec<Carriage>,
 }
 
 impl Skeleton {
-    pub(super) fn new(nodes: Vec<Node>, inheritances: Vec<Inheritance>) -> Result<Self> {
+    pub(super) fn new(nodes: Vec<Node>, mut inheritances: Vec<Inheritance>) -> Result<Self> {
         limits::check("nodes", nodes.len(), limits::NODES)?;
+        if !inheritances.is_empty() {
+            inheritances.resize(nodes.len(), Inheritance::Whole);
+        }
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         let parents_first = order_parents_first(&parents)?;
         let (rest_parts, rest_matrices): (Vec<_>, Vec<_>) = nodes
@@ -63,6 +68,7 @@ impl Skeleton {
             remainders: BTreeMap::new(),
             inheritances,
             constraints: Vec::new(),
+            carriages: Vec::new(),
         })
     }
 
@@ -181,6 +187,9 @@ impl Skeleton {
                 exact[node].matrix3 = rounded[node].matrix3.as_dmat3();
             }
         }
+        self.carriages
+            .iter()
+            .for_each(|one| one.apply_exactly(&mut exact));
         exact
     }
 
@@ -233,14 +242,18 @@ impl Skeleton {
 
     /// Takes transforms from their parents' space to the model's.
     fn compose(&self, locals: &[Parts], transforms: &mut [Affine3A]) {
-        if !self.inheritances.is_empty() {
-            let (parents, order) = (&self.parents, &self.parents_first);
-            return inheritance::compose(&self.inheritances, parents, order, locals, transforms);
-        }
-        for &node in &self.parents_first {
-            if let Some(parent) = self.parents[node] {
-                transforms[node] = transforms[parent] * transforms[node];
+        if self.inheritances.is_empty() {
+            for &node in &self.parents_first {
+                if let Some(parent) = self.parents[node] {
+                    transforms[node] = transforms[parent] * transforms[node];
+                }
             }
+        } else {
+            let (parents, order) = (&self.parents, &self.parents_first);
+            inheritance::compose(&self.inheritances, parents, order, locals, transforms);
+        }
+        for carriage in &self.carriages {
+            carriage.apply(transforms);
         }
     }
 

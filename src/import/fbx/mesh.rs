@@ -4,8 +4,9 @@
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::convert::{exact_matrix, exact_vector, index, vector};
+use super::convert::{index, precise_matrix, precise_vector, vector};
 use super::material::{MaterialUse, Materials};
+use super::moved_skin::MovedSkins;
 use super::shape::Shapes;
 use super::skin::Weights;
 use crate::error::Result;
@@ -24,6 +25,7 @@ const VERTEX_BYTES: usize = 2 * size_of::<Vec3>() + size_of::<Vec2>() + size_of:
 pub(super) fn read_all(
     scene: &ufbx::Scene,
     shapes: &Shapes,
+    moved_skins: &MovedSkins,
     materials: &mut Materials,
     budget: &Budget,
     builder: &mut ModelBuilder,
@@ -47,11 +49,12 @@ pub(super) fn read_all(
         )?;
         let centre = far_centre(mesh);
         let from_centre = DAffine3::from_translation(centre);
-        let mut binding = Binding::Rigid(exact_matrix(&node.geometry_to_node) * from_centre);
+        let mut binding = Binding::Rigid(precise_matrix(&node.geometry_to_node) * from_centre);
         if let Some(weights) = Weights::of(mesh) {
-            let skin = weights.skin(node, mesh.num_vertices, from_centre);
+            let mut skin = weights.skin(node, mesh.num_vertices, from_centre);
             joints += skin.joints.len();
             limits::check("joints", joints, limits::JOINTS)?;
+            moved_skins.carry(node, mesh, weights.deformer, &mut skin, builder)?;
             builder.push_skin(skin);
             binding = Binding::Skin(skins);
             skins += 1;
@@ -162,7 +165,7 @@ fn triangulate(
                 *known.entry((origin, looks)).or_insert_with(|| {
                     primitive
                         .positions
-                        .push((exact_vector(mesh.vertices[origin as usize]) - centre).as_vec3());
+                        .push((precise_vector(mesh.vertices[origin as usize]) - centre).as_vec3());
                     primitive.normals.push(normal);
                     primitive.uvs.push(uv);
                     origins.push(origin);

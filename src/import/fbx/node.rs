@@ -2,7 +2,8 @@
 
 use ufbx::{ElementType, InheritMode};
 
-use super::convert::{exact_vector, index, matrix, rotation, vector};
+use super::convert::{index, matrix, precise_vector, rotation, vector};
+use super::property::stated;
 use crate::error::Result;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
@@ -14,7 +15,7 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
     limits::check("nodes", scene.nodes.len(), limits::NODES)?;
     for node in &scene.nodes {
         let local = node.local_transform;
-        let remainder = remainder_of(exact_vector(local.translation));
+        let remainder = remainder_of(precise_vector(local.translation));
         builder.remainders.insert(index(node), remainder);
         builder.push_node(Node {
             name: Some(match node.is_root {
@@ -27,7 +28,7 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
                 rotation: rotation(local.rotation),
                 scale: vector(local.scale),
             })),
-            is_visible: (node.visible || !can_be_hidden(node)) && !is_lesser_detail(node),
+            is_visible: (is_shown(node) || !can_be_hidden(node)) && !is_lesser_detail(node),
         });
     }
     let inheritances: Vec<_> = scene.nodes.iter().map(|node| inheritance(node)).collect();
@@ -45,8 +46,15 @@ pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Resul
             matrix(&cluster.bind_to_world),
         ))
     });
+    let with_meshes = scene.nodes.iter().filter(|node| node.mesh.is_some());
+    builder.rig.mesh_nodes = with_meshes.map(|node| index(node)).collect();
     builder.rig.bind_pose = posed.chain(bound).collect();
     Ok(())
+}
+
+/// ufbx's own `visible` is false for a fraction, and for the 100 of the oldest files.
+fn is_shown(node: &ufbx::Node) -> bool {
+    stated(&node.element, "Visibility").is_none_or(|shown| shown.x != 0.0)
 }
 
 /// Riggers hide bones and groups to tidy their view, and in FBX that need not hide what they carry.

@@ -2,13 +2,13 @@
 
 use glam::DAffine3;
 
-use super::convert::{exact_matrix, index};
+use super::convert::{index, precise_matrix};
 use crate::error::Result;
 use crate::import::budget::Budget;
 use crate::model::source::{Joint, Skin};
 
 pub(super) struct Weights<'a> {
-    deformer: &'a ufbx::SkinDeformer,
+    pub deformer: &'a ufbx::SkinDeformer,
 }
 
 impl<'a> Weights<'a> {
@@ -22,13 +22,13 @@ impl<'a> Weights<'a> {
     /// A joint for each cluster and, if any vertex has no weight, one that leaves it on its node.
     /// They take positions from `origin`.
     pub fn skin(&self, node: &ufbx::Node, vertices: usize, origin: DAffine3) -> Skin {
-        let own = Joint::new(index(node), exact_matrix(&node.geometry_to_node) * origin);
+        let own = Joint::new(index(node), precise_matrix(&node.geometry_to_node) * origin);
         let joint = |cluster: &ufbx::SkinCluster| {
             let bone = cluster.bone_node.as_deref();
             bone.map_or(own, |bone| {
                 Joint::new(
                     index(bone),
-                    exact_matrix(&cluster.geometry_to_bone) * origin,
+                    precise_matrix(&cluster.geometry_to_bone) * origin,
                 )
             })
         };
