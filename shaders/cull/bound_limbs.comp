@@ -23,7 +23,7 @@ void main() {
     if (mesh.is_absent == 0u) {
         if (actor.host_word == NONE) box = bound_by_joints(actor, node, mesh.morph_reach);
         bool is_there = actor.host_word != NONE || !is_empty(box);
-        if (is_there && (actor.flags & ACTOR_BOUNDED_BY_VERTICES) != 0u) box = bound_by_vertices(actor, load_cluster(actor, item.y));
+        if (is_there && (actor.flags & ACTOR_BOUNDED_BY_VERTICES) != 0u) box = bound_by_vertices(actor, load_unskinned_cluster(actor, item.y));
     }
     store_box(actor, item.y, box, NONE);
 }

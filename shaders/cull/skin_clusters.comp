@@ -16,13 +16,18 @@ void keep(uint place, vec3 position, uint triangles, inout Box box) {
     box = including(box, position);
 }
 
+uint listed_joint(Cluster cluster, uint n) { return (cluster.joints[n / 2u] >> (16u * (n % 2u))) & 0xffffu; }
+
 // Reads each matrix once, and for each vertex only its position and a weight for each matrix.
-void skin_by_list(Actor actor, Cluster cluster, uint count, inout Box box) {
+Box skin_by_list(Actor actor, Cluster cluster) {
     mat3x4 matrices[LISTED_JOINTS];
     [[unroll]] for (uint n = 0u; n < LISTED_JOINTS; n++) {
-        matrices[n] = joint_matrix(actor, (cluster.joints[n / 2u] >> (16u * (n % 2u))) & 0xffffu);
+        // A short list is filled up with its first joint, at no weight.
+        bool is_used = n == 0u || listed_joint(cluster, n) != listed_joint(cluster, 0u);
+        matrices[n] = is_used ? joint_matrix(actor, listed_joint(cluster, n)) : mat3x4(0.0);
     }
-    for (uint index = gl_LocalInvocationID.y; index < count; index += SHARERS) {
+    Box box = EMPTY_BOX;
+    for (uint index = gl_LocalInvocationID.y; index < cluster.vertex_count; index += SHARERS) {
         mat3x4 blend = mat3x4(0.0);
         [[unroll]] for (uint row = 0u; row < LISTED_JOINTS / 4u; row++) {
             vec4 weights = vec4(0.0);
@@ -34,6 +39,23 @@ void skin_by_list(Actor actor, Cluster cluster, uint count, inout Box box) {
         uvec4 bind = geometry_row(cluster.bind_row + index);
         keep(cluster.first_vertex + index, apply(blend, xyz(bind)), bind.w, box);
     }
+    return box;
+}
+
+Box skin_one_by_one(Actor actor, Cluster cluster) {
+    Box box = EMPTY_BOX;
+    for (uint index = gl_LocalInvocationID.y; index < cluster.vertex_count; index += SHARERS) {
+        keep(cluster.first_vertex + index, posed_vertex(actor, model_vertex(cluster, index)), geometry_row(cluster.bind_row + index).w, box);
+    }
+    return box;
+}
+
+// Skins this invocation's share of the vertices, and gives their box.
+Box skin(Actor actor, Cluster cluster) {
+    bool is_morphed = cluster.has_morphs != 0u && (actor.flags & ACTOR_MORPHED) != 0u;
+    // An actor that the host skins has one matrix, whatever joints its clusters list.
+    bool has_list = cluster.weights_row != NONE && actor.host_word == NONE;
+    return has_list && !is_morphed ? skin_by_list(actor, cluster) : skin_one_by_one(actor, cluster);
 }
 
 // The first sharer's word, for them all.
@@ -56,25 +78,19 @@ Box around_all_sharers(Box box) {
 }
 
 void main() {
-    // Every invocation must reach the barriers, so one without an item reads the first and skins nothing.
-    uint place;
-    bool has_item = take_index(place), leads = has_item && gl_LocalInvocationID.y == 0u;
-    uvec4 item = frame_row(source.first_row + (has_item ? place : 0u));
-    Actor actor = load_actor(item.x);
-    Cluster cluster = load_cluster(actor, item.y);
-    uint first;
-    bool fits = leads && reserve_run(vertex_count_word, vertex_capacity, cluster.vertex_count, first);
-    cluster.first_vertex = from_first_sharer(fits ? first : NONE);
-    uint count = cluster.first_vertex == NONE ? 0u : cluster.vertex_count;
-
-    bool is_morphed = cluster.has_morphs != 0u && (actor.flags & ACTOR_MORPHED) != 0u;
-    uint listed = cluster.weights_row == NONE || is_morphed || actor.host_word != NONE ? 0u : count;
-    Box box = EMPTY_BOX;
-    skin_by_list(actor, cluster, listed, box);
-    for (uint index = listed + gl_LocalInvocationID.y; index < count; index += SHARERS) {
-        keep(cluster.first_vertex + index, posed_vertex(actor, model_vertex(cluster, index)), geometry_row(cluster.bind_row + index).w, box);
+    // An invocation without an item loads nothing, but it must reach the barriers.
+    uvec4 item;
+    Actor actor;
+    Cluster cluster;
+    uint first = NONE;
+    if (take_item(item)) {
+        actor = load_actor(item.x);
+        cluster = load_unskinned_cluster(actor, item.y);
+        bool fits = gl_LocalInvocationID.y == 0u && reserve_run(vertex_count_word, vertex_capacity, cluster.vertex_count, first);
+        if (!fits) first = NONE;
     }
-    box = around_all_sharers(box);
+    cluster.first_vertex = from_first_sharer(first);
+    Box box = around_all_sharers(cluster.first_vertex == NONE ? EMPTY_BOX : skin(actor, cluster));
     // A box never grows, so whatever overlaps later has been asked for.
-    if (fits) store_box(actor, item.y, box_intersection(with_slack(box), load_box(actor, item.y)), cluster.first_vertex);
+    if (first != NONE) store_box(actor, item.y, box_intersection(with_slack(box), load_box(actor, item.y)), first);
 }

@@ -2,6 +2,7 @@
 //
 // A vertex that two clusters share must land on the very same point in both, whichever way each is
 // skinned. So the arithmetic is `precise`, and joints are always added in rising order.
+// It uses no `fma`, which glslang leaves free to be reordered even under `precise`.
 
 #ifndef VERTEX_GLSL
 #define VERTEX_GLSL
@@ -9,15 +10,12 @@
 #include "resources/records.glsl"
 
 mat3x4 add_joint(mat3x4 blend, float weight, mat3x4 matrix) {
-    precise mat3x4 sum = mat3x4(
-        fma(vec4(weight), matrix[0], blend[0]),
-        fma(vec4(weight), matrix[1], blend[1]),
-        fma(vec4(weight), matrix[2], blend[2]));
+    precise mat3x4 sum = mat3x4(weight * matrix[0] + blend[0], weight * matrix[1] + blend[1], weight * matrix[2] + blend[2]);
     return sum;
 }
 
 vec3 add_morph(vec3 position, float weight, vec3 displacement) {
-    precise vec3 sum = fma(vec3(weight), displacement, position);
+    precise vec3 sum = weight * displacement + position;
     return sum;
 }
 

@@ -125,11 +125,17 @@ struct Cluster {
     uint open_triangles, has_morphs, mesh, first_vertex;
 };
 
-Cluster load_cluster(Actor actor, uint node) {
+// It leaves out where the cluster's skinned vertices are, and so suits a pass that writes the boxes.
+Cluster load_unskinned_cluster(Actor actor, uint node) {
     uint row = node_row(actor, node) + NODE_ROWS;
     uvec4 a = geometry_row(row), b = geometry_row(row + 1u), d = geometry_row(row + 3u);
-    uint first_vertex = box_row(2u * (actor.first_box + node)).w;
-    return Cluster(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, geometry_row(row + 2u), d.x, d.y, d.z, first_vertex);
+    return Cluster(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, geometry_row(row + 2u), d.x, d.y, d.z, NONE);
+}
+
+Cluster load_cluster(Actor actor, uint node) {
+    Cluster cluster = load_unskinned_cluster(actor, node);
+    cluster.first_vertex = box_row(2u * (actor.first_box + node)).w;
+    return cluster;
 }
 
 // The model's index of one of the cluster's vertices.

@@ -11,6 +11,8 @@ pub(crate) mod pipelines;
 pub(crate) mod records;
 pub(crate) mod rows;
 pub(crate) mod slot;
+#[cfg(test)]
+mod spirv_tests;
 pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
