@@ -1,6 +1,7 @@
 //! What the `occlide` binary, the tests and the benchmarks need. Any of it may change in any release.
 
 pub use crate::detect::frame::settings::Diagnostics;
+pub use crate::detect::resources::kernel_path::KernelPath;
 pub use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::{kernels, pipelines::Pipelines};
 pub use crate::gpu::validation_messages;

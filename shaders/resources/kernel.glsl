@@ -19,13 +19,19 @@ layout(constant_id = 2) const uint SHARERS = 1u;
 layout(local_size_x = WORKGROUP_SIZE) in;
 #endif
 
+// A GPU runs invocations in any order, so no answer may depend on it. Tests turn the order round.
+layout(constant_id = 4) const bool REVERSES_LISTS = false;
+
+uint in_order(uint place, uint count) { return REVERSES_LISTS ? count - 1u - place : place; }
+
 uint workgroup_index() { return gl_WorkGroupID.y * DISPATCH_WIDTH + gl_WorkGroupID.x; }
 
 // Gives this invocation's item of `source`, unless the list has ended.
 bool take_index(out uint index) {
-    index = workgroup_index() * WORKGROUP_SIZE + gl_LocalInvocationID.x;
-    uint count = source.header_word == NONE ? NONE : state[source.header_word + HEADER_COUNT];
-    return index < min(count, source.capacity);
+    uint place = workgroup_index() * WORKGROUP_SIZE + gl_LocalInvocationID.x;
+    uint count = source.header_word == NONE ? source.capacity : min(state[source.header_word + HEADER_COUNT], source.capacity);
+    index = in_order(place, count);
+    return place < count;
 }
 
 // The same, for items of one row.
@@ -39,8 +45,8 @@ bool take_item(out uvec4 item) {
 // A job is a run of elements for one workgroup: (subject, first, end, anything).
 bool take_job(out uvec4 job, out uint element) {
     if (workgroup_index() >= source.capacity) return false;
-    job = frame_row(source.first_row + workgroup_index());
-    element = job.y + gl_LocalInvocationIndex;
+    job = frame_row(source.first_row + in_order(workgroup_index(), source.capacity));
+    element = job.y + in_order(gl_LocalInvocationIndex, WORKGROUP_SIZE);
     return element < job.z;
 }
 

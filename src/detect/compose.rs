@@ -50,6 +50,7 @@ pub(super) fn compose<'a>(
         roles,
         batches,
         settings,
+        ..
     } = cast;
     let scratch_rows = if settings.method == Method::Fitted {
         fitted::view_rows(plan.pairs.len())

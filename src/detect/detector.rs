@@ -8,11 +8,12 @@ use ash::vk::{self, Handle};
 
 use super::compose::compose;
 use super::depth::target::{DepthTarget, ImageInUse};
+use super::frame::budget::Budget;
 use super::frame::cast::Cast;
 use super::frame::host_vertices::HostVertices;
 use super::frame::program::{Pass, Program};
 use super::frame::readback::{PastFrame, Readback};
-use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Recorder};
+use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Progress, Recorder};
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
 use super::resources::geometry::Upload;
@@ -25,7 +26,7 @@ use super::room::{Room, fewer_rows};
 use super::ticket::Ticket;
 use crate::error::{Error, Result, require};
 use crate::gpu::ring::ReadbackRing;
-use crate::gpu::{Commands, Gpu, HostDevice};
+use crate::gpu::{CommandChain, Commands, Gpu, HostDevice};
 use crate::limits;
 use crate::plan::actors::Actors;
 use crate::plan::events::OngoingCollisions;
@@ -56,6 +57,14 @@ struct InFlight {
     uploads: Vec<Arc<Upload>>,
     /// What its commands use stays alive, even if later frames replace it.
     _uses: (Tables, ImageInUse),
+}
+
+/// What a frame is recorded into.
+pub(crate) enum Destination<'a> {
+    /// A host's command buffer, which is recording.
+    Host(vk::CommandBuffer),
+    /// As many buffers of our own as the frame's work calls for. None may be pending.
+    Chain(&'a mut CommandChain),
 }
 
 impl fmt::Debug for Detector {
@@ -141,6 +150,9 @@ impl Detector {
     /// It returns `None` if the ring is full. Then, and on an error, it has recorded nothing and
     /// the probes wait for the next frame. Give one detector the same `Actors` each time.
     ///
+    /// One command buffer must stay short of the driver's watchdog. So in a large crowd
+    /// [`Method::Basic`] leaves the last pairs [untested](crate::Verdict::Untested).
+    ///
     /// # Safety
     /// - `commands` is a primary command buffer of the device's queue family. It is recording,
     ///   outside any render pass, query or conditional rendering, and no other thread uses it.
@@ -157,9 +169,11 @@ impl Detector {
         settings: &Settings,
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
+        require!(commands != 0, "the command buffer is null");
+        let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
         // SAFETY: the caller vouches for all of it.
         let ticket =
-            unsafe { self.record_keeping_probes(commands, actors, settings, host_vertices) }?;
+            unsafe { self.record_keeping_probes(destination, actors, settings, host_vertices) }?;
         Ok(ticket.inspect(|_| actors.probes.clear()))
     }
 
@@ -167,12 +181,11 @@ impl Detector {
     /// As for [`record`](Self::record).
     pub(crate) unsafe fn record_keeping_probes(
         &mut self,
-        commands: u64,
+        destination: Destination,
         actors: &mut Actors,
         settings: &Settings,
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
-        require!(commands != 0, "the command buffer is null");
         settings.check(actors)?;
         if self.ring.next_slot().is_none() {
             return Ok(None);
@@ -184,6 +197,8 @@ impl Detector {
         self.depth_target
             .make_ready(&self.room.pipelines, settings, plan.pairs.len())?;
         let (number, readback_label) = (self.ring.next_frame(), self.readback_label());
+        let next_turn = self.ring.next_turn();
+        let budget = Budget::new(settings, matches!(destination, Destination::Chain(_)));
         let Some(slot) = self.ring.next_slot() else {
             return Ok(None);
         };
@@ -200,6 +215,7 @@ impl Detector {
                 roles: &roles,
                 batches: &batches,
                 settings,
+                budget,
             };
             let (mut program, outputs) = compose(cast, capacities, &self.depth_target);
             let stages = timed_stages(&self.gpu, &program, settings);
@@ -215,7 +231,7 @@ impl Detector {
                 timestamps: count,
             };
             match slot
-                .reserve(&self.gpu, &size)
+                .reserve(&self.gpu, &size, next_turn)
                 .and_then(|()| self.room.make(&program, &roles))
             {
                 Ok(tables) => {
@@ -229,6 +245,12 @@ impl Detector {
             }
         };
 
+        let runs = budget.cut(&program.passes);
+        let buffers = match destination {
+            Destination::Host(buffer) => vec![buffer],
+            // SAFETY: the caller vouches that none of the chain is pending.
+            Destination::Chain(chain) => unsafe { chain.begin(runs.len()) }?,
+        };
         let Room {
             tables,
             pipelines,
@@ -249,19 +271,25 @@ impl Detector {
         // has been made ready, and `InFlight` keeps it alive until the ticket is handed back.
         unsafe {
             slot.set.point_at(tables, &slot.readback);
-            let commands = Commands::new(&self.gpu, vk::CommandBuffer::from_raw(commands));
-            let _label = commands.label(format_args!(
-                "occlide / frame {number} / {}",
-                settings.method
-            ));
-            Recorder {
-                commands,
-                tables,
-                pipelines,
-                slot,
+            let mut progress = Progress::at_start(&frame);
+            for (run, buffer) in runs.into_iter().zip(buffers) {
+                let is_last = run.end == program.passes.len();
+                let commands = Commands::new(&self.gpu, buffer);
+                let _label = commands.label(format_args!(
+                    "occlide / frame {number} / {}",
+                    settings.method
+                ));
+                Recorder {
+                    commands,
+                    tables,
+                    pipelines,
+                    slot,
+                }
+                .record(&frame, run, &mut progress);
+                if is_last {
+                    slot.seal(commands);
+                }
             }
-            .record(&frame);
-            slot.seal(commands);
         }
 
         let ticket = Ticket::new(
@@ -307,6 +335,7 @@ impl Detector {
         let frames = self.ring.next_frame() - 1 - ticket.frame;
         let mut report = self.ring.land(ticket.frame, |slot, frame| {
             slot.check_seal()?;
+            slot.release_retired(ticket.frame);
             let readback = Readback(slot.readback.bytes());
             let expected = &frame.expected;
             self.room.geometry.confirm(&frame.uploads);

@@ -10,6 +10,7 @@ use ash::vk::{self, Handle};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use super::switches::Switches;
 use super::{Context, Features, HostDevice};
 use crate::error::{Error, Result, require};
 
@@ -30,6 +31,7 @@ pub struct Gpu {
     pub(crate) most_buffer_bytes: (u64, &'static str),
     /// Whether the driver runs on the CPU.
     pub(crate) is_software: bool,
+    pub(crate) switches: Switches,
     /// The family of the queue that runs our commands.
     pub queue_family: u32,
     /// The optional features that are enabled.
@@ -95,6 +97,7 @@ impl Gpu {
             physical_device,
             limits: properties.limits,
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            switches: Switches::from_environment(),
             queue_family: host.gpu.queue_family,
             features: host.features,
             _context: None,

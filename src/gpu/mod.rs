@@ -9,6 +9,7 @@ mod memory;
 mod pipeline;
 pub(crate) mod ring;
 mod submission;
+mod switches;
 
 use ash::vk;
 
@@ -19,6 +20,7 @@ pub use self::host::{Features, HostDevice, HostGpu};
 pub use self::instance::{Instance, validation_messages};
 pub use self::memory::{Buffer, Image, MemoryLocation};
 pub use self::pipeline::{ENTRY_POINT, shader_module};
+pub(crate) use self::submission::CommandChain;
 pub use self::submission::{CommandPool, Timeline};
 use crate::error::Error;
 

@@ -28,6 +28,11 @@ impl<Slot, Frame> ReadbackRing<Slot, Frame> {
         self.next_frame
     }
 
+    /// The number of the frame that comes one turn of the ring after the next.
+    pub(crate) fn next_turn(&self) -> u64 {
+        self.next_frame + (self.free.len() + self.in_flight.len()) as u64
+    }
+
     /// The slot that the next frame will use, unless the ring is full.
     pub(crate) fn next_slot(&mut self) -> Option<&mut Slot> {
         self.free.last_mut()

@@ -104,15 +104,24 @@ impl CommandPool {
         timeline: &Timeline,
         value: u64,
     ) -> Result<()> {
+        // SAFETY: the caller vouches for all of it.
+        unsafe { self.submit_signalling(queue, &[*timeline.semaphore], &[value]) }
+    }
+
+    /// # Safety
+    /// As for [`submit`](Self::submit), with a value for each timeline.
+    unsafe fn submit_signalling(
+        &mut self,
+        queue: vk::Queue,
+        timelines: &[vk::Semaphore],
+        values: &[u64],
+    ) -> Result<()> {
         let device = &self.pool.gpu().device;
         let buffers = [self.buffer];
-        let semaphores = [*timeline.semaphore];
-        let values = [value];
-        let mut signal =
-            vk::TimelineSemaphoreSubmitInfo::default().signal_semaphore_values(&values);
+        let mut signal = vk::TimelineSemaphoreSubmitInfo::default().signal_semaphore_values(values);
         let batch = vk::SubmitInfo::default()
             .command_buffers(&buffers)
-            .signal_semaphores(&semaphores)
+            .signal_semaphores(timelines)
             .push_next(&mut signal);
         // SAFETY: the caller vouches for all of it.
         unsafe {
@@ -122,6 +131,69 @@ impl CommandPool {
             device
                 .queue_submit(queue, &[batch], vk::Fence::null())
                 .map_err(failed("vkQueueSubmit"))
+        }
+    }
+}
+
+/// Command buffers that run one after another, each as a submission of its own.
+pub(crate) struct CommandChain {
+    gpu: Arc<Gpu>,
+    name: String,
+    pools: Vec<CommandPool>,
+    /// How many of the pools are in use.
+    length: usize,
+}
+
+impl CommandChain {
+    pub(crate) fn new(gpu: &Arc<Gpu>, name: String) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            name,
+            pools: Vec::new(),
+            length: 0,
+        }
+    }
+
+    /// Begins recording this many buffers, and gives them in order.
+    ///
+    /// # Safety
+    /// As for [`CommandPool::begin`].
+    pub(crate) unsafe fn begin(&mut self, length: usize) -> Result<Vec<vk::CommandBuffer>> {
+        while self.pools.len() < length {
+            self.pools.push(CommandPool::new(&self.gpu, &self.name)?);
+        }
+        self.length = length;
+        // SAFETY: the caller vouches that no buffer is pending.
+        let begin = |pool: &mut CommandPool| Ok(unsafe { pool.begin() }?.buffer);
+        self.pools[..length].iter_mut().map(begin).collect()
+    }
+
+    /// The buffers that were last begun.
+    pub(crate) fn buffers(&self) -> impl ExactSizeIterator<Item = vk::CommandBuffer> {
+        self.pools[..self.length].iter().map(|pool| pool.buffer)
+    }
+
+    /// Submits the buffers. `timeline` reaches `value` when all have run, since a signal waits for
+    /// all that was submitted before it. After an error, some of them may be running.
+    ///
+    /// # Safety
+    /// As for [`CommandPool::submit`].
+    pub(crate) unsafe fn submit(
+        &mut self,
+        queue: vk::Queue,
+        timeline: &Timeline,
+        value: u64,
+    ) -> Result<()> {
+        let Some((last, earlier)) = self.pools[..self.length].split_last_mut() else {
+            return Ok(());
+        };
+        // SAFETY: the caller vouches for all of it.
+        unsafe {
+            // A driver may merge the batches of one call, so each buffer gets a call.
+            for pool in earlier {
+                pool.submit_signalling(queue, &[], &[])?;
+            }
+            last.submit(queue, timeline, value)
         }
     }
 }

@@ -14,13 +14,15 @@ use ash::vk::{self, Handle};
 use glam::{DVec3, Vec3};
 
 use self::staging::VertexStaging;
-use crate::detect::detector::Detector;
+use crate::detect::detector::{Destination, Detector};
 use crate::detect::frame::settings::Settings;
 #[cfg(feature = "scan")]
 use crate::detect::sight::{Sight, SightCounter};
 use crate::detect::ticket::Ticket;
 use crate::error::{Error, Result, require};
-use crate::gpu::{Buffer, CommandPool, Commands, Context, Gpu, Instance, MemoryLocation, Timeline};
+use crate::gpu::{
+    Buffer, CommandChain, Commands, Context, Gpu, Instance, MemoryLocation, Timeline,
+};
 use crate::plan::actors::Actors;
 use crate::report::{ActorId, Report};
 
@@ -71,7 +73,7 @@ pub struct World {
 
 /// What a frame in flight keeps to itself, besides its place in the detector's ring.
 struct Lane {
-    pool: CommandPool,
+    chain: CommandChain,
     vertices: VertexStaging,
 }
 
@@ -87,18 +89,16 @@ impl World {
         // SAFETY: the queue is this device's, and no other thread has it yet.
         unsafe { gpu.name(context.queue, "occlide") };
         let detector = Detector::on(gpu.clone(), config.frames_in_flight)?;
-        let lanes = (0..config.frames_in_flight).map(|index| {
-            Ok(Lane {
-                pool: CommandPool::new(&gpu, &format!("slot {index}: commands"))?,
-                vertices: VertexStaging::default(),
-            })
+        let lanes = (0..config.frames_in_flight).map(|index| Lane {
+            chain: CommandChain::new(&gpu, format!("slot {index}: commands")),
+            vertices: VertexStaging::default(),
         });
         Ok(Self {
             actors: Actors::new(),
             settings: Settings::default(),
             detector,
             submitted: VecDeque::new(),
-            idle_lanes: lanes.collect::<Result<_>>()?,
+            idle_lanes: lanes.collect(),
             timeline: Timeline::new(&gpu, "frames completed")?,
             #[cfg(feature = "scan")]
             sight_counter: None,
@@ -276,30 +276,31 @@ impl World {
 
     /// `append` may record more commands after the frame's.
     fn submit_with(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<Option<u64>> {
-        let Some(Lane { pool, vertices }) = self.idle_lanes.last_mut() else {
+        let Some(Lane { chain, vertices }) = self.idle_lanes.last_mut() else {
             return Ok(None);
         };
-        let vertices = vertices.fill(self.timeline.semaphore.gpu(), &self.actors)?;
+        let gpu = self.timeline.semaphore.gpu();
+        let vertices = vertices.fill(gpu, &self.actors)?;
         // SAFETY: an idle lane's last submission has run. Frames go to our one queue in order, and a
         // submission sees what the CPU wrote before it.
         let recorded = unsafe {
-            let commands = pool.begin()?;
-            let ticket = self.detector.record_keeping_probes(
-                commands.buffer.as_raw(),
+            self.detector.record_keeping_probes(
+                Destination::Chain(chain),
                 &mut self.actors,
                 &self.settings,
                 &vertices,
-            )?;
-            ticket.inspect(|ticket| append(commands, ticket))
+            )
         };
-        let Some(ticket) = recorded else {
+        let (Some(ticket), Some(last)) = (recorded?, chain.buffers().last()) else {
             return Ok(None);
         };
+        // SAFETY: the buffer is recording, on this thread.
+        append(unsafe { Commands::new(gpu, last) }, &ticket);
         let frame = ticket.frame();
-        // SAFETY: the buffer is recording, `&mut self` guards the queue, and frame numbers only grow.
-        if let Err(error) = unsafe { pool.submit(self.context.queue, &self.timeline, frame + 1) } {
-            // Only a submission that loses the device may have started all the same.
-            if matches!(error, Error::DeviceLost) {
+        // SAFETY: the buffers are recording, `&mut self` guards the queue, and frame numbers only grow.
+        if let Err(error) = unsafe { chain.submit(self.context.queue, &self.timeline, frame + 1) } {
+            // A submission that loses the device may have started all the same, and so may earlier ones.
+            if matches!(error, Error::DeviceLost) || chain.buffers().len() > 1 {
                 self.wait_until_idle();
             }
             // SAFETY: the frame was not submitted, or is no longer running.

@@ -4,7 +4,7 @@
 //! a read of what nothing has written. Each test has its own thread, and so its own [`Driver`].
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::{CStr, CString, c_char};
 use std::mem::transmute_copy;
 use std::sync::LazyLock;
@@ -26,6 +26,8 @@ pub enum Fault {
     SilentlyLost,
     /// Submissions fail, and the device lives on.
     RefusesSubmissions,
+    /// The same, after this many more have been taken.
+    SubmissionsLeft(usize),
     /// This many more buffers can be created.
     BuffersLeft(usize),
     /// The device has no more than this many bytes to give in all.
@@ -50,6 +52,16 @@ pub struct Driver {
     pub buffers: HashMap<vk::Buffer, u64>,
     /// How many barriers have been recorded. No frame is without one.
     pub barriers: usize,
+    /// The specialisation constants of each compute pipeline.
+    pub specialisations: Vec<Vec<u32>>,
+    /// The query pools that are alive.
+    pub query_pools: HashSet<vk::QueryPool>,
+    /// For each copy of query results, whether a barrier lay between the last timestamp and it.
+    pub query_copies: Vec<bool>,
+    /// For each submission, the triangles of its direct indexed draws.
+    pub submitted_triangles: Vec<u64>,
+    recorded_triangles: HashMap<vk::CommandBuffer, u64>,
+    barriers_at_timestamp: usize,
     memory_types: Vec<vk::MemoryType>,
     real: HashMap<CString, Function>,
 }
@@ -93,6 +105,10 @@ fn wrap(name: &CStr, real: Function) -> Function {
         b"vkGetPhysicalDeviceProperties" => get_properties as _,
         b"vkGetPhysicalDeviceProperties2" => get_more_properties as _,
         b"vkCreateQueryPool" => create_query_pool as _,
+        b"vkDestroyQueryPool" => destroy_query_pool as _,
+        b"vkCmdWriteTimestamp" => write_timestamp as _,
+        b"vkCmdCopyQueryPoolResults" => copy_query_results as _,
+        b"vkCmdDrawIndexed" => draw_indexed as _,
         b"vkCreateComputePipelines" => create_compute_pipelines as _,
         b"vkCreateGraphicsPipelines" => create_graphics_pipelines as _,
         b"vkGetPhysicalDeviceFeatures" => get_features as _,
@@ -175,13 +191,50 @@ wrappers! {
         info: *const vk::QueryPoolCreateInfo<'static>, allocator: Allocator, pool: *mut vk::QueryPool,
     ) -> vk::Result {
         DRIVER.with_borrow_mut(|driver| driver.largest_query_pool = driver.largest_query_pool.max((*info).query_count));
-        call(device, info, allocator, pool)
+        let result = call(device, info, allocator, pool);
+        DRIVER.with_borrow_mut(|driver| driver.query_pools.insert(*pool));
+        result
+    }
+
+    fn destroy_query_pool(
+        call = c"vkDestroyQueryPool", device: vk::Device, pool: vk::QueryPool, allocator: Allocator,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.query_pools.remove(&pool));
+        call(device, pool, allocator)
+    }
+
+    fn write_timestamp(
+        call = c"vkCmdWriteTimestamp",
+        commands: vk::CommandBuffer, stage: vk::PipelineStageFlags, pool: vk::QueryPool, query: u32,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.barriers_at_timestamp = driver.barriers);
+        call(commands, stage, pool, query)
+    }
+
+    fn copy_query_results(
+        call = c"vkCmdCopyQueryPoolResults", commands: vk::CommandBuffer, pool: vk::QueryPool, first: u32, count: u32,
+        buffer: vk::Buffer, offset: u64, stride: u64, flags: vk::QueryResultFlags,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.query_copies.push(driver.barriers > driver.barriers_at_timestamp));
+        call(commands, pool, first, count, buffer, offset, stride, flags)
+    }
+
+    fn draw_indexed(
+        call = c"vkCmdDrawIndexed", commands: vk::CommandBuffer,
+        indices: u32, instances: u32, first_index: u32, first_vertex: i32, first_instance: u32,
+    ) {
+        DRIVER.with_borrow_mut(|driver| *driver.recorded_triangles.entry(commands).or_default() += u64::from(indices / 3));
+        call(commands, indices, instances, first_index, first_vertex, first_instance)
     }
 
     fn create_compute_pipelines(
         call = c"vkCreateComputePipelines", device: vk::Device, cache: vk::PipelineCache,
-        count: u32, infos: *const (), allocator: Allocator, pipelines: *mut vk::Pipeline,
+        count: u32, infos: *const vk::ComputePipelineCreateInfo<'static>, allocator: Allocator, pipelines: *mut vk::Pipeline,
     ) -> vk::Result {
+        if let Some(given) = (*infos).stage.p_specialization_info.as_ref() {
+            let bytes = std::slice::from_raw_parts(given.p_data.cast::<u8>(), given.data_size);
+            DRIVER.with_borrow_mut(|driver| driver.specialisations.push(bytemuck::pod_collect_to_vec(bytes)));
+        }
         DRIVER.with_borrow_mut(|driver| driver.pipeline_caches.push(cache));
         call(device, cache, count, infos, allocator, pipelines)
     }
@@ -273,9 +326,19 @@ wrappers! {
         call = c"vkQueueSubmit",
         queue: vk::Queue, count: u32, batches: *const vk::SubmitInfo<'static>, fence: vk::Fence,
     ) -> vk::Result {
+        DRIVER.with_borrow_mut(|driver| {
+            let all = std::slice::from_raw_parts(batches, count as usize).iter();
+            let buffers = all.flat_map(|batch| (0..batch.command_buffer_count).map(|n| *batch.p_command_buffers.add(n as usize)));
+            let triangles = buffers.filter_map(|buffer| driver.recorded_triangles.remove(&buffer)).sum();
+            driver.submitted_triangles.push(triangles);
+        });
         match fault() {
             Fault::Lost => vk::Result::ERROR_DEVICE_LOST,
-            Fault::RefusesSubmissions => vk::Result::ERROR_OUT_OF_HOST_MEMORY,
+            Fault::RefusesSubmissions | Fault::SubmissionsLeft(0) => vk::Result::ERROR_OUT_OF_HOST_MEMORY,
+            Fault::SubmissionsLeft(left) => {
+                set_fault(Fault::SubmissionsLeft(left - 1));
+                call(queue, count, batches, fence)
+            }
             Fault::SilentlyLost => call(queue, 1, &(*batches).command_buffers(&[]), fence),
             _ => call(queue, count, batches, fence),
         }

@@ -14,3 +14,6 @@ mod refusals;
 mod scene;
 mod small_devices;
 mod stalls;
+mod submissions;
+mod switches;
+mod timestamps;

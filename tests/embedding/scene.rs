@@ -16,7 +16,7 @@ pub const CORNERS: [[f32; 3]; 6] = [
     [0.0, 0.0, 1.0],
     [0.0, 0.0, -1.0],
 ];
-const INDICES: [u32; 24] = [
+pub const INDICES: [u32; 24] = [
     0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5,
 ];
 
@@ -79,6 +79,22 @@ impl Couple {
         };
         couple.place(actors, true);
         couple
+    }
+
+    /// Couples that stand far from each other. Each says whether it collides: all but every third do.
+    pub fn in_a_row(actors: &mut Actors, count: usize) -> Vec<(Self, bool)> {
+        let model = actors.add_model(&octahedron());
+        let couple = |index: usize| {
+            let [still, mover] = [(); 2].map(|()| actors.spawn(model).unwrap());
+            let collides = !index.is_multiple_of(3);
+            for (actor, [x, y, z]) in [(still, [0.0; 3]), (mover, offset(collides))] {
+                actors
+                    .set_position(actor, [x, y, z + 10.0 * index as f64])
+                    .unwrap();
+            }
+            (Self { still, mover }, collides)
+        };
+        (0..count).map(couple).collect()
     }
 
     pub fn place(self, actors: &mut Actors, collides: bool) {

@@ -1,35 +1,20 @@
 //! Devices with low limits, and devices that run out of memory, give the same answers in batches.
 
-use occlide::{Actors, Method, Verdict};
+use occlide::{Actors, Method};
 
 use crate::driver::{DRIVER, Driver, Fault};
 use crate::host::{Host, validated};
-use crate::scene::{Couple, octahedron};
+use crate::scene::Couple;
 
 const MIB: u64 = 1 << 20;
 
-/// Tests couples that stand far from each other, of which every third is apart.
 fn test_couples(host: &mut Host, count: usize) {
     let mut actors = Actors::new();
-    let model = actors.add_model(&octahedron());
-    let mut couple = |index: usize| {
-        let [still, mover] = [(); 2].map(|()| actors.spawn(model).unwrap());
-        let collides = !index.is_multiple_of(3);
-        Couple { still, mover }.place(&mut actors, collides);
-        for actor in [still, mover] {
-            let [x, y, z] = actors.transform(actor).unwrap().position;
-            actors
-                .set_position(actor, [x, y, z + 10.0 * index as f64])
-                .unwrap();
-        }
-        (still, mover, collides)
-    };
-    let couples: Vec<_> = (0..count).map(&mut couple).collect();
+    let couples = Couple::in_a_row(&mut actors, count);
     let report = host.test(&mut actors, &[]);
     assert_eq!(report.pairs().len(), count);
-    assert!(report.is_complete());
-    for (still, mover, collides) in couples {
-        assert_eq!(report.verdict(still, mover) == Verdict::Colliding, collides);
+    for (couple, collides) in couples {
+        couple.check(&report, collides);
     }
 }
 

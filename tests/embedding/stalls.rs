@@ -76,6 +76,8 @@ impl Drop for Gate {
 fn prepare(frame: usize, actors: &mut Actors, settings: &mut Settings, couple: Couple) {
     settings.method = METHODS[frame % METHODS.len()];
     settings.timestamps = true;
+    // A world cuts every other frame into many submissions.
+    occlide::unstable::diagnostics(settings).submission_work = frame.is_multiple_of(2).then_some(1);
     couple.place(actors, frame.is_multiple_of(2));
     cast_ray(actors);
     let model = actors.add_model(&heavy_octahedron(30 << frame));

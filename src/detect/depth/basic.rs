@@ -4,6 +4,7 @@ use super::atlas::Tile;
 use super::queries::{Look, Queries};
 use super::target::{DepthTarget, view_names};
 use super::tiles::DepthMethod;
+use crate::detect::frame::budget::runs_within;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::draws::Bindings;
 use crate::detect::frame::program::Program;
@@ -11,19 +12,28 @@ use crate::detect::frame::settings::Settings;
 use crate::detect::resources::rows::{ROW_BYTES, WORD_BYTES};
 use crate::detect::resources::tables::TableKind;
 
-/// Adds the passes that test every pair of the frame. Its actors have been skinned whole.
+/// Adds the passes that test every pair for which the frame has the budget. Its actors have been skinned whole.
 pub(crate) fn test_pairs<'a>(
     program: &mut Program<'a>,
     cast: Cast<'a>,
     target: &'a DepthTarget,
 ) -> Queries {
-    let queries = Queries::new(program, cast, target, vec![cast.settings.resolution()]);
-    let look = Look {
+    let (method, pairs) = (Basic(cast), cast.plan.pairs.len());
+    let (views, resolution) = (view_names(cast.settings).len(), cast.settings.resolution());
+    let queries = Queries::new(program, cast, target, vec![resolution]);
+    let look = |pairs| Look {
         level: 0,
-        views: 0..view_names(cast.settings).len(),
-        pairs: 0..cast.plan.pairs.len(),
+        views: 0..views,
+        pairs,
     };
-    queries.run(program, cast, target, Basic(cast), look);
+    let work_of = |pair| views as u64 * method.work(pair, resolution);
+    let tested = runs_within(cast.budget.of_frame(), 0..pairs, work_of)[0].end;
+    program.leave_untested(tested..pairs);
+    queries.run(program, cast, target, method, look(0..tested));
+    // Somebody looks at this pair's queries and images.
+    if let Some(watched) = cast.plan.watched.filter(|&pair| pair >= tested) {
+        queries.run(program, cast, target, method, look(watched..watched + 1));
+    }
     queries.judge(program);
     queries
 }
@@ -33,6 +43,14 @@ struct Basic<'a>(Cast<'a>);
 
 impl DepthMethod for Basic<'_> {
     const BUFFERS: [TableKind; 2] = [TableKind::Positions, TableKind::Geometry];
+
+    fn triangles(self, pair: usize) -> usize {
+        let actors = self.0.plan.actors_of(pair);
+        actors
+            .map(|actor| actor.model.data.surface.triangles.len())
+            .iter()
+            .sum()
+    }
 
     unsafe fn draw(self, bindings: &Bindings, tile: Tile, side: usize) {
         let Cast {

@@ -71,7 +71,12 @@ pub(crate) fn test_pairs<'a>(
             views,
             pairs: batch.subjects.clone(),
         };
-        let method = Fitted { cast, fitting };
+        let room = program.capacities.of(ListKind::DrawnTriangles);
+        let method = Fitted {
+            cast,
+            fitting,
+            triangles_per_view: room / (VIEWS * batch.subjects.len()),
+        };
         queries.run(program, cast, target, method, look(0, 0..VIEWS));
         for view in 0..VIEWS {
             let fine = FineView {
@@ -123,10 +128,16 @@ fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
 struct Fitted<'a> {
     cast: Cast<'a>,
     fitting: Fitting,
+    /// An even share of the index buffer. Only the GPU knows how full that is.
+    triangles_per_view: usize,
 }
 
 impl DepthMethod for Fitted<'_> {
     const BUFFERS: [TableKind; 2] = [TableKind::ClusterVertices, TableKind::State];
+
+    fn triangles(self, _: usize) -> usize {
+        self.triangles_per_view
+    }
 
     unsafe fn draw(self, bindings: &Bindings, Tile { pair, view, .. }: Tile, side: usize) {
         let arguments = FittedDraw {

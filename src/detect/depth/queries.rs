@@ -12,6 +12,7 @@ use super::atlas::Tile;
 use super::inspect::Inspection;
 use super::target::{DepthTarget, POOL_QUERIES, view_names};
 use super::tiles::{DepthMethod, Painter};
+use crate::detect::frame::budget::runs_within;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::draws::{Bindings, DrawPass};
 use crate::detect::frame::program::{Pass, Program};
@@ -86,17 +87,22 @@ impl Queries {
         program.stage("queries");
         let at_once = POOL_QUERIES / (2 * look.views.len());
         let is_finest = look.level + 1 == self.resolutions.len();
-        for first in look.pairs.clone().step_by(at_once) {
-            let pairs = first..look.pairs.end.min(first + at_once);
+        let resolution = self.resolutions[look.level];
+        let work_of = |pair| look.views.len() as u64 * method.work(pair, resolution);
+        let runs = look.pairs.clone().step_by(at_once).flat_map(|first| {
+            let in_pool = first..look.pairs.end.min(first + at_once);
+            runs_within(cast.budget.of_submission, in_pool, work_of)
+        });
+        for pairs in runs {
             let is_inspected = |one: &Inspection| {
                 is_finest && pairs.contains(&one.pair) && look.views.contains(&one.view)
             };
-            let word_of = |view| self.first_word + 2 * self.place(look.level, view, first);
+            let word_of = |view| self.first_word + 2 * self.place(look.level, view, pairs.start);
             program.passes.push(Pass::Draw(Box::new(QueryPass {
                 cast,
                 target,
                 method,
-                resolution: self.resolutions[look.level],
+                resolution,
                 views: look.views.clone(),
                 first_words: look.views.clone().map(word_of).collect(),
                 inspection: self.inspection.clone().filter(is_inspected),
@@ -144,7 +150,7 @@ impl Queries {
     }
 }
 
-/// As many pairs as the pool has queries for.
+/// As many pairs as the pool has queries for, and as one submission can draw.
 struct QueryPass<'a, M> {
     cast: Cast<'a>,
     target: &'a DepthTarget,
@@ -158,6 +164,14 @@ struct QueryPass<'a, M> {
 }
 
 impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
+    fn work(&self) -> u64 {
+        let of_view = self
+            .pairs
+            .clone()
+            .map(|pair| self.method.work(pair, self.resolution));
+        self.views.len() as u64 * of_view.sum::<u64>()
+    }
+
     unsafe fn draw(&self, bindings: &Bindings) {
         let (commands, atlas) = (bindings.commands, &self.target.atlas);
         let areas = atlas.tile_areas(self.resolution);

@@ -7,6 +7,7 @@ use ash::vk;
 use super::atlas::Tile;
 use super::steps::{DepthState, steps_of};
 use super::target::{DepthTarget, view_names};
+use crate::detect::frame::budget::PIXELS_PER_UNIT;
 use crate::detect::frame::cast::Cast;
 use crate::detect::frame::draws::Bindings;
 use crate::detect::resources::tables::TableKind;
@@ -15,6 +16,14 @@ use crate::detect::resources::tables::TableKind;
 pub(crate) trait DepthMethod: Copy {
     /// The vertex buffer and the index buffer.
     const BUFFERS: [TableKind; 2];
+
+    /// About how many triangles a view of a pair has, of both its actors.
+    fn triangles(self, pair: usize) -> usize;
+
+    /// The work of the four steps in one view of a pair. They draw each actor twice.
+    fn work(self, pair: usize, resolution: u32) -> u64 {
+        2 * self.triangles(pair) as u64 + 4 * u64::from(resolution).pow(2) / PIXELS_PER_UNIT
+    }
 
     /// Draws actor `A` or `B` of a tile's pair.
     ///

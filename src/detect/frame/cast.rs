@@ -1,6 +1,7 @@
 //! Who is in a frame: what every pass is written from.
 
 use super::batches::{Batch, Batches};
+use super::budget::Budget;
 use super::roles::{Role, Roles};
 use super::settings::Settings;
 use crate::model::tree::ClusterTree;
@@ -12,6 +13,7 @@ pub(crate) struct Cast<'a> {
     pub roles: &'a Roles,
     pub batches: &'a Batches,
     pub settings: &'a Settings,
+    pub budget: Budget,
 }
 
 impl<'a> Cast<'a> {

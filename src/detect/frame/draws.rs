@@ -33,6 +33,9 @@ impl Bindings<'_> {
 
 /// Draws whose results end up in the state table. The frame puts a barrier before and after each method.
 pub(crate) trait DrawPass {
+    /// In the units of a [`Budget`](super::budget::Budget).
+    fn work(&self) -> u64;
+
     /// It may read the tables as vertices, indices and indirect commands.
     ///
     /// # Safety

@@ -1,6 +1,7 @@
 //! A frame written down as a `Program`, and its recording with every barrier.
 
 pub(crate) mod batches;
+pub(crate) mod budget;
 pub(crate) mod cast;
 pub(crate) mod draws;
 pub(crate) mod host_vertices;

@@ -10,7 +10,9 @@ use bytemuck::Pod;
 use super::draws::DrawPass;
 use super::readback::ListReadback;
 use crate::detect::resources::arguments::{ArgumentBytes, List, Push};
-use crate::detect::resources::constants::{HEADER_COUNT, HEADER_WORDS, NONE, WORKGROUP_SIZE};
+use crate::detect::resources::constants::{
+    HEADER_COUNT, HEADER_WORDS, NONE, OVERFLOWED, WORKGROUP_SIZE,
+};
 use crate::detect::resources::kernels::{Kernel, Shader};
 use crate::detect::resources::lists::{Capacities, ListKind};
 use crate::detect::resources::rows::{self, ROW_BYTES, Row, WORD_BYTES};
@@ -23,8 +25,23 @@ pub(crate) enum Pass<'a> {
     Stage(&'static str),
     Compute(Dispatch),
     Draw(Box<dyn DrawPass + 'a>),
-    /// Sets these words of the state table to zero again.
-    Zero(Range<usize>),
+    /// Sets these words of the state table to a value.
+    Fill(Range<usize>, u32),
+}
+
+impl Pass<'_> {
+    /// In the units of a [`Budget`](super::budget::Budget). A list that the GPU fills counts as full.
+    pub(crate) fn work(&self) -> u64 {
+        match self {
+            Self::Compute(Dispatch {
+                groups: Some(groups),
+                ..
+            }) => u64::from(*groups) * u64::from(WORKGROUP_SIZE),
+            Self::Compute(dispatch) => dispatch.push.source.capacity.into(),
+            Self::Draw(pass) => pass.work(),
+            Self::Stage(_) | Self::Fill(..) => 0,
+        }
+    }
 }
 
 pub(crate) struct Dispatch {
@@ -110,7 +127,7 @@ impl<'a> Program<'a> {
         self.push.vertex_capacity = vertices.capacity;
         if self.batches_started > 0 {
             let claims = self.push.claims_word as usize;
-            self.passes.push(Pass::Zero(claims..claims + self.boxes));
+            self.passes.push(Pass::Fill(claims..claims + self.boxes, 0));
         }
         self.batches_started += 1;
     }
@@ -205,6 +222,17 @@ impl<'a> Program<'a> {
     pub(crate) fn renew_needed(&mut self) -> List {
         let (empty, _) = self.empty_list(0, self.boxes);
         std::mem::replace(&mut self.push.needed, empty)
+    }
+
+    /// Leaves these pairs without an answer, as a full list does.
+    pub(crate) fn leave_untested(&mut self, pairs: Range<usize>) {
+        let flags = self.push.flags_word as usize;
+        if !pairs.is_empty() {
+            self.passes.push(Pass::Fill(
+                flags + pairs.start..flags + pairs.end,
+                OVERFLOWED,
+            ));
+        }
     }
 
     pub(crate) fn stage(&mut self, name: &'static str) {

@@ -1,4 +1,7 @@
-//! Records a program into a command buffer, with every barrier. Nothing here can fail.
+//! Records a program into command buffers, with every barrier. Nothing here can fail.
+//!
+//! A barrier orders all that is submitted to the queue before it against all that is submitted
+//! after it. So a program may be cut between any two passes, and needs no other barriers for that.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,6 +37,7 @@ const DRAWS: gpu::Access = (
     flags!(Stage: DRAW_INDIRECT | VERTEX_INPUT | VERTEX_SHADER | FRAGMENT_SHADER),
     flags!(Access: INDIRECT_COMMAND_READ | INDEX_READ | VERTEX_ATTRIBUTE_READ | SHADER_READ),
 );
+const EVERYTHING: gpu::Access = (Stage::ALL_COMMANDS, Access::MEMORY_WRITE);
 const HOST: gpu::Access = (Stage::HOST, Access::HOST_READ);
 
 fn any_of(uses: &[gpu::Access]) -> gpu::Access {
@@ -47,7 +51,7 @@ fn any_of(uses: &[gpu::Access]) -> gpu::Access {
 pub(crate) const FIRST_STAGE: &str = "upload";
 pub(crate) const LAST_STAGE: &str = "readback";
 
-/// One frame's command buffer, and everything that its commands refer to.
+/// One of a frame's command buffers, and everything that its commands refer to.
 pub(crate) struct Recorder<'a> {
     pub commands: Commands<'a>,
     pub tables: &'a Tables,
@@ -65,73 +69,124 @@ pub(crate) struct Frame<'a> {
     pub readback_label: String,
 }
 
+impl Frame<'_> {
+    fn timestamp_count(&self) -> u32 {
+        (self.timestamps.len() / size_of::<u64>()) as u32
+    }
+}
+
+/// What carries over from one of a frame's command buffers to the next.
+pub(crate) struct Progress {
+    stage: &'static str,
+    /// The timestamps that are left for the stages. The last two are kept for the readback.
+    unwritten: Range<u32>,
+}
+
+impl Progress {
+    pub(crate) fn at_start(frame: &Frame) -> Self {
+        Self {
+            stage: FIRST_STAGE,
+            unwritten: 0..frame.timestamp_count().saturating_sub(2),
+        }
+    }
+}
+
 impl Recorder<'_> {
+    /// Records a run of the frame's passes: the first with the upload, and the last with the readback.
+    ///
     /// # Safety
     /// No render pass or query may be active. The tables, the atlas and the slot must have been
-    /// made ready for this frame, and must live until its commands have run.
-    pub(crate) unsafe fn record(&self, frame: &Frame) {
-        let commands = self.commands;
-        let (device, buffer) = (&commands.gpu.device, commands.buffer);
-        let timestamps = *self.slot.timestamps.pool;
-        let timestamp_count = (frame.timestamps.len() / size_of::<u64>()) as u32;
-        // The last two are kept for the readback.
-        let mut of_stages = 0..timestamp_count.saturating_sub(2);
-        let mut of_readback = of_stages.end..timestamp_count;
-        let stamp = |unwritten: &mut Range<u32>| {
-            if let Some(query) = unwritten.next() {
-                // SAFETY: the query has been reset, and is written once.
-                unsafe {
-                    device.cmd_write_timestamp(buffer, Stage::BOTTOM_OF_PIPE, timestamps, query)
-                };
-            }
-        };
-
+    /// made ready for this frame, and must live until its commands have run. All runs must be
+    /// recorded in order, and submitted in that order to one queue.
+    pub(crate) unsafe fn record(&self, frame: &Frame, run: Range<usize>, progress: &mut Progress) {
+        let (commands, passes) = (self.commands, &frame.program.passes);
         // SAFETY: no render pass is active, here or between the passes, and each use of a table
         // is separated from the last by a barrier.
         unsafe {
-            if timestamp_count > 0 {
-                device.cmd_reset_query_pool(buffer, timestamps, 0, timestamp_count);
+            if run.start == 0 {
+                self.reset_timestamps(frame);
+                self.stamp(&mut progress.unwritten);
             }
-            stamp(&mut of_stages);
-            let mut stage_label = commands.label(FIRST_STAGE);
-            self.upload(frame);
-            for pass in &frame.program.passes {
+            let mut stage_label = commands.label(progress.stage);
+            if run.start == 0 {
+                self.upload(frame);
+            }
+            self.bind_tables();
+            for pass in &passes[run.clone()] {
                 match pass {
                     Pass::Stage(name) => {
                         drop(stage_label);
-                        stamp(&mut of_stages);
-                        stage_label = commands.label(name);
+                        self.stamp(&mut progress.unwritten);
+                        (progress.stage, stage_label) = (name, commands.label(name));
                     }
                     Pass::Compute(dispatch) => self.dispatch(dispatch),
                     Pass::Draw(pass) => self.draw(pass.as_ref()),
-                    Pass::Zero(words) => {
+                    Pass::Fill(words, value) => {
                         commands.barrier(KERNELS, COPIES);
-                        self.zero(words);
+                        self.fill(words, *value);
                         commands.barrier(COPIES, any_of(&[COPIES, KERNELS]));
                     }
                 }
             }
             drop(stage_label);
-            stamp(&mut of_readback);
-            let _label = commands.label(&frame.readback_label);
-            self.read_back(frame.program);
-            stamp(&mut of_readback);
-            if timestamp_count > 0 {
-                let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-                let offset = frame.timestamps.start as u64;
-                device.cmd_copy_query_pool_results(
-                    buffer,
-                    timestamps,
-                    0,
-                    timestamp_count,
-                    *self.slot.readback.handle,
-                    offset,
-                    8,
-                    flags,
-                );
+            if run.end == passes.len() {
+                let mut last_two = progress.unwritten.end..frame.timestamp_count();
+                self.stamp(&mut last_two);
+                let _label = commands.label(&frame.readback_label);
+                self.read_back(frame.program);
+                self.stamp(&mut last_two);
+                self.copy_timestamps(frame);
+                // Kernels write the lists of answers straight into the readback buffer.
+                commands.barrier(any_of(&[COPIES, KERNELS]), HOST);
             }
-            // Kernels write the lists of answers straight into the readback buffer.
-            commands.barrier(any_of(&[COPIES, KERNELS]), HOST);
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn reset_timestamps(&self, frame: &Frame) {
+        let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
+        let (pool, count) = (*self.slot.timestamps.pool, frame.timestamp_count());
+        if count > 0 {
+            // SAFETY: the slot's pool has this many queries.
+            unsafe { device.cmd_reset_query_pool(buffer, pool, 0, count) };
+        }
+    }
+
+    /// Writes the next of some timestamps, if one is left.
+    ///
+    /// # Safety
+    /// As for `record`.
+    unsafe fn stamp(&self, unwritten: &mut Range<u32>) {
+        let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
+        if let Some(query) = unwritten.next() {
+            let pool = *self.slot.timestamps.pool;
+            // SAFETY: the query has been reset, and is written once.
+            unsafe { device.cmd_write_timestamp(buffer, Stage::BOTTOM_OF_PIPE, pool, query) };
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn copy_timestamps(&self, frame: &Frame) {
+        if frame.timestamps.is_empty() {
+            return;
+        }
+        // SAFETY: every query has been written, and the program set aside their bytes.
+        unsafe {
+            // Vulkan orders the copy after the timestamps by itself. But MoltenVK takes one only
+            // when its Metal encoder ends, and needs a barrier for that.
+            self.commands.barrier(EVERYTHING, COPIES);
+            self.commands.gpu.device.cmd_copy_query_pool_results(
+                self.commands.buffer,
+                *self.slot.timestamps.pool,
+                0,
+                frame.timestamp_count(),
+                *self.slot.readback.handle,
+                frame.timestamps.start as u64,
+                size_of::<u64>() as u64,
+                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
+            );
         }
     }
 
@@ -169,12 +224,21 @@ impl Recorder<'_> {
                 (rows, row_offset(program.first_row)),
                 row_offset(program.rows.len()),
             );
-            self.zero(&(program.host_words..program.words));
+            self.fill(&(program.host_words..program.words), 0);
             commands.barrier(COPIES, every_use);
-            for point in [
-                vk::PipelineBindPoint::COMPUTE,
-                vk::PipelineBindPoint::GRAPHICS,
-            ] {
+        }
+    }
+
+    /// # Safety
+    /// As for `record`.
+    unsafe fn bind_tables(&self) {
+        let commands = self.commands;
+        for point in [
+            vk::PipelineBindPoint::COMPUTE,
+            vk::PipelineBindPoint::GRAPHICS,
+        ] {
+            // SAFETY: the set has the layout, and points at this frame's tables.
+            unsafe {
                 commands.gpu.device.cmd_bind_descriptor_sets(
                     commands.buffer,
                     point,
@@ -189,12 +253,12 @@ impl Recorder<'_> {
 
     /// # Safety
     /// As for `record`.
-    unsafe fn zero(&self, words: &Range<usize>) {
+    unsafe fn fill(&self, words: &Range<usize>, value: u32) {
         let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
         let state = self.tables.buffer(TableKind::State);
         let [offset, size] = [words.start, words.len()].map(word_offset);
         // SAFETY: the program set these words aside in the state table.
-        unsafe { device.cmd_fill_buffer(buffer, state, offset, size, 0) };
+        unsafe { device.cmd_fill_buffer(buffer, state, offset, size, value) };
     }
 
     /// # Safety

@@ -61,6 +61,8 @@ pub struct Diagnostics {
     pub most_rows: Option<usize>,
     /// Every dispatch whose label holds this text is left out, as if its kernel were broken.
     pub skipped_kernel: Option<String>,
+    /// A submission may have only this much work, in triangles drawn.
+    pub submission_work: Option<u64>,
 }
 
 impl Default for Settings {

@@ -58,7 +58,7 @@ impl Contacts {
 
     pub(crate) fn open_election(&self, program: &mut Program) -> Election<'_> {
         if program.batches_started > 1 && !self.seats.is_empty() {
-            program.passes.push(Pass::Zero(self.seats.clone()));
+            program.passes.push(Pass::Fill(self.seats.clone(), 0));
         }
         let crossings = program.list(ListKind::Crossings);
         let seats = Seats {

@@ -7,10 +7,10 @@ use ash::vk;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{ArgumentBytes, Push};
-use super::constants::WORKGROUP_SIZE;
+use super::kernel_path::KernelPath;
 use super::kernels::Shader;
 use super::rows::WORD_BYTES;
-use super::tables::{SHADER_STAGES, reads_texels, set_layout};
+use super::tables::{SHADER_STAGES, set_layout};
 use crate::error::Result;
 use crate::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
 
@@ -79,14 +79,16 @@ impl Pipelines {
         let gpu = self.layout.gpu();
         // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
         let module = unsafe { shader_module(gpu, name, code) }?;
-        // The workgroup's size is a constant of its own.
+        let path = KernelPath::of(gpu);
+        // In the order of their ids. The workgroup's size is a constant of its own.
         let constants = [
-            reads_texels(gpu).into(),
-            sharers(gpu),
-            sharers(gpu),
+            path.reads_texels.into(),
+            path.sharers,
+            path.sharers,
             variant,
+            path.reverses_lists.into(),
         ];
-        let entries = [0, 1, 2, 3].map(|id| {
+        let entries = [0, 1, 2, 3, 4].map(|id| {
             vk::SpecializationMapEntry::default()
                 .constant_id(id)
                 .offset(id * WORD_BYTES as u32)
@@ -106,12 +108,6 @@ impl Pipelines {
         // SAFETY: the handle is new, and has no other owner.
         unsafe { gpu.own(name, created) }
     }
-}
-
-/// How many invocations share the skinning of a cluster. A software driver has no idle lanes to fill.
-fn sharers(gpu: &Gpu) -> u32 {
-    let most = if gpu.is_software { 1 } else { 4 };
-    (gpu.limits.max_compute_work_group_invocations / WORKGROUP_SIZE).clamp(1, most)
 }
 
 /// What Vulkan's calls that create pipelines give.

@@ -17,6 +17,9 @@ pub(crate) struct Slot {
     pub upload: Buffer,
     pub readback: Buffer,
     pub timestamps: Timestamps,
+    /// The pools that have been replaced, each with the frame until whose end it is kept. MoltenVK
+    /// may still touch a pool after the frame that used it has been signalled.
+    retired: Vec<(Timestamps, u64)>,
     /// All zeros until the frame's last command fills it with ones.
     seal: Buffer,
     index: usize,
@@ -46,6 +49,7 @@ impl Slot {
             upload: upload_buffer(gpu, index, 0)?,
             readback: readback_buffer(gpu, index, 0)?,
             timestamps: Timestamps::new(gpu, index, 0)?,
+            retired: Vec::new(),
             seal: Buffer::new(
                 gpu,
                 &format!("slot {index}: seal"),
@@ -57,8 +61,14 @@ impl Slot {
         })
     }
 
-    /// Replaces whatever is too small. The slot is not in flight, so nothing uses the old ones.
-    pub(crate) fn reserve(&mut self, gpu: &Arc<Gpu>, size: &SlotSize) -> Result<()> {
+    /// Replaces whatever is too small. The slot is not in flight, so no command uses the old ones.
+    /// `next_turn` is the frame that comes one turn of the ring after this one.
+    pub(crate) fn reserve(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        size: &SlotSize,
+        next_turn: u64,
+    ) -> Result<()> {
         if (self.upload.size as usize) < size.upload_bytes {
             self.upload = upload_buffer(gpu, self.index, size.upload_bytes)?;
         }
@@ -66,9 +76,16 @@ impl Slot {
             self.readback = readback_buffer(gpu, self.index, size.readback_bytes)?;
         }
         if self.timestamps.count < size.timestamps {
-            self.timestamps = Timestamps::new(gpu, self.index, size.timestamps)?;
+            let larger = Timestamps::new(gpu, self.index, size.timestamps)?;
+            let replaced = std::mem::replace(&mut self.timestamps, larger);
+            self.retired.push((replaced, next_turn));
         }
         Ok(())
+    }
+
+    /// Destroys the pools that were kept until this frame, which has run.
+    pub(crate) fn release_retired(&mut self, frame: u64) {
+        self.retired.retain(|&(_, kept_until)| kept_until > frame);
     }
 
     /// Records the frame's last command, which proves that those before it have run.

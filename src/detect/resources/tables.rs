@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::kernel_path::{KernelPath, MOST_TABLE_BYTES};
 use super::rows::ROW_BYTES;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, MemoryLocation, Owned, failed};
@@ -29,20 +30,11 @@ const TABLES: usize = 7;
 const STORAGE_BUFFERS: usize = TABLES + 1;
 /// This many of the first tables are bound again as texel buffers.
 const TEXEL_TABLES: usize = 4;
-/// Rows and words are indexed by 32-bit numbers, which some drivers turn into signed byte offsets.
-const MOST_BYTES: usize = 1 << 31;
-
-/// Whether shaders read through the texel buffers: they are faster on a software driver, and reach
-/// past a small storage range. A device need allow only 65,536 texels in one.
-pub(crate) fn reads_texels(gpu: &Gpu) -> bool {
-    let gains = gpu.is_software || (gpu.limits.max_storage_buffer_range as usize) < MOST_BYTES / 2;
-    gains && gpu.limits.max_texel_buffer_elements as usize >= MOST_BYTES / ROW_BYTES
-}
 
 fn buffer_limit(gpu: &Gpu) -> (usize, &'static str) {
     let (bytes, name) = gpu
         .most_buffer_bytes
-        .min((MOST_BYTES as u64 - 1, "the size of one buffer"));
+        .min((MOST_TABLE_BYTES as u64 - 1, "the size of one buffer"));
     (bytes as usize / ROW_BYTES * ROW_BYTES, name)
 }
 
@@ -78,7 +70,8 @@ impl TableKind {
     /// The most bytes that it can have on a device, and the name of that limit.
     fn limit(self, gpu: &Gpu) -> (usize, &'static str) {
         // Shaders only read the models, and what the CPU wrote after the lists.
-        let reaches_past_range = matches!(self, Self::Geometry | Self::Frame) && reads_texels(gpu);
+        let reaches_past_range =
+            matches!(self, Self::Geometry | Self::Frame) && KernelPath::of(gpu).reads_texels;
         if reaches_past_range {
             buffer_limit(gpu)
         } else {

@@ -1,0 +1,168 @@
+//! The environment's switches really change how the kernels run, and the desktop path keeps to its tables.
+//!
+//! A process has one environment, so each test here runs an ignored one in a process of its own.
+
+use std::env;
+use std::process::Command;
+
+use ash::vk;
+use glam::Mat4;
+use occlide::unstable::{ListKind, diagnostics};
+use occlide::{Actors, MeshInput, ModelBuilder, Verdict};
+
+use crate::driver::DRIVER;
+use crate::host::{Host, validated, world};
+use crate::scene::{CORNERS, Couple, INDICES};
+
+const DESKTOP_PATH: &str = "OCCLIDE_DESKTOP_PATH";
+const REVERSED_LISTS: &str = "OCCLIDE_REVERSED_LISTS";
+
+/// What an ignored test prints after `found: `, with these variables and no other switch.
+fn found_by(test: &str, variables: &[(&str, &str)]) -> String {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([
+        "--ignored",
+        "--nocapture",
+        "--exact",
+        &format!("switches::{test}"),
+    ]);
+    command.env_remove(DESKTOP_PATH).env_remove(REVERSED_LISTS);
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let text = String::from_utf8(output.stdout).unwrap();
+    let found = text.lines().find_map(|line| line.split_once("found: "));
+    found.expect("the test did not run").1.into()
+}
+
+#[test]
+#[ignore = "another test runs it"]
+fn print_what_a_software_driver_is_told() {
+    validated(|| {
+        DRIVER.with_borrow_mut(|driver| {
+            driver.disguise = Some(|device| {
+                device.device_type = vk::PhysicalDeviceType::CPU;
+                device.limits.max_texel_buffer_elements = 1 << 27;
+                device.limits.max_compute_work_group_invocations = 256;
+            })
+        });
+        let mut world = world();
+        let couple = Couple::spawn(&mut world);
+        couple.check(&world.test().unwrap(), true);
+        let told = DRIVER.with_borrow(|driver| driver.specialisations.clone());
+        assert!(told.iter().all(|one| one[..2] == told[0][..2]));
+        println!("found: texels {}, sharers {}", told[0][0], told[0][1]);
+    });
+}
+
+#[test]
+fn the_desktop_path_has_no_texel_reads_and_shares_each_cluster() {
+    let told = |variables| found_by("print_what_a_software_driver_is_told", variables);
+    assert_eq!(told(&[]), "texels 1, sharers 1");
+    assert_eq!(told(&[(DESKTOP_PATH, "1")]), "texels 0, sharers 4");
+}
+
+/// The order shows nowhere else than in who gets the room of a list that is too short.
+#[test]
+#[ignore = "another test runs it"]
+fn print_the_pairs_that_fit_a_short_list() {
+    validated(|| {
+        let (mut host, mut actors) = (Host::new(), Actors::new());
+        Couple::in_a_row(&mut actors, 30);
+        diagnostics(&mut host.settings).first_capacity = Some((ListKind::Parents, 4));
+        let report = host.test(&mut actors, &[]);
+        let pairs = report.pairs().iter().enumerate();
+        let tested = pairs.filter(|(_, pair)| pair.verdict != Verdict::Untested);
+        println!(
+            "found: {:?}",
+            Vec::from_iter(tested.map(|(index, _)| index))
+        );
+    });
+}
+
+#[test]
+fn reversed_lists_serve_other_pairs_first() {
+    let served = |variables| found_by("print_the_pairs_that_fit_a_short_list", variables);
+    assert_ne!(served(&[]), served(&[(REVERSED_LISTS, "1")]));
+}
+
+/// Each answer of a huddle of knights, to the last bit.
+#[cfg(feature = "gltf")]
+#[test]
+#[ignore = "another test runs it"]
+fn print_every_kind_of_answer() {
+    let mut world = world();
+    diagnostics(world.settings_mut()).self_test = true;
+    let knight = world.add_model(&occlide::Model::load("assets/knight.glb").unwrap());
+    let measures = occlide::Measures::default()
+        .with_depth(true)
+        .with_margin(0.5);
+    for place in (0..6).map(f64::from) {
+        let actor = world.spawn(knight).unwrap();
+        let position = [0.12 * place * place, 0.0, 0.1 * place];
+        world.set_position(actor, position).unwrap();
+        world.set_measures(actor, measures).unwrap();
+        world.play(actor, "Attack", 0.15 * place).unwrap();
+        world.start_motion(actor).unwrap();
+        world.play(actor, "Attack", 0.15 * place + 0.1).unwrap();
+    }
+    let report = world.test().unwrap();
+    let pairs = report.pairs();
+    assert!(pairs.iter().any(|pair| pair.impact.is_some()));
+    assert!(pairs.iter().any(|pair| pair.near.is_some()));
+    assert!(pairs.iter().any(|pair| pair.penetration.is_some()));
+    println!("found: {pairs:?}");
+}
+
+/// `occlide selftest` relies on it, when it takes any difference between two runs for a race.
+#[cfg(feature = "gltf")]
+#[test]
+fn neither_the_path_nor_the_order_changes_an_answer() {
+    let answers = |variables| found_by("print_every_kind_of_answer", variables);
+    let plain = answers(&[]);
+    let switched = answers(&[(DESKTOP_PATH, "1"), (REVERSED_LISTS, "1")]);
+    for (plain, switched) in plain.split("Pair {").zip(switched.split("Pair {")) {
+        assert_eq!(plain, switched);
+    }
+    assert_eq!(plain.len(), switched.len());
+}
+
+/// Such an actor has one matrix. That of its last joint would lie far past the end of the table.
+#[test]
+#[ignore = "another test runs it"]
+fn print_the_verdict_of_many_joints_that_the_cpu_skins() {
+    const JOINTS: u16 = 30_000;
+    let mut builder = ModelBuilder::new("many joints");
+    for _ in 0..JOINTS {
+        builder.add_node("", Mat4::IDENTITY.to_cols_array());
+    }
+    let nodes = [[JOINTS - 1; 4]; CORNERS.len()];
+    let weights = [[1.0, 0.0, 0.0, 0.0]; CORNERS.len()];
+    let mesh = MeshInput::new(&CORNERS, &INDICES).weights(&nodes, &weights);
+    builder.add_mesh(0, &mesh).unwrap();
+    validated(|| {
+        let mut world = world();
+        let couple = Couple::of(&mut world, &builder.build().unwrap());
+        for actor in [couple.still, couple.mover] {
+            world.set_vertices(actor, &CORNERS).unwrap();
+        }
+        let report = world.test().unwrap();
+        println!("found: {:?}", report.verdict(couple.still, couple.mover));
+    });
+}
+
+/// A software driver gives zeros past a buffer's end, where a GPU may fault. GPU-assisted validation tells.
+#[test]
+fn skinning_reads_no_matrix_that_an_actor_lacks() {
+    let variables = [
+        (DESKTOP_PATH, "1"),
+        (
+            "VK_LAYER_ENABLES",
+            "VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT",
+        ),
+    ];
+    let verdict = found_by(
+        "print_the_verdict_of_many_joints_that_the_cpu_skins",
+        &variables,
+    );
+    assert_eq!(verdict, "Colliding");
+}
