@@ -28,7 +28,16 @@ fn checks_and_times_every_method_with_no_display() {
     assert!(found["device"].is_string() && found["driver"].is_string());
     assert!(found["limits"]["maxStorageBufferRange"].as_u64().unwrap() >= 1 << 27);
 
-    let all = BTreeSet::from(["basic", "exact", "exact, yes or no", "fitted"]);
+    let all = BTreeSet::from([
+        "basic",
+        "exact",
+        "exact, depth",
+        "exact, distance",
+        "exact, self-collision",
+        "exact, sweep",
+        "exact, yes or no",
+        "fitted",
+    ]);
     assert_eq!(methods(&found["checks"]), all);
     assert_eq!(methods(&found["timings"]), all);
     for timing in items(&found["timings"]) {
@@ -68,9 +77,42 @@ fn wrong_without(kernels: &str) -> Vec<String> {
 fn a_broken_kernel_fails_the_methods_that_use_it() {
     assert_eq!(
         wrong_without("triangle against triangle"),
-        ["exact", "exact, yes or no"]
+        [
+            "exact",
+            "exact, depth",
+            "exact, self-collision",
+            "exact, yes or no"
+        ]
     );
     assert_eq!(wrong_without("judge the queries"), ["basic", "fitted"]);
+}
+
+#[test]
+fn a_broken_measure_fails_by_its_own_name() {
+    for (kernel, method) in [
+        ("advance triangles", "exact, sweep"),
+        ("measure between triangles", "exact, distance"),
+        ("sound the patches", "exact, depth"),
+    ] {
+        assert_eq!(wrong_without(kernel), [method]);
+    }
+}
+
+#[test]
+fn the_switches_show_in_the_text() {
+    let sandbox = Sandbox::new();
+    // A wrong answer spares it the timing.
+    let mut command = sandbox.command("selftest --skip-kernel 'winding numbers'");
+    command.envs([
+        ("OCCLIDE_DESKTOP_PATH", "1"),
+        ("OCCLIDE_REVERSED_LISTS", "1"),
+    ]);
+    let text = Ran::of(&mut command).exits(1).stdout;
+    assert!(text.contains("Kernels: storage buffer reads, "), "{text}");
+    assert!(
+        text.contains(" invocations for each cluster, reversed lists"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn cases() -> [(&'static str, Truth, [Body; 2]); 14] {
 }
 
 pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
-    for way in Way::ALL {
+    for way in Way::OF_VERDICTS {
         for (name, truth, bodies) in cases() {
             let verdict = match (truth, way) {
                 (Truth::Entangled, Way::Basic) => continue,

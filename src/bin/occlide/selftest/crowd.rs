@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, Quat};
-use occlide::{ActorId, Report, Verdict, World};
+use occlide::{ActorId, Pair, Report, Verdict, World};
 
 use super::findings::{Findings, Timing, expect};
 use super::stage::{Shape, Stage, Way};
@@ -14,12 +14,14 @@ use super::stage::{Shape, Stage, Way};
 const UNCLEAR: f64 = 0.04;
 const FRAMES: u32 = 6;
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
+const SWEEP_SECONDS: f64 = 0.1;
 
-/// Actors along a side of each square crowd. A software driver is slow to draw the depth methods.
+/// Actors along a side of each square crowd. A software driver is slow at all but the verdicts of `exact`.
 fn side(way: Way) -> u32 {
     match way {
         Way::Exact | Way::YesOrNo => 16,
-        Way::Fitted => 5,
+        Way::Fitted | Way::Sweep | Way::Distance => 5,
+        Way::Depth | Way::SelfCollision => 3,
         Way::Basic => 2,
     }
 }
@@ -37,7 +39,7 @@ fn places(way: Way, spacing: f64) -> impl Iterator<Item = (DVec3, Quat)> {
 
 /// Two balls collide if their centres are less than a unit apart.
 pub fn check_balls(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
-    for way in Way::ALL {
+    for way in Way::OF_VERDICTS {
         let places: Vec<_> = places(way, 0.9).collect();
         let balls = places
             .iter()
@@ -76,17 +78,19 @@ pub fn race_and_time(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
         world.settings_mut().timestamps = true;
 
         // The first run grows the lists, so that no frame of the others is left untested.
-        one_at_a_time(world, &actors)?;
+        one_at_a_time(world, way, &actors)?;
         let start = Instant::now();
-        let alone = one_at_a_time(world, &actors)?;
+        let alone = one_at_a_time(world, way, &actors)?;
         let timing = Timing::new(way, actors.len(), start.elapsed(), &alone);
-        let overlapped = with_a_full_ring(world, &actors)?;
+        let overlapped = with_a_full_ring(world, way, &actors)?;
 
         let differs = |(one, other): &(&Report, &Report)| one.pairs() != other.pairs();
         let differing = alone.iter().zip(&overlapped).filter(differs).count();
-        let is_answered = |report: &Report| report.is_complete() && report.collisions().count() > 0;
+        let is_answered = |report: &Report| {
+            report.is_complete() && report.pairs().iter().any(|pair| has_answer(way, pair))
+        };
         let outcome = expect(
-            "whether each frame is complete and has collisions",
+            "whether each frame is complete and has answers",
             alone.iter().all(is_answered),
             true,
         )
@@ -97,25 +101,41 @@ pub fn race_and_time(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
     Ok(())
 }
 
-fn pose(world: &mut World, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
+/// Whether a pair has what this way is meant to find.
+fn has_answer(way: Way, pair: &Pair) -> bool {
+    match way {
+        Way::Sweep => pair.impact.is_some(),
+        Way::Distance => pair.near.is_some(),
+        Way::Depth => pair.penetration.is_some(),
+        Way::SelfCollision => pair.a == pair.b && !pair.contacts.is_empty(),
+        _ => pair.verdict == Verdict::Colliding,
+    }
+}
+
+fn pose(world: &mut World, way: Way, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
     (0..).zip(actors).try_for_each(|(index, &actor)| {
-        let own_time = f64::from(index) * 0.37;
-        world.play_looped(actor, "Walk", own_time + f64::from(frame) * FRAME_SECONDS)
+        let time = f64::from(index) * 0.37 + f64::from(frame) * FRAME_SECONDS;
+        if way == Way::Sweep {
+            world.play_looped(actor, "Walk", time)?;
+            world.start_motion(actor)?;
+            return world.play_looped(actor, "Walk", time + SWEEP_SECONDS);
+        }
+        world.play_looped(actor, "Walk", time)
     })
 }
 
-fn one_at_a_time(world: &mut World, actors: &[ActorId]) -> occlide::Result<Vec<Report>> {
-    let test = |frame| pose(world, actors, frame).and_then(|()| world.test());
+fn one_at_a_time(world: &mut World, way: Way, actors: &[ActorId]) -> occlide::Result<Vec<Report>> {
+    let test = |frame| pose(world, way, actors, frame).and_then(|()| world.test());
     (0..FRAMES).map(test).collect()
 }
 
-fn with_a_full_ring(world: &mut World, actors: &[ActorId]) -> Result<Vec<Report>> {
+fn with_a_full_ring(world: &mut World, way: Way, actors: &[ActorId]) -> Result<Vec<Report>> {
     let mut submitted = Vec::new();
     let mut reports = Vec::new();
     while reports.len() < FRAMES as usize {
         let next = submitted.len() as u32;
         if next < FRAMES {
-            pose(world, actors, next)?;
+            pose(world, way, actors, next)?;
             if let Some(frame) = world.submit()? {
                 submitted.push(frame);
                 continue;

@@ -6,10 +6,11 @@ use std::env::consts::{ARCH, OS};
 use anyhow::Result;
 use ash::vk;
 use occlide::World;
+use occlide::unstable::KernelPath;
 use occlide::unstable::gpu::Gpu;
 use serde::Serialize;
 
-use crate::terminal;
+use crate::terminal::{self, count};
 
 #[derive(Serialize)]
 pub struct Device {
@@ -17,6 +18,7 @@ pub struct Device {
     driver: String,
     vulkan: String,
     system: String,
+    kernels: String,
     /// By their names in the Vulkan specification.
     limits: BTreeMap<&'static str, u64>,
 }
@@ -55,6 +57,7 @@ impl Device {
             driver: driver.map(|text| text.to_string_lossy()).join(" "),
             vulkan: version.map(|part| part(api_version).to_string()).join("."),
             system: format!("{OS} {ARCH}, {threads} CPU threads"),
+            kernels: describe(KernelPath::of(&gpu)),
             limits: BTreeMap::from([
                 (
                     "maxComputeSharedMemorySize",
@@ -96,8 +99,24 @@ impl Device {
         terminal::print(format!("Device: {}", self.device))?;
         terminal::print(format!("Driver: {}, Vulkan {}", self.driver, self.vulkan))?;
         terminal::print(format!("System: {}", self.system))?;
+        terminal::print(format!("Kernels: {}", self.kernels))?;
         terminal::print("")?;
         let rows = (self.limits.iter()).map(|(name, value)| [name.to_string(), value.to_string()]);
         terminal::print_table(["Limit", ">Value"], rows)
     }
+}
+
+fn describe(path: KernelPath) -> String {
+    let buffers = if path.reads_texels {
+        "texel"
+    } else {
+        "storage"
+    };
+    let sharers = count(path.sharers as usize, "invocation", "invocations");
+    let order = if path.reverses_lists {
+        ", reversed lists"
+    } else {
+        ""
+    };
+    format!("{buffers} buffer reads, {sharers} for each cluster{order}")
 }

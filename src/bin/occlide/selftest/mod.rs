@@ -4,7 +4,9 @@ mod cases;
 mod crowd;
 mod device;
 mod findings;
+mod measures;
 mod probes;
+mod self_collision;
 mod shapes;
 mod stage;
 
@@ -39,6 +41,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut findings = Findings::new(Device::of(&stage.world)?);
     cases::check(&mut stage, &mut findings)?;
     probes::check(&mut stage, &mut findings)?;
+    measures::check_sweeps(&mut stage, &mut findings)?;
+    measures::check_distances(&mut stage, &mut findings)?;
+    measures::check_depths(&mut stage, &mut findings)?;
+    self_collision::check(&mut stage, &mut findings)?;
     crowd::check_balls(&mut stage, &mut findings)?;
     // The speed of wrong answers means nothing.
     if findings.passed {

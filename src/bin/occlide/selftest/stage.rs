@@ -2,10 +2,15 @@
 
 use anyhow::Result;
 use glam::Quat;
-use occlide::{ActorId, Method, ModelId, Transform, World};
+use occlide::{ActorId, Measures, Method, ModelId, Transform, World};
 
 use super::shapes;
 use crate::builtin;
+
+/// Of sweeps and depths.
+pub const PRECISION: f32 = 0.001;
+/// Of distances.
+pub const MARGIN: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
@@ -15,10 +20,28 @@ pub enum Way {
     YesOrNo,
     Fitted,
     Basic,
+    /// `exact`, with motions.
+    Sweep,
+    /// `exact`, with a [`MARGIN`].
+    Distance,
+    Depth,
+    /// `exact`, with each actor against itself too.
+    SelfCollision,
 }
 
 impl Way {
-    pub const ALL: [Self; 4] = [Self::Exact, Self::YesOrNo, Self::Fitted, Self::Basic];
+    pub const ALL: [Self; 8] = [
+        Self::Exact,
+        Self::YesOrNo,
+        Self::Fitted,
+        Self::Basic,
+        Self::Sweep,
+        Self::Distance,
+        Self::Depth,
+        Self::SelfCollision,
+    ];
+    /// Those that ask only whether two actors collide.
+    pub const OF_VERDICTS: [Self; 4] = [Self::Exact, Self::YesOrNo, Self::Fitted, Self::Basic];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -26,6 +49,10 @@ impl Way {
             Self::YesOrNo => "exact, yes or no",
             Self::Fitted => "fitted",
             Self::Basic => "basic",
+            Self::Sweep => "exact, sweep",
+            Self::Distance => "exact, distance",
+            Self::Depth => "exact, depth",
+            Self::SelfCollision => "exact, self-collision",
         }
     }
 }
@@ -42,6 +69,10 @@ pub enum Shape {
     BentArm,
     /// The same, with a forearm that reaches (1, 1.5, 0).
     LongArm,
+    /// The same, in a motion from straight to bent.
+    SwingingArm,
+    /// [`shapes::tail`], which the caller poses.
+    Tail,
     Knight,
     Dragon,
 }
@@ -84,6 +115,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(mut world: World) -> Result<Self> {
+        world.settings_mut().precision = PRECISION;
         let arm = shapes::arm()?;
         let models = [
             builtin::model("ball")?,
@@ -91,7 +123,9 @@ impl Stage {
             builtin::model("ring")?,
             shapes::holed_cube()?,
             arm.clone(),
+            arm.clone(),
             arm,
+            shapes::tail()?,
             builtin::model("knight")?,
             builtin::model("dragon")?,
         ];
@@ -107,11 +141,15 @@ impl Stage {
         let world = &mut self.world;
         let settings = world.settings_mut();
         settings.method = match way {
-            Way::Exact | Way::YesOrNo => Method::Exact,
             Way::Fitted => Method::Fitted,
             Way::Basic => Method::Basic,
+            _ => Method::Exact,
         };
-        (settings.contacts, settings.containment) = (way == Way::Exact, way == Way::Exact);
+        (settings.contacts, settings.containment) = (way != Way::YesOrNo, way != Way::YesOrNo);
+        occlide::unstable::diagnostics(settings).self_test = way == Way::SelfCollision;
+        let measures = Measures::default()
+            .with_margin(if way == Way::Distance { MARGIN } else { 0.0 })
+            .with_depth(way == Way::Depth);
         self.actors
             .drain(..)
             .try_for_each(|actor| world.despawn(actor))?;
@@ -119,7 +157,11 @@ impl Stage {
             let actor = world.spawn(self.models[shape as usize])?;
             self.actors.push(actor);
             world.set_transform(actor, transform)?;
-            if matches!(shape, Shape::BentArm | Shape::LongArm) {
+            world.set_measures(actor, measures)?;
+            if matches!(shape, Shape::SwingingArm) {
+                world.start_motion(actor)?;
+            }
+            if matches!(shape, Shape::BentArm | Shape::LongArm | Shape::SwingingArm) {
                 world.set_joints(actor, &shapes::bent_arm())?;
             }
             if matches!(shape, Shape::LongArm) {

@@ -1,0 +1,163 @@
+//! First touches, distances and depths that follow from geometry.
+
+use std::f32::consts::FRAC_PI_4;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
+
+use anyhow::Result;
+use glam::{Quat, Vec3};
+use occlide::{Pair, Verdict};
+
+use super::findings::{Findings, expect};
+use super::stage::Shape::{Ball, BentArm, Cube, Ring, SwingingArm};
+use super::stage::{MARGIN, PRECISION, Stage, Way};
+
+const ORIGIN: [f64; 3] = [0.0; 3];
+/// Each of these motions is about a unit long or more, and may stop three times the precision short.
+const FRACTION_TOLERANCE: f64 = 5.0 * PRECISION as f64;
+const DISTANCE_TOLERANCE: f64 = 1e-4;
+/// As a share of the depth.
+const DEPTH_TOLERANCE: f64 = 0.05;
+/// The balls have facets.
+const DIRECTION_TOLERANCE: f32 = 0.1;
+
+/// In each case the second body moves to a position. A touch has its fraction, its normal and the first body's bone.
+pub fn check_sweeps(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    // The forearm turns about (1, 0, 0). Its face meets the ball when its axis is 0.2 from the centre.
+    let on_diagonal = [1.0 + 0.7 * FRAC_1_SQRT_2, 0.7 * FRAC_1_SQRT_2, 0.0];
+    let turn = FRAC_PI_2 / 2.0 - (0.2_f64 / 0.7).asin();
+    let behind_forearm = Quat::from_rotation_z(turn as f32) * Vec3::NEG_Y;
+    for (name, bodies, end, touch) in [
+        (
+            "a cube swept right through another",
+            [Cube.at(ORIGIN), Cube.at([-2.0, 0.1, 0.2]).scaled(0.2)],
+            [2.0, 0.1, 0.2],
+            Some((1.4 / 4.0, Vec3::X, "cube")),
+        ),
+        (
+            "a ball swept through a ring",
+            [Ring.at(ORIGIN), Ball.at([0.0, 2.0, 0.0]).scaled(0.7)],
+            [0.0, -2.0, 0.0],
+            None,
+        ),
+        (
+            "an arm that swings through a ball",
+            [SwingingArm.at(ORIGIN), Ball.at(on_diagonal).scaled(0.2)],
+            on_diagonal,
+            Some((turn / FRAC_PI_2, behind_forearm, "forearm")),
+        ),
+    ] {
+        let mover = stage.set(Way::Sweep, &bodies)?[1];
+        stage.world.start_motion(mover)?;
+        stage.world.set_position(mover, end)?;
+        let outcome = judge_only_pair(stage, |pair| {
+            let Some((fraction, normal, bone)) = touch else {
+                return expect("the verdict", pair.verdict, Verdict::Separate);
+            };
+            let impact = pair.impact.as_ref().ok_or("it has no first touch")?;
+            expect_near(
+                "the fraction",
+                impact.fraction,
+                fraction,
+                FRACTION_TOLERANCE,
+            )?;
+            expect_direction("the normal", impact.normal, normal)?;
+            expect("the bone", impact.bone_a.name(), bone)
+        })?;
+        findings.add_check(Way::Sweep, name, outcome);
+    }
+    Ok(())
+}
+
+/// A pair within the margin has its distance and the first body's bone.
+pub fn check_distances(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    let on_edge = Cube
+        .at([1.5, 0.1, 0.2])
+        .turned(Quat::from_rotation_z(FRAC_PI_4));
+    let past_margin = f64::from(1.0 + 1.1 * MARGIN) * FRAC_1_SQRT_2;
+    for (name, bodies, nearest) in [
+        (
+            "an edge near a face",
+            [Cube.at(ORIGIN), on_edge],
+            Some((1.0 - FRAC_1_SQRT_2, "cube")),
+        ),
+        (
+            "a cube near a bent arm",
+            [BentArm.at(ORIGIN), Cube.at([0.3, 0.9, 0.0])],
+            Some((0.1, "forearm")),
+        ),
+        (
+            "balls just past the margin",
+            [Ball.at(ORIGIN), Ball.at([past_margin, past_margin, 0.0])],
+            None,
+        ),
+    ] {
+        stage.set(Way::Distance, &bodies)?;
+        let outcome = judge_only_pair(stage, |pair| {
+            expect("the verdict", pair.verdict, Verdict::Separate)?;
+            let Some((distance, bone)) = nearest else {
+                return expect("whether they are near", pair.near.is_some(), false);
+            };
+            let near = pair.near.as_ref().ok_or("it has no distance")?;
+            expect_near("the distance", near.distance, distance, DISTANCE_TOLERANCE)?;
+            expect("the bone", near.bone_a.name(), bone)
+        })?;
+        findings.add_check(Way::Distance, name, outcome);
+    }
+    Ok(())
+}
+
+pub fn check_depths(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    for (name, bodies, depth, push) in [
+        (
+            "a cube sunk into a face",
+            [Cube.at(ORIGIN), Cube.at([0.1, 0.55, 0.0]).scaled(0.4)],
+            0.15,
+            Vec3::Y,
+        ),
+        (
+            "balls sunk into each other",
+            [Ball.at(ORIGIN), Ball.at([0.0, 0.0, -0.7])],
+            0.3,
+            Vec3::NEG_Z,
+        ),
+        (
+            "a bent arm sunk into a cube",
+            [BentArm.at(ORIGIN), Cube.at([1.0, 1.3, 0.0])],
+            0.2,
+            Vec3::Y,
+        ),
+    ] {
+        stage.set(Way::Depth, &bodies)?;
+        let outcome = judge_only_pair(stage, |pair| {
+            let found = pair.penetration.as_ref().ok_or("it has no depth")?;
+            expect_near("the depth", found.depth, depth, DEPTH_TOLERANCE * depth)?;
+            expect_direction("the push", found.push, push)
+        })?;
+        findings.add_check(Way::Depth, name, outcome);
+    }
+    Ok(())
+}
+
+/// Tests the two bodies on the stage, whose boxes are near enough to make them a pair.
+fn judge_only_pair(
+    stage: &mut Stage,
+    judge: impl FnOnce(&Pair) -> Result<(), String>,
+) -> Result<Result<(), String>> {
+    let report = stage.world.test()?;
+    let pair = report.pairs().first();
+    Ok(pair.map_or_else(|| Err("they were not tested".into()), judge))
+}
+
+fn expect_near(what: &str, found: f64, wanted: f64, tolerance: f64) -> Result<(), String> {
+    let fault = || format!("{what} is {found}, not {wanted}");
+    ((found - wanted).abs() <= tolerance)
+        .then_some(())
+        .ok_or_else(fault)
+}
+
+fn expect_direction(what: &str, found: [f32; 3], wanted: Vec3) -> Result<(), String> {
+    let fault = || format!("{what} is {found:?}, not {wanted}");
+    (wanted.abs_diff_eq(found.into(), DIRECTION_TOLERANCE))
+        .then_some(())
+        .ok_or_else(fault)
+}

@@ -1,0 +1,52 @@
+//! A tail against itself.
+//!
+//! Triangles that share a corner do not count, and they are known by that corner's position. So if
+//! a driver skins one vertex to two points in two clusters, a tail that is only bent touches itself.
+
+use std::f32::consts::TAU;
+
+use anyhow::Result;
+use occlide::{Contact, Pair, Verdict};
+
+use super::findings::{Findings, expect};
+use super::shapes::{TAIL_JOINTS, curled_tail};
+use super::stage::{Shape, Stage, Way};
+
+pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+    for (name, angle, swelling) in [
+        ("a bent tail", 2.0, 0.0),
+        ("a bent tail with a morph", 2.7, 0.7),
+        ("a tail through its own root", TAU + 0.6, 0.7),
+    ] {
+        let tail = stage.set(Way::SelfCollision, &[Shape::Tail.at([0.0; 3])])?[0];
+        stage.world.set_joints(tail, &curled_tail(angle))?;
+        stage.world.set_morph_weights(tail, 0, &[swelling])?;
+        let report = stage.world.test()?;
+        let outcome = judge(report.pair(tail, tail), angle > TAU);
+        findings.add_check(Way::SelfCollision, name, outcome);
+    }
+    Ok(())
+}
+
+fn judge(pair: Option<&Pair>, is_closed: bool) -> Result<(), String> {
+    let pair = pair.ok_or("it was not tested")?;
+    let verdict = if is_closed {
+        Verdict::Colliding
+    } else {
+        Verdict::Separate
+    };
+    expect("the verdict", pair.verdict, verdict)?;
+    expect(
+        "whether it has contacts",
+        !pair.contacts.is_empty(),
+        is_closed,
+    )?;
+    let joins_the_ends = |contact: &Contact| {
+        contact.bone_a.node().abs_diff(contact.bone_b.node()) > usize::from(TAIL_JOINTS / 2)
+    };
+    expect(
+        "whether only its ends touch",
+        pair.contacts.iter().all(joins_the_ends),
+        true,
+    )
+}
