@@ -7,11 +7,12 @@ use std::process::Command;
 
 use ash::vk;
 use glam::Mat4;
-use occlide::unstable::{ListKind, diagnostics};
+use occlide::unstable::gpu::Gpu;
+use occlide::unstable::{ListKind, compile_kernel, diagnostics, validation_messages};
 use occlide::{Actors, MeshInput, ModelBuilder, Verdict};
 
 use crate::driver::DRIVER;
-use crate::host::{Host, validated, world};
+use crate::host::{Host, context, validated, world};
 use crate::scene::{CORNERS, Couple, INDICES};
 
 const DESKTOP_PATH: &str = "OCCLIDE_DESKTOP_PATH";
@@ -45,12 +46,11 @@ fn print_what_a_software_driver_is_told() {
                 device.limits.max_compute_work_group_invocations = 256;
             })
         });
-        let mut world = world();
-        let couple = Couple::spawn(&mut world);
-        couple.check(&world.test().unwrap(), true);
-        let told = DRIVER.with_borrow(|driver| driver.specialisations.clone());
-        assert!(told.iter().all(|one| one[..2] == told[0][..2]));
-        println!("found: texels {}, sharers {}", told[0][0], told[0][1]);
+        // No frame runs, as the device may not have the limits of its disguise.
+        let gpu = Gpu::of(&context()).unwrap();
+        compile_kernel(&gpu, "skin the clusters that may touch").unwrap();
+        let told = DRIVER.with_borrow(|driver| driver.specialisations[0].clone());
+        println!("found: texels {}, sharers {}", told[0], told[1]);
     });
 }
 
@@ -139,15 +139,17 @@ fn print_the_verdict_of_many_joints_that_the_cpu_skins() {
     let weights = [[1.0, 0.0, 0.0, 0.0]; CORNERS.len()];
     let mesh = MeshInput::new(&CORNERS, &INDICES).weights(&nodes, &weights);
     builder.add_mesh(0, &mesh).unwrap();
-    validated(|| {
-        let mut world = world();
-        let couple = Couple::of(&mut world, &builder.build().unwrap());
-        for actor in [couple.still, couple.mover] {
-            world.set_vertices(actor, &CORNERS).unwrap();
-        }
-        let report = world.test().unwrap();
-        println!("found: {:?}", report.verdict(couple.still, couple.mover));
-    });
+    let mut world = world();
+    let couple = Couple::of(&mut world, &builder.build().unwrap());
+    for actor in [couple.still, couple.mover] {
+        world.set_vertices(actor, &CORNERS).unwrap();
+    }
+    let report = world.test().unwrap();
+    let mut messages = validation_messages();
+    // The layer warns where it cannot check device addresses, which no kernel uses.
+    messages.retain(|message| !message.contains("shaderInt64"));
+    assert_eq!(messages, [""; 0]);
+    println!("found: {:?}", report.verdict(couple.still, couple.mover));
 }
 
 /// A software driver gives zeros past a buffer's end, where a GPU may fault. GPU-assisted validation tells.
