@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod geometry;
+pub(crate) mod kernel_path;
 pub(crate) mod kernels;
 mod layout;
 pub(crate) mod lists;
@@ -11,6 +12,8 @@ pub(crate) mod pipelines;
 pub(crate) mod records;
 pub(crate) mod rows;
 pub(crate) mod slot;
+#[cfg(test)]
+mod spirv_tests;
 pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
