@@ -262,9 +262,10 @@ fn a_floor_finds_what_sinks_and_spares_what_stands() {
         .json();
     let events = ["left", "right"].map(|name| &clash_of(&both, name)["event"]);
     assert_eq!(events, [1, 1]);
-    sandbox
-        .run("scan cube.gltf --floor 0 --ignore box")
-        .exits(0);
+    let one = sandbox
+        .run("scan slider.gltf --floor 0 --to 0 --ignore left --json")
+        .json();
+    assert_eq!(items(&one["clashes"]).len(), 1, "{one}");
     sandbox.write_scenes(&[json!({"actors": [{"model": "cube.gltf", "position": [1e7, 1e7, 0]}]})]);
     let far = sandbox
         .run("scan scene.json --floor 10000000.1 --json")

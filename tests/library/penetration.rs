@@ -400,7 +400,7 @@ fn what_has_passed_behind_a_surface_is_buried_and_leaves_by_its_front() {
         (
             "a sharp ridge",
             &ridge,
-            cube.at([0.0, 0.2, 0.2]),
+            post.at([0.0, 0.2, 0.2]),
             0.3 / 10f64.sqrt(),
             DVec3::Z,
         ),

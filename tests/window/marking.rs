@@ -11,6 +11,8 @@ const BANNER: Area = [276..600, 48..72];
 const FIRST_RESULT: Area = [10..250, 198..216];
 /// Thin letters in the colour of a collision never quite reach it.
 const WARM_WORDS: Colour = |[red, _, blue]| red > 180 && red > blue + 90;
+/// Those in the colour of what is untested.
+const VIOLET_WORDS: Colour = |[red, green, blue]| blue > 170 && blue > green + 50 && red > green;
 
 /// How many pixels of the built-in knight's picture show a crossing, stripes and the glow.
 fn marks_on_knight(flags: &str) -> [usize; 3] {
@@ -91,16 +93,14 @@ fn the_banner_the_glow_and_the_list_agree_in_every_frame() {
 fn the_banner_gives_no_all_clear_for_an_actor_that_is_not_tested() {
     let desktop = Desktop::new();
     std::fs::write(desktop.path("two.json"), TWO_SOLIDS).unwrap();
-    let letters = |input: &str| {
+    let says_untested = |input: &str| {
         let words = format!("{input} --time 0 --frames 6 --screenshot a.png --validate");
         let mut command = desktop.command(OCCLIDE);
         command.env("WINIT_X11_SCALE_FACTOR", "1");
         assert!(command.args(words.split(' ')).status().unwrap().success());
-        Picture::open(&desktop.path("a.png"))
-            .find(|[_, green, _]| green > 150, BANNER)
-            .len()
+        let picture = Picture::open(&desktop.path("a.png"));
+        picture.find(VIOLET_WORDS, BANNER).len() > 50
     };
-    let all_clear = letters("two.json");
-    assert!(letters("builtin:knight --self").abs_diff(all_clear) < all_clear / 5);
-    assert!(letters("builtin:knight") > 3 * all_clear / 2);
+    let inputs = ["builtin:knight", "builtin:knight --self", "two.json"];
+    assert_eq!(inputs.map(says_untested), [true, false, false]);
 }

@@ -371,7 +371,7 @@ fn clip_spec(actor: &SceneActor, index: usize) -> ClipSpec {
 /// Returns its width.
 fn stand(actor: &mut SceneActor, left: DVec3) -> f64 {
     // A pose that is out of range is refused when it is staged.
-    let bounds = posed_bounds(actor).unwrap_or(Aabb::EMPTY);
+    let (origin, bounds) = posed_bounds(actor).unwrap_or((DVec3::ZERO, Aabb::EMPTY));
     let size = bounds.max - bounds.min;
     // What is flat or long would be huge at the common height.
     let scale = COMMON_HEIGHT / size.y.max(size.max_element() / 3.0);
@@ -381,12 +381,12 @@ fn stand(actor: &mut SceneActor, left: DVec3) -> f64 {
     }
     let anchor = Vec3::new(bounds.min.x, bounds.min.y, bounds.centre().z);
     actor.transform.scale = [scale; 3];
-    actor.transform.position = (left - anchor.as_dvec3() * f64::from(scale)).into();
+    actor.transform.position = (left - (origin + anchor.as_dvec3()) * f64::from(scale)).into();
     f64::from(size.x * scale)
 }
 
-/// The tight box of the triangles that are there at an actor's own time, relative to its position.
-fn posed_bounds(actor: &SceneActor) -> occlide::Result<Aabb> {
+/// The tight box of the triangles that are there at an actor's own time, and the way from its position to that box's origin.
+fn posed_bounds(actor: &SceneActor) -> occlide::Result<(DVec3, Aabb)> {
     let mut actors = Actors::new();
     let model = actors.add_model(&actor.model);
     let id = actors.spawn(model)?;
@@ -397,7 +397,7 @@ fn posed_bounds(actor: &SceneActor) -> occlide::Result<Aabb> {
     let corners = triangles
         .into_iter()
         .flat_map(|triangle| surface.triangles[triangle]);
-    Ok(Aabb::around(corners.map(|vertex| {
-        surface.skin_vertex(vertex as usize, pose.palette, pose.morph_weights)
-    })))
+    let skin = |vertex| surface.skin_vertex(vertex as usize, pose.palette, pose.morph_weights);
+    let origin = pose.position - DVec3::from(actor.transform.position);
+    Ok((origin, Aabb::around(corners.map(skin))))
 }
