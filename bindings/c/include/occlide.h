@@ -270,7 +270,7 @@ typedef struct {
     uint32_t views;
     // Pixels along a side of each view, or 0 for the method's own.
     uint32_t resolution;
-    // In scene units, how fine a depth or a sweep is. The default, 0.001, suits metres.
+    // In scene units, how fine a depth or a sweep is. The default, 0, follows the actors' size.
     float precision;
     // Whether the exact method finds contacts, as it does by default.
     bool contacts;
