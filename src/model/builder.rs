@@ -13,7 +13,7 @@ use super::bounds::MeshBounds;
 use super::carriage::Carriage;
 use super::clip::Clip;
 use super::constraint::Constraint;
-use super::far_pose::near_rest;
+use super::far_pose::NearRest;
 use super::inheritance::Inheritance;
 use super::inside::Enclosure;
 use super::keys::Keys;
@@ -183,17 +183,22 @@ impl ModelBuilder {
         let surface = Surface::new(self.skins, self.meshes, &rest.nodes)?;
         let bounds_of = |mesh| MeshBounds::new(&surface, mesh);
         let mesh_bounds: Vec<_> = surface.meshes.iter().map(bounds_of).collect();
-        let (rest_palette, rest_bounds) = near_rest(&skeleton, &surface, &mesh_bounds, rest);
+        let rest = NearRest::new(&skeleton, &surface, &mesh_bounds, rest);
+        self.warnings.extend(rest.stray_mesh.map(|mesh| {
+            let name = &skeleton.names[surface.meshes[mesh].node];
+            format!("its mesh {name:?} lies so far from the rest that small gaps beside it count as touches; make it a model of its own")
+        }));
 
         let by_position = surface.weld_by_position();
         let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
-        let enclosure = Enclosure::new(&surface, &triangles, &rest_palette);
+        let enclosure = Enclosure::new(&surface, &triangles, &rest.palette);
         let body = Body {
-            tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest_palette),
+            tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest.palette),
             pieces: surface.pieces(&by_position, &skeleton),
             mesh_bounds,
-            rest_size: (2.0 * rest_bounds.half_size()).max(Vec3A::ZERO),
-            far_distance: surface.far_distance(&rest_palette, rest_bounds),
+            rest_size: (2.0 * rest.bounds.half_size()).max(Vec3A::ZERO),
+            far_mesh: rest.far_mesh,
+            far_distance: surface.far_distance(&rest.palette, rest.bounds),
             skeleton,
             surface,
             appearance: self.appearance,

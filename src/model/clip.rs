@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Mul};
 use std::panic::RefUnwindSafe;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec3, Vec4};
@@ -18,7 +19,8 @@ pub struct Clip {
     duration: f32,
     /// Sorted by node. A shelved clip has none until it is first played.
     channels: OnceLock<Result<Arc<[Channel]>>>,
-    shelf: Option<Shelf>,
+    /// With the file that it reads.
+    shelf: Option<(Shelf, Arc<Path>)>,
 }
 
 /// Reads a clip again from its file. A library of clips need not fit into memory.
@@ -109,10 +111,10 @@ impl Clip {
 
     /// This clip without its keys. Each copy that is played takes them from the shelf, and keeps them.
     #[cfg(feature = "scene")]
-    pub(crate) fn shelved(&self, shelf: Shelf) -> Self {
+    pub(crate) fn shelved(&self, file: Arc<Path>, shelf: Shelf) -> Self {
         Self {
             channels: OnceLock::new(),
-            shelf: Some(shelf),
+            shelf: Some((shelf, file)),
             ..self.clone()
         }
     }
@@ -122,10 +124,16 @@ impl Clip {
         self.shelf.is_some()
     }
 
+    /// The file that a scene has added it from.
+    #[cfg(feature = "scan")]
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.shelf.as_ref().map(|(_, file)| &**file)
+    }
+
     /// Its channels. This fails only for a shelved clip whose file has changed.
     pub(crate) fn fetch(&self) -> Result<&Arc<[Channel]>> {
         let read = || match &self.shelf {
-            Some(shelf) => shelf()?.fetch().cloned(),
+            Some((shelf, _)) => shelf()?.fetch().cloned(),
             None => Ok(Arc::default()),
         };
         self.channels

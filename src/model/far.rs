@@ -6,7 +6,7 @@
 use glam::{DAffine3, DVec3, Vec3, Vec3A};
 
 use super::aabb::Aabb;
-use super::source::{Joint, Primitive};
+use super::source::{Binding, Joint, MeshSource, Skin};
 
 /// In sizes of the thing itself. Nearer than this, f32 loses no more than five bits of it.
 const FAR: f32 = 32.0;
@@ -50,17 +50,38 @@ pub(crate) fn remainder_of(exact: DVec3) -> Vec3 {
     (exact - exact.as_vec3().as_dvec3()).as_vec3()
 }
 
-/// Takes the positions of a far mesh from a new origin, and gives that. `last` serves if it is near enough.
-pub(super) fn recentre(primitives: &mut [Primitive], last: Vec3) -> Option<Vec3> {
-    let corners = primitives.iter().flat_map(|primitive| {
-        let indices = primitive.triangles.as_flattened().iter();
-        indices.map(|&index| primitive.positions[index as usize])
-    });
-    let bounds = Aabb::around(corners);
-    let centre = Vec3::from(bounds.far_centre()?);
-    let is_near_last = (centre - last).abs().max_element() < bounds.far_distance();
-    let origin = if is_near_last { last } else { centre };
-    let positions = primitives.iter_mut().flat_map(|one| &mut one.positions);
-    positions.for_each(|position| *position -= origin);
-    Some(origin)
+/// Takes the positions of far meshes from new origins: one for each rigid mesh, and one for all of a skin's.
+/// It gives each mesh's origin, and has the skins' joints make up for it.
+pub(super) fn recentre(skins: &mut [Skin], meshes: &mut [MeshSource]) -> Vec<Vec3> {
+    let boxes = Vec::from_iter(meshes.iter().map(|mesh| {
+        Aabb::around(mesh.primitives.iter().flat_map(|primitive| {
+            let indices = primitive.triangles.as_flattened().iter();
+            indices.map(|&index| primitive.positions[index as usize])
+        }))
+    }));
+    let mut skin_boxes = vec![Aabb::EMPTY; skins.len()];
+    for (mesh, &bounds) in meshes.iter().zip(&boxes) {
+        if let Binding::Skin(skin) = mesh.binding {
+            skin_boxes[skin] = skin_boxes[skin].union(bounds);
+        }
+    }
+    for (skin, bounds) in skins.iter_mut().zip(&skin_boxes) {
+        if let Some(origin) = bounds.far_centre() {
+            (skin.joints.iter_mut()).for_each(|joint| *joint = joint.with_origin(origin.into()));
+        }
+    }
+    let shift = |(mesh, own): (&mut MeshSource, Aabb)| {
+        let bounds = match mesh.binding {
+            Binding::Skin(skin) => skin_boxes[skin],
+            Binding::Rigid(_) => own,
+        };
+        let origin = Vec3::from(bounds.far_centre().unwrap_or_default());
+        let positions = mesh
+            .primitives
+            .iter_mut()
+            .flat_map(|one| &mut one.positions);
+        positions.for_each(|position| *position -= origin);
+        origin
+    };
+    meshes.iter_mut().zip(boxes).map(shift).collect()
 }

@@ -9,40 +9,83 @@ use super::skeleton::Skeleton;
 use super::source::Joint;
 use super::surface::Surface;
 
-/// The palette of the rest pose, taken from its centre if that is far, and the box around its skinned meshes, or else all.
-pub(super) fn near_rest(
-    skeleton: &Skeleton,
-    surface: &Surface,
-    mesh_bounds: &[MeshBounds],
-    mut rest: Pose,
-) -> (Vec<Affine3A>, Aabb) {
-    let has_skin = surface.meshes.iter().any(|mesh| mesh.is_skinned);
-    let bound = |palette: &[Affine3A]| {
-        let meshes = surface.meshes.iter().zip(mesh_bounds);
-        let boxes = meshes
-            .filter(|(mesh, _)| mesh.is_skinned == has_skin)
-            .filter_map(|(_, bounds)| bounds.posed(palette, Vec3A::ZERO));
-        boxes.fold(Aabb::EMPTY, Aabb::union)
-    };
-    let mut palette = Vec::from_iter(surface.palette(Affine3A::IDENTITY, &rest.nodes));
-    if let Some(centre) = bound(&palette).far_centre() {
-        rest.exact_nodes = skeleton.exact_pose(&[], &rest.nodes);
-        let placement = Affine3A::from_translation((-centre).into());
-        palette = surface.exact_palette(placement, &rest).collect();
+/// In sizes of a mesh. From here on f32 is too coarse for it, and a gap of a hundredth of it may be a touch.
+const TOO_FAR: f32 = 16_384.0;
+
+/// A model's rest pose, taken from a point near its geometry.
+pub(super) struct NearRest {
+    pub palette: Vec<Affine3A>,
+    /// Around its far mesh if it has one, or else around its skinned meshes, or else all.
+    pub bounds: Aabb,
+    /// Its largest mesh, if that lies far from both the origin and the other meshes.
+    pub far_mesh: Option<usize>,
+    /// A mesh that is still too far from that point.
+    pub stray_mesh: Option<usize>,
+}
+
+impl NearRest {
+    pub(super) fn new(
+        skeleton: &Skeleton,
+        surface: &Surface,
+        mesh_bounds: &[MeshBounds],
+        mut rest: Pose,
+    ) -> Self {
+        let boxes = |palette: &[Affine3A]| {
+            let posed = mesh_bounds
+                .iter()
+                .map(|one| one.posed(palette, Vec3A::ZERO));
+            Vec::from_iter(posed.map(|bounds| bounds.unwrap_or(Aabb::EMPTY)))
+        };
+        let remoteness = |bounds: Aabb| {
+            let size = 2.0 * bounds.half_size().max_element();
+            if size > 0.0 {
+                bounds.centre().abs().max_element() / size
+            } else {
+                0.0
+            }
+        };
+        let mut palette = Vec::from_iter(surface.palette(Affine3A::IDENTITY, &rest.nodes));
+        let mut of_meshes = boxes(&palette);
+        let whole = of_meshes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let weight = |&mesh: &usize| {
+            (
+                surface.meshes[mesh].triangles.len(),
+                remoteness(of_meshes[mesh]) as u64,
+            )
+        };
+        let far_mesh = ((0..of_meshes.len()).max_by_key(weight)).filter(|&mesh| {
+            remoteness(of_meshes[mesh]) > TOO_FAR / 16.0 && whole.far_centre().is_none()
+        });
+
+        let has_skin = surface.meshes.iter().any(|mesh| mesh.is_skinned);
+        let bound = |of_meshes: &[Aabb]| {
+            let counts = |&mesh: &usize| {
+                far_mesh.map_or(surface.meshes[mesh].is_skinned == has_skin, |far| {
+                    far == mesh
+                })
+            };
+            let counted = (0..of_meshes.len()).filter(counts);
+            counted.fold(Aabb::EMPTY, |bounds, mesh| bounds.union(of_meshes[mesh]))
+        };
+        if let Some(centre) = bound(&of_meshes).far_centre() {
+            rest.exact_nodes = skeleton.exact_pose(&[], &rest.nodes);
+            let placement = Affine3A::from_translation((-centre).into());
+            palette = surface.exact_palette(placement, &rest).collect();
+            of_meshes = boxes(&palette);
+        }
+        Self {
+            bounds: bound(&of_meshes),
+            stray_mesh: (of_meshes.iter()).position(|&bounds| remoteness(bounds) > TOO_FAR),
+            far_mesh,
+            palette,
+        }
     }
-    let bounds = bound(&palette);
-    (palette, bounds)
 }
 
 impl Pose {
     /// A node's transform in model space, as exactly as it is known.
     pub(crate) fn exact_node(&self, node: usize) -> DAffine3 {
         (self.exact_nodes.get(node).copied()).unwrap_or_else(|| self.nodes[node].as_daffine3())
-    }
-
-    /// A node's transform after a placement, which may bring it back from afar.
-    pub(crate) fn placed_node(&self, placement: Affine3A, node: usize) -> Affine3A {
-        (placement.as_daffine3() * self.exact_node(node)).as_affine3a()
     }
 }
 

@@ -98,6 +98,8 @@ pub struct Body {
     pub(crate) mesh_bounds: Vec<MeshBounds>,
     /// The sides of the box around it at rest: around its skinned meshes, if it has any.
     pub(crate) rest_size: glam::Vec3A,
+    /// The mesh that its actors are anchored at, where the others lie far from it.
+    pub(crate) far_mesh: Option<usize>,
     /// A pose with a joint this far out is chained in f64.
     pub(crate) far_distance: f32,
 }

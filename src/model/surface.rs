@@ -77,29 +77,19 @@ pub struct Morph {
 impl Surface {
     /// The skins and meshes have passed `check_meshes`. `rest` holds each node's transform in model space.
     pub(super) fn new(
-        skins: Vec<Skin>,
-        meshes: Vec<MeshSource>,
+        mut skins: Vec<Skin>,
+        mut meshes: Vec<MeshSource>,
         rest: &[Affine3A],
     ) -> Result<Self> {
         let mut surface = Self::default();
-        // Each skin's joints, with the origin of the bind positions that they take.
-        let mut placed: Vec<_> = skins
+        let origins = recentre(&mut skins, &mut meshes);
+        let skins: Vec<_> = skins
             .iter()
-            .map(|skin| (Vec3::ZERO, surface.add_joints(&skin.joints)))
+            .map(|skin| surface.add_joints(&skin.joints))
             .collect();
-        let mut last_origin = Vec3::ZERO;
-        for mut mesh in meshes {
-            let origin = recentre(&mut mesh.primitives, last_origin);
-            last_origin = origin.unwrap_or(last_origin);
-            let origin = origin.unwrap_or(Vec3::ZERO);
+        for (mesh, origin) in meshes.into_iter().zip(origins) {
             let skin = match mesh.binding {
-                Binding::Skin(skin) if placed[skin].0 == origin => Some(&placed[skin].1),
-                Binding::Skin(skin) => {
-                    let joints = skins[skin].joints.iter().map(|one| one.with_origin(origin));
-                    placed[skin] = (origin, surface.add_joints(&Vec::from_iter(joints)));
-                    limits::check("joints", surface.joints.len(), limits::JOINTS)?;
-                    Some(&placed[skin].1)
-                }
+                Binding::Skin(skin) => Some(&skins[skin]),
                 Binding::Rigid(_) => None,
             };
             surface.add_mesh(mesh, skin, origin, rest)?;

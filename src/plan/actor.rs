@@ -11,7 +11,7 @@ use glam::{Affine3A, DVec3, Vec3A};
 
 use super::animation::Animation;
 use super::measures::Measures;
-use super::placement::{Layers, Transform};
+use super::placement::{Layers, Placement, Transform};
 use super::posture::Posture;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -44,13 +44,15 @@ pub(crate) struct Actor {
     pub model: Model,
     pub name: String,
     pub user_data: u64,
-    /// As the host gave it. The next two fields follow from it.
+    /// As the host gave it. The next three fields follow from it.
     pub transform: Transform,
+    pub placement: Placement,
+    /// That of `placement`, with the anchor added.
     pub position: DVec3,
-    /// Its rotation and scale. If it is carried, this has the way from its carrier's position too.
+    /// The rest of `placement`, with the anchor taken off.
     pub orientation: Affine3A,
-    /// This has been added to `position`, and taken off `orientation`. A carried actor has none.
-    pub anchor: Vec3A,
+    /// Zero, unless its geometry lies far from its position.
+    anchor: Vec3A,
     pub mount: Option<Mount>,
     /// The actors that it carries.
     pub riders: BTreeSet<ActorId>,
@@ -88,6 +90,7 @@ impl Actor {
             name: model.name().into(),
             user_data: 0,
             transform: Transform::default(),
+            placement: Placement::default(),
             position: DVec3::ZERO,
             orientation: Affine3A::IDENTITY,
             anchor: Vec3A::ZERO,
@@ -150,7 +153,11 @@ impl Actor {
         let mut posture = std::mem::take(&mut self.posture);
         self.move_anchor(Vec3A::ZERO);
         let mut posed = self.take_posture(self.orientation, &self.pose, &mut posture);
-        if let (Ok(()), None, Some(centre)) = (&posed, self.mount, posture.bounds.far_centre()) {
+        if let Some(centre) = posed
+            .as_ref()
+            .ok()
+            .and_then(|()| posture.anchor(&self.model.data))
+        {
             self.move_anchor(centre);
             posed = self.take_posture(self.orientation, &self.pose, &mut posture);
         }
@@ -184,32 +191,34 @@ impl Actor {
     }
 
     /// Puts it where the host or its carrier has it.
-    pub(super) fn place(&mut self, placement: (DVec3, Affine3A)) {
-        let (position, orientation) = self.anchored(placement);
+    pub(super) fn place(&mut self, placement: Placement) {
+        let orientation = self.anchored(placement);
         self.is_posed &= self.orientation == orientation;
-        (self.position, self.orientation) = (position, orientation);
+        self.position = placement.position + self.anchor.as_dvec3();
+        (self.placement, self.orientation) = (placement, orientation);
     }
 
-    /// The same placement, taken from its anchor.
+    /// The orientation that it has in some placement.
     pub(super) fn anchored(
         &self,
-        (position, mut orientation): (DVec3, Affine3A),
-    ) -> (DVec3, Affine3A) {
-        orientation.translation -= self.anchor;
-        (position + self.anchor.as_dvec3(), orientation)
+        Placement {
+            mut orientation, ..
+        }: Placement,
+    ) -> Affine3A {
+        orientation.translation -= self.anchor.as_dvec3();
+        orientation.as_affine3a()
     }
 
-    pub(super) fn move_anchor(&mut self, anchor: Vec3A) {
+    fn move_anchor(&mut self, anchor: Vec3A) {
         if anchor != self.anchor {
-            self.position = DVec3::from(self.transform.position) + anchor.as_dvec3();
-            (self.anchor, self.orientation.translation) = (anchor, -anchor);
-            self.is_posed = false;
+            self.anchor = anchor;
+            self.place(self.placement);
         }
     }
 
     /// A posed node's transform, relative to the actor's position.
     pub(crate) fn placed_node(&self, node: usize) -> Affine3A {
-        self.pose.placed_node(self.orientation, node)
+        (self.orientation.as_daffine3() * self.pose.exact_node(node)).as_affine3a()
     }
 
     /// Whether the two are never tested against each other, whatever their layers.

@@ -1,10 +1,8 @@
 //! The ties between actors: one may follow a node of another, or ignore it. Despawning cuts them.
 
-use glam::{Affine3A, DVec3, Vec3A};
-
 use super::actor::{Actor, Mount};
 use super::actors::Actors;
-use super::placement::Transform;
+use super::placement::{Placement, Transform};
 use crate::error::{Result, require};
 use crate::limits;
 use crate::report::ActorId;
@@ -39,9 +37,12 @@ impl Actors {
         if self.get(actor)?.mount.is_none() {
             return Ok(());
         }
-        let placed = self.placed(actor)?;
-        let mut transform = Transform::of(&placed.orientation);
-        transform.position = (placed.position + DVec3::from(transform.position)).into();
+        let Placement {
+            position,
+            orientation,
+        } = self.placed(actor)?.placement;
+        let mut transform = Transform::of(&orientation.as_affine3a());
+        transform.position = (position + orientation.translation).into();
         self.remount(actor, None)?;
         // A carrier whose pose is not finite must not keep its rider, or itself, from going.
         let placed = self.set_transform(actor, transform);
@@ -92,8 +93,6 @@ impl Actors {
     fn remount(&mut self, actor: ActorId, mount: Option<Mount>) -> Result<()> {
         let rider = self.get_mut(actor)?;
         rider.start = None;
-        rider.move_anchor(Vec3A::ZERO);
-        rider.is_posed = false;
         if let Some(old) = std::mem::replace(&mut rider.mount, mount) {
             self.get_mut(old.carrier)?.riders.remove(&actor);
         }
@@ -123,20 +122,12 @@ impl Actors {
     pub(crate) fn placed(&mut self, actor: ActorId) -> Result<&mut Actor> {
         if let Some(Mount { carrier, node }) = self.get(actor)?.mount {
             let carrier = self.placed(carrier)?;
-            let base = (carrier.position, carrier.placed_node(node));
+            let (base, node) = (carrier.placement, carrier.pose.exact_node(node));
             let rider = self.get_mut(actor)?;
-            rider.place(mounted(base, rider.transform.split()?));
+            rider.place(base.carry(node, Placement::of(rider.transform)?));
         }
         let actor = self.get_mut(actor)?;
         actor.sample();
         Ok(actor)
     }
-}
-
-/// A rider's position and orientation, from those of its node and its own.
-pub(super) fn mounted(node: (DVec3, Affine3A), own: (DVec3, Affine3A)) -> (DVec3, Affine3A) {
-    (
-        node.0,
-        node.1 * Affine3A::from_translation(own.0.as_vec3()) * own.1,
-    )
 }

@@ -12,6 +12,7 @@ use super::legs::Motions;
 use super::measures::Measures;
 use super::path::Path;
 use super::posture::Posture;
+use super::precision::Precision;
 use crate::error::Result;
 use crate::report::ActorId;
 
@@ -55,8 +56,8 @@ pub(crate) struct FramePlan<'a> {
     pub motions: Motions,
     /// The pairs of which anything is asked, by their index.
     pub measured: Vec<(usize, Measures)>,
-    /// Of sweeps and depths. It may be 0 in a frame that has neither.
-    pub precision: f32,
+    /// Of sweeps and depths. It is 0 in a frame that has neither.
+    pub precision: Precision,
 }
 
 impl<'a> FramePlan<'a> {
@@ -71,12 +72,12 @@ impl<'a> FramePlan<'a> {
             .iter()
             .any(|actor| actor.start.is_some() || actor.measures.depth);
         let precision = if needs_precision {
-            scene.precision(precision)
+            Precision::new(precision, scene)
         } else {
-            precision
+            Precision::default()
         };
-        let nearly = SWEEP_SHARE * precision;
-        let mut motions = Motions::new(trace_all(scene, &actors, nearly)?);
+        let nearly = SWEEP_SHARE * precision.finest;
+        let mut motions = Motions::new(trace_all(scene, &actors, precision)?);
         let broad_phase = BroadPhase::new(&actors, |index| {
             let actor = actors[index];
             let (corners, margin) = match motions.path(index) {
@@ -241,14 +242,14 @@ fn update(slots: &mut [Option<Actor>], is_ready: fn(&Actor) -> bool) -> Result<(
 }
 
 /// Each actor's path, or nothing if none moves.
-fn trace_all(scene: &Actors, actors: &[&Actor], most_stray: f32) -> Result<Vec<Option<Path>>> {
+fn trace_all(scene: &Actors, actors: &[&Actor], precision: Precision) -> Result<Vec<Option<Path>>> {
     if actors.iter().all(|actor| actor.start.is_none()) {
         return Ok(Vec::new());
     }
     let trace = |actor: &&Actor| {
         scene
             .moves(actor)
-            .then(|| Path::of(scene, actor, most_stray))
+            .then(|| Path::of(scene, actor, SWEEP_SHARE * precision.of(actor)))
             .transpose()
     };
     // A path costs about as much as ten poses.

@@ -1,11 +1,10 @@
 //! An actor's motion: from what the host had set at its start, to what it has set since.
 
-use glam::{Affine3A, DVec3};
+use glam::Affine3A;
 
 use super::actor::{Actor, Start};
 use super::actors::Actors;
-use super::carrying::mounted;
-use super::posing::in_world;
+use super::placement::Placement;
 use crate::error::{Result, require};
 use crate::model::ModelData;
 use crate::model::matrix::{relative, slerp};
@@ -60,34 +59,30 @@ impl Actors {
         );
         self.node_transform(actor, node)?;
         let mut pose = Pose::default();
-        let (position, orientation) = self.pose_during(self.get(actor)?, fraction, &mut pose)?;
-        Ok(in_world(position, orientation, pose.exact_node(node)))
+        let placement = self.pose_during(self.get(actor)?, fraction, &mut pose)?;
+        Ok(placement.in_world(pose.exact_node(node)))
     }
 
     pub(super) fn moves(&self, actor: &Actor) -> bool {
         self.chain(actor).any(|actor| actor.start.is_some())
     }
 
-    /// Writes an actor's pose at a fraction of its motion, and gives its position and orientation then.
+    /// Writes an actor's pose at a fraction of its motion, and gives its placement then.
     /// It and its carriers must have been sampled.
     pub(super) fn pose_during(
         &self,
         actor: &Actor,
         fraction: f64,
         pose: &mut Pose,
-    ) -> Result<(DVec3, Affine3A)> {
+    ) -> Result<Placement> {
         let start = actor.start.as_ref().filter(|_| fraction < 1.0);
         let transform = start.map_or(actor.transform, |start| {
             start.transform.towards(actor.transform, fraction)
         });
-        let mut placement = actor.anchored(transform.split()?);
+        let mut placement = Placement::of(transform)?;
         if let Some(mount) = actor.mount {
-            let (position, orientation) =
-                self.pose_during(self.get(mount.carrier)?, fraction, pose)?;
-            placement = mounted(
-                (position, pose.placed_node(orientation, mount.node)),
-                placement,
-            );
+            let base = self.pose_during(self.get(mount.carrier)?, fraction, pose)?;
+            placement = base.carry(pose.exact_node(mount.node), placement);
         }
         match start {
             Some(start) => pose_between(actor, start, fraction, pose),

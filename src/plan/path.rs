@@ -77,7 +77,7 @@ impl Path {
         }
         Ok(Self {
             positions: [
-                DVec3::from(start.position) + root.anchor.as_dvec3(),
+                DVec3::from(start.position) + (actor.position - actor.placement.position),
                 actor.position,
             ],
             waypoints: tracer.waypoints,
@@ -195,11 +195,11 @@ impl Tracer<'_> {
     }
 
     fn posture_at(&mut self, fraction: f64) -> Result<Posture> {
-        let (_, orientation) = self
+        let placement = self
             .scene
             .pose_during(self.actor, fraction, &mut self.pose)?;
         let mut posture = Posture::default();
-        (self.actor).take_posture(orientation, &self.pose, &mut posture)?;
+        (self.actor).take_posture(self.actor.anchored(placement), &self.pose, &mut posture)?;
         Ok(posture)
     }
 }

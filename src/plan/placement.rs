@@ -1,6 +1,6 @@
 //! Where an actor stands, and what it is tested against.
 
-use glam::{Affine3A, DQuat, DVec3, DVec4, Mat3A, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4, Mat3A, Quat, Vec3};
 
 use crate::error::{Error, Result, require};
 use crate::model::matrix::rotation_of;
@@ -80,6 +80,40 @@ impl Transform {
             position,
             Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO),
         ))
+    }
+}
+
+/// Where an actor is, in f64: a position, and what takes its model to the world's axes at that position.
+///
+/// A carried actor has the position of its topmost carrier, and the way from there in its orientation.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Placement {
+    pub position: DVec3,
+    pub orientation: DAffine3,
+}
+
+impl Placement {
+    pub(super) fn of(transform: Transform) -> Result<Self> {
+        let (position, orientation) = transform.split()?;
+        Ok(Self {
+            position,
+            orientation: orientation.as_daffine3(),
+        })
+    }
+
+    /// That of something on one of its nodes.
+    pub(super) fn carry(self, node: DAffine3, own: Self) -> Self {
+        let own = DAffine3::from_translation(own.position) * own.orientation;
+        Self {
+            orientation: self.orientation * node * own,
+            ..self
+        }
+    }
+
+    /// A node's column-major matrix in world space.
+    pub(super) fn in_world(self, node: DAffine3) -> [f64; 16] {
+        DMat4::from(DAffine3::from_translation(self.position) * self.orientation * node)
+            .to_cols_array()
     }
 }
 

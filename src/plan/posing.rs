@@ -1,6 +1,6 @@
 //! Posing an actor, and reading its pose.
 
-use glam::{Affine3A, DAffine3, DVec3, Mat4};
+use glam::{Affine3A, DVec3, Mat4};
 
 use super::actors::Actors;
 use super::animation::{Animation, Track};
@@ -207,23 +207,13 @@ impl Actors {
             "{} has no node {node}",
             actor.model.name()
         );
-        Ok(in_world(
-            actor.position,
-            actor.orientation,
-            actor.pose.exact_node(node),
-        ))
+        Ok(actor.placement.in_world(actor.pose.exact_node(node)))
     }
 
     /// The same for every node, in index order.
     pub fn node_transforms(&mut self, actor: ActorId) -> Result<Vec<[f64; 16]>> {
         let actor = self.placed(actor)?;
-        let placed = |node| {
-            in_world(
-                actor.position,
-                actor.orientation,
-                actor.pose.exact_node(node),
-            )
-        };
+        let placed = |node| actor.placement.in_world(actor.pose.exact_node(node));
         Ok((0..actor.pose.nodes.len()).map(placed).collect())
     }
 
@@ -235,12 +225,6 @@ impl Actors {
         actor.update_pose()?;
         Ok(actor.world_bounds().map(|corners| corners.map(DVec3::into)))
     }
-}
-
-/// A node's column-major matrix in world space.
-pub(super) fn in_world(position: DVec3, orientation: Affine3A, node: DAffine3) -> [f64; 16] {
-    glam::DMat4::from(DAffine3::from_translation(position) * orientation.as_daffine3() * node)
-        .to_cols_array()
 }
 
 fn check_time(seconds: f64) -> Result<()> {

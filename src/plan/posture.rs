@@ -102,6 +102,14 @@ impl Posture {
         })
     }
 
+    /// The point to take it from, if its geometry is far from the actor's position.
+    pub(super) fn anchor(&self, data: &ModelData) -> Option<Vec3A> {
+        let far_mesh = data.far_mesh.filter(|&mesh| !self.absent[mesh]);
+        let of_mesh =
+            far_mesh.and_then(|mesh| data.mesh_bounds[mesh].posed(&self.palette, Vec3A::ZERO));
+        of_mesh.unwrap_or(self.bounds).far_centre()
+    }
+
     /// The lowest and highest corners of its bounds in world space, unless nothing of it shows.
     pub(super) fn corners_at(&self, position: DVec3) -> Option<[DVec3; 2]> {
         let corners = [self.bounds.min, self.bounds.max];

@@ -1,39 +1,47 @@
-//! The default precision, which follows the scene's scale.
+//! The precision of sweeps and depths, which by default follows the actors' size.
 
 use glam::Vec3A;
 
 use super::actor::Actor;
 use super::actors::Actors;
 
-/// The precision of a scene in metres. It serves while a typical actor is from this size to ten times it.
+/// The precision for a character in metres. It serves an actor from this size to ten times it.
 const IN_METRES: f32 = 0.001;
 const LEAST_SIZE: f32 = 0.9;
 /// The finest precision that a host may ask for.
 pub(crate) const FINEST: f32 = 1e-9;
 
-impl Actors {
+/// The range within which each actor of a scene has its precision.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Precision {
+    pub finest: f32,
+    coarsest: f32,
+}
+
+impl Precision {
     /// What [`Settings::precision`](crate::Settings::precision) comes to with these actors.
-    pub(crate) fn precision(&self, chosen: f32) -> f32 {
+    pub(crate) fn new(chosen: f32, actors: &Actors) -> Self {
         if chosen > 0.0 {
-            return chosen;
+            return Self {
+                finest: chosen,
+                coarsest: chosen,
+            };
         }
-        // Powers of ten give the same answers in centimetres as in metres.
-        let decades = self
-            .typical_size()
-            .map_or(0.0, |size| (size / LEAST_SIZE).log10().floor());
-        (IN_METRES * 10f32.powf(decades)).max(FINEST)
+        let sizes = actors.iter().map(size_of).filter(|size| size.is_normal());
+        let finest = sizes.reduce(f32::min).map_or(IN_METRES, suiting);
+        // A floor or a giant beside a character says nothing of the units, and a speck no more.
+        let coarsest = finest.max(IN_METRES);
+        Self { finest, coarsest }
     }
 
-    /// Characters show the scale best. Of two actors the smaller counts, since the other may be a floor.
-    fn typical_size(&self) -> Option<f32> {
-        let median = |is_chosen: fn(&Actor) -> bool| {
-            let sizes = self.iter().filter(|actor| is_chosen(actor)).map(size_of);
-            let mut sizes = Vec::from_iter(sizes.filter(|size| size.is_normal()));
-            let middle = sizes.len().checked_sub(1)? / 2;
-            Some(*sizes.select_nth_unstable_by(middle, f32::total_cmp).1)
-        };
-        median(|actor| actor.model.data.is_skinned()).or_else(|| median(|_| true))
+    pub(crate) fn of(self, actor: &Actor) -> f32 {
+        suiting(size_of(actor)).max(self.finest).min(self.coarsest)
     }
+}
+
+/// Powers of ten give the same answers in centimetres as in metres.
+fn suiting(size: f32) -> f32 {
+    (IN_METRES * 10f32.powf((size / LEAST_SIZE).log10().floor())).max(FINEST)
 }
 
 /// Its longest side at rest, which neither a turn nor a pose changes.

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::actors::Actors;
 use super::measures::Measures;
-use super::placement::{Layers, Transform};
+use super::placement::{Layers, Placement, Transform};
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::aabb::Aabb;
@@ -36,7 +36,7 @@ impl Actors {
 
     /// Places, turns and scales an actor: in the world, or on the node that it is [attached](Self::attach) to.
     pub fn set_transform(&mut self, actor: ActorId, transform: Transform) -> Result<()> {
-        let placement = transform.split()?;
+        let placement = Placement::of(transform)?;
         let actor = self.get_mut(actor)?;
         actor.transform = transform;
         actor.place(placement);
@@ -52,7 +52,10 @@ impl Actors {
         .split()?;
         let actor = self.get_mut(actor)?;
         actor.transform.position = position.into();
-        actor.position = position + actor.anchor.as_dvec3();
+        actor.place(Placement {
+            position,
+            ..actor.placement
+        });
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::floor::FLOOR;
 use super::ranking::Rank;
 use super::runs::{Run, Subject};
+use super::sources::Sources;
 use super::takes::{Take, TakeClip, occurrence};
 use crate::Method;
 use crate::scene::{Extras, Scene};
@@ -55,6 +56,8 @@ pub struct Findings {
     pub hints: Vec<String>,
     #[serde(default)]
     pub(super) settings: Flags,
+    #[serde(skip)]
+    pub(super) sources: Sources,
 }
 
 impl Findings {

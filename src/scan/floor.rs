@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3A};
 use super::figure::{Figure, Stage, Triangle};
 use super::sieve::Sieve;
 use crate::error::Result;
+use crate::plan::precision::Precision;
 use crate::report::Crossing;
 use crate::{ActorId, Actors};
 
@@ -18,7 +19,7 @@ pub const FLOOR: &str = "floor";
 pub struct Floor {
     pub height: f64,
     /// A sole that is no deeper than this stands on it.
-    pub tolerance: f32,
+    pub(super) tolerance: Precision,
 }
 
 /// What of one part is below the floor, in one frame.
@@ -83,7 +84,8 @@ impl Floor {
                 part.above_deepest = Some(crossing([corners[lowest].with_y(0.0); 2]));
             }
         }
-        sunk.retain(|_, part| part.depth > self.tolerance);
+        let tolerance = self.tolerance.of(actors.get(id)?);
+        sunk.retain(|_, part| part.depth > tolerance);
         Ok(sunk)
     }
 }
@@ -97,7 +99,7 @@ pub fn sunk_parts(
     height: f64,
     precision: f32,
 ) -> Result<Vec<(usize, Vec<Crossing>)>> {
-    let tolerance = actors.precision(precision);
+    let tolerance = Precision::new(precision, actors);
     let sunk = Floor { height, tolerance }.sunk_among(actors, actor, sieve)?;
     Ok(Vec::from_iter(
         sunk.into_iter()

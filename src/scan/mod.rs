@@ -45,6 +45,7 @@ mod rows;
 mod runs;
 mod scanner;
 pub(crate) mod sieve;
+mod sources;
 mod subjects;
 mod takes;
 mod tracker;

@@ -6,8 +6,8 @@
 //! triangles were already near each other at rest. Two limbs that only hang side by side from one
 //! part, as legs do from the hips, have a crease only beside that part.
 
-use std::collections::{BTreeSet, HashSet};
-use std::sync::OnceLock;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -51,6 +51,8 @@ pub struct Parts {
     stands_for_parent: Vec<bool>,
     /// Parts that one triangle spans, each pair in order. An IK rig's foot hangs from the root, and only this ties it to the shin.
     joined_by_skin: HashSet<[usize; 2]>,
+    /// What [`adjoin`](Self::adjoin) has said so far.
+    adjoining: Mutex<HashMap<[usize; 2], bool>>,
 }
 
 impl Parts {
@@ -124,6 +126,7 @@ impl Parts {
             swatches: OnceLock::new(),
             stands_for_parent,
             joined_by_skin,
+            adjoining: Mutex::default(),
         }
     }
 
@@ -235,14 +238,47 @@ impl Parts {
             return None;
         }
         let ([up, down], fork) = self.common_ancestor(parts)?;
-        let [own, others] = parts.map(|part| self.boxes[part]);
-        let overlap = own.min.max(others.min).cmplt(own.max.min(others.max)).all();
-        let is_hinged_on = |part: usize, base: Aabb| {
-            let pivot = self.rest_nodes[part].translation.into();
-            gap(base, pivot).max(gap(self.boxes[part], pivot)) < HINGE_GAP * self.height
+        let adjoin = || {
+            let mut known = self
+                .adjoining
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            *known.entry(parts).or_insert_with(|| self.adjoin(parts))
         };
-        let adjoin = overlap || is_hinged_on(one, others) || is_hinged_on(other, own);
-        (up > 0 && down > 0 && !adjoin).then(|| fork.map_or(Aabb::EMPTY, |part| self.boxes[part]))
+        (up > 0 && down > 0 && !adjoin()).then(|| fork.map_or(Aabb::EMPTY, |part| self.boxes[part]))
+    }
+
+    /// Whether two parts overlap at rest, or the pivot of one lies on the other.
+    fn adjoin(&self, parts: [usize; 2]) -> bool {
+        let [own, others] = parts.map(|part| self.boxes[part]);
+        // Boxes alone overlap once the model is turned, so the line through their centres is a fourth axis.
+        let axis = (others.centre() - own.centre()).normalize_or_zero();
+        let spans = parts.map(|part| self.span_along(axis, part));
+        let overlap = own.min.max(others.min).cmplt(own.max.min(others.max)).all()
+            && spans[0][1] >= spans[1][0];
+        let is_pivot_on_both = |part: usize| {
+            let pivot = self.rest_nodes[part].translation;
+            let along = axis.dot(pivot);
+            let gaps = [gap(own, pivot.into()), gap(others, pivot.into())].into_iter();
+            let mut gaps = gaps.chain(spans.map(|[low, high]| (low - along).max(along - high)));
+            gaps.all(|gap| gap < HINGE_GAP * self.height)
+        };
+        overlap || parts.into_iter().any(is_pivot_on_both)
+    }
+
+    /// From where to where along an axis the vertices in a part's box reach.
+    fn span_along(&self, axis: Vec3A, part: usize) -> [f32; 2] {
+        let parents = &self.model.data.skeleton.parents;
+        let is_own = |node: usize| {
+            let carrier = parents[node].filter(|_| self.stands_for_parent[node]);
+            self.part_of(node) == part || carrier.is_some_and(|node| self.part_of(node) == part)
+        };
+        let vertices =
+            (self.rest.iter().zip(&self.node_of_vertex)).filter(|&(_, &node)| is_own(node));
+        let places = vertices.map(|(&position, _)| axis.dot(position.into()));
+        places.fold([f32::MAX, f32::MIN], |[low, high], place| {
+            [low.min(place), high.max(place)]
+        })
     }
 
     /// `parts` are in order.

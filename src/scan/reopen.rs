@@ -74,6 +74,7 @@ impl Scan {
             Ok(scan)
         };
         let scan = plan().map_err(|cause: Error| Error::in_file(path, cause))?;
+        findings.sources = scan.sources.clone();
         Ok((scan, findings))
     }
 

@@ -145,6 +145,11 @@ impl Run {
         }
     }
 
+    /// Whether two of its bones touched between frames, and crossed in none.
+    pub fn has_touch_without_curve(&self) -> bool {
+        self.touch.is_some() && self.bones.values().any(|&length| length == 0.0)
+    }
+
     /// Its first touch, if its surfaces cross in none of its frames.
     pub fn touch_between_frames(&self) -> Option<(f64, [f64; 3])> {
         (self.touch).filter(|_| self.size == 0.0 && self.contained.is_none())

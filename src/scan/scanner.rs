@@ -14,12 +14,14 @@ use super::ranking::{Ranker, RestPose};
 use super::rows::number_events;
 use super::runs::{Subject, crossings_by_actors, curves};
 use super::sieve::Sieve;
+use super::sources::Sources;
 use super::takes::{self, Take};
 use super::tracker::Tracker;
 use super::viewer::Eye;
 use super::{defaults, subjects};
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::error::{Error, Result, require};
+use crate::plan::precision::Precision;
 use crate::scene::{Extras, Scene, Spawned};
 use crate::world::World;
 use crate::world::playback::{Pace, Playback};
@@ -42,6 +44,7 @@ pub struct Scan {
     /// Its actors alone, since each take copies it.
     pub(super) scene: Scene,
     extras: Extras,
+    pub(super) sources: Sources,
     options: Options,
     takes: Vec<Take>,
     warnings: Vec<String>,
@@ -75,7 +78,7 @@ impl Scan {
             .camera
             .as_ref()
             .map(|viewer| Eye::new(viewer, scene));
-        let extras = scene.file.extras.clone();
+        let (extras, sources) = (scene.file.extras.clone(), Sources::of(scene));
         let scene = Scene {
             actors: scene.actors.clone(),
             ..Scene::default()
@@ -84,6 +87,16 @@ impl Scan {
         let mut warnings = Vec::from_iter(takes::skipped_keys(&scene, &takes)?);
         let unplayed = takes::skipped_clips(&scene, &takes);
         warnings.extend(unplayed.or_else(|| takes::standing_still(&scene, &takes)));
+        let has_skin = scene
+            .actors
+            .iter()
+            .any(|actor| actor.model.data.is_skinned());
+        if has_skin && scene.actors.len() == 1 && !options.tests_within_actors(&scene) {
+            warnings.push(
+                "only the floor is tested; --self also tests the model's parts against each other"
+                    .into(),
+            );
+        }
         let sieve = Sieve::new(options, &scene);
         Ok(Self {
             neighbourhoods: match options.tests_within_actors(&scene) {
@@ -95,6 +108,7 @@ impl Scan {
             options: options.clone(),
             scene,
             extras,
+            sources,
             takes,
             warnings,
         })
@@ -148,20 +162,20 @@ impl Scan {
             clashes: Vec::new(),
             untested: Vec::new(),
             hints: Vec::new(),
+            sources: self.sources.clone(),
             settings: flags(&self.options, &self.scene, &settings),
         };
         let pace = Pace {
             retests: true,
             ..Pace::default()
         };
-        // It is settled once, so that it is the same for the floor and in every frame.
-        settings.precision = Stage::new(&self.scene)?
-            .actors
-            .precision(settings.precision);
-        let floor = self.options.floor.map(|height| Floor {
-            height,
-            tolerance: settings.precision,
-        });
+        let floor = match self.options.floor {
+            Some(height) => Some(Floor {
+                height,
+                tolerance: Precision::new(settings.precision, &Stage::new(&self.scene)?.actors),
+            }),
+            None => None,
+        };
         let rest = (has_sizes && self.options.ranks).then(|| self.rest_pose(world, &settings));
         let rest = rest.transpose()?;
         let mut props = PropWatch::default();
@@ -239,7 +253,7 @@ impl Scan {
         // What is inside, under the floor, or through between two frames is never too small to matter.
         runs.retain(|(subject, run)| {
             let has_no_curve = run.contained.is_some()
-                || run.touch_between_frames().is_some()
+                || run.has_touch_without_curve()
                 || (subject.is_floor && run.size == 0.0);
             has_no_curve || Some(run.size) >= self.options.min_size
         });
@@ -318,7 +332,7 @@ impl Scan {
         if let (Some(height), Some([part, _])) = (clash.floor, subject.parts) {
             let floor = Floor {
                 height,
-                tolerance: 0.0,
+                tolerance: Precision::default(),
             };
             let mut sunk = floor.sunk_parts(&mut Stage::new(moment)?, &self.sieve, cast[0])?;
             let curve = sunk.remove(&part).unwrap_or_default().into_curve();

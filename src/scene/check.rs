@@ -22,7 +22,9 @@ impl Scene {
     /// along any `until`. The world must hold no other actors.
     pub fn check(&self, world: &mut World, spawned: &Spawned, asked: Questions) -> Result<Answer> {
         let is_swept = self.has_until();
+        let mut at_start = Report::default();
         if is_swept {
+            at_start = self.measure_at_start(world, spawned)?;
             self.sweep_until(world, spawned, 0.0)?;
         }
         let measures = Measures::default()
@@ -43,7 +45,14 @@ impl Scene {
             match pair.verdict {
                 Verdict::Separate => near.extend(names.near(pair)?),
                 Verdict::Colliding => {
-                    collisions.push(names.collision(pair, is_swept, asked.depth)?)
+                    let mut collision = names.collision(pair, is_swept, asked.depth)?;
+                    let first = at_start
+                        .pair(pair.a, pair.b)
+                        .and_then(|one| one.penetration.as_ref());
+                    if let (Some(Some(impact)), Some(first)) = (&mut collision.impact, first) {
+                        impact.touch.normal = first.push.map(|along| 0.0 - along);
+                    }
+                    collisions.push(collision)
                 }
                 Verdict::Untested => untested.push(Untested {
                     a: names.name(pair.a)?,
@@ -60,6 +69,18 @@ impl Scene {
             untested,
             hits: hits.collect::<Result<_>>()?,
         })
+    }
+
+    /// The pushes before the motion. A sweep has only those that the curves of crossing give, and
+    /// so none for an actor that starts inside another, or right through it.
+    fn measure_at_start(&self, world: &mut World, spawned: &Spawned) -> Result<Report> {
+        for (actor, &id) in self.actors.iter().zip(&spawned.ids) {
+            world.stop_motion(id)?;
+            world.set_transform(id, actor.transform)?;
+            world.set_measures(id, Measures::default().with_depth(true))?;
+        }
+        self.set_time(world, spawned, 0.0)?;
+        world.test()
     }
 }
 

@@ -30,13 +30,17 @@ impl Shelf {
         let shelved = |(index, clip): (usize, &Clip)| {
             let (shelf, fitting) = (self.clone(), fitting.clone());
             let (name, duration) = (clip.name().to_owned(), clip.duration());
-            clip.shelved(Arc::new(move || {
-                let clip = shelf.take(&fitting, index)?;
-                let same = clip.filter(|clip| clip.name() == name && clip.duration() == duration);
-                same.ok_or_else(|| {
-                    Error::in_file(&fitting.path, "it has changed since it was opened")
-                })
-            }))
+            clip.shelved(
+                fitting.path.as_path().into(),
+                Arc::new(move || {
+                    let clip = shelf.take(&fitting, index)?;
+                    let same =
+                        clip.filter(|clip| clip.name() == name && clip.duration() == duration);
+                    same.ok_or_else(|| {
+                        Error::in_file(&fitting.path, "it has changed since it was opened")
+                    })
+                }),
+            )
         };
         let without_keys = clips.iter().enumerate().map(shelved).collect();
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Latest { fitting, clips });

@@ -283,3 +283,82 @@ fn an_update_is_written_though_its_reader_has_gone() {
     assert!(child.wait().unwrap().success());
     assert_eq!(lines(&sandbox).len(), 2);
 }
+
+#[test]
+fn a_namesake_from_another_file_or_moment_mends_nothing() {
+    let sandbox = Sandbox::new();
+    let hero = |clips: &[Path]| models::passers(&["Prop"], 0, clips).to_string();
+    sandbox.write("hero.gltf", hero(&[("swing", &[(0.0, 0.5), (1.0, 3.0)])]));
+    sandbox.write("lod/hero.gltf", hero(&[("swing", CLEAN)]));
+    sandbox.write("female/idle.gltf", hero(&[("idle", CLASHING)]));
+    sandbox.write("male/idle.gltf", hero(&[("idle", CLEAN)]));
+    sandbox.write("map.json", "{}");
+    for (name, time) in [("early", 0.0), ("late", 0.5)] {
+        let actor = json!({"model": "../hero.gltf", "clip": "swing", "time": time});
+        sandbox.write(
+            &format!("{name}/scene.json"),
+            json!({"actors": [actor]}).to_string(),
+        );
+    }
+    let female = "hero.gltf --clips idle --animation female";
+    for (then, now) in [
+        ("hero.gltf", "lod/hero.gltf"),
+        (female, "hero.gltf --clips idle --animation male"),
+        (
+            &format!("{female} --animation male"),
+            "hero.gltf --clips idle --animation male",
+        ),
+        (&format!("{female} --bone-map map.json"), female),
+        ("early/scene.json", "late/scene.json"),
+    ] {
+        sandbox.write(FILE, "");
+        accept_with_notes(&sandbox, then);
+        let said = edit(&sandbox, now, "update").exits(0).stdout;
+        assert!(
+            said.contains("is from another model file, clip file"),
+            "{now}: {said}"
+        );
+        assert_eq!(notes(&sandbox), ["note 0"], "{now}");
+    }
+
+    // The same file by another way is the same.
+    sandbox.write(FILE, "");
+    accept_with_notes(&sandbox, "hero.gltf");
+    sandbox.write("hero.gltf", hero(&[("swing", CLEAN)]));
+    assert!(
+        edit(&sandbox, "lod/../hero.gltf", "prune")
+            .stdout
+            .contains("1 dropped")
+    );
+}
+
+#[test]
+fn edited_scenes_that_have_changed_places_are_refused() {
+    let sandbox = Sandbox::new();
+    let scene = |x: f64| json!({"actors": [{"model": "cube.gltf"}, {"model": "cube.gltf", "position": [x, 0.1, 0.1]}]});
+    sandbox.write_scenes(&[scene(0.9), scene(3.0)]);
+    accept_with_notes(&sandbox, "scene.json");
+    sandbox.write_scenes(&[scene(3.1), scene(0.91)]);
+    for flag in ["update", "prune"] {
+        edit(&sandbox, "scene.json", flag)
+            .exits(2)
+            .says(&["changed places"]);
+        assert_eq!(notes(&sandbox), ["note 0"]);
+    }
+}
+
+#[test]
+fn pruning_takes_a_mended_pair_of_bones_off_its_line() {
+    let sandbox = Sandbox::new();
+    let stretch = |length: f64| {
+        let bar =
+            json!({"model": "cube.gltf", "position": [0, 0.5, 0], "scale": [length, 0.2, 0.2]});
+        sandbox.write_scenes(&[json!({"actors": [{"model": "slider.gltf"}, bar]})]);
+    };
+    stretch(6.0);
+    accept_with_notes(&sandbox, "scene.json");
+    stretch(2.0);
+    edit(&sandbox, "scene.json", "prune").exits(0);
+    assert_eq!(lines(&sandbox)[1]["bones"], json!([["left", "box"]]));
+    assert_eq!(notes(&sandbox), ["note 0"]);
+}

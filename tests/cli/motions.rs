@@ -158,3 +158,14 @@ fn bench_takes_exact_for_each_question_and_says_what_it_asked() {
         );
     }
 }
+
+#[test]
+fn a_pair_that_starts_inside_or_right_through_has_the_opposite_of_its_push() {
+    let sandbox = Sandbox::new();
+    for scale in [[0.1; 3], [0.02, 0.02, 3.0]] {
+        let inner = json!({"model": "cube.gltf", "scale": scale, "position": [0.3, 0.2, 0], "until": {"position": [0, 5, 0]}});
+        sandbox.write_scenes(&[json!({"actors": [{"model": "cube.gltf"}, inner]})]);
+        let result = sandbox.run("check scene.json --json").exits(1).json();
+        assert_within(&result["collisions"][0]["impact"]["normal"][0], -1.0, 1e-3);
+    }
+}

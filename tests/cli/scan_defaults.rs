@@ -127,7 +127,7 @@ fn a_lasting_contact_does_not_hide_a_blow_between_frames() {
     yard["nodes"][0]["name"] = json!("Ground");
     yard["nodes"][0]["translation"] = json!([0.1, -0.9, 0.2]);
     sandbox.write("yard.gltf", yard.to_string());
-    for flags in ["", "--ignore Ground"] {
+    for flags in ["", "--min-size 50", "--ignore Ground"] {
         let words = format!("scan hero.gltf yard.gltf --swept --fps 1 --json {flags}");
         let result = sandbox.run(&words).exits(1).json();
         let bones = Vec::from_iter(
@@ -141,7 +141,7 @@ fn a_lasting_contact_does_not_hide_a_blow_between_frames() {
         );
         assert_eq!(
             bones.contains(&&json!(["Body", "Ground"])),
-            flags.is_empty()
+            !flags.contains("Ground")
         );
     }
 }
@@ -149,11 +149,15 @@ fn a_lasting_contact_does_not_hide_a_blow_between_frames() {
 #[test]
 fn shins_that_hang_from_the_hips_clash_with_each_other() {
     let sandbox = Sandbox::new();
-    sandbox.write("legs.gltf", models::legs_from_the_hips().to_string());
-    let result = sandbox.run("scan legs.gltf --json").exits(1).json();
-    assert_eq!(
-        result["clashes"][0]["bones"],
-        json!([["shin.L", "shin.R"]]),
-        "{result}"
-    );
+    for yaw in [0.0_f32, 0.5, 0.8] {
+        let mut legs = models::legs_from_the_hips();
+        legs["nodes"][0]["rotation"] = json!(glam::Quat::from_rotation_y(yaw).to_array());
+        sandbox.write("legs.gltf", legs.to_string());
+        let result = sandbox.run("scan legs.gltf --json").exits(1).json();
+        assert_eq!(
+            result["clashes"][0]["bones"],
+            json!([["shin.L", "shin.R"]]),
+            "{yaw}: {result}"
+        );
+    }
 }

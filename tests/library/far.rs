@@ -130,3 +130,39 @@ fn a_turned_root_does_not_shift_far_vertices() {
     let near = report.pair(site, below).unwrap().near.as_ref().unwrap();
     assert!((near.distance - f64::from(STEP)).abs() < 1e-5, "{near:?}");
 }
+
+fn gap_between(stage: &mut Stage, a: ActorId, b: ActorId) -> f64 {
+    ask_everything(stage, a);
+    stage
+        .answer()
+        .pair(a, b)
+        .unwrap()
+        .near
+        .as_ref()
+        .unwrap()
+        .distance
+}
+
+#[test]
+fn far_riders_and_far_seats_are_as_right() {
+    let mut stage = Stage::new(Method::Exact);
+    let (near, [(_, far), ..]) = (Body::of(Shape::cube(0.5)), cubes(FAR));
+    let beside = DVec3::from(FAR) + DVec3::X * 1.003;
+    for (carrier, rider) in [(&far, near.at(beside)), (&near, far.at([1.003, 0.0, 0.0]))] {
+        stage.clear();
+        let wall = stage.add(&near.at(DVec3::from(FAR)));
+        let [carrier, rider] = [carrier, &rider].map(|body| stage.add(body));
+        stage.attach(rider, carrier, 0).unwrap();
+        assert!((gap_between(&mut stage, rider, wall) - 0.003).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn a_speck_at_the_origin_does_not_spoil_a_far_site_and_is_warned_of() {
+    let mut stage = Stage::new(Method::Exact);
+    let site = Body::of_shapes([Shape::sheet(0.5, 1), Shape::cube(0.5).moved(FAR.into())]);
+    assert!(site.figure.model.warnings()[0].contains("so far from the rest"));
+    let visitor = Body::of(Shape::cube(0.5)).at(DVec3::from(FAR) + DVec3::X * 1.003);
+    let [site, visitor] = stage.set_pair(&site, &visitor);
+    assert!((gap_between(&mut stage, site, visitor) - 0.003).abs() < 1e-5);
+}

@@ -345,6 +345,9 @@ fn what_has_passed_behind_a_surface_is_buried_and_leaves_by_its_front() {
     let ridge = |point: Vec3| point.with_z(-3.0 * point.x.abs());
     let ridge = Body::of(Shape::sheet(2.0, 4).mapped(ridge));
     let both_sides = Body::of(Shape::sheet(2.0, 1).joined(Shape::sheet(2.0, 1).inside_out()));
+    let is_below_the_lid = |corners: [Vec3; 3]| corners.iter().any(|corner| corner.z < 0.0);
+    let pen = Body::of(Shape::cube(1.0).inside_out().keeping(is_below_the_lid));
+    let platform = Body::of(Shape::sheet(4.0, 1).joined(Shape::cube(1.0)));
     let corner = DVec3::new(-1.0, 0.0, 1.0).normalize();
     let cases = [
         (
@@ -412,8 +415,31 @@ fn what_has_passed_behind_a_surface_is_buried_and_leaves_by_its_front() {
             DVec3::ZERO,
         ),
     ];
+    let by_rims_and_platforms = [
+        (
+            "above a corner of low walls",
+            &pen,
+            cube.scaled([0.2, 0.2, 4.0]).at([0.95, 0.95, 2.0]),
+            0.0707,
+            DVec3::new(-1.0, -1.0, 0.0).normalize(),
+        ),
+        (
+            "out of a valley's ends",
+            &valley,
+            cube.scaled([0.1, 12.0, 1.0]).at([0.0, 0.0, 0.3]),
+            0.2062,
+            DVec3::Z,
+        ),
+        (
+            "in a platform on a floor",
+            &platform,
+            cube.scaled([0.2, 0.2, 1.0]).at([0.0, 0.1, 0.55]),
+            0.5,
+            DVec3::Z,
+        ),
+    ];
     let mut stage = Stage::new(Method::Exact);
-    for (name, level, body, depth, push) in cases {
+    for (name, level, body, depth, push) in cases.into_iter().chain(by_rims_and_platforms) {
         let found = measure_against_surface(&mut stage, level, &body);
         let agreement = Vec3::from(found.push).as_dvec3().dot(push);
         assert!(

@@ -444,3 +444,16 @@ fn the_default_precision_follows_the_scene_s_scale() {
         assert!((impact.fraction - 0.5).abs() < 0.002, "{size}: {impact:?}");
     }
 }
+
+#[test]
+fn large_actors_do_not_coarsen_the_default_precision() {
+    let mut stage = Stage::new(Method::Exact);
+    let cube = Body::of(Shape::cube(0.5));
+    let turning = |body: Body| [0.0, 1.0].map(|angle| body.turned(Quat::from_rotation_y(angle)));
+    stage.add(&cube.scaled([100.0; 3]).at([500.0, 0.0, 0.0]));
+    let ground = stage.add_moving(&turning(
+        cube.scaled([50.0, 1.0, 50.0]).at([0.0, -0.5, 0.0]),
+    ));
+    let small = stage.add_moving(&turning(cube.at([3.0, 0.52, 0.0])));
+    assert_eq!(impact_of(&mut stage, ground, small), None);
+}

@@ -5,15 +5,21 @@
 #include "mesh/penetration/patches.glsl"
 #include "mesh/walls.glsl"
 
-// The clusters in a box: those with walls of these groups, or all for no group.
+// A search that only saves work, or only refines an answer, gives up after this many clusters.
+const uint MOST_NEIGHBOURS = 32u;
+
+// The clusters within reach of a box: those with walls of these groups, or all for no group.
 struct Query {
     Box box;
+    float reach;
     uint groups;
 };
 
 float urgency(Actor actor, uint node, Query query) {
     bool has_walls = query.groups == 0u || (load_node(actor, node).wall_groups & query.groups) != 0u;
-    return overlap(query.box, load_box(actor, node)) && has_walls ? 0.0 : HUGE;
+    Box box = load_box(actor, node);
+    bool is_near = overlap(query.box, box) || squared_gap(query.box, box) < query.reach * query.reach;
+    return is_near && has_walls ? 0.0 : HUGE;
 }
 
 #include "mesh/penetration/walk.glsl"
@@ -31,7 +37,7 @@ float sum_on_ray(Actor actor, vec3 point, uint groups, inout bool is_whole) {
     Walk walk = start_walk(actor);
     for (uint clusters = 0u; goes_on(walk) && clusters < MOST_CLUSTERS; clusters++) {
         Cluster cluster;
-        if (take_cluster(walk, actor, Query(ray_from(point), groups), cluster, is_whole)) winding += winding_on_ray(cluster, point, groups);
+        if (take_cluster(walk, actor, Query(ray_from(point), 0.0, groups), cluster, is_whole)) winding += winding_on_ray(cluster, point, groups);
     }
     is_whole = is_whole && !goes_on(walk);
     return winding;
@@ -63,6 +69,9 @@ bool is_inside(Actor actor, vec3 point, uint groups, inout bool is_whole) {
     return says_inside(fixed_winding(winding + sum_open_edges(actor, point, groups, is_whole)));
 }
 
+// The sine of an angle that counts as none.
+const float PARALLEL = 0.01;
+
 // Where a point lies from the faces that meet at its nearest point.
 struct Side {
     bool is_behind;
@@ -76,10 +85,13 @@ Side side_of(Actor actor, vec3 point, uint nearest, inout bool is_whole) {
     mat3 first = load_triangle(actor, nearest);
     vec3 first_normal = front_of(actor, first), foot = nearest_on(first, unit_normal(first), point).point, way = point - foot;
     float slack = 4.0 * BOUNDS_SLACK * largest(magnitude_of(including(box_of(first), point)));
-    Query query = Query(widened(Box(foot, foot), vec3(slack)), 0u);
+    Query query = Query(widened(Box(foot, foot), vec3(slack)), 0.0, 0u);
     // The greatest heights over a front and over a back, and the cosine of the widest fold between the faces.
     vec2 heights = vec2(0.0);
     float fold = 1.0;
+    // The line of the first fold, and whether every face meets in it.
+    vec3 crease = vec3(0.0);
+    bool is_one_crease = true;
     Walk walk = start_walk(actor);
     for (uint clusters = 0u; goes_on(walk) && clusters < MOST_CLUSTERS; clusters++) {
         Cluster cluster;
@@ -89,15 +101,38 @@ Side side_of(Actor actor, vec3 point, uint nearest, inout bool is_whole) {
             vec3 normal = squared_gap(triangle, foot) <= slack * slack ? front_of(actor, triangle) : vec3(0.0);
             heights = max(heights, dot(way, normal) * vec2(1.0, -1.0));
             fold = min(fold, normal == vec3(0.0) ? 1.0 : dot(normal, first_normal));
+            vec3 line = cross(first_normal, normal);
+            crease = crease == vec3(0.0) && length(line) > PARALLEL ? unit(line) : crease;
+            is_one_crease = is_one_crease && abs(dot(normal, crease)) < 2.0 * PARALLEL;
         }
     }
     is_whole = is_whole && !goes_on(walk);
 
-    // Behind a fold, a point lies between the faces' normals. Any further aside is past the rim.
+    // Behind a fold, a point lies between the faces' normals. Any further aside, or along the crease, is past the rim.
     float gap = length(way), aside = sqrt(max(gap * gap - heights.y * heights.y, 0.0));
     float spread = fold > 0.0 ? sqrt(max(1.0 - fold * fold, 0.0)) : 1.0;
-    return Side(heights.y > heights.x + slack, max(aside - gap * (spread + 0.01) - slack, 0.0));
+    float beyond = max(aside - gap * spread, is_one_crease ? abs(dot(way, crease)) : 0.0);
+    return Side(heights.y > heights.x + slack, max(beyond - gap * PARALLEL - slack, 0.0));
 }
+
+// Whether some face has its back to a ball, and may be the nearest to a point in it. Depth can then jump within the
+// ball, as it does inside a platform that stands on a floor.
+bool meets_a_back(Actor actor, vec3 centre, float radius, float gap) {
+    Query query = Query(Box(centre, centre), gap + 2.0 * radius, 0u);
+    Walk walk = start_walk(actor);
+    bool meets = false, is_whole = true;
+    for (uint clusters = 0u; goes_on(walk) && !meets && clusters < MOST_NEIGHBOURS; clusters++) {
+        Cluster cluster;
+        for (uint left = take_cluster(walk, actor, query, cluster, is_whole) ? cluster.surface_triangles : 0u; left != 0u && !meets;) {
+            mat3 triangle = load_triangle(cluster, pop_bit(left));
+            meets = dot(centre - triangle[0], front_of(actor, triangle)) < radius && squared_gap(triangle, centre) < query.reach * query.reach;
+        }
+    }
+    return meets;
+}
+
+// A patch that lies in front is followed for such a jump until its path is this long: four quarterings.
+const uint LONGEST_PATH_IN_FRONT = 1u << 8u;
 
 // Gives a sounding its verdict. If it is buried, it may be its pair's deepest.
 void settle(uint row, Sounding sounding, Pair pair, bool is_inside) {
@@ -105,8 +140,12 @@ void settle(uint row, Sounding sounding, Pair pair, bool is_inside) {
     if (is_surface_only(pair.b)) {
         Side side = side_of(pair.b, sounding.point, sounding.nearest, is_whole);
         is_buried = side.is_behind && side.past_rim == 0.0;
-        // Depth jumps at the rim, so a patch that may reach back under it goes on as if it were buried.
-        may_border = side.is_behind && (!is_part(sounding.item) || farthest_corner(load_patch(pair, sounding.item), sounding.point) > side.past_rim);
+        // A patch across which depth may jump goes on as if it were buried.
+        uvec4 item = sounding.item;
+        float radius = radius_of(pair, item, load_patch(pair, item), sounding.point);
+        may_border = side.is_behind && radius > side.past_rim;
+        bool is_coarse = !is_part(item) || (!is_corner(item) && item.w == 0u && item.z < LONGEST_PATH_IN_FRONT);
+        if (!is_buried && !may_border && is_coarse) may_border = meets_a_back(pair.b, sounding.point, radius, sounding.depth);
     }
     if (!is_whole) raise(sounding.item.x, OVERFLOWED);
     uint rank = is_buried ? rank_of(sounding.depth, sounding.item.yzw) : 0u;

@@ -7,10 +7,9 @@
 
 // A smaller patch, in units of the depth that makes a difference, is split sooner than lifted.
 const float LEAST_RADIUS = 32.0;
-const uint MOST_NEIGHBOURS = 32u;
 
 bool meets_nothing(Actor actor, mat3 corners, inout bool is_whole) {
-    Query query = Query(with_slack(box_of(corners)), 0u);
+    Query query = Query(with_slack(box_of(corners)), 0.0, 0u);
     Walk walk = start_walk(actor);
     bool meets = false;
     for (uint clusters = 0u; goes_on(walk) && !meets && clusters < MOST_NEIGHBOURS; clusters++) {
@@ -45,7 +44,7 @@ void main() {
     if (!is_clear) return;
     vec3 middle = sounding.point + lift * (lifts_inward ? inward : outward);
     bool is_out = is_surface_only(pair.b)
-        ? !lifts_inward && dot(middle - nearest[0], outward) > 0.0 && sounding.depth > -lift
+        ? !lifts_inward && dot(middle - nearest[0], outward) > 0.0 && abs(sounding.depth) < lift
         : !is_inside(pair.b, middle, groups_around(pair.b, Box(middle, middle)), is_whole);
     if (is_out && is_whole) store_verdict(row, SPENT, sounding.rank);
 }

@@ -46,8 +46,16 @@ bool is_whole_triangle(uvec4 item) { return is_part(item) && !is_corner(item) &&
 
 float best_depth(Pair pair) { return least_of(best_rank(pair, HOW_DEEP)); }
 
+// Splitting a patch more finely than f32 places it would never end.
+float rounding_of(Pair pair) {
+    float smaller = min(largest(magnitude_of(load_box(pair.a, pair.a.root))), largest(magnitude_of(load_box(pair.b, pair.b.root))));
+    return 8.0 * TOUCH * smaller + 0.5 * TOUCH * largest(abs(pair.offset));
+}
+
 // Between vertices, only a point that is deeper than this would make a difference.
-float depth_to_beat(Pair pair) { return best_depth(pair) + max(arguments.least_gain, RELATIVE_PRECISION * best_depth(pair)); }
+float depth_to_beat(Pair pair) {
+    return best_depth(pair) + max(max(arguments.least_gain, rounding_of(pair)), RELATIVE_PRECISION * best_depth(pair));
+}
 
 // No depth may be less than that of the deepest vertex, so a patch that answers for vertices gets no slack.
 float depth_to_beat(Pair pair, uvec4 item) {
@@ -90,6 +98,17 @@ mat3 load_patch(Pair pair, uvec4 item) {
 float farthest_corner(mat3 t, vec3 point) {
     t = shifted(t, -point);
     return sqrt(max(dot(t[0], t[0]), max(dot(t[1], t[1]), dot(t[2], t[2]))));
+}
+
+// How far any point of a patch lies from its middle.
+float radius_of(Pair pair, uvec4 item, mat3 corners, vec3 middle) {
+    Cluster cluster = load_cluster(pair.a, triangle_of(item) / CLUSTER_TRIANGLES);
+    float radius = farthest_corner(corners, middle);
+    for (uint index = 0u; index < (is_part(item) ? 0u : cluster.vertex_count); index++) {
+        uvec4 vertex = skinned_row(cluster, index);
+        radius = (vertex.w & item.z) != 0u ? max(radius, distance(xyz(vertex) - pair.offset, middle)) : radius;
+    }
+    return radius;
 }
 
 // A quicker `nearest_on`, to well within the precision of a depth.

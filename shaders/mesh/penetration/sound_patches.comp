@@ -17,17 +17,6 @@ float urgency(Actor actor, uint node, Query query) {
 
 #include "mesh/penetration/walk.glsl"
 
-// How far any point of a patch lies from its middle.
-float radius_of(Pair pair, uvec4 item, mat3 corners, vec3 middle) {
-    Cluster cluster = load_cluster(pair.a, triangle_of(item) / CLUSTER_TRIANGLES);
-    float radius = farthest_corner(corners, middle);
-    for (uint index = 0u; index < (is_part(item) ? 0u : cluster.vertex_count); index++) {
-        uvec4 vertex = skinned_row(cluster, index);
-        radius = (vertex.w & item.z) != 0u ? max(radius, distance(xyz(vertex) - pair.offset, middle)) : radius;
-    }
-    return radius;
-}
-
 // The triangles of a cluster that may come nearer than the nearest so far, judged along the ways to its box.
 uint triangles_near(Cluster cluster, Box box, Query query) {
     mat4x3 axes = mat4x3(0.0);

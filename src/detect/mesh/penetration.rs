@@ -133,8 +133,12 @@ impl Depths {
             .map(|&(pair, inner)| cast.batches.pair_members[pair][1 - inner]);
         open_whole(program, cast, members.collect(), outers);
 
+        let actors = sides
+            .iter()
+            .flat_map(|&(pair, _)| cast.plan.actors_of(pair));
+        let precisions = actors.map(|actor| cast.plan.precision.of(actor));
         let mut search = Search {
-            least_gain: GAIN_SHARE * cast.plan.precision,
+            least_gain: GAIN_SHARE * precisions.fold(f32::MAX, f32::min),
             breaks_sets: 0,
             scouts: 1,
             in_doubt: List::default(),

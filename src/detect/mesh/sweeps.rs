@@ -44,7 +44,7 @@ pub(crate) fn find(
     (program.push.pairs_row, program.push.flags_word) =
         (legs_row, program.zeroed_words(legs.len()));
     let sweep = Sweep {
-        nearly: SWEEP_SHARE * cast.plan.precision,
+        nearly: SWEEP_SHARE * cast.plan.precision.finest,
         pair_flags_word: of_pairs.1,
         lists_every_touch: cast.settings.diagnostics.every_touch.into(),
         ..Sweep::default()

@@ -1,6 +1,7 @@
 //! Whether a scan would have found a line's clash, were it still there. Only then may the line go.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use crate::scan::sieve::{Side, Sieve};
 use crate::scan::takes::occurrence;
 use crate::scene::Scene;
 use crate::scene::actor::SLACK_SECONDS;
-use crate::scene::load::stem_of;
 
 /// Why a line is not covered, for the user.
 type Reason = String;
@@ -49,6 +49,8 @@ pub struct Coverage<'a> {
     scene: &'a Scene,
     findings: &'a Findings,
     counterpart: Option<&'a Counterpart>,
+    /// The baseline's.
+    folder: Option<&'a Path>,
     actors: HashMap<&'a str, usize>,
     /// Those of the present scan, and of each that has accepted a line. Most baselines have one.
     rules: Vec<Rules>,
@@ -63,11 +65,13 @@ impl<'a> Coverage<'a> {
         scene: &'a Scene,
         findings: &'a Findings,
         counterpart: Option<&'a Counterpart>,
+        folder: Option<&'a Path>,
     ) -> Self {
         Self {
             scene,
             findings,
             counterpart,
+            folder,
             actors: (scene.actors.iter().map(|one| &*one.name).zip(0..)).collect(),
             rules: Vec::new(),
         }
@@ -83,13 +87,22 @@ impl<'a> Coverage<'a> {
             index(&line.a)?,
             index(if is_floor { &line.a } else { &line.b })?,
         ];
-        self.check_source(line, actors)?;
         let frames = self.frames_of_clip(line, actors)?;
+        self.check_source(line)?;
 
         let now = self.rules_of(Some(&self.findings.settings))?;
         let then = self.rules_of(line.origin.settings.as_ref())?;
         let rules @ [then, now] = [then, now].map(|index| &self.rules[index]);
-        check_times(line, [&then.options, &now.options], frames)?;
+        let clips = self.scene.actors.iter().flat_map(|actor| actor.playing());
+        let chosen = actors
+            .iter()
+            .flat_map(|&actor| self.scene.actors[actor].model.clips());
+        let chosen = chosen.filter(|clip| Some(clip.name()) == line.clip.as_deref());
+        let longest = clips
+            .chain(chosen)
+            .map(|clip| clip.duration())
+            .fold(0.0, f64::max);
+        check_times(line, [&then.options, &now.options], frames, longest)?;
         let is_coarser = now.precision().is_some() && now.precision() > then.precision();
         let [a, b] = actors.map(|actor| &self.scene.actors[actor]);
         if is_floor {
@@ -138,23 +151,21 @@ impl<'a> Coverage<'a> {
         Ok(self.rules.len() - 1)
     }
 
-    /// Actors of the same names may be another scene's, or have other models.
-    fn check_source(&self, line: &Line, actors: [usize; 2]) -> Result<(), Reason> {
-        let Some(then) = &line.origin.scene_file else {
-            return Ok(());
-        };
-        let name = |now: &'a Counterpart| now.source.as_ref().map(|source| &source.name);
-        if self
-            .counterpart
-            .is_some_and(|now| name(now) != Some(&then.name))
+    /// Actors and clips of the same names may be another scene's, or come from other files.
+    fn check_source(&self, line: &Line) -> Result<(), Reason> {
+        if let (Some(then), Some(now)) = (&line.origin.scene_file, self.counterpart)
+            && now.scene_file.as_ref() != Some(then)
         {
-            return Err(format!("it is from the scene file {:?}", then.name));
+            return Err(format!("it is from the scene file {then:?}"));
         }
-        let mut specs = actors
-            .iter()
-            .filter_map(|&actor| self.scene.file.actors.get(actor));
-        let is_same = specs.all(|spec| then.models.contains(&stem_of(&spec.model)));
-        unless(is_same, "its actor has another model")
+        let sources = line
+            .source
+            .clone()
+            .zip(line.source_in(self.findings, self.folder));
+        unless(
+            sources.is_none_or(|(then, now)| then == now),
+            "it is from another model file, clip file, bone map or start time",
+        )
     }
 
     /// How many frames of the line's clip were tested, all with an answer.
@@ -257,10 +268,15 @@ impl<'a> Coverage<'a> {
 }
 
 /// A clash may have moved in time, so all of the earlier scan's span must have been scanned, and as finely.
-fn check_times(line: &Line, [then, now]: [&Options; 2], frames: u64) -> Result<(), Reason> {
+fn check_times(
+    line: &Line,
+    [then, now]: [&Options; 2],
+    frames: u64,
+    longest_clip: f64,
+) -> Result<(), Reason> {
     let [start, end] = line.times().unwrap_or([then.from; 2]);
     let ends_as_late = match (then.to, now.to) {
-        (None, to) => to.is_none(),
+        (None, to) => to.is_none_or(|to| to >= longest_clip.max(end)),
         (Some(old), Some(new)) => new >= old,
         (Some(_), None) => end < now.from + frames as f64 / now.fps,
     };
@@ -270,8 +286,6 @@ fn check_times(line: &Line, [then, now]: [&Options; 2], frames: u64) -> Result<(
     )?;
     let first_frame = ((start - SLACK_SECONDS - now.from) * now.fps).ceil();
     let has_frame = now.from + first_frame / now.fps <= end + SLACK_SECONDS;
-    unless(
-        now.fps >= then.fps && has_frame,
-        "--fps is lower, or its frames fall elsewhere",
-    )
+    unless(now.fps >= then.fps, "--fps is lower")?;
+    unless(has_frame, "it lies between this scan's frames")
 }

@@ -21,6 +21,13 @@ pub fn differences(earlier: &Section, scene: &Scene, findings: &Findings) -> Vec
     let mut hints = Vec::from_iter(
         other_flags(&before, &findings.settings).or_else(|| other_length(earlier, findings)),
     );
+    if findings.settings.contains_key("no-rank")
+        && earlier.lines.iter().any(|line| line.depth.is_some())
+    {
+        hints.push(
+            "--no-rank measures no depth, so a known clash that has gone deeper passes".into(),
+        );
+    }
 
     let models = || scene.actors.iter().map(|actor| &actor.model);
     let failing: Vec<_> = (findings.failing().map(|clash| Line::new(clash, findings))).collect();

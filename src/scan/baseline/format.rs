@@ -12,8 +12,11 @@ use crate::scan::findings::Flags;
 
 const FORMAT: u32 = 2;
 const FORMAT_KEY: &str = "occlide_baseline";
-/// What a clash of format 1 has, and a line does without.
-const SCAN_KEYS: [&str; 13] = [
+/// What a result or a clash of format 1 has, and a heading or a line does without.
+const SCAN_KEYS: [&str; 16] = [
+    "extras",
+    "untested",
+    "hints",
     "worst_frame",
     "meshes",
     "materials",
@@ -50,6 +53,8 @@ struct ScanResult {
     #[serde(default)]
     clips: Vec<ClipName>,
     settings: Option<Flags>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
 }
 
 #[derive(Deserialize)]
@@ -110,7 +115,7 @@ fn parse_lines(text: &str) -> Result<Vec<Section>> {
 fn parse_scan_results(text: &str) -> Result<Vec<Section>> {
     let mut sections = Vec::new();
     for result in Deserializer::from_str(text).into_iter() {
-        let result: ScanResult = result.map_err(|error| Error::Invalid(error.to_string()))?;
+        let mut result: ScanResult = result.map_err(|error| Error::Invalid(error.to_string()))?;
         require!(
             result.clashes.is_some() || result.error.is_some(),
             "result {} has no `clashes`",
@@ -126,8 +131,10 @@ fn parse_scan_results(text: &str) -> Result<Vec<Section>> {
             (line.depth, line.origin) = (None, origin.clone());
             (line.other_keys).retain(|key, _| !SCAN_KEYS.contains(&key.as_str()));
         }
+        (result.other_keys).retain(|key, _| !SCAN_KEYS.contains(&key.as_str()));
         sections.push(Section {
             origin,
+            other_keys: result.other_keys,
             lines,
             method: result.method,
             frames: result.frames,

@@ -1,11 +1,12 @@
 //! What a baseline holds: a section for each scene, with a line for each accepted clash.
 
-use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::scan::findings::{Clash, Findings, Flags};
+use crate::scan::sources::Chosen;
 
 /// The keys that this release does not know. They are somebody's work, and are written back.
 pub type OtherKeys = Map<String, Value>;
@@ -15,22 +16,15 @@ pub type OtherKeys = Map<String, Value>;
 pub struct Origin {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settings: Option<Flags>,
-    /// A scene of model files has none, since its actors are named after them.
+    /// The stem of its scene's file. A scene of model files has none.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub scene_file: Option<SceneSource>,
-}
-
-/// The stems of a scene's file and of its models' files.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SceneSource {
-    pub name: String,
-    pub models: BTreeSet<String>,
+    pub scene_file: Option<String>,
 }
 
 /// The scene of the input that a section has been matched with.
 #[derive(Clone, Debug, Default)]
 pub struct Counterpart {
-    pub source: Option<SceneSource>,
+    pub scene_file: Option<String>,
     pub checksum: Option<String>,
 }
 
@@ -81,6 +75,9 @@ pub struct Line {
     pub depth: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// A checksum of the files and the moments that its actors were played from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// In a file it is left out where it is the heading's.
     #[serde(flatten)]
     pub origin: Origin,
@@ -107,6 +104,7 @@ impl Line {
             seconds: findings.number("fps").map(|fps| frames / fps),
             depth: clash.depth,
             note: None,
+            source: None,
             origin: Origin::default(),
             other_keys: OtherKeys::new(),
         }
@@ -128,6 +126,35 @@ impl Line {
             depth: rounded(self.depth),
             origin: origin.clone(),
             ..self
+        }
+    }
+
+    /// What its [`source`](Self::source) would be in a scan, for a baseline in this folder.
+    pub fn source_in(&self, findings: &Findings, folder: Option<&Path>) -> Option<String> {
+        let place = self.clip_occurrence.unwrap_or(1).saturating_sub(1) as usize;
+        let mut namesakes =
+            (findings.clips.iter()).filter(|clip| Some(&clip.name) == self.clip.as_ref());
+        let chosen = namesakes.nth(place).map(|clip| Chosen {
+            name: &clip.name,
+            place,
+            wraps: clip.wraps,
+        });
+        findings
+            .sources
+            .checksum([&self.a, &self.b], chosen, folder?)
+    }
+
+    /// Keeps the pairs of bones that some of these lines have too.
+    pub fn keep_bones_of<'a>(&mut self, others: impl Iterator<Item = &'a Self>) {
+        let present = Vec::from_iter(others.flat_map(Self::sorted_bones).map(|(names, _)| names));
+        let kept = self
+            .sorted_bones()
+            .into_iter()
+            .filter(|(names, _)| present.contains(names));
+        let (bones, occurrences): (Vec<_>, Vec<_>) = kept.unzip();
+        if !bones.is_empty() && bones.len() < self.bones.len() {
+            (self.bones, self.bone_occurrences) =
+                (bones, occurrences.into_iter().flatten().collect());
         }
     }
 
@@ -186,7 +213,11 @@ impl Line {
             (own, other) => own.or(other.clone()),
         };
         for (key, value) in &old.other_keys {
-            self.other_keys.entry(key).or_insert(value.clone());
+            let own = self.other_keys.entry(key).or_insert(value.clone());
+            // Where two lines merge, a list keeps both values.
+            if own != value {
+                *own = json!([own, value]);
+            }
         }
     }
 }

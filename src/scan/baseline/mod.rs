@@ -8,7 +8,7 @@ mod line;
 mod scenes;
 mod update;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::line::Section;
 pub use self::update::Changes;
@@ -22,9 +22,19 @@ use crate::scene::{Entry, Scene};
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
     sections: Vec<Section>,
+    /// That of its file. The files that its lines came from are known by the way from there.
+    folder: Option<PathBuf>,
 }
 
 impl Baseline {
+    /// An empty one, which is to be saved at this path.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self {
+            sections: Vec::new(),
+            folder: path.as_ref().parent().map(Into::into),
+        }
+    }
+
     /// Reads what [`to_text`](Self::to_text) gave, or what `occlide scan --json` or
     /// [`Findings::to_json`] gave for one or more scenes.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
@@ -32,6 +42,7 @@ impl Baseline {
         let sections = format::parse(&read_text(path)?);
         Ok(Self {
             sections: sections.map_err(|cause| Error::in_file(path, cause))?,
+            ..Self::new(path)
         })
     }
 
@@ -71,23 +82,27 @@ impl Baseline {
     /// Accepts some clashes of the scene of this index, such as those of a [`Row`](super::Row).
     /// An empty note keeps any that they had.
     pub fn accept(&mut self, index: usize, findings: &Findings, clashes: &[&Clash], note: &str) {
-        update::accept(self.section_mut(index), findings, clashes, note.trim());
+        let (section, folder) = self.section_mut(index);
+        update::accept(section, folder, findings, clashes, note.trim());
     }
 
     /// Accepts all that was found, and drops what has been mended. Notes stay, and so does every
     /// line that this scan could not have found.
     pub fn accept_all(&mut self, index: usize, scene: &Scene, findings: &Findings) -> Changes {
-        update::update(self.section_mut(index), scene, findings, Unknown::Accepted)
+        let (section, folder) = self.section_mut(index);
+        update::update(section, folder, scene, findings, Unknown::Accepted)
     }
 
     /// Drops the same lines as [`accept_all`](Self::accept_all), and accepts nothing.
     pub fn drop_mended(&mut self, index: usize, scene: &Scene, findings: &Findings) -> Changes {
-        update::update(self.section_mut(index), scene, findings, Unknown::LeftOut)
+        let (section, folder) = self.section_mut(index);
+        update::update(section, folder, scene, findings, Unknown::LeftOut)
     }
 
-    fn section_mut(&mut self, index: usize) -> &mut Section {
+    /// It comes with the baseline's folder.
+    fn section_mut(&mut self, index: usize) -> (&mut Section, Option<&Path>) {
         let count = self.sections.len().max(index.saturating_add(1));
         self.sections.resize_with(count, Section::default);
-        &mut self.sections[index]
+        (&mut self.sections[index], self.folder.as_deref())
     }
 }

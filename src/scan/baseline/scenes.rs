@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::line::{Counterpart, Line, SceneSource, Section};
+use super::line::{Counterpart, Line, Section};
 use crate::error::{Result, require};
 use crate::scan::floor::FLOOR;
 use crate::scene::load::{actor_names, stem_of};
@@ -25,18 +25,11 @@ impl Traits {
             Some(ClipSpec::Name(name)) => Some(name.clone()),
             _ => None,
         });
-        let source = entry.place.as_ref().map(|(path, _)| SceneSource {
-            name: stem_of(path),
-            models: scene
-                .actors
-                .iter()
-                .map(|spec| stem_of(&spec.model))
-                .collect(),
-        });
+        let scene_file = entry.place.as_ref().map(|(path, _)| stem_of(path));
         Self {
             counterpart: Counterpart {
-                checksum: source.as_ref().map(|_| checksum(scene)),
-                source,
+                checksum: scene_file.as_ref().map(|_| checksum(scene)),
+                scene_file,
             },
             actors: actor_names(&scene.actors).into_iter().flatten().collect(),
             clips: clips.collect(),
@@ -45,8 +38,7 @@ impl Traits {
 
     /// How well a section's lines fit this scene, if they may be its own.
     fn likeness(&self, section: &Section) -> Option<usize> {
-        let names = [&section.origin.scene_file, &self.counterpart.source]
-            .map(|source| source.as_ref().map(|source| &source.name));
+        let names = [&section.origin.scene_file, &self.counterpart.scene_file];
         let has_actors = |line: &&Line| {
             self.actors.contains(&line.a) && (self.actors.contains(&line.b) || line.b == FLOOR)
         };
@@ -97,7 +89,7 @@ pub fn align<'a>(
             .chain([&mut section.origin])
             .filter(|one| one.scene_file == old)
         {
-            origin.scene_file.clone_from(&scene.counterpart.source);
+            origin.scene_file.clone_from(&scene.counterpart.scene_file);
         }
         Some(section)
     }));

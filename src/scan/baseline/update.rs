@@ -1,6 +1,7 @@
 //! Accepting clashes, and dropping the lines of those that have been mended.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::coverage::Coverage;
 use super::differences::inferred_flags;
@@ -36,10 +37,18 @@ pub enum Unknown {
     LeftOut,
 }
 
-pub fn accept(section: &mut Section, findings: &Findings, clashes: &[&Clash], note: &str) {
+/// `folder` is the baseline's.
+pub fn accept(
+    section: &mut Section,
+    folder: Option<&Path>,
+    findings: &Findings,
+    clashes: &[&Clash],
+    note: &str,
+) {
     let origin = begin(section, findings);
     for clash in clashes {
         let mut line = Line::new(clash, findings).tidied(&origin);
+        line.source = line.source_in(findings, folder);
         let replaced = Vec::from_iter(section.lines.extract_if(.., |old| old.is_same_run(&line)));
         replaced.iter().for_each(|old| line.inherit(old));
         if !note.is_empty() {
@@ -52,13 +61,14 @@ pub fn accept(section: &mut Section, findings: &Findings, clashes: &[&Clash], no
 
 pub fn update(
     section: &mut Section,
+    folder: Option<&Path>,
     scene: &Scene,
     findings: &Findings,
     unknown: Unknown,
 ) -> Changes {
     let origin = begin(section, findings);
     let mut changes = Changes::default();
-    let mut coverage = Coverage::new(scene, findings, section.counterpart.as_ref());
+    let mut coverage = Coverage::new(scene, findings, section.counterpart.as_ref(), folder);
     let (mut covered, mut lines) = (Vec::new(), Vec::new());
     for line in std::mem::take(&mut section.lines) {
         match coverage.check(&line) {
@@ -77,14 +87,19 @@ pub fn update(
     let now = Vec::from_iter((findings.clashes.iter()).map(|clash| Line::new(clash, findings)));
     let heirs = heirs(&covered, &now);
     let mut forebears = vec![Vec::new(); now.len()];
-    for (line, heirs) in covered.into_iter().zip(heirs) {
+    for (mut line, heirs) in covered.into_iter().zip(heirs) {
         match unknown {
             _ if heirs.is_empty() => changes.dropped.push(describe(&line)),
             Unknown::Accepted => heirs
                 .iter()
                 .for_each(|&heir| forebears[heir].push(line.clone())),
             Unknown::LeftOut => {
-                changes.kept += 1;
+                let before = line.bones.len();
+                line.keep_bones_of(heirs.iter().map(|&heir| &now[heir]));
+                match line.bones.len() == before {
+                    true => changes.kept += 1,
+                    false => changes.changed += 1,
+                }
                 lines.push(line);
             }
         }
@@ -92,6 +107,7 @@ pub fn update(
     let accepted = now.into_iter().zip(forebears).zip(&judged.clashes);
     for ((line, mut forebears), clash) in accepted.filter(|_| unknown == Unknown::Accepted) {
         let mut line = line.tidied(&origin);
+        line.source = line.source_in(findings, folder);
         match &mut forebears[..] {
             [] if clash.baseline == Some(Standing::Known) => continue,
             [] => changes.added.push(describe(&line)),
@@ -131,7 +147,7 @@ fn begin(section: &mut Section, findings: &Findings) -> Origin {
     section.checksum = counterpart.checksum.or(section.checksum.take());
     Origin {
         settings: Some(findings.settings.clone()),
-        scene_file: counterpart.source,
+        scene_file: counterpart.scene_file,
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use occlide::Method;
 use occlide::scene::answer::Answer;
 use occlide::scene::{Questions, Scene};
+use occlide::unstable::tests_a_pair;
 
 use crate::args::{Global, MeasureArgs, MethodArgs};
 use crate::runner::{Input, Inputs, Outcome, Runner};
@@ -46,6 +47,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         args.method
             .take_exact(&mut settings, args.measures.flag().or(until))?;
         runner.warn(args.method.warnings(scene, &settings));
+        if scene.probes.is_empty() && !tests_a_pair(scene, &settings) {
+            runner.warn([
+                "a scene has no two actors to test; `occlide scan` tests a model against itself"
+                    .into(),
+            ]);
+        }
         runner.with_scene(scene, settings, |world, spawned| {
             Ok(scene.check(world, spawned, questions)?)
         })

@@ -1,8 +1,9 @@
 //! A job's baseline: judging by it, and changing its file without losing what others have written there.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use occlide::scan::{Baseline, Changes, Findings};
 use occlide::scene::Scene;
 
@@ -103,11 +104,18 @@ impl Ledger {
         files::locked(&self.path, || {
             let mut baseline = read(&self.path, self.edit)?;
             align(&mut baseline, &self.path, inputs)?;
-            let changes = self.found.iter().filter_map(|(index, findings)| {
-                let scene = inputs.list[*index].scene.as_ref().ok()?;
-                Some(edit.apply(&mut baseline, *index, scene, findings))
-            });
-            let changes = Vec::from_iter(changes);
+            let apply = |edit: Edit, baseline: &mut Baseline| {
+                Vec::from_iter(self.found.iter().filter_map(|(index, findings)| {
+                    let scene = inputs.list[*index].scene.as_ref().ok()?;
+                    Some(edit.apply(baseline, *index, scene, findings))
+                }))
+            };
+            if let Some(line) = moved_note(&apply(Edit::Update, &mut baseline.clone())) {
+                bail!(
+                    "{path} was not written: {line} has left one scene and come up in another. If the scenes have changed places, put its headings in their order"
+                );
+            }
+            let changes = apply(edit, &mut baseline);
             let file = OutputFile::check(&self.path, Kind::Baseline)?;
             file.write(|out| Ok(out.write_all(baseline.to_text().as_bytes())?))?;
             let others = baseline.scene_count() - inputs.list.len();
@@ -116,10 +124,14 @@ impl Ledger {
     }
 }
 
-/// A baseline that is to be updated need not exist yet.
+/// A baseline that is to be updated need not exist yet, or may be empty.
 fn read(path: &Path, edit: Option<Edit>) -> Result<Baseline> {
-    match edit == Some(Edit::Update) && !path.exists() {
-        true => Ok(Baseline::default()),
+    let is_blank = !path.exists()
+        || path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() == 0);
+    match edit == Some(Edit::Update) && is_blank {
+        true => Ok(Baseline::new(path)),
         false => Baseline::read(path).context("the baseline cannot be read"),
     }
 }
@@ -127,6 +139,22 @@ fn read(path: &Path, edit: Option<Edit>) -> Result<Baseline> {
 fn align(baseline: &mut Baseline, path: &Path, inputs: &Inputs) -> Result<()> {
     let aligned = baseline.align(inputs.list.iter().map(|input| &input.entry));
     aligned.with_context(|| path.display().to_string())
+}
+
+/// A line with a note that one scene would drop while another would gain its like.
+fn moved_note(changes: &[Changes]) -> Option<&str> {
+    let parts = |line: &str| line.split(", frames").next().unwrap_or_default().to_owned();
+    let added = changes
+        .iter()
+        .enumerate()
+        .flat_map(|(scene, one)| one.added.iter().map(move |line| (parts(line), scene)));
+    let added = HashMap::<_, _>::from_iter(added);
+    changes.iter().enumerate().find_map(|(scene, one)| {
+        let mut noted = one.dropped.iter().filter(|line| line.contains(", noted "));
+        noted
+            .find(|line| added.get(&parts(line)).is_some_and(|&other| other != scene))
+            .map(String::as_str)
+    })
 }
 
 fn summary(path: &Path, changes: &[Changes], other_scenes: usize) -> Vec<String> {
@@ -142,7 +170,11 @@ fn summary(path: &Path, changes: &[Changes], other_scenes: usize) -> Vec<String>
     let named = changes.iter().flat_map(|one| &one.added).take(MOST_NAMED);
     lines.extend(named.map(|line| format!("  added {line}")));
     lines.extend((added > MOST_NAMED).then(|| format!("  added {} more", added - MOST_NAMED)));
-    for (reason, &kept) in changes.iter().flat_map(|one| &one.not_covered) {
+    let mut reasons = BTreeMap::new();
+    for (reason, kept) in changes.iter().flat_map(|one| &one.not_covered) {
+        *reasons.entry(reason).or_insert(0) += kept;
+    }
+    for (reason, kept) in reasons {
         let kept = count(kept, "line", "lines");
         lines.push(format!(
             "  kept {kept} that this scan did not cover: {reason}"

@@ -71,7 +71,10 @@ pub fn run(mut bench: Workbench, args: &Args, config: &Config, outputs: Outputs)
         // The last frame is the picture only where the flags chose it.
         Some(seconds) if args.frames.is_none() => bench.stage.seconds = seconds,
         Some(_) => {}
-        None => terminal::print("Nothing collided.")?,
+        None if bench.tests_anything() => terminal::print("Nothing collided.")?,
+        None => {
+            terminal::print("No pair was tested. `occlide scan` tests a model against itself.")?
+        }
     }
 
     // The picture's markers are those of its own moment.

@@ -1,7 +1,6 @@
 //! The line in the picture's corner that says what collides.
 
 use occlide::Verdict;
-use occlide::unstable::tests_a_pair;
 
 use crate::terminal::count;
 use crate::window::rules::Between;
@@ -18,7 +17,7 @@ pub fn words(bench: &Workbench) -> Option<(String, Verdict)> {
             let text = "The chosen clash is not in this frame";
             (text.into(), Verdict::Separate)
         }
-        [] if !tests_anything(bench) => {
+        [] if !bench.tests_anything() => {
             let text = "No pair is tested · S scans for clipping";
             (text.into(), Verdict::Untested)
         }
@@ -36,13 +35,6 @@ pub fn words(bench: &Workbench) -> Option<(String, Verdict)> {
             (format!("{text} · {others} unmarked"), verdict)
         }
     })
-}
-
-/// One actor has no pair, unless it is tested against itself or a floor.
-fn tests_anything(bench: &Workbench) -> bool {
-    let options = bench.rules.options();
-    let is_within = options.within_actors || !options.between.is_empty() || options.floor.is_some();
-    (bench.is_sifted() && is_within) || tests_a_pair(&bench.stage.script().scene, &bench.settings)
 }
 
 fn name(bench: &Workbench, between: Between) -> String {

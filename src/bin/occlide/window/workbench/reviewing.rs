@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use occlide::scan::{Baseline, Findings, Options, Scan};
 use occlide::scene::BUILTIN_PREFIX;
-use occlide::unstable::{add_range_of_motion, diagnostics};
+use occlide::unstable::{add_range_of_motion, diagnostics, tests_a_pair};
 use occlide::{Method, Settings};
 
 use super::history::Rewrite;
@@ -36,6 +36,14 @@ impl Workbench {
         asked.self_test = options.within_actors || (is_alone && !options.between.is_empty());
         asked.tests_riders = options.within_actors || !options.between.is_empty();
         self.rules.set_options(options);
+    }
+
+    /// One actor has no pair, unless it is tested against itself or a floor.
+    pub fn tests_anything(&self) -> bool {
+        let options = self.rules.options();
+        let is_within =
+            options.within_actors || !options.between.is_empty() || options.floor.is_some();
+        (self.is_sifted() && is_within) || tests_a_pair(&self.stage.script().scene, &self.settings)
     }
 
     /// Scans the scene as it is now, by the panel's switches.
@@ -238,7 +246,7 @@ impl Workbench {
         let list = self.desk.list().context("there is no review")?;
         let entry = list.chosen.context("no clash is chosen")?;
         let from = Rewrite::bytes_of(path)?;
-        let mut baseline = read_baseline(path)?.unwrap_or_default();
+        let mut baseline = read_baseline(path)?.unwrap_or_else(|| Baseline::new(path));
         self.align(&mut baseline)
             .with_context(|| path.display().to_string())?;
         let clashes: Vec<_> = list.clashes(entry).collect();
