@@ -69,7 +69,7 @@ impl NearRest {
         };
         if let Some(centre) = bound(&of_meshes).far_centre() {
             rest.exact_nodes = skeleton.exact_pose(&[], &rest.nodes);
-            let placement = Affine3A::from_translation((-centre).into());
+            let placement = DAffine3::from_translation(-centre.as_dvec3());
             palette = surface.exact_palette(placement, &rest).collect();
             of_meshes = boxes(&palette);
         }
@@ -107,10 +107,9 @@ impl Surface {
     /// As [`palette`](Self::palette), with long translations cancelled in f64.
     pub(crate) fn exact_palette(
         &self,
-        placement: Affine3A,
+        placement: DAffine3,
         pose: &Pose,
     ) -> impl Iterator<Item = Affine3A> {
-        let placement = placement.as_daffine3();
         self.joints.iter().map(move |joint| {
             (placement * pose.exact_node(joint.node) * joint.exact_inverse_bind()).as_affine3a()
         })

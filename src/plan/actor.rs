@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, Vec3A};
 
 use super::animation::Animation;
 use super::measures::Measures;
@@ -152,14 +152,14 @@ impl Actor {
         self.sample();
         let mut posture = std::mem::take(&mut self.posture);
         self.move_anchor(Vec3A::ZERO);
-        let mut posed = self.take_posture(self.orientation, &self.pose, &mut posture);
+        let mut posed = self.take_posture(self.placement, &self.pose, &mut posture);
         if let Some(centre) = posed
             .as_ref()
             .ok()
             .and_then(|()| posture.anchor(&self.model.data))
         {
             self.move_anchor(centre);
-            posed = self.take_posture(self.orientation, &self.pose, &mut posture);
+            posed = self.take_posture(self.placement, &self.pose, &mut posture);
         }
         (self.posture, self.is_posed) = (posture, posed.is_ok());
         posed
@@ -168,13 +168,13 @@ impl Actor {
     /// Writes what follows from any pose of this actor. It fails rather than let a NaN reach the GPU.
     pub(super) fn take_posture(
         &self,
-        orientation: Affine3A,
+        placement: Placement,
         pose: &Pose,
         posture: &mut Posture,
     ) -> Result<()> {
         let is_sound = posture.take(
             &self.model.data,
-            orientation,
+            self.anchored(placement),
             pose,
             &self.hidden,
             self.host_bounds,
@@ -192,21 +192,21 @@ impl Actor {
 
     /// Puts it where the host or its carrier has it.
     pub(super) fn place(&mut self, placement: Placement) {
-        let orientation = self.anchored(placement);
-        self.is_posed &= self.orientation == orientation;
+        self.is_posed &= self.placement.orientation == placement.orientation;
         self.position = placement.position + self.anchor.as_dvec3();
-        (self.placement, self.orientation) = (placement, orientation);
+        self.orientation = self.anchored(placement).as_affine3a();
+        self.placement = placement;
     }
 
     /// The orientation that it has in some placement.
-    pub(super) fn anchored(
+    fn anchored(
         &self,
         Placement {
             mut orientation, ..
         }: Placement,
-    ) -> Affine3A {
+    ) -> DAffine3 {
         orientation.translation -= self.anchor.as_dvec3();
-        orientation.as_affine3a()
+        orientation
     }
 
     fn move_anchor(&mut self, anchor: Vec3A) {
@@ -218,7 +218,7 @@ impl Actor {
 
     /// A posed node's transform, relative to the actor's position.
     pub(crate) fn placed_node(&self, node: usize) -> Affine3A {
-        (self.orientation.as_daffine3() * self.pose.exact_node(node)).as_affine3a()
+        (self.anchored(self.placement) * self.pose.exact_node(node)).as_affine3a()
     }
 
     /// Whether the two are never tested against each other, whatever their layers.

@@ -199,7 +199,7 @@ impl Tracer<'_> {
             .scene
             .pose_during(self.actor, fraction, &mut self.pose)?;
         let mut posture = Posture::default();
-        (self.actor).take_posture(self.actor.anchored(placement), &self.pose, &mut posture)?;
+        (self.actor).take_posture(placement, &self.pose, &mut posture)?;
         Ok(posture)
     }
 }

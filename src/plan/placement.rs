@@ -1,6 +1,6 @@
 //! Where an actor stands, and what it is tested against.
 
-use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4, Mat3A, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4, Mat3A, Vec3};
 
 use crate::error::{Error, Result, require};
 use crate::model::matrix::rotation_of;
@@ -57,30 +57,6 @@ impl Transform {
                 .into(),
         }
     }
-
-    /// Checks it, and gives its position and the rest of it.
-    pub(crate) fn split(self) -> Result<(DVec3, Affine3A)> {
-        let (position, scale) = (DVec3::from(self.position), Vec3::from(self.scale));
-        require!(
-            position.as_vec3().is_finite(),
-            "the position {:?} is not finite in f32",
-            self.position
-        );
-        require!(scale.is_finite(), "the scale {scale} is not finite");
-        let rotation = DVec4::from(self.rotation.map(f64::from))
-            .try_normalize()
-            .ok_or_else(|| {
-                Error::Invalid(format!(
-                    "the rotation {:?} is zero or not finite",
-                    self.rotation
-                ))
-            })?;
-        let rotation = Quat::from_vec4(rotation.as_vec4());
-        Ok((
-            position,
-            Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO),
-        ))
-    }
 }
 
 /// Where an actor is, in f64: a position, and what takes its model to the world's axes at that position.
@@ -93,11 +69,31 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn of(transform: Transform) -> Result<Self> {
-        let (position, orientation) = transform.split()?;
+    /// It refuses a transform that is not finite.
+    pub(crate) fn of(transform: Transform) -> Result<Self> {
+        let (position, scale) = (DVec3::from(transform.position), Vec3::from(transform.scale));
+        require!(
+            position.as_vec3().is_finite(),
+            "the position {:?} is not finite in f32",
+            transform.position
+        );
+        require!(scale.is_finite(), "the scale {scale} is not finite");
+        let rotation = DVec4::from(transform.rotation.map(f64::from))
+            .try_normalize()
+            .ok_or_else(|| {
+                Error::Invalid(format!(
+                    "the rotation {:?} is zero or not finite",
+                    transform.rotation
+                ))
+            })?;
+        let rotation = DQuat::from_vec4(rotation);
         Ok(Self {
             position,
-            orientation: orientation.as_daffine3(),
+            orientation: DAffine3::from_scale_rotation_translation(
+                scale.into(),
+                rotation,
+                DVec3::ZERO,
+            ),
         })
     }
 

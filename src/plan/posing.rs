@@ -4,7 +4,7 @@ use glam::{Affine3A, DVec3, Mat4};
 
 use super::actors::Actors;
 use super::animation::{Animation, Track};
-use super::placement::Transform;
+use super::placement::{Placement, Transform};
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::{ClipKey, matrix};
@@ -148,10 +148,14 @@ impl Actors {
         );
         let mut nodes = vec![Mat4::IDENTITY; count];
         for &node in &skeleton.parents_first {
-            let (position, orientation) = locals[node].split()?;
+            let Placement {
+                position,
+                orientation,
+            } = Placement::of(locals[node])?;
             let above = skeleton.parents[node].map_or(Mat4::IDENTITY, |parent| nodes[parent]);
-            nodes[node] =
-                above * Mat4::from_translation(position.as_vec3()) * Mat4::from(orientation);
+            nodes[node] = above
+                * Mat4::from_translation(position.as_vec3())
+                * Mat4::from(orientation.as_affine3a());
         }
         self.set_joints(actor, bytemuck::cast_slice(&nodes))
     }

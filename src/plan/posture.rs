@@ -1,6 +1,6 @@
 //! What the GPU needs of a pose: each joint's matrix, and a box around it all.
 
-use glam::{Affine3A, DVec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, Vec3A};
 
 use crate::limits;
 use crate::model::ModelData;
@@ -42,17 +42,18 @@ impl Posture {
     pub(super) fn take(
         &mut self,
         data: &ModelData,
-        orientation: Affine3A,
+        exact_orientation: DAffine3,
         pose: &Pose,
         hidden: &[bool],
         host_bounds: Option<Aabb>,
     ) -> bool {
         let meshes = || data.surface.meshes.iter().zip(&data.mesh_bounds);
+        let orientation = exact_orientation.as_affine3a();
         self.palette.clear();
         if pose.exact_nodes.is_empty() && orientation.translation == Vec3A::ZERO {
             (self.palette).extend(data.surface.palette(orientation, &pose.nodes));
         } else {
-            (self.palette).extend(data.surface.exact_palette(orientation, pose));
+            (self.palette).extend(data.surface.exact_palette(exact_orientation, pose));
         }
         self.morph_weights.clone_from(&pose.morph_weights);
         self.morph_reaches.clear();

@@ -45,18 +45,13 @@ impl Actors {
 
     /// Moves an actor, and keeps its rotation and scale.
     pub fn set_position(&mut self, actor: ActorId, position: [f64; 3]) -> Result<()> {
-        let (position, _) = Transform {
-            position,
-            ..Transform::default()
-        }
-        .split()?;
-        let actor = self.get_mut(actor)?;
-        actor.transform.position = position.into();
-        actor.place(Placement {
-            position,
-            ..actor.placement
-        });
-        Ok(())
+        self.set_transform(
+            actor,
+            Transform {
+                position,
+                ..self.transform(actor)?
+            },
+        )
     }
 
     /// An actor's position, rotation and scale, as they were given.

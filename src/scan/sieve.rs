@@ -11,6 +11,7 @@ use super::options::{Distance, MATERIAL_PREFIX, Options, part_names};
 use super::parts::{Cloth, Parts, material_of, mesh_of};
 use crate::detect::frame::settings::Neighbourhoods;
 use crate::model::Model;
+use crate::plan::placement::Placement;
 use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
 
@@ -125,8 +126,11 @@ impl Sieve {
             let carrier: usize = *indices.get(&mount.to)?;
             let ModelRules { model, parts, .. } = &*actors[carrier].0;
             let node = model.find_node(&mount.node)?;
-            let (position, orientation) = rider.transform.split().ok()?;
-            let own = Affine3A::from_translation(position.as_vec3()) * orientation;
+            let Placement {
+                position,
+                orientation,
+            } = Placement::of(rider.transform).ok()?;
+            let own = Affine3A::from_translation(position.as_vec3()) * orientation.as_affine3a();
             Some(Grip {
                 carrier,
                 part: parts.holder_of(node)?,

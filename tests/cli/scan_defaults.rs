@@ -161,3 +161,16 @@ fn shins_that_hang_from_the_hips_clash_with_each_other() {
         );
     }
 }
+
+#[test]
+fn what_tests_less_than_it_seems_to_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("check puppet.gltf")
+        .exits(0)
+        .says(&["no two actors to test"]);
+    sandbox
+        .run("scan puppet.gltf --floor -1 --fps 1")
+        .exits(0)
+        .says(&["only the floor is tested"]);
+}

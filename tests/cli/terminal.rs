@@ -9,7 +9,9 @@ use crate::sandbox::{Ran, Sandbox};
 #[test]
 fn check_shows_its_progress_on_a_terminal_and_nowhere_else() {
     let sandbox = Sandbox::new();
-    sandbox.write_scenes(&vec![json!({"actors": [{"model": "cube.gltf"}]}); 2]);
+    let apart =
+        json!({"actors": [{"model": "cube.gltf"}, {"model": "cube.gltf", "position": [3, 0, 0]}]});
+    sandbox.write_scenes(&vec![apart; 2]);
     assert_eq!(sandbox.run("check scene.json").exits(0).stderr, "");
 
     // `script` gives the command a terminal, and passes on what appears there.

@@ -73,11 +73,11 @@ pub struct Line {
     pub size: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
     /// A checksum of the files and the moments that its actors were played from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// In a file it is left out where it is the heading's.
     #[serde(flatten)]
     pub origin: Origin,

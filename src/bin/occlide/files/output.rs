@@ -75,7 +75,10 @@ impl OutputFile {
     }
 
     fn check_nothing_is_lost(&self) -> Result<()> {
-        if !self.path.is_file() {
+        let is_empty_baseline = || {
+            self.kind == Kind::Baseline && self.path.metadata().is_ok_and(|file| file.len() == 0)
+        };
+        if !self.path.is_file() || is_empty_baseline() {
             return Ok(());
         }
         match (self.kind.would_destroy(&self.path)?, input_at(&self.path)) {
