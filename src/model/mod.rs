@@ -104,6 +104,7 @@ pub struct Body {
     pub(crate) far_distance: f32,
 }
 
+#[cfg(feature = "scan")]
 impl Body {
     /// Whether any of its meshes follows a skin.
     pub(crate) fn is_skinned(&self) -> bool {

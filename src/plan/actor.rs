@@ -217,6 +217,7 @@ impl Actor {
     }
 
     /// A posed node's transform, relative to the actor's position.
+    #[cfg(feature = "scan")]
     pub(crate) fn placed_node(&self, node: usize) -> Affine3A {
         (self.anchored(self.placement) * self.pose.exact_node(node)).as_affine3a()
     }
