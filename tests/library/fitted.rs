@@ -125,3 +125,28 @@ fn a_small_solid_wholly_inside_a_dense_sphere_collides() {
         }
     }
 }
+
+/// With too many in one render pass, lavapipe gives a query the samples of other tiles as well.
+#[test]
+fn in_a_crowd_of_like_pairs_each_query_counts_its_own_tile() {
+    let mut stage = Stage::new(Method::Fitted);
+    let cube = Body::of(Shape::cube(0.5));
+    for index in 0..600 {
+        stage.add(&cube.at(place_of(index)));
+        stage.add(&cube.at(place_of(index) + 0.25));
+    }
+    let report = stage.answer();
+    assert_eq!(report.pairs().len(), 600);
+    let like = &report.pairs()[0].queries;
+    for (index, pair) in report.pairs().iter().enumerate() {
+        assert_eq!(pair.verdict, Verdict::Colliding, "pair {index}");
+        for (own, like) in pair.queries.iter().zip(like) {
+            // A tile's place in the atlas may round an edge the other way.
+            let gap = own.a_to_b.abs_diff(like.a_to_b) + own.b_to_a.abs_diff(like.b_to_a);
+            assert!(
+                gap <= 32,
+                "pair {index} has {own:?}, and the first {like:?}"
+            );
+        }
+    }
+}

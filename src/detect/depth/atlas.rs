@@ -17,6 +17,21 @@ const FORMATS: [vk::Format; 2] = [
     vk::Format::D32_SFLOAT_S8_UINT,
 ];
 
+/// The most tiles for one render pass, if each draws this many triangles.
+///
+/// Lavapipe records a pass in 36 MB at a time. If that fills as a query begins or ends, the query
+/// counts the samples of other tiles too.
+pub(crate) fn most_tiles_per_pass(gpu: &Gpu, triangles: usize) -> usize {
+    // At about 256 bytes each, they fill two thirds of the record.
+    const TRIANGLES_PER_PASS: usize = 100_000;
+    // A tile's queries and changes of state take as much room as this many.
+    const TRIANGLES_PER_TILE: usize = 1_000;
+    match gpu.is_software {
+        true => (TRIANGLES_PER_PASS / (TRIANGLES_PER_TILE + triangles)).max(1),
+        false => usize::MAX,
+    }
+}
+
 /// One view of one pair. It is drawn into one tile of the depth atlas.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use ash::vk;
 
-use super::atlas::Tile;
+use super::atlas::{Tile, most_tiles_per_pass};
 use super::inspect::Inspection;
 use super::target::{DepthTarget, POOL_QUERIES, view_names};
 use super::tiles::{DepthMethod, Painter};
@@ -174,7 +174,10 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
 
     unsafe fn draw(&self, bindings: &Bindings) {
         let (commands, atlas) = (bindings.commands, &self.target.atlas);
-        let areas = atlas.tile_areas(self.resolution);
+        let triangles = self.pairs.clone().map(|pair| self.method.triangles(pair));
+        // The four steps draw each actor twice.
+        let most_tiles = most_tiles_per_pass(commands.gpu, 2 * triangles.max().unwrap_or(0));
+        let areas = atlas.tile_areas(self.resolution).take(most_tiles);
         let views =
             (self.views.clone()).flat_map(|view| self.pairs.clone().map(move |pair| (pair, view)));
         let tiles: Vec<_> = views

@@ -13,7 +13,7 @@ use ash::vk;
 use glam::{Mat4, Vec3};
 
 use self::pipeline::SightPipelines;
-use super::depth::atlas::{DepthAtlas, Tile};
+use super::depth::atlas::{DepthAtlas, Tile, most_tiles_per_pass};
 use crate::error::Result;
 use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, Owned, Timeline};
 
@@ -160,14 +160,16 @@ impl SightCounter {
             area,
         };
         let tiles = Vec::from_iter(areas.enumerate().map(tile));
+        let triangles = draws.iter().map(|draw| draw.corners.len() / 3).max();
+        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.unwrap_or(0));
         // SAFETY: the pool and the buffer have room for every query, and each is ended before the
         // copy. Submitting makes the host's writes to the vertices visible.
         unsafe {
             device.cmd_reset_query_pool(buffer, *self.queries, 0, queries);
             device.cmd_bind_vertex_buffers(buffer, 0, &[*self.vertices.handle], &[0]);
-            (self.atlas).render(commands, &tiles, false, || {
-                self.draw(commands, &tiles, draws)
-            });
+            for (tiles, draws) in tiles.chunks(most_tiles).zip(draws.chunks(most_tiles)) {
+                (self.atlas).render(commands, tiles, false, || self.draw(commands, tiles, draws));
+            }
             device.cmd_copy_query_pool_results(
                 buffer,
                 *self.queries,
