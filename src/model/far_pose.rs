@@ -57,7 +57,7 @@ impl NearRest {
             remoteness(of_meshes[mesh]) > TOO_FAR / 16.0 && whole.far_centre().is_none()
         });
 
-        let has_skin = surface.meshes.iter().any(|mesh| mesh.is_skinned);
+        let has_skin = surface.is_skinned();
         let bound = |of_meshes: &[Aabb]| {
             let counts = |&mesh: &usize| {
                 far_mesh.map_or(surface.meshes[mesh].is_skinned == has_skin, |far| {

@@ -104,14 +104,6 @@ pub struct Body {
     pub(crate) far_distance: f32,
 }
 
-#[cfg(feature = "scan")]
-impl Body {
-    /// Whether any of its meshes follows a skin.
-    pub(crate) fn is_skinned(&self) -> bool {
-        self.surface.meshes.iter().any(|mesh| mesh.is_skinned)
-    }
-}
-
 /// A clip, by index or by name. `usize` and `&str` convert to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

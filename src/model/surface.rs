@@ -75,6 +75,11 @@ pub struct Morph {
 }
 
 impl Surface {
+    /// Whether any of its meshes follows a skin.
+    pub(crate) fn is_skinned(&self) -> bool {
+        self.meshes.iter().any(|mesh| mesh.is_skinned)
+    }
+
     /// The skins and meshes have passed `check_meshes`. `rest` holds each node's transform in model space.
     pub(super) fn new(
         mut skins: Vec<Skin>,

@@ -55,7 +55,7 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
         self.pose(subject.actors)?;
         let [one, other] = subject.actors.map(|actor| {
             let figure = &self.figures[&actor];
-            let is_rigid = !(figure.model.data.surface.meshes.iter()).any(|mesh| mesh.is_skinned);
+            let is_rigid = !figure.model.data.surface.is_skinned();
             (is_rigid, self.sieve.parts(actor).height() * figure.scale)
         });
         let (_, height) = if one < other { one } else { other };

@@ -90,7 +90,7 @@ impl Scan {
         let has_skin = scene
             .actors
             .iter()
-            .any(|actor| actor.model.data.is_skinned());
+            .any(|actor| actor.model.data.surface.is_skinned());
         if has_skin && scene.actors.len() == 1 && !options.tests_within_actors(&scene) {
             warnings.push(
                 "only the floor is tested; --self also tests the model's parts against each other"

@@ -206,7 +206,7 @@ pub(super) fn standing_still(scene: &Scene, takes: &[Take]) -> Option<String> {
         return None;
     }
     let has_clips = (scene.actors.iter()).any(|actor| !actor.model.clips().is_empty());
-    let is_skinned = |actor: &SceneActor| actor.model.data.is_skinned();
+    let is_skinned = |actor: &SceneActor| actor.model.data.surface.is_skinned();
     let remedy = match has_clips {
         true => "--all-clips plays their clips",
         false if scene.actors.iter().any(is_skinned) => "--animation adds clips",

@@ -174,9 +174,8 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
 
     unsafe fn draw(&self, bindings: &Bindings) {
         let (commands, atlas) = (bindings.commands, &self.target.atlas);
-        let triangles = self.pairs.clone().map(|pair| self.method.triangles(pair));
-        // The four steps draw each actor twice.
-        let most_tiles = most_tiles_per_pass(commands.gpu, 2 * triangles.max().unwrap_or(0));
+        let triangles = (self.pairs.clone()).map(|pair| self.method.drawn_triangles(pair));
+        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.max().unwrap_or(0));
         let areas = atlas.tile_areas(self.resolution).take(most_tiles);
         let views =
             (self.views.clone()).flat_map(|view| self.pairs.clone().map(move |pair| (pair, view)));

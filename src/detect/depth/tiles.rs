@@ -20,9 +20,14 @@ pub(crate) trait DepthMethod: Copy {
     /// About how many triangles a view of a pair has, of both its actors.
     fn triangles(self, pair: usize) -> usize;
 
-    /// The work of the four steps in one view of a pair. They draw each actor twice.
+    /// How many the four steps draw in that view: each actor twice.
+    fn drawn_triangles(self, pair: usize) -> usize {
+        2 * self.triangles(pair)
+    }
+
+    /// The work of the four steps in one view of a pair.
     fn work(self, pair: usize, resolution: u32) -> u64 {
-        2 * self.triangles(pair) as u64 + 4 * u64::from(resolution).pow(2) / PIXELS_PER_UNIT
+        self.drawn_triangles(pair) as u64 + 4 * u64::from(resolution).pow(2) / PIXELS_PER_UNIT
     }
 
     /// Draws actor `A` or `B` of a tile's pair.

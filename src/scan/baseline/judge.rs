@@ -107,7 +107,7 @@ impl<'a> Heights<'a> {
             let at_rest = || Aabb::around(data.rest_positions());
             let bounds = *self.of_models.entry(data.serial).or_insert_with(at_rest);
             let scale = Affine3A::from_scale(actor.transform.scale.into());
-            let is_rigid = !data.is_skinned();
+            let is_rigid = !data.surface.is_skinned();
             (is_rigid, height_of(bounds.moved(&scale)))
         });
         let least = heights.reduce(|one, other| if one < other { one } else { other });
