@@ -1,7 +1,7 @@
 //! Collision detection between skinned, animated meshes, on the GPU.
 //!
-//! The GPU skins the meshes and tests them. The CPU never sees a vertex and never waits: each
-//! frame's [`Report`] comes a little later, and names the frame that it describes.
+//! The GPU skins the meshes and tests them. In a game's frame the CPU skins nothing and never waits:
+//! each frame's [`Report`] comes a little later, and names the frame that it describes.
 //!
 //! ```
 //! # #[cfg(feature = "gltf")] {
@@ -78,15 +78,15 @@ pub use model::clip::{Clip, Interpolation};
 pub use model::keys::Keys;
 pub use model::mesh_input::{MeshInput, Strided};
 pub use model::{ClipKey, Model};
-pub use plan::actors::Actors;
-pub use plan::animation::Track;
-pub use plan::measures::Measures;
-pub use plan::placement::{Layers, Transform};
+pub use plan::actor::animation::Track;
+pub use plan::actor::measures::Measures;
+pub use plan::actor::placement::{Layers, Transform};
+pub use plan::actor::registry::Actors;
 pub use plan::probe::Probe;
 pub use plan::views::{Camera, Views};
 pub use report::{
-    ActorId, Bone, Contact, Event, Hit, Impact, Latency, Method, ModelId, Near, Pair, Penetration,
-    ProbeResult, QueryCounts, Report, Spot, StageTime, Verdict,
+    ActorId, Bone, Contact, Crossing, Event, Hit, Impact, Latency, Method, ModelId, Near, Pair,
+    Penetration, ProbeResult, QueryCounts, Report, Spot, StageTime, Verdict,
 };
 pub use world::measure::Measurement;
 pub use world::mesh_frames::MeshFrames;

@@ -15,7 +15,7 @@ pub use crate::model::source::Joint;
 pub use crate::model::surface::{Influence, Mesh, Morph, Surface};
 pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
-pub use crate::report::{Crossing, DepthImages, TriangleTouch};
+pub use crate::report::{DepthImages, TriangleTouch};
 #[cfg(feature = "scan")]
 pub use crate::scan::{floor::sunk_parts, parts::Parts, sieve::Sieve};
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
@@ -23,11 +23,6 @@ use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
 /// A model's nodes, geometry and materials.
 pub fn model_data(model: &Model) -> &ModelData {
     &model.data
-}
-
-/// Every crossing of a frame that was asked for them, sorted by actors and triangles.
-pub fn crossings(report: &Report) -> &[Crossing] {
-    &report.crossings
 }
 
 /// Every touch of a frame that was asked for them, sorted by actors and time.
@@ -95,9 +90,9 @@ pub fn posed(actors: &Actors, actor: ActorId) -> Result<Posed<'_>> {
     let actor = actors.get(actor)?;
     Ok(Posed {
         position: actor.position,
-        palette: &actor.posture.palette,
+        palette: &actor.posed_joints.palette,
         morph_weights: &actor.pose.morph_weights,
-        absent: &actor.posture.absent,
+        absent: &actor.posed_joints.absent,
     })
 }
 

@@ -40,15 +40,15 @@ ChildPairs with_row(ChildPairs pairs, uint child_of_a, uint of_b) {
 }
 
 ChildPairs children_within(Pair pair, Node a, Node b, float reach) {
-    Box boxes_b[TREE_WIDTH];
-    [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+    Box boxes_b[BVH_WIDTH];
+    [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) {
         boxes_b[j] = j < b.child_count ? load_box(pair.b, b.first_child + j) : EMPTY_BOX;
     }
     ChildPairs pairs = ChildPairs(0u);
     for (uint i = 0u; i < a.child_count; i++) {
         Box box_a = shifted(load_box(pair.a, a.first_child + i), -pair.offset);
         uint mask = 0u;
-        [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+        [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) {
             bool meet = VARIANT == WITHIN_REACH ? squared_gap(box_a, boxes_b[j]) <= reach * reach : overlap(box_a, boxes_b[j]);
             mask |= meet ? 1u << j : 0u;
         }
@@ -60,8 +60,8 @@ ChildPairs children_within(Pair pair, Node a, Node b, float reach) {
 }
 
 ChildPairs children_on_leg(Leg leg, Node a, Node b, float slack) {
-    MovingBox boxes_b[TREE_WIDTH];
-    [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+    MovingBox boxes_b[BVH_WIDTH];
+    [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) {
         boxes_b[j] = j < b.child_count ? box_of_b(leg, b.first_child + j) : MovingBox(EMPTY_BOX, EMPTY_BOX);
     }
     float to_beat = share_to_beat(leg);
@@ -69,7 +69,7 @@ ChildPairs children_on_leg(Leg leg, Node a, Node b, float slack) {
     for (uint i = to_beat > 0.0 ? 0u : a.child_count; i < a.child_count; i++) {
         MovingBox box_a = box_of_a(leg, a.first_child + i, slack);
         uint mask = 0u;
-        [[unroll]] for (uint j = 0u; j < TREE_WIDTH; j++) {
+        [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) {
             vec2 span = overlap_span(box_a, boxes_b[j]);
             mask |= span.x <= span.y + slack && span.x < to_beat * (1.0 + slack) ? 1u << j : 0u;
         }

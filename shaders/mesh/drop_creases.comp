@@ -13,7 +13,7 @@ struct Creases {
 // A little under one, so that rounding excuses nothing that the CPU would not.
 const float REACH = 0.999;
 
-bool can_only_crease(Neighbourhood a, Neighbourhood b) {
+bool can_only_crease(RestCluster a, RestCluster b) {
     // Triangles that move as one cross only if they do at rest.
     bool lie_near = distance(a.centre, b.centre) + a.radius + b.radius < REACH
         || (a.rigid_joint != NONE && a.rigid_joint == b.rigid_joint);

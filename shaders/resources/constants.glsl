@@ -8,7 +8,7 @@ const uint WORKGROUP_SIZE = 64u;
 const uint DISPATCH_WIDTH = 32768u;
 
 const uint CLUSTER_TRIANGLES = 32u;
-const uint TREE_WIDTH = 8u;
+const uint BVH_WIDTH = 8u;
 // A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
 const uint LISTED_JOINTS = 8u;
 // The first round for contacts takes one pair of clusters in 2 to the power of this.

@@ -8,7 +8,7 @@
 layout(set = 1, binding = 0, std430) buffer Records {
     Actor actor;
     MeshState mesh_state;
-    Neighbourhood neighbourhood;
+    RestCluster neighbourhood;
     PairRecord pair_record;
     Node node;
     JointBox joint_box;

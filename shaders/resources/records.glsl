@@ -36,18 +36,18 @@ MeshState load_mesh(Actor actor, uint mesh) {
     return MeshState(xyz(row), row.w);
 }
 
-struct Neighbourhood {
+struct RestCluster {
     vec3 centre;
     float radius;
     uvec2 parts, strangers;
     uint rigid_joint;
 };
 
-Neighbourhood load_neighbourhood(uint table_row, uint node) {
+RestCluster load_neighbourhood(uint table_row, uint node) {
     uint row = table_row + node * NEIGHBOURHOOD_ROWS;
     vec4 ball = uintBitsToFloat(frame_row(row));
     uvec4 bits = frame_row(row + 1u);
-    return Neighbourhood(ball.xyz, ball.w, bits.xy, bits.zw, frame_row(row + 2u).x);
+    return RestCluster(ball.xyz, ball.w, bits.xy, bits.zw, frame_row(row + 2u).x);
 }
 
 struct PairRecord {

@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use super::cull::bounds::start_batch;
-use super::cull::descent::Descent;
-use super::cull::pairs::{OVERLAPPING, root_pairs};
-use super::cull::skinning::skin_whole;
-use super::depth::queries::Queries;
-use super::depth::target::DepthTarget;
-use super::depth::{basic, fitted};
-use super::frame::cast::Cast;
+use super::bvh::bounds::start_batch;
+use super::bvh::descent::Descent;
+use super::bvh::pairs::{OVERLAPPING, root_pairs};
+use super::bvh::skinning::skin_whole;
+use super::frame::inputs::Cast;
 use super::frame::program::{Pass, Program};
 use super::frame::readback::ListReadback;
 use super::frame::upload::upload_records;
-use super::mesh::contacts::Contacts;
-use super::mesh::containment::Containment;
-use super::mesh::penetration::Depths;
-use super::mesh::push::Pushes;
-use super::mesh::{creases, crossings, distance, probes, sweeps};
+use super::occlusion::queries::Queries;
+use super::occlusion::target::DepthTarget;
+use super::occlusion::{basic, fitted};
+use super::query::contact::Contacts;
+use super::query::contain::Containment;
+use super::query::overlap::depth::Depths;
+use super::query::overlap::push::Pushes;
+use super::query::{cast, creases, distance, intersect, sweep};
 use super::resources::arguments::Verdicts;
 use super::resources::kernels::RESOLVE;
 use super::resources::lists::{Capacities, ListKind};
@@ -86,7 +86,7 @@ pub(super) fn compose<'a>(
         program.stage("verdicts");
         program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
     }
-    outputs.hits = probes::cast(&mut program, cast);
+    outputs.hits = cast::cast(&mut program, cast);
 
     if let Some(skipped) = &settings.diagnostics.skipped_kernel {
         let is_skipped =
@@ -103,7 +103,7 @@ fn test_exactly(program: &mut Program, cast: Cast, legs_row: u32, outputs: &mut 
     let creases = creases::upload(program, cast);
     let depths = Depths::new(program, cast);
     let (meetings, readback) = program.list_for_cpu(ListKind::Meetings);
-    outputs.first_pushes = sweeps::find(program, cast, legs_row, containment.as_ref(), meetings);
+    outputs.first_pushes = sweep::find(program, cast, legs_row, containment.as_ref(), meetings);
     for batch in &cast.batches.of_pairs {
         start_batch(program, cast, batch);
         let pairs = batch.subjects.clone().map(|pair| (pair, pair));
@@ -111,9 +111,9 @@ fn test_exactly(program: &mut Program, cast: Cast, legs_row: u32, outputs: &mut 
         let parents = OVERLAPPING.find_parents(program, descent, roots);
         match &contacts {
             Some(contacts) => {
-                crossings::find_with_contacts(program, cast.plan, contacts, creases, parents)
+                intersect::find_with_contacts(program, cast.plan, contacts, creases, parents)
             }
-            None => crossings::find_any(program, cast.plan, parents),
+            None => intersect::find_any(program, cast.plan, parents),
         }
         if let Some(containment) = &containment {
             containment.find(program, cast, batch, descent);

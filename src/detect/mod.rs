@@ -11,15 +11,15 @@
 //! A frame is first written down, which touches nothing on the GPU. Then its buffers are made ready,
 //! and only then is it recorded. So a frame that fails records nothing.
 
+mod bvh;
 mod compose;
-mod cull;
-mod depth;
 pub(crate) mod detector;
+mod device_resources;
 pub(crate) mod frame;
-mod mesh;
+mod occlusion;
+mod query;
 pub(crate) mod resources;
 mod results;
-mod room;
-#[cfg(feature = "scan")]
-pub(crate) mod sight;
 pub(crate) mod ticket;
+#[cfg(feature = "scan")]
+pub(crate) mod visibility;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::compose::Outputs;
 use super::frame::readback::{PastFrame, Readback};
-use super::mesh::{distance, meetings, probes, sweeps};
+use super::query::{cast, distance, results, sweep};
 use super::resources::constants::{
     A_INSIDE_B, B_INSIDE_A, COLLIDING, HOW_DEEP, HOW_NEAR, OVERFLOWED, WHEN,
 };
@@ -44,10 +44,10 @@ impl Expected {
             stages: self.stage_times(gpu, readback),
             ..Report::default()
         };
-        probes::read(readback, &outputs.hits, frame, probe_flags, &mut report);
+        cast::read(readback, &outputs.hits, frame, probe_flags, &mut report);
         let meetings = readback.list(&outputs.meetings);
         if outputs.lists_every_touch {
-            report.touches = sweeps::read_every_touch(frame, &meetings);
+            report.touches = sweep::read_every_touch(frame, &meetings);
         }
         self.read_meetings(readback, meetings, &mut report.pairs);
         if let Some(queries) = &outputs.queries {
@@ -63,13 +63,12 @@ impl Expected {
     /// Gives the pairs that have an answer their first touch, their distance and their depth.
     fn read_meetings(&self, readback: Readback, meetings: Vec<Meeting>, pairs: &mut [Pair]) {
         let Self { frame, outputs, .. } = self;
-        for (index, meeting) in meetings::winners(meetings, frame) {
+        for (index, meeting) in results::winners(meetings, frame) {
             let pair = &mut pairs[index as usize];
             match (meeting.question, pair.verdict, &outputs.depths) {
                 (WHEN, Verdict::Colliding, _) => {
                     let pushes = outputs.first_pushes.as_ref();
-                    pair.impact =
-                        Some(sweeps::read(readback, frame, pushes, index, &meeting).into())
+                    pair.impact = Some(sweep::read(readback, frame, pushes, index, &meeting).into())
                 }
                 (HOW_NEAR, Verdict::Separate, _) => {
                     pair.near = Some(distance::read(frame, index, &meeting).into())

@@ -10,6 +10,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
+use super::bvh::Bvh;
 use super::carriage::Carriage;
 use super::clip::Clip;
 use super::constraint::Constraint;
@@ -23,7 +24,6 @@ use super::rig::Rig;
 use super::skeleton::Skeleton;
 use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
 use super::surface::Surface;
-use super::tree::ClusterTree;
 use super::{Body, Model, ModelData, check, matrix};
 use crate::error::{Result, require};
 use crate::report::next_serial;
@@ -193,7 +193,7 @@ impl ModelBuilder {
         let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
         let enclosure = Enclosure::new(&surface, &triangles, &rest.palette);
         let body = Body {
-            tree: ClusterTree::new(&surface, &triangles, &enclosure, &rest.palette),
+            bvh: Bvh::new(&surface, &triangles, &enclosure, &rest.palette),
             pieces: surface.pieces(&by_position, &skeleton),
             mesh_bounds,
             rest_size: (2.0 * rest.bounds.half_size()).max(Vec3A::ZERO),

@@ -4,6 +4,7 @@ pub(crate) mod aabb;
 pub(crate) mod appearance;
 pub(crate) mod bounds;
 pub(crate) mod builder;
+pub(crate) mod bvh;
 #[cfg_attr(not(feature = "fbx"), allow(dead_code, reason = "only FBX has them"))]
 pub(crate) mod carriage;
 mod check;
@@ -37,7 +38,6 @@ pub(crate) mod source;
 mod spatial;
 pub(crate) mod surface;
 pub(crate) mod topology;
-pub(crate) mod tree;
 
 use std::fmt;
 use std::ops::{Deref, Range};
@@ -46,12 +46,12 @@ use std::sync::Arc;
 
 use self::appearance::Appearance;
 use self::bounds::MeshBounds;
+use self::bvh::Bvh;
 use self::clip::Clip;
 use self::rig::Rig;
 use self::skeleton::Skeleton;
 use self::surface::Surface;
 use self::topology::Piece;
-use self::tree::ClusterTree;
 use crate::error::{Error, Result};
 
 /// Meshes with their nodes and clips, ready for testing. Clones are cheap, and share the data.
@@ -93,7 +93,7 @@ pub struct Body {
     pub(crate) name: String,
     #[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only files fill it"))]
     pub(crate) rig: Rig,
-    pub(crate) tree: ClusterTree,
+    pub(crate) bvh: Bvh,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) mesh_bounds: Vec<MeshBounds>,
     /// The sides of the box around it at rest: around its skinned meshes, if it has any.
@@ -202,6 +202,30 @@ impl Model {
     /// Each triangle's vertex indices, mesh by mesh, counter-clockwise from outside at rest.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.data.surface.triangles
+    }
+
+    /// Each vertex's position before skinning and morphing.
+    pub fn bind_positions(&self) -> &[[f32; 3]] {
+        bytemuck::cast_slice(&self.data.surface.positions)
+    }
+
+    /// The joints that move a vertex, each as an index into [`skin_joints`](Self::skin_joints) and a
+    /// weight. The weights sum to one. A vertex of a rigid mesh has one joint, and an index past the last vertex has none.
+    pub fn skin_weights(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let influences = match vertex < self.vertex_count() {
+            true => self.data.surface.influences_of(vertex),
+            false => &[],
+        };
+        (influences.iter()).map(|influence| (influence.joint as usize, influence.weight))
+    }
+
+    /// Each joint's node, and its inverse bind matrix, column-major. The joint takes a bind position
+    /// through that matrix, and then through its [node's transform](crate::Actors::node_transform).
+    pub fn skin_joints(&self) -> impl ExactSizeIterator<Item = (usize, [f64; 16])> {
+        (self.data.surface.joints.iter()).map(|joint| {
+            let matrix = glam::DMat4::from(joint.exact_inverse_bind());
+            (joint.node, matrix.to_cols_array())
+        })
     }
 }
 

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::actor::Actor;
-use super::actors::Actors;
-use super::broad_phase::{BroadPhase, NearProbe};
-use super::legs::Motions;
-use super::measures::Measures;
-use super::path::Path;
-use super::posture::Posture;
-use super::precision::Precision;
+use super::actor::measures::Measures;
+use super::actor::posed_joints::PosedJoints;
+use super::actor::precision::Precision;
+use super::actor::registry::Actors;
+use super::actor::state::Actor;
+use super::broad_phase::candidates::{BroadPhase, NearProbe};
+use super::motion::path::Path;
+use super::motion::substeps::Motions;
 use crate::error::Result;
 use crate::report::ActorId;
 
@@ -81,7 +81,7 @@ impl<'a> FramePlan<'a> {
         let broad_phase = BroadPhase::new(&actors, |index| {
             let actor = actors[index];
             let (corners, margin) = match motions.path(index) {
-                Some(path) => (path.corners(&actor.posture), nearly),
+                Some(path) => (path.corners(&actor.posed_joints), nearly),
                 None => (actor.world_bounds(), 0.0),
             };
             let margin = f64::from(if extra.all {
@@ -103,7 +103,7 @@ impl<'a> FramePlan<'a> {
             .collect();
         let near_probes = broad_phase.near_probes(&scene.probes)?;
 
-        let shows = |index: &usize| !actors[*index].posture.bounds.is_empty();
+        let shows = |index: &usize| !actors[*index].posed_joints.bounds.is_empty();
         if extra.each_with_itself {
             pairs.extend(
                 (0..actors.len())
@@ -184,12 +184,13 @@ impl<'a> FramePlan<'a> {
             .map_or(figure, |passing| self.motions.passing[passing].0)
     }
 
-    pub(crate) fn posture_of(&self, figure: usize) -> Cow<'_, Posture> {
+    pub(crate) fn posed_joints_of(&self, figure: usize) -> Cow<'_, PosedJoints> {
         match figure.checked_sub(self.actors.len()) {
-            None => Cow::Borrowed(&self.actors[figure].posture),
+            None => Cow::Borrowed(&self.actors[figure].posed_joints),
             Some(passing) => {
                 let (index, fraction) = self.motions.passing[passing];
-                self.motions.posture_at(index, self.actors[index], fraction)
+                self.motions
+                    .posed_joints_at(index, self.actors[index], fraction)
             }
         }
     }

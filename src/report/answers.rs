@@ -38,7 +38,7 @@ pub enum Verdict {
     Separate,
     /// Their surfaces cross or touch, or a piece of one lies inside the other: now, or during a motion.
     Colliding,
-    /// There is no answer: a GPU list was full, one of them was not in that frame, or the two are one actor.
+    /// There is no answer: a GPU list was full, one of them was not in that frame, or an actor was not tested against itself.
     Untested,
 }
 

@@ -36,12 +36,13 @@ pub struct Latency {
     pub time: Duration,
 }
 
-/// Two triangles that cross. Each array holds `a`'s value, then `b`'s.
+/// Two triangles that cross: one segment of a curve of crossing. Each array holds `a`'s value, then `b`'s.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Crossing {
     /// The actors, which are the same where an actor is tested against itself.
     pub actors: [ActorId; 2],
-    /// Indices into each model's `Surface::triangles`.
+    /// Indices into each model's [`triangles`](crate::Model::triangles).
     pub triangles: [u32; 2],
     /// The nodes with the most weight at the middle of the segment.
     pub nodes: [usize; 2],
@@ -118,8 +119,8 @@ impl Report {
 
     /// The answer for two actors, given in either order.
     ///
-    /// Actors whose layers keep them from being tested are [`Verdict::Separate`]. An actor is not
-    /// tested against itself, so that verdict is [`Verdict::Untested`].
+    /// Actors whose layers keep them from being tested are [`Verdict::Separate`]. An actor's verdict
+    /// against itself is [`Verdict::Untested`], unless [`Settings::self_collision`](crate::Settings::self_collision) is on.
     pub fn verdict(&self, a: ActorId, b: ActorId) -> Verdict {
         let was_present = |actor| self.place_of(actor).is_some();
         match self.pair(a, b) {
@@ -158,6 +159,13 @@ impl Report {
     pub fn collisions(&self) -> impl Iterator<Item = &Pair> {
         let collides = |pair: &&Pair| pair.verdict == Verdict::Colliding;
         self.pairs.iter().filter(collides)
+    }
+
+    /// Every two triangles that cross, sorted by actors and triangles, if
+    /// [`Settings::crossings`](crate::Settings::crossings) was on. Their segments join up into the curves
+    /// in which the surfaces cross.
+    pub fn crossings(&self) -> &[Crossing] {
+        &self.crossings
     }
 
     /// What changed since the last report: each `Ended`, then each `Began`, sorted by pair.

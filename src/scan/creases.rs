@@ -8,25 +8,21 @@ use glam::Vec3;
 
 use super::parts::Parts;
 use crate::detect::resources::constants::NONE;
-use crate::detect::resources::records::Neighbourhood;
+use crate::detect::resources::records::RestCluster;
 use crate::model::aabb::Aabb;
+use crate::model::bvh::BvhNode;
 use crate::model::cluster::Cluster;
-use crate::model::tree::TreeNode;
 use crate::model::{Model, ModelData};
 
 /// Each pair of parts is looked at, so a model with more goes without.
 const MOST_PARTS: usize = 1_024;
 
 /// One for each node of a model's tree, unless nothing is excused. `near` is in the model's units.
-pub fn neighbourhoods<'a>(
-    model: &'a Model,
-    parts: &Parts,
-    near: f32,
-) -> Option<Vec<Neighbourhood>> {
+pub fn crease_tables<'a>(model: &'a Model, parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
     let data = &*model.data;
     let part_of = |joint: u32| parts.part_of(data.surface.joints[joint as usize].node);
     let own_parts = |node| joints_of(node).map(part_of);
-    let all = BTreeSet::from_iter(data.tree.nodes.iter().flat_map(own_parts));
+    let all = BTreeSet::from_iter(data.bvh.nodes.iter().flat_map(own_parts));
     let all = Vec::from_iter(all);
     if !near.is_normal() || all.len() > MOST_PARTS {
         return None;
@@ -54,16 +50,16 @@ pub fn neighbourhoods<'a>(
     }));
 
     let words = |bits: u64| [bits as u32, (bits >> 32) as u32];
-    let describe = |node: &'a TreeNode| {
+    let describe = |node: &'a BvhNode| {
         // Only clusters are ever looked up.
         let Some(cluster) = &node.cluster else {
-            return Neighbourhood::default();
+            return RestCluster::default();
         };
         let indices = own_parts(node).map(|part| all.partition_point(|&other| other < part));
         let (centre, radius) = ball(parts.rest_positions(), cluster);
         // Far from the model's origin, the centre is itself rounded.
         let rounding = 4.0 * f32::EPSILON * centre.length();
-        Neighbourhood {
+        RestCluster {
             centre: centre / near,
             radius: (radius + rounding) / near,
             parts: words(indices.clone().fold(0, |bits, index| bits | bit(index))),
@@ -72,13 +68,13 @@ pub fn neighbourhoods<'a>(
                 [only] if !is_morphed(data, cluster) => only.joint,
                 _ => NONE,
             },
-            ..Neighbourhood::default()
+            ..RestCluster::default()
         }
     };
-    Some(data.tree.nodes.iter().map(describe).collect())
+    Some(data.bvh.nodes.iter().map(describe).collect())
 }
 
-fn joints_of(node: &TreeNode) -> impl Iterator<Item = u32> + Clone {
+fn joints_of(node: &BvhNode) -> impl Iterator<Item = u32> + Clone {
     node.joint_boxes.iter().map(|joint_box| joint_box.joint)
 }
 

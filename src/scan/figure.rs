@@ -10,8 +10,8 @@ use glam::{Affine3A, DVec3, Vec3A};
 use crate::error::Result;
 use crate::model::Model;
 use crate::model::aabb::Aabb;
-use crate::model::tree::TreeNode;
-use crate::plan::actor::Actor;
+use crate::model::bvh::BvhNode;
+use crate::plan::actor::state::Actor;
 use crate::scene::{Scene, Spawned};
 use crate::{ActorId, Actors};
 
@@ -97,18 +97,22 @@ impl Figure {
     pub fn new(actors: &mut Actors, id: ActorId, origin: DVec3) -> Result<Self> {
         actors.bounds(id)?;
         let actor = actors.get(id)?;
-        let (posture, nodes) = (&actor.posture, actor.model.data.tree.nodes.len());
+        let (posed_joints, nodes) = (&actor.posed_joints, actor.model.data.bvh.nodes.len());
         let shift = Affine3A::from_translation((actor.position - origin).as_vec3());
-        let meshes = posture.morph_reaches.iter().zip(&posture.absent);
+        let meshes = posed_joints.morph_reaches.iter().zip(&posed_joints.absent);
         Ok(Self {
             model: actor.model.clone(),
             scale: actor.orientation.matrix3.determinant().abs().cbrt(),
-            bounds: match posture.bounds.is_empty() {
+            bounds: match posed_joints.bounds.is_empty() {
                 true => Aabb::EMPTY,
-                false => posture.bounds.moved(&shift),
+                false => posed_joints.bounds.moved(&shift),
             },
-            palette: posture.palette.iter().map(|&joint| shift * joint).collect(),
-            morph_weights: posture.morph_weights.clone(),
+            palette: posed_joints
+                .palette
+                .iter()
+                .map(|&joint| shift * joint)
+                .collect(),
+            morph_weights: posed_joints.morph_weights.clone(),
             morph_reaches: (meshes.map(|(&reach, &absent)| (!absent).then_some(reach))).collect(),
             boxes: vec![OnceCell::new(); nodes],
             shards: (0..nodes).map(|_| OnceCell::new()).collect(),
@@ -123,10 +127,10 @@ impl Figure {
     /// The same, below only those nodes of the model's tree that are wanted too.
     pub fn shards_of(
         &self,
-        is_node_wanted: impl Fn(&TreeNode) -> bool,
+        is_node_wanted: impl Fn(&BvhNode) -> bool,
         is_wanted: impl Fn(Aabb) -> bool,
     ) -> Vec<&Shard> {
-        let tree = &self.model.data.tree;
+        let tree = &self.model.data.bvh;
         let mut waiting = Vec::from_iter(tree.levels[0].clone());
         let mut found = Vec::new();
         while let Some(index) = waiting.pop() {
@@ -156,14 +160,14 @@ impl Figure {
         (self.model.data.surface).skin_vertex(index as usize, &self.palette, &self.morph_weights)
     }
 
-    fn bound(&self, node: &TreeNode, morph_reach: Vec3A) -> Aabb {
+    fn bound(&self, node: &BvhNode, morph_reach: Vec3A) -> Aabb {
         let boxes = node.joint_boxes.iter();
         boxes.fold(Aabb::EMPTY, |bounds, one| {
             bounds.union((one.bind.widened(morph_reach)).moved(&self.palette[one.joint as usize]))
         })
     }
 
-    fn skin(&self, node: &TreeNode) -> Shard {
+    fn skin(&self, node: &BvhNode) -> Shard {
         let cluster = node.cluster.iter();
         let skin = |&vertex| self.vertex(vertex);
         let vertices = Vec::from_iter(cluster.clone().flat_map(|one| &one.vertices).map(skin));

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3A};
 use super::figure::{Figure, Stage, Triangle};
 use super::sieve::Sieve;
 use crate::error::Result;
-use crate::plan::precision::Precision;
+use crate::plan::actor::precision::Precision;
 use crate::report::Crossing;
 use crate::{ActorId, Actors};
 

@@ -13,7 +13,7 @@ use super::viewer::Eye;
 use super::visibility::{Survey, directions_around};
 use crate::error::Result;
 use crate::model::aabb::Aabb;
-use crate::model::tree::TreeNode;
+use crate::model::bvh::BvhNode;
 use crate::report::Crossing;
 use crate::world::World;
 
@@ -169,7 +169,7 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
                 && (!is_sewn || self.sieve.cloth_of(actor, triangle) == cloth)
         };
         let joints = &figure.model.data.surface.joints;
-        let may_be_own = |node: &TreeNode| {
+        let may_be_own = |node: &BvhNode| {
             let mut moving = (node.joint_boxes.iter()).map(|one| joints[one.joint as usize].node);
             node.mesh as usize == cloth.0
                 && part.is_none_or(|part| moving.any(|node| parts.part_of(node) == part))

@@ -19,9 +19,9 @@ use super::takes::{self, Take};
 use super::tracker::Tracker;
 use super::viewer::Eye;
 use super::{defaults, subjects};
-use crate::detect::frame::settings::Neighbourhoods;
+use crate::detect::frame::settings::CreaseTables;
 use crate::error::{Error, Result, require};
-use crate::plan::precision::Precision;
+use crate::plan::actor::precision::Precision;
 use crate::scene::{Extras, Scene, Spawned};
 use crate::world::World;
 use crate::world::playback::{Pace, Playback};
@@ -50,7 +50,7 @@ pub struct Scan {
     warnings: Vec<String>,
     pub(super) sieve: Sieve,
     pub(super) eye: Option<Eye>,
-    neighbourhoods: Neighbourhoods,
+    crease_tables: CreaseTables,
 }
 
 impl Scan {
@@ -99,9 +99,9 @@ impl Scan {
         }
         let sieve = Sieve::new(options, &scene);
         Ok(Self {
-            neighbourhoods: match options.tests_within_actors(&scene) {
-                true => sieve.neighbourhoods(),
-                false => Neighbourhoods::default(),
+            crease_tables: match options.tests_within_actors(&scene) {
+                true => sieve.crease_tables(),
+                false => CreaseTables::default(),
             },
             sieve,
             eye: eye.transpose()?,
@@ -343,7 +343,7 @@ impl Scan {
             ..Settings::default()
         };
         self.with_actors(world, &alone, &settings, |world, spawned| {
-            world.settings_mut().diagnostics.self_test = cast.len() == 1;
+            world.settings_mut().self_collision = cast.len() == 1;
             let report = world.test()?;
             let crossings = crossings_by_actors(&report, spawned).filter(|&(actors, crossing)| {
                 let actors = actors.map(|actor| cast[actor]);
@@ -365,11 +365,11 @@ impl Scan {
         let mut settings = settings.clone();
         // Crossings say all that contacts would, so none are elected.
         let wants_bones = std::mem::take(&mut settings.contacts);
-        settings.diagnostics.crossings = settings.method == Method::Exact && wants_bones;
+        settings.crossings = settings.method == Method::Exact && wants_bones;
         settings.diagnostics.every_touch = self.options.swept;
         settings.diagnostics.tests_riders = self.options.tests_riders();
-        settings.diagnostics.self_test = self.tests_within_actors();
-        settings.diagnostics.neighbourhoods = self.neighbourhoods.clone();
+        settings.self_collision = self.tests_within_actors();
+        settings.diagnostics.crease_tables = self.crease_tables.clone();
         let spawned = scene.spawn(world)?;
         let own = std::mem::replace(world.settings_mut(), settings);
         let result = work(world, &spawned);

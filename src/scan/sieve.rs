@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::creases::neighbourhoods;
+use super::creases::crease_tables;
 use super::distance::are_within;
 use super::options::{Distance, MATERIAL_PREFIX, Options, part_names};
 use super::parts::{Cloth, Parts, material_of, mesh_of};
-use crate::detect::frame::settings::Neighbourhoods;
+use crate::detect::frame::settings::CreaseTables;
 use crate::model::Model;
-use crate::plan::placement::Placement;
+use crate::plan::actor::placement::Placement;
 use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
 
@@ -158,10 +158,10 @@ impl Sieve {
     }
 
     /// What the GPU can drop of the crossings that [`bones`](Self::bones) would.
-    pub(super) fn neighbourhoods(&self) -> Neighbourhoods {
+    pub(super) fn crease_tables(&self) -> CreaseTables {
         let by_default = self.options.between.is_empty().then_some(Distance::CREASE);
         let Some(near) = self.options.near.or(by_default) else {
-            return Neighbourhoods::default();
+            return CreaseTables::default();
         };
         // Actors of one model share its record, so it suits the one that is excused least.
         let mut least = HashMap::new();
@@ -175,7 +175,7 @@ impl Sieve {
         let models = least.into_iter().filter_map(|(serial, (rules, near))| {
             Some((
                 serial,
-                neighbourhoods(&rules.model, &rules.parts, near)?.into(),
+                crease_tables(&rules.model, &rules.parts, near)?.into(),
             ))
         });
         models.collect()
@@ -343,8 +343,8 @@ mod tests {
             ..Config::default()
         };
         let mut world = World::new(config).unwrap();
-        world.settings_mut().diagnostics.self_test = true;
-        world.settings_mut().diagnostics.crossings = true;
+        world.settings_mut().self_collision = true;
+        world.settings_mut().crossings = true;
         let mut scene = Scene::open("assets/duel.json").unwrap();
         scene.actors[1].transform.position = [0.0; 3];
         let mut giant = scene.actors[0].clone();
@@ -364,8 +364,8 @@ mod tests {
                 },
                 &scene,
             );
-            let [whole, spared] = [Neighbourhoods::new(), sieve.neighbourhoods()].map(|tables| {
-                world.settings_mut().diagnostics.neighbourhoods = tables;
+            let [whole, spared] = [CreaseTables::new(), sieve.crease_tables()].map(|tables| {
+                world.settings_mut().diagnostics.crease_tables = tables;
                 let report = world.test().unwrap();
                 let all = Vec::from_iter(crossings_by_actors(&report, &spawned));
                 let counted = all

@@ -9,7 +9,7 @@ use glam::{BVec4A, DVec3, Mat4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizz
 
 use super::figure::Figure;
 use super::sieve::length;
-use crate::detect::sight::{MOST_POINTS, Sight};
+use crate::detect::visibility::{MOST_POINTS, VisibilityQuery};
 use crate::error::Result;
 use crate::model::aabb::Aabb;
 use crate::report::Crossing;
@@ -63,7 +63,7 @@ pub fn directions_around(is_on_floor: bool) -> impl Iterator<Item = Vec3A> {
 /// The views of many clashes, which are rendered in batches.
 #[derive(Default)]
 pub struct Survey {
-    waiting: Vec<Sight>,
+    waiting: Vec<VisibilityQuery>,
     /// For each of those: its clash, and what each point that shows adds to that clash's share.
     owners: Vec<(usize, f64)>,
     shares: Vec<f64>,
@@ -110,7 +110,12 @@ impl Survey {
     }
 }
 
-fn sight(figures: &[&Figure], eye: Vec3A, points: &[Vec3A], height: f32) -> Option<Sight> {
+fn sight(
+    figures: &[&Figure],
+    eye: Vec3A,
+    points: &[Vec3A],
+    height: f32,
+) -> Option<VisibilityQuery> {
     let view_projection = fitted_view(eye, points, height)?;
     let rows = view_projection.transpose();
     let [x, y, z, w] = [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis];
@@ -139,7 +144,7 @@ fn sight(figures: &[&Figure], eye: Vec3A, points: &[Vec3A], height: f32) -> Opti
         }
     }
     let lifted = |&point: &Vec3A| Vec3::from(point.move_towards(eye, LIFT * height));
-    Some(Sight {
+    Some(VisibilityQuery {
         view_projection,
         corners,
         points: points.iter().map(lifted).collect(),

@@ -10,9 +10,9 @@ use super::mesh_frames::MeshFrames;
 use super::playback::{Pace, Playback};
 use crate::error::{Error, Result, require};
 use crate::limits;
-use crate::plan::actors::Actors;
-use crate::plan::measures::Measures;
-use crate::plan::placement::Layers;
+use crate::plan::actor::measures::Measures;
+use crate::plan::actor::placement::Layers;
+use crate::plan::actor::registry::Actors;
 use crate::report::{ActorId, Method, Report, Verdict};
 
 /// The most moments in a batch, and the most triangles that they may have together.

@@ -16,14 +16,14 @@ use glam::{DVec3, Vec3};
 use self::staging::VertexStaging;
 use crate::detect::detector::{Destination, Detector};
 use crate::detect::frame::settings::Settings;
-#[cfg(feature = "scan")]
-use crate::detect::sight::{Sight, SightCounter};
 use crate::detect::ticket::Ticket;
+#[cfg(feature = "scan")]
+use crate::detect::visibility::{VisibilityCounter, VisibilityQuery};
 use crate::error::{Error, Result, require};
 use crate::gpu::{
     Buffer, CommandChain, Commands, Context, Gpu, Instance, MemoryLocation, Timeline,
 };
-use crate::plan::actors::Actors;
+use crate::plan::actor::registry::Actors;
 use crate::report::{ActorId, Report};
 
 /// Each try mends at least the first list that was full, and a frame has fewer lists in a row than this.
@@ -67,7 +67,7 @@ pub struct World {
     timeline: Timeline,
     /// Made when a scan first needs it.
     #[cfg(feature = "scan")]
-    sight_counter: Option<SightCounter>,
+    sight_counter: Option<VisibilityCounter>,
     pub(crate) context: Arc<Context>,
 }
 
@@ -242,10 +242,10 @@ impl World {
 
     /// Renders each sight, and waits for how many of its points show.
     #[cfg(feature = "scan")]
-    pub(crate) fn count_visible(&mut self, sights: &[Sight]) -> Result<Vec<u32>> {
+    pub(crate) fn count_visible(&mut self, sights: &[VisibilityQuery]) -> Result<Vec<u32>> {
         let counter = match &mut self.sight_counter {
             Some(counter) => counter,
-            none => none.insert(SightCounter::new(self.timeline.semaphore.gpu())?),
+            none => none.insert(VisibilityCounter::new(self.timeline.semaphore.gpu())?),
         };
         // SAFETY: the queue is the counter's device's, and `&mut self` guards it.
         unsafe { counter.count(self.context.queue, sights) }

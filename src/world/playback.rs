@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::World;
 use crate::error::{Error, Result};
-use crate::plan::actors::Actors;
+use crate::plan::actor::registry::Actors;
 use crate::report::Report;
 
 /// The steps of an animation, for [`World::run`] to test.

@@ -7,7 +7,7 @@ use ash::vk::{self, Handle};
 use crate::detect::frame::host_vertices::{BufferRange, HostVertices};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, MemoryLocation};
-use crate::plan::actors::Actors;
+use crate::plan::actor::registry::Actors;
 
 /// The mapped buffer of one frame in flight. It is made when it is first needed, and only grows.
 #[derive(Default)]

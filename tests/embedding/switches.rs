@@ -91,7 +91,7 @@ fn reversed_lists_serve_other_pairs_first() {
 #[ignore = "another test runs it"]
 fn print_every_kind_of_answer() {
     let mut world = world();
-    diagnostics(world.settings_mut()).self_test = true;
+    world.settings_mut().self_collision = true;
     let knight = world.add_model(&occlide::Model::load("assets/knight.glb").unwrap());
     let measures = occlide::Measures::default()
         .with_depth(true)

@@ -84,7 +84,7 @@ fn moving_turning_and_scaling_both_actors_changes_no_verdict() {
 #[test]
 fn every_crossing_is_found_whether_or_not_the_actors_are_drawn() {
     let mut stage = Stage::new(Method::Exact);
-    stage.diagnostics().crossings = true;
+    stage.settings_mut().crossings = true;
     let actors = stage_all(&mut stage);
     for share_drawn in [0.0, 0.5] {
         let mut random = Rng::with_seed(4);
@@ -94,7 +94,7 @@ fn every_crossing_is_found_whether_or_not_the_actors_are_drawn() {
         let report = stage.answer();
         check_verdicts(&report, &actors, &format!("{share_drawn} drawn"));
         for (index, (encounter, &actors)) in ENCOUNTERS.iter().zip(&actors).enumerate() {
-            let all = unstable::crossings(&report).iter();
+            let all = report.crossings().iter();
             let own: Vec<_> = all.filter(|crossing| crossing.actors == actors).collect();
             encounter.check_crossings(&own, &format!("{share_drawn} drawn, pair {index}"));
         }

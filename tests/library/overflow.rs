@@ -211,7 +211,7 @@ fn pairs_take_turns_with_lists_that_cannot_grow() {
         stage.settings_mut().contacts = contacts;
         stage.settings_mut().resolution = Some(32);
         stage.settings_mut().timestamps = true;
-        stage.diagnostics().crossings = crossings;
+        stage.settings_mut().crossings = crossings;
         // They all meet the long body, whose clusters each batch must skin anew.
         let long = Body::of(Shape::sphere(1.0, 24)).scaled([24.0, 0.5, 0.5]);
         stage.add(&long.at([22.0, 1.2, 0.0]));
@@ -225,7 +225,7 @@ fn pairs_take_turns_with_lists_that_cannot_grow() {
         let report = stage.answer();
         assert_eq!(report.pairs(), right.pairs(), "{method}");
         assert_eq!(report.probes(), right.probes(), "{method}");
-        assert_eq!(unstable::crossings(&report), unstable::crossings(&right));
+        assert_eq!(report.crossings(), right.crossings());
         assert!(
             report.stages().len() > right.stages().len(),
             "{method} had one batch"

@@ -101,7 +101,7 @@ fn a_node_transform_follows_the_pose_and_the_actor() {
 #[test]
 fn clusters_with_mixed_numbers_of_influences_and_morphs_are_skinned_rightly() {
     let mut stage = Stage::new(Method::Exact);
-    stage.diagnostics().crossings = true;
+    stage.settings_mut().crossings = true;
     let random = &mut Rng::with_seed(11);
     let blade = Body::of(Shape::sheet(3.0, 1));
     for cells in [4, 12, 24] {
@@ -109,7 +109,7 @@ fn clusters_with_mixed_numbers_of_influences_and_morphs_are_skinned_rightly() {
         assert!(encounter.clear_crossings().count() > (cells * cells / 2) as usize);
         stage.set_pair(&encounter.bodies[0], &encounter.bodies[1]);
         let report = stage.answer();
-        let crossings = unstable::crossings(&report);
+        let crossings = report.crossings();
         encounter.check_crossings(&Vec::from_iter(crossings), &format!("{cells} cells"));
         for crossing in crossings {
             for (posed, triangle) in encounter.posed.iter().zip(crossing.triangles) {

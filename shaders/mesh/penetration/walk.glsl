@@ -25,7 +25,7 @@ void go_down(inout Walk walk, Actor actor, Query query) {
         chosen = own < least ? n : chosen;
         least = min(least, own);
     }
-    uvec4 left = walk.left << 8u | uvec4(wanted & ~(1u << chosen % TREE_WIDTH), walk.left.xyz >> 24u);
+    uvec4 left = walk.left << 8u | uvec4(wanted & ~(1u << chosen % BVH_WIDTH), walk.left.xyz >> 24u);
     walk = Walk(walk.next, left, chosen == NONE ? NONE : node.first_child + chosen);
 }
 

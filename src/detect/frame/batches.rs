@@ -106,7 +106,7 @@ impl Batches {
             plan.actors[plan.actor_index(figure)]
                 .model
                 .data
-                .tree
+                .bvh
                 .nodes
                 .len()
         };

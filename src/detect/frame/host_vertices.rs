@@ -2,7 +2,7 @@
 
 use crate::detect::resources::rows::WORD_BYTES;
 use crate::error::{Error, Result, require};
-use crate::plan::actor::Actor;
+use crate::plan::actor::state::Actor;
 use crate::plan::frame::FramePlan;
 use crate::report::ActorId;
 

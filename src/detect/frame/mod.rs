@@ -2,9 +2,9 @@
 
 pub(crate) mod batches;
 pub(crate) mod budget;
-pub(crate) mod cast;
 pub(crate) mod draws;
 pub(crate) mod host_vertices;
+pub(crate) mod inputs;
 pub(crate) mod program;
 pub(crate) mod readback;
 pub(crate) mod recording;

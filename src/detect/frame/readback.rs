@@ -10,9 +10,9 @@ use crate::detect::resources::records::Meeting;
 use crate::detect::resources::rows::Row;
 use crate::model::Model;
 use crate::model::source::Joint;
-use crate::plan::broad_phase::NearProbe;
+use crate::plan::broad_phase::candidates::NearProbe;
 use crate::plan::frame::{FramePlan, PlannedPair};
-use crate::plan::legs::Leg;
+use crate::plan::motion::substeps::Leg;
 use crate::report::{ActorId, Bone, Spot};
 
 /// A list's place in the readback buffer.
@@ -83,7 +83,7 @@ impl PastActor {
             Mat3::from_cols(a, b, c) * shares
         };
         Spot {
-            mesh: self.model.data.tree.nodes[(triangle / CLUSTER_TRIANGLES) as usize].mesh,
+            mesh: self.model.data.bvh.nodes[(triangle / CLUSTER_TRIANGLES) as usize].mesh,
             triangle: source,
             barycentric: shares.into(),
             in_bone: self
@@ -100,7 +100,7 @@ impl PastActor {
 
     /// The model's index of a triangle that the shaders name by its cluster.
     pub(crate) fn source_triangle(&self, triangle: u32) -> Option<u32> {
-        let cluster = self.model.data.tree.nodes[(triangle / CLUSTER_TRIANGLES) as usize]
+        let cluster = self.model.data.bvh.nodes[(triangle / CLUSTER_TRIANGLES) as usize]
             .cluster
             .as_ref()?;
         cluster.triangles[(triangle % CLUSTER_TRIANGLES) as usize].source

@@ -80,7 +80,7 @@ impl Roles {
             roles.each.push(Role {
                 uses_tree,
                 is_bounded_whole: has_no_joints
-                    || actor.model.data.tree.is_too_heavy_to_open
+                    || actor.model.data.bvh.is_too_heavy_to_open
                     || (is_paired[index] && settings.method == Method::Fitted),
                 has_no_joints,
                 first_position: is_whole.then(|| take(&mut roles.positions, position_rows)),

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::detect::resources::lists::ListKind;
-use crate::detect::resources::records::Neighbourhood;
+use crate::detect::resources::records::RestCluster;
 use crate::error::{Result, require};
 use crate::limits;
-use crate::plan::actors::Actors;
+use crate::plan::actor::precision::FINEST;
+use crate::plan::actor::registry::Actors;
 use crate::plan::frame::ExtraPairs;
-use crate::plan::precision::FINEST;
 use crate::plan::views::{Camera, Views};
 use crate::report::{ActorId, Method};
 
@@ -30,6 +30,14 @@ pub struct Settings {
     pub contacts: bool,
     /// Whether [`Method::Exact`] finds one actor inside another, as it does by default.
     pub containment: bool,
+    /// Whether [`Method::Exact`] lists every two triangles that cross, for
+    /// [`Report::crossings`](crate::Report::crossings). Off by default.
+    pub crossings: bool,
+    /// Whether [`Method::Exact`] also tests each actor against itself. Off by default.
+    ///
+    /// Triangles that share a corner never cross. All others may, so most characters cross themselves
+    /// at every bent joint. `scan::CrossingFilter` tells those creases from clipping.
+    pub self_collision: bool,
     /// In scene units: a depth is right to this or to 5%, and a sweep may take a pass within three times
     /// this for a touch. A finer one takes more work.
     ///
@@ -41,21 +49,17 @@ pub struct Settings {
 }
 
 /// By a model's serial: one for each node of its tree.
-pub(crate) type Neighbourhoods = BTreeMap<u64, Arc<[Neighbourhood]>>;
+pub(crate) type CreaseTables = BTreeMap<u64, Arc<[RestCluster]>>;
 
 /// What only tools and tests ask of a frame.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
-    /// `exact` reports every pair of triangles that cross.
-    pub crossings: bool,
-    /// `exact` also tests each actor against itself, but for triangles that share a corner.
-    pub self_test: bool,
     /// An attached actor is tested against its carrier too.
     pub tests_riders: bool,
     /// A sweep reports every two triangles that touch, and not just each pair's first.
     pub every_touch: bool,
     /// With these, the test of an actor against itself may leave out creases.
-    pub(crate) neighbourhoods: Neighbourhoods,
+    pub(crate) crease_tables: CreaseTables,
     /// The depth methods query this pair even while its boxes are apart. It is `Separate` then.
     pub watch: Option<(ActorId, ActorId)>,
     /// The depth images of this view of the watched pair are read back.
@@ -81,6 +85,8 @@ impl Default for Settings {
             resolution: None,
             contacts: true,
             containment: true,
+            crossings: false,
+            self_collision: false,
             precision: 0.0,
             timestamps: false,
             diagnostics: Diagnostics::default(),
@@ -127,7 +133,7 @@ impl Settings {
     pub(crate) fn extra_pairs(&self) -> ExtraPairs {
         let is_exact = self.method == Method::Exact;
         ExtraPairs {
-            each_with_itself: is_exact && self.diagnostics.self_test,
+            each_with_itself: is_exact && self.self_collision,
             riders: self.diagnostics.tests_riders,
             watched: self.diagnostics.watch.filter(|_| !is_exact),
             all: self.diagnostics.no_culling,

@@ -1,7 +1,7 @@
 //! Uploads each actor's pose, and the records of the frame's actors, pairs and legs.
 
 use super::batches::Member;
-use super::cast::Cast;
+use super::inputs::Cast;
 use super::program::Program;
 use super::roles::Role;
 use crate::detect::resources::constants::{
@@ -10,9 +10,9 @@ use crate::detect::resources::constants::{
 };
 use crate::detect::resources::records::{self, MeshState, PairRecord};
 use crate::detect::resources::rows::{WORD_BYTES, matrix_rows};
-use crate::plan::actor::Actor;
+use crate::plan::actor::posed_joints::PosedJoints;
+use crate::plan::actor::state::Actor;
 use crate::plan::frame::FramePlan;
-use crate::plan::posture::Posture;
 
 /// The lookouts are the lowest level of a tree that has no more nodes than this.
 const MOST_LOOKOUTS: usize = 64;
@@ -31,7 +31,7 @@ pub(crate) fn upload_records(program: &mut Program, cast: Cast) -> u32 {
     };
     // Growing a megabyte of rows step by step would copy it several times.
     let rows_of =
-        |(actor, _): (&Actor, _)| 5 * actor.posture.palette.len() + 4 * actor.hidden.len() + 8;
+        |(actor, _): (&Actor, _)| 5 * actor.posed_joints.palette.len() + 4 * actor.hidden.len() + 8;
     let rows: usize = (0..plan.figure_count())
         .filter_map(on_gpu)
         .map(rows_of)
@@ -42,7 +42,7 @@ pub(crate) fn upload_records(program: &mut Program, cast: Cast) -> u32 {
 
     let figures = Vec::from_iter((0..plan.figure_count()).map(|figure| {
         let record = on_gpu(figure)
-            .map(|(actor, role)| upload_pose(program, actor, &plan.posture_of(figure), role));
+            .map(|(actor, role)| upload_pose(program, actor, &plan.posed_joints_of(figure), role));
         record.unwrap_or_default()
     }));
     let of_member = |&Member {
@@ -106,21 +106,21 @@ fn upload_ranks(program: &mut Program, plan: &FramePlan) -> u32 {
 fn upload_pose(
     program: &mut Program,
     actor: &Actor,
-    posture: &Posture,
+    posed_joints: &PosedJoints,
     role: &Role,
 ) -> records::Actor {
-    let (tree, placement) = (&actor.model.data.tree, &role.placement);
+    let (tree, placement) = (&actor.model.data.bvh, &role.placement);
     let palette = if role.host_copy.is_some() {
         std::slice::from_ref(&actor.orientation)
     } else {
-        &posture.palette
+        &posed_joints.palette
     };
-    let meshes = posture.morph_reaches.iter().zip(&posture.absent);
+    let meshes = posed_joints.morph_reaches.iter().zip(&posed_joints.absent);
     let meshes = meshes.map(|(&reach, &absent)| MeshState {
         morph_reach: reach.into(),
         is_absent: absent.into(),
     });
-    let morph_weights = &posture.morph_weights;
+    let morph_weights = &posed_joints.morph_weights;
     let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
     let flags = [
         (ACTOR_MIRRORED, actor.is_mirrored()),

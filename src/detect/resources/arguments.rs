@@ -70,7 +70,7 @@ shared! {
         are_named: u32,
     }
 
-    /// Where each pair finds its model's neighbourhoods.
+    /// Where each pair finds its model's crease_tables.
     struct Creases {
         tables_row: u32,
     }

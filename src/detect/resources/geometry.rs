@@ -15,7 +15,7 @@ use super::tables::{Table, TableKind};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, MemoryLocation};
 use crate::model::ModelData;
-use crate::plan::actors::Actors;
+use crate::plan::actor::registry::Actors;
 
 /// A model's rows on their way to the table.
 pub(crate) struct Upload {

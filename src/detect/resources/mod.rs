@@ -24,9 +24,9 @@ pub(crate) mod constants {
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
     const _: () = assert!(CLUSTER_TRIANGLES as usize == crate::model::cluster::CLUSTER_TRIANGLES);
-    const _: () = assert!(TREE_WIDTH as usize == crate::model::tree::TREE_WIDTH);
+    const _: () = assert!(BVH_WIDTH as usize == crate::model::bvh::BVH_WIDTH);
     // `descend_pairs.comp` keeps a bit for each pair of children, in two words.
-    const _: () = assert!(TREE_WIDTH <= 8);
+    const _: () = assert!(BVH_WIDTH <= 8);
     // A cluster's joints, and a contact's bones, take 16 bits each.
     const _: () = assert!(crate::limits::JOINTS <= 1 << 16 && crate::limits::NODES <= 1 << 16);
     const _: () = assert!(3 * CLUSTER_TRIANGLES <= 1 << CORNER_BITS);

@@ -2,15 +2,15 @@
 
 use super::records::OpenEdge;
 use super::rows::{Row, append};
+use crate::model::bvh::Bvh;
 use crate::model::inside::wall::WALL_GROUPS;
-use crate::model::tree::ClusterTree;
 
-pub(super) fn row_count(tree: &ClusterTree) -> usize {
+pub(super) fn row_count(tree: &Bvh) -> usize {
     WALL_GROUPS + edges_of(tree).count()
 }
 
 /// A row for each group, and then the edges. They are to lie from `first_row` on.
-pub(super) fn pack(tree: &ClusterTree, first_row: usize, rows: &mut Vec<Row>) {
+pub(super) fn pack(tree: &Bvh, first_row: usize, rows: &mut Vec<Row>) {
     let mut edges = Vec::from_iter(edges_of(tree));
     edges.sort_by_key(|edge| edge.group);
     let start_of = |group: u32| {
@@ -20,7 +20,7 @@ pub(super) fn pack(tree: &ClusterTree, first_row: usize, rows: &mut Vec<Row>) {
     append(rows, &edges);
 }
 
-fn edges_of(tree: &ClusterTree) -> impl Iterator<Item = OpenEdge> {
+fn edges_of(tree: &Bvh) -> impl Iterator<Item = OpenEdge> {
     let clusters = (0..).zip(&tree.nodes);
     let clusters = clusters.filter_map(|(index, node)| Some((index, node.cluster.as_ref()?)));
     clusters.flat_map(|(node, cluster)| {

@@ -9,9 +9,9 @@ use super::open_edges;
 use super::records::{Cluster, Influence, JointBox, Morph, Node, Piece, Vertex};
 use super::rows::{Row, append, rows_in};
 use crate::model::ModelData;
+use crate::model::bvh::BvhNode;
 use crate::model::cluster::{self, ClusterTriangle};
 use crate::model::surface::Surface;
-use crate::model::tree::TreeNode;
 
 /// The rows at which each part of a model starts.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +31,7 @@ pub(crate) struct Placement {
 
 impl Placement {
     pub(crate) fn new(model: &ModelData, vertices: usize) -> Self {
-        let (surface, tree) = (&model.surface, &model.tree);
+        let (surface, tree) = (&model.surface, &model.bvh);
         let influences = vertices + surface.positions.len() * rows_in::<Vertex>();
         let morphs = influences + surface.influences.len() * rows_in::<Influence>();
         let pieces = morphs + surface.morphs.len() * rows_in::<Morph>();
@@ -58,7 +58,7 @@ impl Placement {
     }
 }
 
-fn content_rows(node: &TreeNode) -> usize {
+fn content_rows(node: &BvhNode) -> usize {
     let of_cluster = node.cluster.as_ref().map_or(0, |cluster| {
         let vertices = cluster.vertices.len();
         let weights = weight_rows(node).map_or(0, |each| (vertices * each).max(1));
@@ -68,7 +68,7 @@ fn content_rows(node: &TreeNode) -> usize {
 }
 
 /// The rows of weights for each vertex of a cluster, unless it has too many joints to list.
-fn weight_rows(node: &TreeNode) -> Option<usize> {
+fn weight_rows(node: &BvhNode) -> Option<usize> {
     match node.joint_boxes.len() {
         1 => Some(0),
         joints => (joints <= LISTED_JOINTS as usize).then(|| joints.div_ceil(4)),
@@ -81,18 +81,18 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
     pack_vertices(&model.surface, placement, &mut rows);
     pack_pieces(model, &mut rows);
     append(&mut rows, &model.surface.triangles);
-    open_edges::pack(&model.tree, placement.open_edges, &mut rows);
+    open_edges::pack(&model.bvh, placement.open_edges, &mut rows);
 
     let mut contents = Contents {
         first_row: placement.contents,
         rows: Vec::new(),
     };
-    let mut parents = vec![None; model.tree.nodes.len()];
-    for (index, node) in model.tree.nodes.iter().enumerate() {
+    let mut parents = vec![None; model.bvh.nodes.len()];
+    for (index, node) in model.bvh.nodes.iter().enumerate() {
         parents[node.children.clone()].fill(Some(index));
     }
-    for (index, node) in model.tree.nodes.iter().enumerate() {
-        let eldest = parents[index].map_or(index, |parent| model.tree.nodes[parent].children.start);
+    for (index, node) in model.bvh.nodes.iter().enumerate() {
+        let eldest = parents[index].map_or(index, |parent| model.bvh.nodes[parent].children.start);
         let record = Node {
             eldest_sibling: eldest as u32,
             parent: parents[index].map_or(NONE, |parent| parent as u32),
@@ -181,9 +181,9 @@ fn pack_vertices(surface: &Surface, placement: &Placement, rows: &mut Vec<Row>) 
 }
 
 fn pack_pieces(model: &ModelData, rows: &mut Vec<Row>) {
-    let nodes = &model.tree.nodes;
+    let nodes = &model.bvh.nodes;
     let mut limb_of_triangle = vec![0; model.surface.triangles.len()];
-    for limb in model.tree.levels[0].clone() {
+    for limb in model.bvh.levels[0].clone() {
         let mut below = vec![limb];
         while let Some(node) = below.pop() {
             below.extend(nodes[node].children.clone());
@@ -210,14 +210,14 @@ fn pack_pieces(model: &ModelData, rows: &mut Vec<Row>) {
 }
 
 fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
-    let nodes = &model.tree.nodes;
+    let nodes = &model.bvh.nodes;
     let node = &nodes[index];
     let children = if node.cluster.is_some() {
         index..index + 1
     } else {
         node.children.clone()
     };
-    let those = |passes: fn(&TreeNode) -> bool| {
+    let those = |passes: fn(&BvhNode) -> bool| {
         let children = nodes[children.clone()].iter().zip(0..);
         children
             .map(|(child, bit)| u32::from(passes(child)) << bit)
@@ -259,7 +259,7 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
 
 fn pack_cluster(
     surface: &Surface,
-    node: &TreeNode,
+    node: &BvhNode,
     cluster: &cluster::Cluster,
     contents: &mut Contents,
 ) -> Cluster {

@@ -37,7 +37,7 @@ shared! {
     }
 
     /// What a cluster may cross within its own actor, and only make a crease.
-    struct Neighbourhood {
+    struct RestCluster {
         /// A ball that touches each of its triangles at rest. The unit is the reach of a crease.
         centre: Vec3,
         radius: f32,
@@ -236,7 +236,7 @@ shared! {
 const _: () = assert!(
     rows_in::<Actor>() == ACTOR_ROWS as usize
         && rows_in::<PairRecord>() == PAIR_ROWS as usize
-        && rows_in::<Neighbourhood>() == NEIGHBOURHOOD_ROWS as usize
+        && rows_in::<RestCluster>() == NEIGHBOURHOOD_ROWS as usize
         && rows_in::<Node>() == NODE_ROWS as usize
         && rows_in::<Cluster>() == CLUSTER_ROWS as usize
         && rows_in::<Probe>() == PROBE_ROWS as usize

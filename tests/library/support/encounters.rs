@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use fastrand::Rng;
 use glam::{DQuat, DVec3};
 use occlide::ActorId;
-use occlide::unstable::Crossing;
+use occlide::Crossing;
 
 use super::figure::{Body, Figure};
 use super::geometry;

@@ -146,7 +146,7 @@ impl Stage {
             _ => Method::Exact,
         };
         (settings.contacts, settings.containment) = (way != Way::YesOrNo, way != Way::YesOrNo);
-        occlide::unstable::diagnostics(settings).self_test = way == Way::SelfCollision;
+        settings.self_collision = way == Way::SelfCollision;
         let measures = Measures::default()
             .with_margin(if way == Way::Distance { MARGIN } else { 0.0 })
             .with_depth(way == Way::Depth);

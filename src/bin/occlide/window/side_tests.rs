@@ -76,7 +76,7 @@ impl SideTests {
         submission: u64,
         bench: &mut Workbench,
     ) -> Result<()> {
-        let self_test = diagnostics(&mut bench.settings).self_test;
+        let self_test = bench.settings.self_collision;
         let rules = (bench.is_sifted()).then(|| (bench.rules.revision(), self_test));
         let is_swept = bench.asked().is_swept;
         let conditions = Conditions::new(&bench.stage, &bench.settings, is_swept, rules);
@@ -101,10 +101,8 @@ impl SideTests {
             settings.contacts = false;
             *diagnostics(&mut settings) = Default::default();
             let is_sifted = rules.is_some() && matches!(purpose, Purpose::Mark(_));
-            if is_sifted {
-                diagnostics(&mut settings).crossings = true;
-                diagnostics(&mut settings).self_test = self_test;
-            }
+            settings.crossings = is_sifted;
+            settings.self_collision = is_sifted && self_test;
             let (label, seconds) = match purpose {
                 Purpose::Compare(method) => {
                     settings.method = METHODS[method];

@@ -1,8 +1,8 @@
 //! What lies below the floor. No frame on the GPU tests that, so it is found here as `scan` finds it.
 
 use occlide::scene::{Scene, Spawned};
-use occlide::unstable::{Crossing, sunk_parts};
-use occlide::{Actors, Result};
+use occlide::unstable::sunk_parts;
+use occlide::{Actors, Crossing, Result};
 
 use super::rules::Rules;
 

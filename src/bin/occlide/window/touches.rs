@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use occlide::Crossing;
 use occlide::scene::{Scene, Spawned};
-use occlide::unstable::{Crossing, crossings, model_data};
+use occlide::unstable::model_data;
 use occlide::{Report, Verdict};
 
 use super::hatching::Region;
@@ -64,7 +65,10 @@ impl Touches {
         let mut counted = Vec::new();
         // For each pair of actors that cross, whether any crossing counts.
         let mut crossed = HashMap::new();
-        for run in crossings(report).chunk_by(|one, next| one.actors == next.actors) {
+        for run in report
+            .crossings()
+            .chunk_by(|one, next| one.actors == next.actors)
+        {
             let Some(actors) = indices(run[0].actors) else {
                 continue;
             };

@@ -1,7 +1,6 @@
 //! The choice of method, and what the latest report says about each pair.
 
 use egui::{DragValue, Grid, RichText, ScrollArea, Ui};
-use occlide::unstable::diagnostics;
 use occlide::{Method, Pair, Verdict, Views, limits};
 
 use super::theme::{self, one_line, toggle};
@@ -39,13 +38,12 @@ pub fn choose(ui: &mut Ui, bench: &mut Workbench) {
     });
     ui.horizontal(|ui| match settings.method {
         Method::Exact => {
-            let asked = diagnostics(settings);
-            (ui.checkbox(&mut asked.crossings, "Crossings"))
+            (ui.checkbox(&mut settings.crossings, "Crossings"))
                 .on_hover_text("Draw where triangles cross");
-            (ui.checkbox(&mut asked.self_test, "Self"))
+            (ui.checkbox(&mut settings.self_collision, "Self"))
                 .on_hover_text("Test each actor against itself");
             // Creases are told from clashes by their triangles.
-            asked.crossings |= asked.self_test;
+            settings.crossings |= settings.self_collision;
         }
         Method::Basic => {
             ui.weak("Views");

@@ -42,7 +42,7 @@ impl Workbench {
         let asked = diagnostics(&mut self.settings);
         asked.watch = (self.subject).map(|one| one.pair.map(|index| self.stage.id(index)).into());
         asked.inspect_view = self.subject.map(|one| one.view);
-        self.lists_crossings = asked.crossings;
+        self.lists_crossings = self.settings.crossings;
 
         let probes = self.stage.script().scene.probes.clone();
         let first = self.stage.actors.cast(&probes)?;

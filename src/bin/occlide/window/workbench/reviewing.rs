@@ -31,9 +31,10 @@ impl Workbench {
     pub(super) fn sift_by(&mut self, options: Options) {
         let is_alone = self.stage.cast().len() == 1;
         self.settings.method = Method::Exact;
+        self.settings.crossings = true;
+        self.settings.self_collision =
+            options.within_actors || (is_alone && !options.between.is_empty());
         let asked = diagnostics(&mut self.settings);
-        asked.crossings = true;
-        asked.self_test = options.within_actors || (is_alone && !options.between.is_empty());
         asked.tests_riders = options.within_actors || !options.between.is_empty();
         self.rules.set_options(options);
     }

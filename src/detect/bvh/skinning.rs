@@ -1,0 +1,24 @@
+//! Skins whole actors, and single clusters.
+
+use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::program::Program;
+use crate::detect::resources::arguments::List;
+use crate::detect::resources::kernels::{SKIN_CLUSTERS, SKIN_WHOLE};
+
+/// Skins the actors that are needed whole.
+pub(crate) fn skin_whole(program: &mut Program, Cast { plan, roles, .. }: Cast) {
+    if roles.positions > 0 {
+        let whole =
+            (0..plan.actors.len()).filter(|&index| roles.each[index].first_position.is_some());
+        let jobs = whole.map(|index| (index, plan.actors[index].model.vertex_count(), 0));
+        program.stage("skinning");
+        program.run_jobs(&SKIN_WHOLE, (), jobs, List::default());
+    }
+}
+
+/// Skins the clusters that the last pass has asked for.
+pub(crate) fn skin_needed(program: &mut Program) {
+    let needed = program.renew_needed();
+    program.stage("skinning");
+    program.run(&SKIN_CLUSTERS, (), needed);
+}

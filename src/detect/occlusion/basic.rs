@@ -1,0 +1,92 @@
+//! The `basic` method, as it was published: whole actors, through views that frame them both.
+
+use super::atlas::Tile;
+use super::queries::{Look, Queries};
+use super::target::{DepthTarget, view_names};
+use super::tiles::DepthMethod;
+use crate::detect::frame::budget::runs_within;
+use crate::detect::frame::draws::Bindings;
+use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::program::Program;
+use crate::detect::frame::settings::Settings;
+use crate::detect::resources::rows::{ROW_BYTES, WORD_BYTES};
+use crate::detect::resources::tables::TableKind;
+
+/// Adds the passes that test every pair for which the frame has the budget. Its actors have been skinned whole.
+pub(crate) fn test_pairs<'a>(
+    program: &mut Program<'a>,
+    cast: Cast<'a>,
+    target: &'a DepthTarget,
+) -> Queries {
+    let (method, pairs) = (Basic(cast), cast.plan.pairs.len());
+    let (views, resolution) = (view_names(cast.settings).len(), cast.settings.resolution());
+    let queries = Queries::new(program, cast, target, vec![resolution]);
+    let look = |pairs| Look {
+        level: 0,
+        views: 0..views,
+        pairs,
+    };
+    let work_of = |pair| views as u64 * method.work(pair, resolution);
+    let tested = runs_within(cast.budget.of_frame(), 0..pairs, work_of)[0].end;
+    program.leave_untested(tested..pairs);
+    queries.run(program, cast, target, method, look(0..tested));
+    // Somebody looks at this pair's queries and images.
+    if let Some(watched) = cast.plan.watched.filter(|&pair| pair >= tested) {
+        queries.run(program, cast, target, method, look(watched..watched + 1));
+    }
+    queries.judge(program);
+    queries
+}
+
+#[derive(Clone, Copy)]
+struct Basic<'a>(Cast<'a>);
+
+impl DepthMethod for Basic<'_> {
+    const BUFFERS: [TableKind; 2] = [TableKind::Positions, TableKind::Geometry];
+
+    fn triangles(self, pair: usize) -> usize {
+        let actors = self.0.plan.actors_of(pair);
+        actors
+            .map(|actor| actor.model.data.surface.triangles.len())
+            .iter()
+            .sum()
+    }
+
+    unsafe fn draw(self, bindings: &Bindings, tile: Tile, side: usize) {
+        let Cast {
+            plan,
+            roles,
+            settings,
+            ..
+        } = self.0;
+        let (device, buffer) = (&bindings.commands.gpu.device, bindings.commands.buffer);
+        let pair = plan.pairs[tile.pair];
+        let index = [pair.a, pair.b][side];
+        let (actor, role) = (plan.actors[index], roles.each[index]);
+
+        let actors = plan.actors_of(tile.pair);
+        let [[min_a, max_a], [min_b, max_b]] =
+            actors.map(|one| one.world_bounds().unwrap_or_default());
+        let both = [min_a.min(min_b), max_a.max(max_b)];
+        let Settings { views, camera, .. } = settings;
+        let view = views.matrix(tile.view, camera, actor.position, both);
+        // SAFETY: a matrix is smaller than the push constants.
+        unsafe { bindings.push_constants(0, &view.as_mat4()) };
+
+        let first_vertex = role.first_position.unwrap_or(0) as i32;
+        let first_index = role.placement.indices * (ROW_BYTES / WORD_BYTES);
+        let meshes = actor
+            .model
+            .data
+            .surface
+            .meshes
+            .iter()
+            .zip(&actor.posed_joints.absent);
+        for (mesh, _) in meshes.filter(|&(_, &hidden)| !hidden) {
+            let first = (first_index + 3 * mesh.triangles.start) as u32;
+            let count = 3 * mesh.triangles.len() as u32;
+            // SAFETY: the actor has been skinned whole, and its model's indices were checked on loading.
+            unsafe { device.cmd_draw_indexed(buffer, count, 1, first, first_vertex, 0) };
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Gets the queries' results to the verdict and to the CPU, without a wait.
+//!
+//! The GPU copies them into a buffer, where `shaders/depth/verdict.comp` judges them. The CPU reads a
+//! copy of that some frames later. It never asks the pool: on some drivers that blocks even without
+//! `VK_QUERY_RESULT_WAIT_BIT`.
+
+use std::ops::Range;
+
+use ash::vk;
+
+use super::atlas::{Tile, most_tiles_per_pass};
+use super::inspect::Inspection;
+use super::target::{DepthTarget, POOL_QUERIES, view_names};
+use super::tiles::{DepthMethod, Painter};
+use crate::detect::frame::budget::runs_within;
+use crate::detect::frame::draws::{Bindings, DrawPass};
+use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::program::{Pass, Program};
+use crate::detect::frame::readback::Readback;
+use crate::detect::resources::arguments::QueryResults;
+use crate::detect::resources::kernels::JUDGE_QUERIES;
+use crate::detect::resources::rows::{WORD_BYTES, word_offset};
+use crate::detect::resources::tables::TableKind;
+use crate::report::{DepthImages, Pair, QueryCounts};
+
+/// A frame's queries: two for each pair, in each view, at each resolution.
+pub(crate) struct Queries {
+    /// From the coarsest to the one that the settings name. A view passes if it does at any.
+    resolutions: Vec<u32>,
+    views: usize,
+    pairs: usize,
+    watched: Option<usize>,
+    /// Their place in the state table, and then in the readback buffer.
+    first_word: usize,
+    bytes: Range<usize>,
+    inspection: Option<Inspection>,
+}
+
+/// Some views of some pairs, at one of the resolutions.
+#[derive(Clone)]
+pub(super) struct Look {
+    pub level: usize,
+    pub views: Range<usize>,
+    pub pairs: Range<usize>,
+}
+
+impl Queries {
+    pub(super) fn new(
+        program: &mut Program,
+        Cast { plan, settings, .. }: Cast,
+        target: &DepthTarget,
+        resolutions: Vec<u32>,
+    ) -> Self {
+        let (views, pairs) = (view_names(settings).len(), plan.pairs.len());
+        let count = 2 * resolutions.len() * views * pairs;
+        let first_word = program.zeroed_words(count);
+        let view = settings.diagnostics.inspect_view;
+        let inspected = plan.watched.zip(view.filter(|&view| view < views));
+        Self {
+            resolutions,
+            views,
+            pairs,
+            watched: plan.watched,
+            first_word: first_word as usize,
+            bytes: program.read_words(first_word, count),
+            inspection: inspected.map(|(pair, view)| {
+                Inspection::new(
+                    program,
+                    pair,
+                    view,
+                    settings.resolution(),
+                    target.atlas.format,
+                )
+            }),
+        }
+    }
+
+    /// Adds the passes that run the four steps in each tile of a look.
+    pub(super) fn run<'a>(
+        &self,
+        program: &mut Program<'a>,
+        cast: Cast<'a>,
+        target: &'a DepthTarget,
+        method: impl DepthMethod + 'a,
+        look: Look,
+    ) {
+        program.stage("queries");
+        let at_once = POOL_QUERIES / (2 * look.views.len());
+        let is_finest = look.level + 1 == self.resolutions.len();
+        let resolution = self.resolutions[look.level];
+        let work_of = |pair| look.views.len() as u64 * method.work(pair, resolution);
+        let runs = look.pairs.clone().step_by(at_once).flat_map(|first| {
+            let in_pool = first..look.pairs.end.min(first + at_once);
+            runs_within(cast.budget.of_submission, in_pool, work_of)
+        });
+        for pairs in runs {
+            let is_inspected = |one: &Inspection| {
+                is_finest && pairs.contains(&one.pair) && look.views.contains(&one.view)
+            };
+            let word_of = |view| self.first_word + 2 * self.place(look.level, view, pairs.start);
+            program.passes.push(Pass::Draw(Box::new(QueryPass {
+                cast,
+                target,
+                method,
+                resolution,
+                views: look.views.clone(),
+                first_words: look.views.clone().map(word_of).collect(),
+                inspection: self.inspection.clone().filter(is_inspected),
+                pairs,
+            })));
+        }
+    }
+
+    /// Where a view's two queries are among all. `counts.glsl` has the same.
+    fn place(&self, level: usize, view: usize, pair: usize) -> usize {
+        (level * self.views + view) * self.pairs + pair
+    }
+
+    pub(super) fn results(&self) -> QueryResults {
+        QueryResults {
+            counts_word: self.first_word as u32,
+            levels: self.resolutions.len() as u32,
+            views: self.views as u32,
+            pairs: self.pairs as u32,
+        }
+    }
+
+    /// Adds the pass that raises `QUERIES_PASSED` for each pair whose views all passed.
+    pub(super) fn judge(&self, program: &mut Program) {
+        program.run_times(&JUDGE_QUERIES, self.results(), self.pairs);
+    }
+
+    /// Gives each pair its counts, and gives the depth images if they were asked for.
+    pub(crate) fn read(&self, readback: Readback, pairs: &mut [Pair]) -> Option<DepthImages> {
+        let counts: Vec<[u32; 2]> = readback.read(&self.bytes);
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            pair.queries.extend((0..self.views).map(|view| {
+                // A look that was not needed has counted nothing.
+                let finest_first = (0..self.resolutions.len()).rev();
+                let [a_to_b, b_to_a] = finest_first
+                    .map(|level| counts[self.place(level, view, index)])
+                    .find(|&counts| counts != [0, 0] || self.watched == Some(index))
+                    .unwrap_or_default();
+                QueryCounts { a_to_b, b_to_a }
+            }));
+        }
+        self.inspection
+            .as_ref()
+            .map(|inspection| inspection.read(readback))
+    }
+}
+
+/// As many pairs as the pool has queries for, and as one submission can draw.
+struct QueryPass<'a, M> {
+    cast: Cast<'a>,
+    target: &'a DepthTarget,
+    method: M,
+    resolution: u32,
+    pairs: Range<usize>,
+    views: Range<usize>,
+    /// Where each view's results go.
+    first_words: Vec<usize>,
+    inspection: Option<Inspection>,
+}
+
+impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
+    fn work(&self) -> u64 {
+        let of_view = self
+            .pairs
+            .clone()
+            .map(|pair| self.method.work(pair, self.resolution));
+        self.views.len() as u64 * of_view.sum::<u64>()
+    }
+
+    unsafe fn draw(&self, bindings: &Bindings) {
+        let (commands, atlas) = (bindings.commands, &self.target.atlas);
+        let triangles = (self.pairs.clone()).map(|pair| self.method.drawn_triangles(pair));
+        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.max().unwrap_or(0));
+        let areas = atlas.tile_areas(self.resolution).take(most_tiles);
+        let views =
+            (self.views.clone()).flat_map(|view| self.pairs.clone().map(move |pair| (pair, view)));
+        let tiles: Vec<_> = views
+            .zip(areas.clone().cycle())
+            .map(|((pair, view), area)| Tile { pair, view, area })
+            .collect();
+        let painter = Painter::new(bindings, self.target, self.cast, self.method);
+        // SAFETY: no render pass is active, the pool has room for every query, and the pipelines are prepared.
+        unsafe {
+            (commands.gpu.device).cmd_reset_query_pool(
+                commands.buffer,
+                *self.target.queries,
+                0,
+                2 * tiles.len() as u32,
+            );
+            for (page, tiles) in tiles.chunks(areas.len()).enumerate() {
+                atlas.render(commands, tiles, false, || {
+                    painter.run_steps(tiles, 2 * page * areas.len())
+                });
+            }
+            if let Some(inspection) = &self.inspection {
+                inspection.record(&painter);
+            }
+        }
+    }
+
+    unsafe fn copy_results(&self, bindings: &Bindings) {
+        let commands = bindings.commands;
+        let of_view = 2 * self.pairs.len() as u32;
+        for (view, &first_word) in (0..).zip(&self.first_words) {
+            // SAFETY: every query has been ended, and the words were set aside. It is the GPU that waits.
+            unsafe {
+                commands.gpu.device.cmd_copy_query_pool_results(
+                    commands.buffer,
+                    *self.target.queries,
+                    view * of_view,
+                    of_view,
+                    bindings.tables.buffer(TableKind::State),
+                    word_offset(first_word),
+                    WORD_BYTES as u64,
+                    vk::QueryResultFlags::WAIT,
+                );
+            }
+        }
+    }
+}

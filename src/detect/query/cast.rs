@@ -1,0 +1,143 @@
+//! Where rays, and swept spheres and capsules, first touch a surface.
+
+use glam::Vec3;
+
+use crate::detect::bvh::bounds::start_batch;
+use crate::detect::bvh::descent::Descent;
+use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::program::Program;
+use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
+use crate::detect::resources::arguments::Probes;
+use crate::detect::resources::constants::OVERFLOWED;
+use crate::detect::resources::kernels::{
+    CAST_CAPSULES, CAST_PROBES, DESCEND_CAPSULES, DESCEND_PROBES, DESCRIBE_CAPSULE_HITS,
+    DESCRIBE_HITS,
+};
+use crate::detect::resources::lists::ListKind;
+use crate::detect::resources::records;
+use crate::report::{Hit, ProbeResult, Report};
+
+/// Finds each probe's first touch of each actor that it nears.
+pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
+    let (plan, near_probes) = (cast.plan, &cast.plan.near_probes);
+    let has_capsules = near_probes.iter().any(|near| near.half_axis != Vec3::ZERO);
+    let axes = near_probes
+        .iter()
+        .filter(|_| has_capsules)
+        .map(|near| near.half_axis.extend(0.0).to_array());
+    let arguments = Probes {
+        axes_row: program.upload(axes),
+        probes_row: program.upload(near_probes.iter().map(|near| records::Probe {
+            origin: near.origin,
+            radius: near.radius,
+            direction: near.direction,
+            reach: near.length,
+        })),
+        firsts_word: program.zeroed_words(near_probes.len()),
+        first_subject: plan.pairs.len() as u32,
+        is_last_step: 0,
+    };
+    let (hits, readback) = program.list_for_cpu(ListKind::Hits);
+    for batch in &cast.batches.of_probes {
+        start_batch(program, cast, batch);
+        let descent = Descent::of(cast, batch);
+        let shapes = [
+            (false, [&DESCEND_PROBES, &CAST_PROBES, &DESCRIBE_HITS]),
+            (
+                true,
+                [&DESCEND_CAPSULES, &CAST_CAPSULES, &DESCRIBE_CAPSULE_HITS],
+            ),
+        ];
+        for (are_capsules, [descend, touch, describe]) in shapes {
+            let probes = (batch.subjects.clone())
+                .filter(|&probe| (near_probes[probe].half_axis != Vec3::ZERO) == are_capsules);
+            let roots = program.upload_list(probes.map(|probe| {
+                let tree = &plan.actors[near_probes[probe].actor].model.data.bvh;
+                let [member] = cast.batches.probe_members[probe];
+                [plan.pairs.len() + probe, probe, member, tree.root_index()]
+            }));
+            if roots.capacity == 0 {
+                continue;
+            }
+            program.stage("probes");
+            let of_step = |is_last_step| Probes {
+                is_last_step,
+                ..arguments
+            };
+            let clusters = descent.run(program, descend, of_step, roots);
+            program.stage("probes");
+            let touches = program.refine(touch, arguments, clusters);
+            program.fill(describe, arguments, touches, hits);
+        }
+    }
+    readback
+}
+
+/// `flags` has a word for each probe near an actor.
+pub(crate) fn read(
+    readback: Readback,
+    hits: &ListReadback,
+    frame: &PastFrame,
+    flags: &[u32],
+    report: &mut Report,
+) {
+    let hits: Vec<records::Hit> = readback.list(hits);
+    let near = |hit: &records::Hit| &frame.near_probes[hit.probe as usize];
+    let distance = |hit: &records::Hit| near(hit).start + f64::from(hit.travel);
+    // Neither number is negative, so their bits sort as they do.
+    let rank = |hit: &records::Hit| {
+        (
+            distance(hit).to_bits(),
+            hit.gap.to_bits(),
+            near(hit).actor,
+            hit.triangle,
+        )
+    };
+    let mut firsts: Vec<Option<&records::Hit>> = vec![None; frame.probe_count];
+    for hit in &hits {
+        let first = &mut firsts[near(hit).probe];
+        if first.is_none_or(|first| rank(hit) < rank(first)) {
+            *first = Some(hit);
+        }
+    }
+    let describe = |hit: &records::Hit| {
+        let actor = &frame.actors[near(hit).actor];
+        Hit {
+            actor: actor.id,
+            bone: actor.bone(hit.joint),
+            distance: distance(hit),
+            point: actor.in_world(hit.point),
+            normal: hit.normal.into(),
+            spot: actor.spot(
+                hit.triangle,
+                [hit.first_share, hit.second_share],
+                hit.in_bind,
+                hit.joint,
+            ),
+        }
+    };
+    let result = |first: Option<_>| {
+        first
+            .map(describe)
+            .map_or(ProbeResult::Miss, ProbeResult::Hit)
+    };
+    report.probes = firsts.into_iter().map(result).collect();
+    for (near, flags) in frame.near_probes.iter().zip(flags) {
+        if flags & OVERFLOWED != 0 {
+            report.probes[near.probe] = ProbeResult::Untested;
+        }
+    }
+
+    let is_listed = |hit: &&records::Hit| {
+        near(hit).passes_through && report.probes[near(hit).probe] != ProbeResult::Untested
+    };
+    let mut passed = Vec::from_iter(hits.iter().filter(is_listed));
+    passed.sort_unstable_by_key(|hit| (near(hit).probe, rank(hit)));
+    // Several clusters of one actor may tie.
+    let mut seen = rustc_hash::FxHashSet::default();
+    passed.retain(|hit| seen.insert(hit.probe));
+    report.passed = passed
+        .into_iter()
+        .map(|hit| (near(hit).probe, describe(hit)))
+        .unzip();
+}

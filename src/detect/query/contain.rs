@@ -1,0 +1,97 @@
+//! Whether a piece of one actor lies inside another, where their surfaces do not cross.
+//!
+//! One vertex stands for each piece. It is inside where the generalised winding number of the walls
+//! around it exceeds one half. `model/inside` chooses the walls, and `wind_points.comp` sums them.
+
+use crate::detect::bvh::descent::Descent;
+use crate::detect::frame::batches::Batch;
+use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::program::Program;
+use crate::detect::resources::arguments::{List, Points};
+use crate::detect::resources::constants::{A_INSIDE_B, B_INSIDE_A};
+use crate::detect::resources::kernels::{
+    DESCEND_POINTS, JUDGE_POINTS, LIST_PIECES, SEED_POINTS, WIND_POINTS,
+};
+use crate::detect::resources::lists::ListKind;
+use crate::plan::actor::state::Actor;
+
+/// `list_pieces.comp` keeps a bit for each piece of an item.
+const PIECES_IN_ITEM: usize = 32;
+
+pub(crate) struct Containment {
+    windings_word: u32,
+}
+
+impl Containment {
+    pub(crate) fn new(program: &mut Program) -> Self {
+        Self {
+            windings_word: program.zeroed_words(program.capacities.of(ListKind::Points)),
+        }
+    }
+
+    /// Raises `A_INSIDE_B` and `B_INSIDE_A`.
+    pub(crate) fn find(&self, program: &mut Program, cast: Cast, batch: &Batch, descent: Descent) {
+        let pairs = batch.subjects.clone().map(|pair| (pair, pair));
+        if let Some((points, arguments)) = self.wind(program, cast, pairs, descent) {
+            program.run(&JUDGE_POINTS, arguments, points);
+        }
+    }
+
+    /// Sums the winding numbers for some subjects, each of a pair. It gives their points, unless there can be none.
+    pub(super) fn wind(
+        &self,
+        program: &mut Program,
+        cast: Cast,
+        subjects: impl Iterator<Item = (usize, usize)>,
+        descent: Descent,
+    ) -> Option<(List, Points)> {
+        let sides = subjects.flat_map(|(subject, pair)| {
+            let [a, b] = cast.plan.actors_of(pair);
+            [(subject, a, b, A_INSIDE_B), (subject, b, a, B_INSIDE_A)]
+        });
+        let runs = sides.flat_map(|(pair, inner, outer, flag)| {
+            let can_hold = inner.id != outer.id && can_hold(outer);
+            let pieces = if can_hold {
+                inner.model.data.pieces.len()
+            } else {
+                0
+            };
+            let firsts = (0..pieces).step_by(PIECES_IN_ITEM);
+            firsts.map(move |first| {
+                [
+                    pair,
+                    flag as usize,
+                    first,
+                    PIECES_IN_ITEM.min(pieces - first),
+                ]
+            })
+        });
+        let runs = program.upload_list(runs);
+        if runs.capacity == 0 {
+            return None;
+        }
+        program.stage("containment");
+        let points = program.list(ListKind::Points);
+        let arguments = Points {
+            // The points follow the items in the list's storage.
+            points_row: points.first_row + points.capacity,
+            windings_word: self.windings_word,
+            is_last_step: 0,
+        };
+        let pieces = program.refine(&LIST_PIECES, (), runs);
+        program.fill(&SEED_POINTS, arguments, pieces, points);
+        let of_step = |is_last_step| Points {
+            is_last_step,
+            ..arguments
+        };
+        let clusters = descent.run(program, &DESCEND_POINTS, of_step, points);
+        program.stage("containment");
+        program.run(&WIND_POINTS, arguments, clusters);
+        Some((points, arguments))
+    }
+}
+
+/// Whether anything counts as inside an actor.
+pub(super) fn can_hold(actor: &Actor) -> bool {
+    !actor.surface_only && actor.model.data.bvh.root().wall_groups != 0
+}

@@ -1,0 +1,90 @@
+//! The two pipelines of a sight: one writes the depths of triangles, and one tests points against them.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::{Mat4, Vec3};
+
+use crate::detect::resources::kernels::spirv;
+use crate::error::Result;
+use crate::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
+
+/// A point lies on a surface, whose depth is taken at the middle of the point's pixel. So that the
+/// surface does not hide it, each triangle is pushed back by this many pixels' worth of its slope.
+const SLOPE_BIAS: f32 = 0.75;
+
+pub(super) struct VisibilityPipelines {
+    pub triangles: Owned<vk::Pipeline>,
+    pub points: Owned<vk::Pipeline>,
+    pub layout: Owned<vk::PipelineLayout>,
+}
+
+impl VisibilityPipelines {
+    pub(super) fn new(gpu: &Arc<Gpu>, pass: vk::RenderPass) -> Result<Self> {
+        let push = [vk::PushConstantRange::default()
+            .stage_flags(vk::ShaderStageFlags::VERTEX)
+            .size(size_of::<Mat4>() as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&push);
+        // SAFETY: `info` is valid, and the new handle has no other owner.
+        let layout = unsafe { gpu.own("sight", gpu.device.create_pipeline_layout(&info, None)) }?;
+        Ok(Self {
+            triangles: pipeline(gpu, *layout, pass, vk::PrimitiveTopology::TRIANGLE_LIST)?,
+            points: pipeline(gpu, *layout, pass, vk::PrimitiveTopology::POINT_LIST)?,
+            layout,
+        })
+    }
+}
+
+fn pipeline(
+    gpu: &Arc<Gpu>,
+    layout: vk::PipelineLayout,
+    pass: vk::RenderPass,
+    topology: vk::PrimitiveTopology,
+) -> Result<Owned<vk::Pipeline>> {
+    let name = format!("sight: {topology:?}");
+    let hides = topology == vk::PrimitiveTopology::TRIANGLE_LIST;
+    // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
+    let module = unsafe { shader_module(gpu, &name, spirv!("sight/project.vert")) }?;
+    let stages = [vk::PipelineShaderStageCreateInfo::default()
+        .stage(vk::ShaderStageFlags::VERTEX)
+        .module(*module)
+        .name(ENTRY_POINT)];
+    let corners = [vk::VertexInputBindingDescription::default().stride(size_of::<Vec3>() as u32)];
+    let place =
+        [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32B32_SFLOAT)];
+    let input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&corners)
+        .vertex_attribute_descriptions(&place);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+    let raster = vk::PipelineRasterizationStateCreateInfo::default()
+        .depth_bias_enable(hides)
+        .depth_bias_slope_factor(SLOPE_BIAS)
+        .line_width(1.0);
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL)
+        .depth_write_enable(hides);
+    let one_tile = vk::PipelineViewportStateCreateInfo::default()
+        .viewport_count(1)
+        .scissor_count(1);
+    let any_tile = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let one_sample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(&stages)
+        .vertex_input_state(&input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&one_tile)
+        .dynamic_state(&any_tile)
+        .rasterization_state(&raster)
+        .multisample_state(&one_sample)
+        .depth_stencil_state(&depth)
+        .layout(layout)
+        .render_pass(pass);
+    // SAFETY: a pass without colour needs no fragment shader, and the new handle has no other owner.
+    unsafe {
+        let made = (gpu.device).create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
+        gpu.own(&name, made.map(|all| all[0]).map_err(|(_, result)| result))
+    }
+}

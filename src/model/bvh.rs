@@ -1,0 +1,227 @@
+//! The tree over a model's clusters, which the GPU descends.
+//!
+//! A **limb** is all the triangles of one mesh that mostly follow one joint. A limb, and any node
+//! below it, can be bounded from the joints alone. The **trunk** is the few nodes above the limbs,
+//! which are bounded from their children. So a frame bounds the limbs and the trunk, and opens a limb
+//! only where something reaches it.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Vec3A};
+
+use super::aabb::Aabb;
+use super::bounds::JointBox;
+use super::cluster::{CLUSTER_TRIANGLES, Cluster, Facet};
+use super::inside::Enclosure;
+use super::spatial;
+use super::surface::{Mesh, Surface};
+
+/// The most children of a node.
+pub(crate) const BVH_WIDTH: usize = 8;
+/// One invocation skins a cluster or opens a node, and lavapipe silently ends its loops after 65,535 rounds.
+const MOST_TERMS: usize = 30_000;
+
+#[derive(Debug, Default)]
+pub(crate) struct BvhNode {
+    /// A cluster has none.
+    pub children: Range<usize>,
+    pub cluster: Option<Cluster>,
+    /// The most steps from here to a cluster.
+    pub height: usize,
+    pub mesh: u32,
+    /// The limb's own joint comes first. The trunk has none.
+    pub joint_boxes: Vec<JointBox>,
+    /// A bit for each group that has a wall below, and for each that has an open edge.
+    pub wall_groups: u32,
+    pub open_groups: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Bvh {
+    /// Children come before their parents, and the root is last.
+    pub nodes: Vec<BvhNode>,
+    /// The limbs, and then each level of the trunk up to the root. There are at least two.
+    pub levels: Vec<Range<usize>>,
+    /// How many vertices all its clusters have.
+    pub cluster_vertices: usize,
+    /// A limb has so many joints that one invocation could not bound all the children of a node.
+    pub is_too_heavy_to_open: bool,
+}
+
+impl Bvh {
+    /// `triangles` are the surface's, with the vertices welded that always coincide.
+    pub(super) fn new(
+        surface: &Surface,
+        triangles: &[[u32; 3]],
+        enclosure: &Enclosure,
+        rest_palette: &[Affine3A],
+    ) -> Self {
+        let mut tree = Self {
+            nodes: Vec::new(),
+            levels: Vec::new(),
+            cluster_vertices: 0,
+            is_too_heavy_to_open: false,
+        };
+        let mut limbs = Vec::new();
+        for (index, mesh) in (0..).zip(&surface.meshes) {
+            let mut facets = facets_of(surface, mesh, triangles, enclosure);
+            facets.sort_by_key(|(_, facet)| facet.joint);
+            let size = cluster_size(surface, mesh);
+            for facets in facets.chunk_by_mut(|(_, one), (_, next)| one.joint == next.joint) {
+                let limb = tree.grow(surface, index, facets.len().div_ceil(size), facets);
+                tree.is_too_heavy_to_open |= limb.joint_boxes.len() * BVH_WIDTH > MOST_TERMS;
+                let JointBox { joint, bind, .. } = limb.joint_boxes[0];
+                limbs.push((
+                    rest_palette[joint as usize].transform_point3a(bind.centre()),
+                    limb,
+                ));
+            }
+        }
+        sort_for_trunk(&mut limbs);
+        let mut level = tree.add(limbs.into_iter().map(|(_, limb)| limb));
+        tree.levels.push(level.clone());
+        while level.len() > 1 || tree.levels.len() == 1 {
+            let families = level
+                .clone()
+                .step_by(BVH_WIDTH)
+                .map(|first| first..level.end.min(first + BVH_WIDTH));
+            let parents: Vec<_> = families.map(|children| tree.parent_of(children)).collect();
+            level = tree.add(parents);
+            tree.levels.push(level.clone());
+        }
+        let clusters = tree.nodes.iter().flat_map(|node| &node.cluster);
+        tree.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
+        tree
+    }
+
+    pub(crate) fn root_index(&self) -> usize {
+        self.nodes.len() - 1
+    }
+
+    pub(crate) fn root(&self) -> &BvhNode {
+        &self.nodes[self.root_index()]
+    }
+
+    /// The steps from the root down to the limbs.
+    pub(crate) fn trunk_height(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    fn add(&mut self, nodes: impl IntoIterator<Item = BvhNode>) -> Range<usize> {
+        let first = self.nodes.len();
+        self.nodes.extend(nodes);
+        first..self.nodes.len()
+    }
+
+    fn parent_of(&self, children: Range<usize>) -> BvhNode {
+        let mut parent = BvhNode {
+            children: children.clone(),
+            ..BvhNode::default()
+        };
+        for child in &self.nodes[children] {
+            parent.height = parent.height.max(child.height + 1);
+            parent.wall_groups |= child.wall_groups;
+            parent.open_groups |= child.open_groups;
+        }
+        parent
+    }
+
+    /// Makes a node over this many clusters of a limb, and adds the nodes below it.
+    fn grow(
+        &mut self,
+        surface: &Surface,
+        mesh: u32,
+        clusters: usize,
+        facets: &mut [(Vec3A, Facet)],
+    ) -> BvhNode {
+        let joint = facets[0].1.joint;
+        let mut node = if clusters == 1 {
+            leaf(
+                surface,
+                Cluster::new(surface, facets.iter().map(|&(_, facet)| facet).collect()),
+            )
+        } else {
+            // Children of equal size, rather than full ones and a crumb.
+            let count = clusters.div_ceil(largest_family(clusters));
+            let runs = spatial::split(facets, clusters, clusters.div_ceil(count));
+            let children: Vec<_> = runs
+                .into_iter()
+                .map(|(run, clusters)| self.grow(surface, mesh, clusters, run))
+                .collect();
+            let joint_boxes =
+                JointBox::merged(children.iter().flat_map(|child| &child.joint_boxes));
+            let children = self.add(children);
+            BvhNode {
+                joint_boxes,
+                ..self.parent_of(children)
+            }
+        };
+        node.mesh = mesh;
+        node.joint_boxes
+            .sort_by_key(|joint_box| joint_box.joint != joint);
+        node
+    }
+}
+
+fn leaf(surface: &Surface, cluster: Cluster) -> BvhNode {
+    let walls = || {
+        cluster
+            .triangles
+            .iter()
+            .filter_map(|triangle| triangle.wall)
+    };
+    BvhNode {
+        joint_boxes: cluster.joint_boxes(surface),
+        wall_groups: walls().fold(0, |groups, wall| groups | 1 << wall.group),
+        open_groups: walls().fold(0, |groups, wall| {
+            groups | u32::from(wall.open_edges != 0) << wall.group
+        }),
+        cluster: Some(cluster),
+        ..BvhNode::default()
+    }
+}
+
+/// The most leaves that one child of a node over this many can have, in the lowest tree.
+fn largest_family(leaves: usize) -> usize {
+    BVH_WIDTH.pow((leaves - 1).ilog(BVH_WIDTH))
+}
+
+/// Orders limbs so that each aligned run of `BVH_WIDTH` is compact, and each run of such runs.
+fn sort_for_trunk<T>(limbs: &mut [(Vec3A, T)]) {
+    if limbs.len() > BVH_WIDTH {
+        let count = limbs.len();
+        for (run, _) in spatial::split(limbs, count, largest_family(count)) {
+            sort_for_trunk(run);
+        }
+    }
+}
+
+fn cluster_size(surface: &Surface, mesh: &Mesh) -> usize {
+    let terms = |vertex| surface.influences_of(vertex).len() + surface.morphs_of(vertex).len();
+    let most_terms = mesh.vertices.clone().map(terms).max().unwrap_or(1);
+    (MOST_TERMS / (3 * most_terms)).min(CLUSTER_TRIANGLES)
+}
+
+/// A mesh's triangles and lids, each with its place in bind space.
+fn facets_of(
+    surface: &Surface,
+    mesh: &Mesh,
+    triangles: &[[u32; 3]],
+    enclosure: &Enclosure,
+) -> Vec<(Vec3A, Facet)> {
+    let own = (mesh.triangles.clone())
+        .map(|index| (triangles[index], enclosure.walls[index], Some(index as u32)));
+    let [first, end] = [mesh.vertices.start, mesh.vertices.end].map(|vertex| {
+        enclosure
+            .lids
+            .partition_point(|lid| (lid.corners[0] as usize) < vertex)
+    });
+    let lids = enclosure.lids[first..end]
+        .iter()
+        .map(|lid| (lid.corners, Some(lid.wall), None));
+    let place = |(corners, wall, source): ([u32; 3], _, _)| {
+        let around = Aabb::around(corners.map(|vertex| surface.positions[vertex as usize]));
+        (around.centre(), Facet::new(surface, corners, wall, source))
+    };
+    own.chain(lids).map(place).collect()
+}

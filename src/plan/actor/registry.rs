@@ -1,0 +1,134 @@
+//! The actors and probes of a scene, as the host last set them.
+
+use std::collections::BTreeMap;
+
+use super::state::Actor;
+use crate::error::{Error, Result, require};
+use crate::limits;
+use crate::model::Model;
+use crate::plan::probe::Probe;
+use crate::report::{ActorId, ModelId, SLOT_BITS, next_serial};
+
+const _: () = assert!(limits::ACTORS <= 1 << SLOT_BITS);
+
+/// The models, actors and probes that a [`World`](crate::World) or a [`Detector`](crate::Detector) tests.
+///
+/// All of it is plain CPU state, which may change while frames are in flight: a frame takes what
+/// it needs when it is recorded. A call that fails changes nothing.
+#[derive(Debug, Default)]
+pub struct Actors {
+    pub(crate) models: BTreeMap<ModelId, Model>,
+    pub(crate) slots: Vec<Option<Actor>>,
+    free_slots: Vec<u32>,
+    /// The probes of the next frame.
+    pub(crate) probes: Vec<Probe>,
+}
+
+impl Actors {
+    /// No models and no actors.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Registers a model. It goes to the GPU with the first frame that needs it.
+    pub fn add_model(&mut self, model: &Model) -> ModelId {
+        let id = ModelId(next_serial());
+        self.models.insert(id, model.clone());
+        id
+    }
+
+    /// Forgets a model that no actor uses, so that its GPU memory can be reused.
+    pub fn remove_model(&mut self, model: ModelId) -> Result<()> {
+        let name = self.models.get(&model).ok_or(Error::StaleModel)?.name();
+        let users = self.iter().filter(|actor| actor.model_id == model).count();
+        require!(users == 0, "{name} still has {users} actors");
+        self.models.remove(&model);
+        Ok(())
+    }
+
+    /// Adds an actor at the origin, in its model's rest pose.
+    pub fn spawn(&mut self, model: ModelId) -> Result<ActorId> {
+        let data = self.models.get(&model).ok_or(Error::StaleModel)?;
+        limits::check(
+            "actors",
+            self.slots.len() - self.free_slots.len() + 1,
+            limits::ACTORS,
+        )?;
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        let id = ActorId {
+            generation: next_serial(),
+            slot,
+        };
+        self.slots[slot as usize] = Some(Actor::new(id, model, data.clone()));
+        Ok(id)
+    }
+
+    /// Frees the slot of an actor that has no ties.
+    pub(crate) fn vacate(&mut self, actor: ActorId) {
+        self.slots[actor.slot as usize] = None;
+        self.free_slots.push(actor.slot);
+    }
+
+    /// An actor's model.
+    pub fn model(&self, actor: ActorId) -> Result<&Model> {
+        Ok(&self.get(actor)?.model)
+    }
+
+    /// Adds probes to the next frame, and returns the index of the first in that frame's
+    /// [`Report::probes`](crate::Report::probes). If one is invalid, none is added.
+    pub fn cast(&mut self, probes: &[Probe]) -> Result<usize> {
+        let first = self.probes.len();
+        limits::check("probes in a frame", first + probes.len(), limits::PROBES)?;
+        for (index, probe) in probes.iter().enumerate() {
+            probe.check(index)?;
+        }
+        self.probes.extend(probes);
+        Ok(first)
+    }
+
+    /// Withdraws the probes that no frame has taken yet.
+    ///
+    /// Probes wait while the ring is full, and the frame that takes them has later poses. A host that
+    /// casts them anew in each of its frames clears them first.
+    pub fn clear_probes(&mut self) {
+        self.probes.clear();
+    }
+
+    /// A copy with every model but only one actor, which is marked as drawn.
+    pub(crate) fn with_only(&self, id: ActorId) -> Result<Self> {
+        let mut actor = self.get(id)?.clone();
+        (actor.is_drawn, actor.mount, actor.start) = (true, None, None);
+        actor.measures = Default::default();
+        let mut slots = vec![None; id.slot as usize];
+        slots.push(Some(actor));
+        Ok(Self {
+            models: self.models.clone(),
+            slots,
+            ..Self::default()
+        })
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Actor> {
+        self.slots.iter().flatten()
+    }
+
+    pub(crate) fn get(&self, id: ActorId) -> Result<&Actor> {
+        let actor = self.slots.get(id.slot as usize).and_then(Option::as_ref);
+        actor
+            .filter(|actor| actor.id == id)
+            .ok_or(Error::StaleActor)
+    }
+
+    pub(crate) fn get_mut(&mut self, id: ActorId) -> Result<&mut Actor> {
+        let actor = self
+            .slots
+            .get_mut(id.slot as usize)
+            .and_then(Option::as_mut);
+        actor
+            .filter(|actor| actor.id == id)
+            .ok_or(Error::StaleActor)
+    }
+}

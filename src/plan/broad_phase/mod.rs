@@ -1,0 +1,4 @@
+//! The broad phase: finds the actors whose boxes meet, on the CPU. The narrow phase is `detect`.
+
+mod aabb_tree;
+pub(crate) mod candidates;

@@ -1,0 +1,206 @@
+//! Cuts a motion into steps in which every vertex all but keeps to a straight line.
+//!
+//! A clip is smooth between its keys, so those are the first cuts. Two samples then say how far a step
+//! strays from its line, and it is cut again until that is little enough. The sweep widens the
+//! triangles by what remains. A step that no cut makes straight is a jump, and is not swept.
+
+use glam::DVec3;
+
+use crate::error::{Error, Result, require};
+use crate::limits;
+use crate::model::pose::Pose;
+use crate::plan::actor::posed_joints::PosedJoints;
+use crate::plan::actor::registry::Actors;
+use crate::plan::actor::state::Actor;
+
+/// Where a step is sampled. No whole number of turns is back on its line at both.
+const SAMPLES: [f64; 2] = [0.31, 0.72];
+/// An arc strays 1.17 times as far as at those samples, and a jump at either end 1.45 times.
+const BEYOND_SAMPLES: f32 = 1.5;
+/// The most parts that a step is cut into at once.
+const MOST_PARTS: f32 = 4.0;
+/// A step that is this short a share of the motion, and still strays, is a jump.
+const SHORTEST_STEP: f64 = 1e-6;
+/// Rounding in a chain of nodes moves a vertex by up to this share of its coordinates.
+const NOISE: f32 = 2e-5;
+
+pub(crate) struct Waypoint {
+    pub fraction: f64,
+    pub posed_joints: PosedJoints,
+    /// How far a vertex may leave its line on the step that ends here. A jump has none.
+    pub stray: Option<f32>,
+}
+
+/// An actor's way through a frame. Its position moves on a straight line.
+pub(crate) struct Path {
+    pub positions: [DVec3; 2],
+    /// From fraction 0 to 1. There are none if its posed joints is the present one throughout.
+    pub waypoints: Vec<Waypoint>,
+}
+
+impl Path {
+    /// No step strays further than `most_stray`, unless f32 cannot tell.
+    pub(crate) fn of(scene: &Actors, actor: &Actor, most_stray: f32) -> Result<Self> {
+        require!(
+            actor.host_bounds.is_none(),
+            "{:?} is skinned by the host, so its motion is not known",
+            actor.name
+        );
+        let root = scene.chain(actor).last().unwrap_or(actor);
+        let start = root
+            .start
+            .as_ref()
+            .map_or(root.transform, |start| start.transform);
+        let keeps_seat = |one: &Actor| {
+            one.start
+                .as_ref()
+                .is_none_or(|start| one.mount.is_none() || start.transform == one.transform)
+        };
+        let glides = scene
+            .chain(actor)
+            .all(|one| one.only_glides() && keeps_seat(one));
+        let mut tracer = Tracer {
+            scene,
+            actor,
+            most_stray,
+            pose: Pose::default(),
+            waypoints: Vec::new(),
+        };
+        if !glides {
+            tracer.trace().map_err(|error| match error {
+                Error::Limit { most, .. } => Error::Invalid(format!(
+                    "the motion of {:?} is too long to bound: it takes over {most} straight steps. Test it in parts, or with less precision",
+                    actor.name
+                )),
+                error => error,
+            })?;
+        }
+        Ok(Self {
+            positions: [
+                DVec3::from(start.position) + (actor.position - actor.placement.position),
+                actor.position,
+            ],
+            waypoints: tracer.waypoints,
+        })
+    }
+
+    pub(crate) fn position_at(&self, fraction: f64) -> DVec3 {
+        self.positions[0].lerp(self.positions[1], fraction)
+    }
+
+    /// The corners of a box around all of it, in world space.
+    pub(crate) fn corners(&self, present: &PosedJoints) -> Option<[DVec3; 2]> {
+        let ends = [0.0, 1.0].map(|fraction| (fraction, present));
+        let waypoints = self
+            .waypoints
+            .iter()
+            .map(|one| (one.fraction, &one.posed_joints));
+        let poses = waypoints.chain(ends.into_iter().filter(|_| self.waypoints.is_empty()));
+        let boxes = poses.filter_map(|(fraction, posed_joints)| {
+            posed_joints.corners_at(self.position_at(fraction))
+        });
+        let stray = self
+            .waypoints
+            .iter()
+            .filter_map(|one| one.stray)
+            .fold(0.0, f32::max);
+        let [min, max] = boxes.reduce(|[min, max], [low, high]| [min.min(low), max.max(high)])?;
+        Some([min - f64::from(stray), max + f64::from(stray)])
+    }
+}
+
+struct Tracer<'a> {
+    scene: &'a Actors,
+    actor: &'a Actor,
+    most_stray: f32,
+    pose: Pose,
+    waypoints: Vec<Waypoint>,
+}
+
+impl Tracer<'_> {
+    fn trace(&mut self) -> Result<()> {
+        let mut cuts = vec![1.0];
+        for actor in self.scene.chain(self.actor) {
+            if let Some(start) = &actor.start {
+                (start.animation).add_keys(&actor.model.data, &actor.animation, &mut cuts)?;
+            }
+        }
+        cuts.sort_unstable_by(|one, other| other.total_cmp(one));
+        cuts.dedup();
+        // The nearest is last. Each has its posed joints once that has been needed.
+        let mut ahead = Vec::from_iter(cuts.into_iter().map(|cut| (cut, None)));
+        let mut last = Waypoint {
+            fraction: 0.0,
+            posed_joints: self.posed_joints_at(0.0)?,
+            stray: Some(0.0),
+        };
+        while let Some((fraction, known)) = ahead.pop() {
+            let posed_joints = known.map_or_else(|| self.posed_joints_at(fraction), Ok)?;
+            let (from, length) = (last.fraction, fraction - last.fraction);
+            let mut stray = 0.0_f32;
+            for share in SAMPLES {
+                let sample = self.posed_joints_at(from + share * length)?;
+                let ends = [&last.posed_joints, &posed_joints];
+                stray = stray
+                    .max(BEYOND_SAMPLES * sample.stray(&self.actor.model.data, ends, share as f32));
+            }
+            let allowed = self.allowed_stray(&posed_joints);
+            if stray <= allowed || length < SHORTEST_STEP {
+                let next = Waypoint {
+                    fraction,
+                    posed_joints,
+                    stray: (stray <= allowed).then_some(stray),
+                };
+                last = self.advance(last, next);
+                limits::check("steps", self.waypoints.len(), limits::MOTION_STEPS)?;
+            } else {
+                // The stray of an arc falls with the square of its length.
+                let parts = (stray / allowed).sqrt().ceil().clamp(2.0, MOST_PARTS) as u32;
+                ahead.push((fraction, Some(posed_joints)));
+                ahead.extend(
+                    (1..parts)
+                        .rev()
+                        .map(|part| (from + length * f64::from(part) / f64::from(parts), None)),
+                );
+            }
+        }
+        self.waypoints.push(last);
+        Ok(())
+    }
+
+    /// Keeps the last waypoint, unless the steps on either side of it can be one.
+    fn advance(&mut self, last: Waypoint, mut next: Waypoint) -> Waypoint {
+        let as_one = self.waypoints.last().and_then(|before| {
+            let share = (last.fraction - before.fraction) / (next.fraction - before.fraction);
+            let (ends, within) = (
+                [&before.posed_joints, &next.posed_joints],
+                last.stray?.max(next.stray?),
+            );
+            Some(
+                within
+                    + last
+                        .posed_joints
+                        .stray(&self.actor.model.data, ends, share as f32),
+            )
+        });
+        match as_one.filter(|&stray| stray <= self.allowed_stray(&next.posed_joints)) {
+            Some(stray) => next.stray = Some(stray),
+            None => self.waypoints.push(last),
+        }
+        next
+    }
+
+    fn allowed_stray(&self, PosedJoints { bounds, .. }: &PosedJoints) -> f32 {
+        let reach = (-bounds.min).max(bounds.max).max_element();
+        self.most_stray.max(NOISE * reach)
+    }
+
+    fn posed_joints_at(&mut self, fraction: f64) -> Result<PosedJoints> {
+        let placement = self
+            .scene
+            .pose_during(self.actor, fraction, &mut self.pose)?;
+        let mut posed_joints = PosedJoints::default();
+        (self.actor).pose_joints(placement, &self.pose, &mut posed_joints)?;
+        Ok(posed_joints)
+    }
+}
