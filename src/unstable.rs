@@ -17,7 +17,11 @@ pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
 pub use crate::report::{DepthImages, TriangleTouch};
 #[cfg(feature = "scan")]
-pub use crate::scan::{floor::sunk_parts, parts::Parts, sieve::Sieve};
+pub use crate::scan::filter::CrossingFilter as Sieve;
+#[cfg(feature = "scan")]
+pub use crate::scan::filter::floor::sunk_parts;
+#[cfg(feature = "scan")]
+pub use crate::scan::filter::parts::Parts;
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
 
 /// A model's nodes, geometry and materials.

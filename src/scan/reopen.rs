@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::findings::{Clash, Findings};
-use super::flags::options_of;
+use super::options::flags::options_of;
 use super::scanner::Scan;
 use crate::error::{Error, Result, require};
 use crate::scene::Scene;

@@ -3,22 +3,24 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::events::Candidate;
-use super::figure::Stage;
+use super::baseline::sources::Sources;
+use super::cpu_skinning::PosedScene;
+use super::filter::CrossingFilter;
+use super::filter::floor::Floor;
+use super::filter::testable;
+use super::findings::rows::number_events;
 use super::findings::{Clash, Findings, ScannedClip};
-use super::flags::flags;
-use super::floor::Floor;
 use super::options::Options;
-use super::props::PropWatch;
-use super::ranking::{Ranker, RestPose};
-use super::rows::number_events;
-use super::runs::{Subject, crossings_by_actors, curves};
-use super::sieve::Sieve;
-use super::sources::Sources;
-use super::takes::{self, Take};
-use super::tracker::Tracker;
-use super::viewer::Eye;
-use super::{defaults, subjects};
+use super::options::defaults;
+use super::options::flags::flags;
+use super::options::game_camera::ResolvedViewer;
+use super::rank::events::RankedRun;
+use super::rank::{Ranker, RestPose};
+use super::track::Tracker;
+use super::track::props::PropOverlaps;
+use super::track::runs::{Subject, crossings_by_actors, curves};
+use super::track::takes;
+use super::track::takes::Take;
 use crate::detect::frame::settings::CreaseTables;
 use crate::error::{Error, Result, require};
 use crate::plan::actor::precision::Precision;
@@ -48,8 +50,8 @@ pub struct Scan {
     options: Options,
     takes: Vec<Take>,
     warnings: Vec<String>,
-    pub(super) sieve: Sieve,
-    pub(super) eye: Option<Eye>,
+    pub(super) filter: CrossingFilter,
+    pub(super) eye: Option<ResolvedViewer>,
     crease_tables: CreaseTables,
 }
 
@@ -63,7 +65,7 @@ impl Scan {
         let wraps = defaults::fill_in(&mut scene, &mut options)?;
         let mut scan = Self::as_asked(&scene, &options, wraps)?;
         match !scan.takes.is_empty() && options.is_meant_for(&scene) {
-            true => subjects::require_any(&scan.scene, &options, &scan.sieve)?,
+            true => testable::require_any(&scan.scene, &options, &scan.filter)?,
             false => (scan.warnings).push(
                 "a scene has none of the names that --clips or --between asks for, so nothing of it is tested".into(),
             ),
@@ -77,7 +79,7 @@ impl Scan {
         let eye = options
             .camera
             .as_ref()
-            .map(|viewer| Eye::new(viewer, scene));
+            .map(|viewer| ResolvedViewer::new(viewer, scene));
         let (extras, sources) = (scene.file.extras.clone(), Sources::of(scene));
         let scene = Scene {
             actors: scene.actors.clone(),
@@ -97,13 +99,13 @@ impl Scan {
                     .into(),
             );
         }
-        let sieve = Sieve::new(options, &scene);
+        let filter = CrossingFilter::new(options, &scene);
         Ok(Self {
             crease_tables: match options.tests_within_actors(&scene) {
-                true => sieve.crease_tables(),
+                true => filter.crease_tables(),
                 false => CreaseTables::default(),
             },
-            sieve,
+            filter,
             eye: eye.transpose()?,
             options: options.clone(),
             scene,
@@ -172,13 +174,16 @@ impl Scan {
         let floor = match self.options.floor {
             Some(height) => Some(Floor {
                 height,
-                tolerance: Precision::new(settings.precision, &Stage::new(&self.scene)?.actors),
+                tolerance: Precision::new(
+                    settings.precision,
+                    &PosedScene::new(&self.scene)?.actors,
+                ),
             }),
             None => None,
         };
         let rest = (has_sizes && self.options.ranks).then(|| self.rest_pose(world, &settings));
         let rest = rest.transpose()?;
-        let mut props = PropWatch::default();
+        let mut props = PropOverlaps::default();
         for (index, take) in self.takes.iter().enumerate() {
             findings
                 .clips
@@ -187,18 +192,19 @@ impl Scan {
                     frames: take.frames,
                     wraps: take.wraps,
                 }));
-            let staged = take.stage(&self.scene)?;
+            let played = take.played_scene(&self.scene)?;
             let rest_anchors = rest.as_ref().map(|rest| &rest.anchors);
-            let mut tracker = Tracker::new(Stage::new(&staged)?, &self.sieve, floor, rest_anchors);
-            self.with_actors(world, &staged, &settings, |world, spawned| {
+            let mut tracker =
+                Tracker::new(PosedScene::new(&played)?, &self.filter, floor, rest_anchors);
+            self.with_actors(world, &played, &settings, |world, spawned| {
                 let mut playback = TakePlayback {
                     take,
-                    staged: &staged,
+                    played: &played,
                     spawned,
                     is_swept: self.options.swept,
                     on_report: |frame, report: &Report| {
                         tracker.add(frame, take.seconds(frame), report, spawned)?;
-                        props.add(report, &staged, spawned);
+                        props.add(report, &played, spawned);
                         progress(take, frame)
                     },
                 };
@@ -218,7 +224,7 @@ impl Scan {
             let size = |clash: &Clash| clash.size.unwrap_or(0.0);
             (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
         }
-        findings.hints = props.hints(&self.scene, &self.sieve);
+        findings.hints = props.hints(&self.scene, &self.filter);
         Ok(findings)
     }
 
@@ -230,9 +236,9 @@ impl Scan {
         let mut scene = self.scene.clone();
         scene.actors.iter_mut().for_each(|actor| actor.clip = None);
         let curves = self.with_actors(world, &scene, settings, |world, spawned| {
-            Ok::<_, Error>(curves(&world.test()?, spawned, &self.sieve))
+            Ok::<_, Error>(curves(&world.test()?, spawned, &self.filter))
         })?;
-        RestPose::new(&mut Stage::new(&scene)?, &self.sieve, curves)
+        RestPose::new(&mut PosedScene::new(&scene)?, &self.filter, curves)
     }
 
     /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them.
@@ -244,8 +250,8 @@ impl Scan {
         (has_sizes, rest): (bool, Option<&RestPose>),
         findings: &mut Findings,
     ) -> Result<()> {
-        let (take, staged) = (&self.takes[index], tracker.stage.scene);
-        let describe = |run: &_, has_size| Clash::new(staged, (index, take), run, has_size);
+        let (take, played) = (&self.takes[index], tracker.posed.scene);
+        let describe = |run: &_, has_size| Clash::new(played, (index, take), run, has_size);
         let untested = tracker.untested.finish();
         (findings.untested).extend(untested.iter().map(|run| describe(run, false)));
 
@@ -267,23 +273,23 @@ impl Scan {
         }
         let Some(rest) = rest else { return Ok(()) };
         let ranker = Ranker {
-            sieve: &self.sieve,
+            filter: &self.filter,
             rest,
             eye: self.eye,
             take,
             runs: &runs,
         };
-        let ranks = ranker.rank(world, &mut tracker.stage)?;
+        let ranks = ranker.rank(world, &mut tracker.posed)?;
         let candidates = runs
             .iter()
             .zip(&ranks)
-            .map(|((subject, run), rank)| Candidate {
+            .map(|((subject, run), rank)| RankedRun {
                 subject: *subject,
                 run,
                 severity: rank.severity,
                 at_rest: rank.at_rest,
             });
-        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take, &self.sieve);
+        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take, &self.filter);
         for ((clash, rank), leader) in findings.clashes[first..].iter_mut().zip(ranks).zip(leaders)
         {
             clash.set_rank(rank);
@@ -301,7 +307,7 @@ impl Scan {
     /// The same at any time of a take, such as that of a [`Touch`](super::Touch).
     pub fn scene_at_time(&self, take: usize, seconds: f64) -> Result<Scene> {
         require!(take < self.takes.len(), "the scan has no take {take}");
-        let mut scene = self.takes[take].stage(&self.scene)?;
+        let mut scene = self.takes[take].played_scene(&self.scene)?;
         let share = scene.share_travelled(seconds).unwrap_or(0.0);
         scene.travel_times = None;
         for actor in &mut scene.actors {
@@ -321,20 +327,21 @@ impl Scan {
         moment: &Scene,
         clash: &Clash,
     ) -> Result<Vec<[[f64; 3]; 2]>> {
-        let cast = Vec::from_iter(BTreeSet::from(clash.actors));
-        for &index in &cast {
+        let involved = Vec::from_iter(BTreeSet::from(clash.actors));
+        for &index in &involved {
             let pair = moment.actors.get(index).zip(self.scene.actors.get(index));
             let own = pair.filter(|(given, own)| given.shares_model_with(own));
             require!(own.is_some(), "the clash or the moment is of another scan");
         }
-        let alone = moment.excerpt(&cast)?;
+        let alone = moment.excerpt(&involved)?;
         let subject = clash.subject();
         if let (Some(height), Some([part, _])) = (clash.floor, subject.parts) {
             let floor = Floor {
                 height,
                 tolerance: Precision::default(),
             };
-            let mut sunk = floor.sunk_parts(&mut Stage::new(moment)?, &self.sieve, cast[0])?;
+            let mut sunk =
+                floor.sunk_parts(&mut PosedScene::new(moment)?, &self.filter, involved[0])?;
             let curve = sunk.remove(&part).unwrap_or_default().into_curve();
             return Ok(curve.iter().map(|crossing| crossing.ends).collect());
         }
@@ -343,11 +350,11 @@ impl Scan {
             ..Settings::default()
         };
         self.with_actors(world, &alone, &settings, |world, spawned| {
-            world.settings_mut().self_collision = cast.len() == 1;
+            world.settings_mut().self_collision = involved.len() == 1;
             let report = world.test()?;
             let crossings = crossings_by_actors(&report, spawned).filter(|&(actors, crossing)| {
-                let actors = actors.map(|actor| cast[actor]);
-                (self.sieve.bones(actors, crossing))
+                let actors = actors.map(|actor| involved[actor]);
+                (self.filter.bones(actors, crossing))
                     .is_some_and(|bones| Subject::of(actors, bones) == subject)
             });
             Ok(crossings.map(|(_, crossing)| crossing.ends).collect())
@@ -390,7 +397,7 @@ impl fmt::Debug for Scan {
 
 struct TakePlayback<'a, F> {
     take: &'a Take,
-    staged: &'a Scene,
+    played: &'a Scene,
     spawned: &'a Spawned,
     is_swept: bool,
     on_report: F,
@@ -403,8 +410,8 @@ impl<E: From<Error>, F: FnMut(u32, &Report) -> Result<(), E>> Playback for TakeP
         let seconds = self.take.seconds(step as u32);
         let before = self.take.seconds_at(step as f64 - 1.0);
         Ok(match self.is_swept {
-            true => self.staged.sweep(actors, self.spawned, before, seconds),
-            false => self.staged.set_time(actors, self.spawned, seconds),
+            true => self.played.sweep(actors, self.spawned, before, seconds),
+            false => self.played.set_time(actors, self.spawned, seconds),
         }?)
     }
 

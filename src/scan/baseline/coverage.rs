@@ -5,14 +5,14 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::line::{Counterpart, Line};
+use super::line::{Line, MatchedScene};
 use crate::Method;
+use crate::scan::filter::floor::FLOOR;
+use crate::scan::filter::{CrossingFilter, Side};
 use crate::scan::findings::{Findings, Flags, texts};
-use crate::scan::flags::options_in;
-use crate::scan::floor::FLOOR;
 use crate::scan::options::Options;
-use crate::scan::sieve::{Side, Sieve};
-use crate::scan::takes::occurrence;
+use crate::scan::options::flags::options_in;
+use crate::scan::track::takes::occurrence;
 use crate::scene::Scene;
 use crate::scene::actor::SLACK_SECONDS;
 
@@ -20,18 +20,18 @@ use crate::scene::actor::SLACK_SECONDS;
 type Reason = String;
 
 /// One scan's options, applied to the present scene.
-struct Rules {
+struct ScanRules {
     flags: Flags,
     options: Options,
-    sieve: Sieve,
+    filter: CrossingFilter,
 }
 
-impl Rules {
+impl ScanRules {
     fn new(flags: &Flags, scene: &Scene) -> Option<Self> {
         let options = options_in(flags).ok()?;
         Some(Self {
             flags: flags.clone(),
-            sieve: Sieve::new(&options, scene),
+            filter: CrossingFilter::new(&options, scene),
             options,
         })
     }
@@ -48,12 +48,12 @@ impl Rules {
 pub struct Coverage<'a> {
     scene: &'a Scene,
     findings: &'a Findings,
-    counterpart: Option<&'a Counterpart>,
+    matched_scene: Option<&'a MatchedScene>,
     /// The baseline's.
     folder: Option<&'a Path>,
     actors: HashMap<&'a str, usize>,
     /// Those of the present scan, and of each that has accepted a line. Most baselines have one.
-    rules: Vec<Rules>,
+    rules: Vec<ScanRules>,
 }
 
 fn unless(holds: bool, reason: &str) -> Result<(), Reason> {
@@ -64,13 +64,13 @@ impl<'a> Coverage<'a> {
     pub fn new(
         scene: &'a Scene,
         findings: &'a Findings,
-        counterpart: Option<&'a Counterpart>,
+        matched_scene: Option<&'a MatchedScene>,
         folder: Option<&'a Path>,
     ) -> Self {
         Self {
             scene,
             findings,
-            counterpart,
+            matched_scene,
             folder,
             actors: (scene.actors.iter().map(|one| &*one.name).zip(0..)).collect(),
             rules: Vec::new(),
@@ -147,13 +147,13 @@ impl<'a> Coverage<'a> {
         if let Some(index) = self.rules.iter().position(|rules| rules.flags == *flags) {
             return Ok(index);
         }
-        (self.rules).push(Rules::new(flags, self.scene).ok_or_else(unread)?);
+        (self.rules).push(ScanRules::new(flags, self.scene).ok_or_else(unread)?);
         Ok(self.rules.len() - 1)
     }
 
     /// Actors and clips of the same names may be another scene's, or come from other files.
     fn check_source(&self, line: &Line) -> Result<(), Reason> {
-        if let (Some(then), Some(now)) = (&line.origin.scene_file, self.counterpart)
+        if let (Some(then), Some(now)) = (&line.origin.scene_file, self.matched_scene)
             && now.scene_file.as_ref() != Some(then)
         {
             return Err(format!("it is from the scene file {then:?}"));
@@ -186,8 +186,8 @@ impl<'a> Coverage<'a> {
         let number = line.clip_occurrence.unwrap_or(1).max(1) as usize;
         let found = match played {
             _ if !clips.is_empty() => {
-                let mut namesakes = clips.iter().filter(|clip| is_own(&clip.name));
-                namesakes.nth(number - 1).map(|clip| clip.frames.into())
+                let mut same_named = clips.iter().filter(|clip| is_own(&clip.name));
+                same_named.nth(number - 1).map(|clip| clip.frames.into())
             }
             Some((name, own)) => (is_own(name) && own == line.clip_occurrence).then_some(*frames),
             None => line.clip.is_none().then_some(*frames),
@@ -205,7 +205,7 @@ impl<'a> Coverage<'a> {
         line: &Line,
         pair: Option<usize>,
         (actors, is_floor): ([usize; 2], bool),
-        [then, now]: [&Rules; 2],
+        [then, now]: [&ScanRules; 2],
     ) -> Result<(), Reason> {
         let hidden_then = texts(&then.flags, "hide");
         // Each side that the bone has: as the earlier scan took it, and as this one does, unless they hid it.
@@ -218,7 +218,7 @@ impl<'a> Coverage<'a> {
             let is_named = |own: &Side| {
                 name.is_none_or(|name| names[own.bone()] == name || names[own.part] == name)
             };
-            let both = then.sieve.sides(index).zip(now.sieve.sides(index));
+            let both = then.filter.sides(index).zip(now.filter.sides(index));
             let both = Vec::from_iter(both.filter(|(own, _)| is_named(own)).map(|(old, new)| {
                 let was_shown = !hidden_then.contains(&meshes[old.mesh]);
                 [
@@ -235,12 +235,12 @@ impl<'a> Coverage<'a> {
             }
         };
         // How much of a crossing is excused as a crease, if it counts at all.
-        let excused = |rules: &Rules, one: Option<Side>, other: Option<Side>| {
+        let excused = |rules: &ScanRules, one: Option<Side>, other: Option<Side>| {
             let sides = [one?, other?];
             match is_floor {
-                true => (!sides.iter().any(|side| rules.sieve.is_ignored(side))).then_some(0.0),
+                true => (!sides.iter().any(|side| rules.filter.is_ignored(side))).then_some(0.0),
                 false => {
-                    (rules.sieve.admits(&sides)).then(|| rules.sieve.crease_reach(actors, &sides))
+                    (rules.filter.admits(&sides)).then(|| rules.filter.crease_reach(actors, &sides))
                 }
             }
         };

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::line::{Line, Section};
+use crate::scan::filter::floor::FLOOR;
 use crate::scan::findings::{Findings, Flags, spell};
-use crate::scan::floor::FLOOR;
 use crate::scene::Scene;
 
 /// A hint lists this many names at most.
@@ -15,14 +15,14 @@ const MOST_NAMES: usize = 5;
 type Names<'a> = BTreeSet<&'a str>;
 
 /// One sentence for each difference.
-pub fn differences(earlier: &Section, scene: &Scene, findings: &Findings) -> Vec<String> {
+pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec<String> {
     let before =
-        (earlier.origin.settings.clone()).unwrap_or_else(|| inferred_flags(earlier, findings));
+        (section.origin.settings.clone()).unwrap_or_else(|| inferred_flags(section, findings));
     let mut hints = Vec::from_iter(
-        other_flags(&before, &findings.settings).or_else(|| other_length(earlier, findings)),
+        other_flags(&before, &findings.settings).or_else(|| other_length(section, findings)),
     );
     if findings.settings.contains_key("no-rank")
-        && earlier.lines.iter().any(|line| line.depth.is_some())
+        && section.lines.iter().any(|line| line.depth.is_some())
     {
         hints.push(
             "--no-rank measures no depth, so a known clash that has gone deeper passes".into(),
@@ -31,7 +31,7 @@ pub fn differences(earlier: &Section, scene: &Scene, findings: &Findings) -> Vec
 
     let models = || scene.actors.iter().map(|actor| &actor.model);
     let failing: Vec<_> = (findings.failing().map(|clash| Line::new(clash, findings))).collect();
-    let [known, failing] = [&earlier.lines[..], &failing].map(names_in);
+    let [known, failing] = [&section.lines[..], &failing].map(names_in);
     let present: [Names; 3] = [
         scene.actors.iter().map(|actor| &*actor.name).collect(),
         (models()
@@ -43,17 +43,17 @@ pub fn differences(earlier: &Section, scene: &Scene, findings: &Findings) -> Vec
     for (index, kind) in ["actor", "clip", "bone"].into_iter().enumerate() {
         let mut gone = &known[index] - &present[index];
         gone.remove(FLOOR);
-        let strange = &failing[index] - &known[index];
-        if !gone.is_empty() && !strange.is_empty() {
+        let unknown = &failing[index] - &known[index];
+        if !gone.is_empty() && !unknown.is_empty() {
             hints.push(format!(
                 "the baseline has the {kind} {}, which this scene lacks, and no clash of {}; if it was renamed, its known clashes count as new",
                 list(&gone),
-                list(&strange),
+                list(&unknown),
             ));
         }
     }
 
-    let scanned: Names = earlier.clips.iter().map(String::as_str).collect();
+    let scanned: Names = section.clips.iter().map(String::as_str).collect();
     let unscanned = &(&failing[1] - &scanned) - &known[1];
     if !scanned.is_empty() && !unscanned.is_empty() {
         hints.push(format!(
@@ -109,12 +109,12 @@ fn other_flags(before: &Flags, now: &Flags) -> Option<String> {
 }
 
 /// The first release saved no settings, but its clashes give each frame's time.
-pub fn inferred_flags(earlier: &Section, findings: &Findings) -> Flags {
+pub fn inferred_flags(section: &Section, findings: &Findings) -> Flags {
     let mut flags = findings.settings.clone();
-    flags.extend((earlier.method.iter()).map(|method| ("method".into(), json!(method))));
+    flags.extend((section.method.iter()).map(|method| ("method".into(), json!(method))));
     let number = |flag| flags.get(flag).and_then(Value::as_f64).unwrap_or(0.0);
     let (from, fps) = (number("from"), number("fps"));
-    let moments = (earlier.lines.iter())
+    let moments = (section.lines.iter())
         .flat_map(|clash| {
             [
                 clash.first_frame.zip(clash.start),
@@ -145,12 +145,12 @@ pub fn inferred_flags(earlier: &Section, findings: &Findings) -> Flags {
 }
 
 /// Without settings, and without a clash after its first frame, only a baseline's length can tell.
-fn other_length(earlier: &Section, findings: &Findings) -> Option<String> {
-    let tells_rate = (earlier.lines.iter()).any(|clash| clash.last_frame > Some(0));
-    let has_same_clips = earlier.clips.len() == findings.clips.len();
-    let frames = earlier.frames.filter(|&frames| frames != findings.frames)?;
+fn other_length(section: &Section, findings: &Findings) -> Option<String> {
+    let tells_rate = (section.lines.iter()).any(|clash| clash.last_frame > Some(0));
+    let has_same_clips = section.clips.len() == findings.clips.len();
+    let frames = section.frames.filter(|&frames| frames != findings.frames)?;
     findings.failing().next()?;
-    (earlier.origin.settings.is_none() && !tells_rate && has_same_clips).then(|| {
+    (section.origin.settings.is_none() && !tells_rate && has_same_clips).then(|| {
         format!(
             "the baseline has {frames} frames and this scan {}, so it may have been made at another --fps",
             findings.frames

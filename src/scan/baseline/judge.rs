@@ -6,14 +6,14 @@ use glam::Affine3A;
 
 use super::line::Line;
 use crate::model::aabb::Aabb;
+use crate::scan::filter::parts::height_of;
 use crate::scan::findings::{Clash, Findings, Growth, Standing};
-use crate::scan::parts::height_of;
 use crate::scene::Scene;
 
 /// A size, a depth and a duration.
 type Extents = [f64; 3];
 
-const FIGURES: [&str; 3] = ["size", "depth", "seconds"];
+const EXTENT_NAMES: [&str; 3] = ["size", "depth", "seconds"];
 /// Each has grown once it is over this many times what it was, plus its slack.
 const FACTORS: Extents = [1.25, 1.5, 1.5];
 /// The slack of a size and of a depth is this share of the character's height, and a duration's is in frames.
@@ -31,14 +31,16 @@ pub fn judge(lines: &[Line], scene: &Scene, findings: &mut Findings) {
     let now = Vec::from_iter((findings.clashes.iter()).map(|clash| Line::new(clash, findings)));
     let frame_seconds = findings.number("fps").map_or(0.0, f64::recip);
     let mut heights = Heights::new(scene);
-    for ((clash, own), kin) in (findings.clashes.iter_mut().zip(&now)).zip(kin(lines, &now)) {
-        let known = kin.iter().flatten().map(|&line| &lines[line]);
+    for ((clash, own), matching_lines) in
+        (findings.clashes.iter_mut().zip(&now)).zip(matching_lines(lines, &now))
+    {
+        let known = matching_lines.iter().flatten().map(|&line| &lines[line]);
         let noted = known.clone().filter(|old| old.note.is_some());
         let nearest =
             noted.min_by(|one, other| one.time_from(own).total_cmp(&other.time_from(own)));
         clash.note = nearest.and_then(|old| old.note.clone());
         clash.grown.clear();
-        if kin.iter().any(Vec::is_empty) {
+        if matching_lines.iter().any(Vec::is_empty) {
             clash.baseline = Some(Standing::New);
             continue;
         }
@@ -51,7 +53,7 @@ pub fn judge(lines: &[Line], scene: &Scene, findings: &mut Findings) {
             let was = accepted.fold(0.0, f64::max);
             let now = extent(own).filter(|&now| now > FACTORS[index] * was + SLACKS[index] * unit);
             clash.grown.extend(now.map(|now| Growth {
-                figure: FIGURES[index].into(),
+                figure: EXTENT_NAMES[index].into(),
                 was,
                 now,
             }));
@@ -64,20 +66,20 @@ pub fn judge(lines: &[Line], scene: &Scene, findings: &mut Findings) {
 }
 
 /// For each present clash, and each of its pairs of bones: the indices of the lines that have that pair.
-pub fn kin(lines: &[Line], now: &[Line]) -> Vec<Vec<Vec<usize>>> {
-    let mut kin = vec![Vec::new(); now.len()];
+pub fn matching_lines(lines: &[Line], now: &[Line]) -> Vec<Vec<Vec<usize>>> {
+    let mut matching_lines = vec![Vec::new(); now.len()];
     let mut index_before = index_by_names(lines);
     for (names, present) in index_by_names(now) {
         let mut known = index_before.remove(&names).unwrap_or_default();
-        number_namesakes((lines, &mut known), (now, &present));
+        resolve_occurrences((lines, &mut known), (now, &present));
         for (clash, occurrences) in present {
             let same = known.iter().filter(|(_, own)| *own == occurrences);
-            kin[clash].push(Vec::from_iter(same.map(|&(line, _)| line)));
+            matching_lines[clash].push(Vec::from_iter(same.map(|&(line, _)| line)));
         }
     }
     // A hash map's order must not choose between notes.
-    kin.iter_mut().for_each(|pairs| pairs.sort());
-    kin
+    matching_lines.iter_mut().for_each(|pairs| pairs.sort());
+    matching_lines
 }
 
 /// The heights of a scene's characters, in its units. Each model is measured once.
@@ -138,7 +140,7 @@ fn index_by_names(clashes: &[Line]) -> Index<'_> {
 /// A baseline may not say which of two clips or bones of one name a clash was in: it is from the
 /// first release, or the model had only one then. Each such clash goes to the present one that
 /// is most like it, and so vouches for no other.
-fn number_namesakes(
+fn resolve_occurrences(
     (before, known): (&[Line], &mut [(usize, Occurrences)]),
     (now, present): (&[Line], &[(usize, Occurrences)]),
 ) {

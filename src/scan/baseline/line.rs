@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::sources::ChosenClip;
 use crate::scan::findings::{Clash, Findings, Flags};
-use crate::scan::sources::Chosen;
 
 /// The keys that this release does not know. They are somebody's work, and are written back.
 pub type OtherKeys = Map<String, Value>;
@@ -23,7 +23,7 @@ pub struct Origin {
 
 /// The scene of the input that a section has been matched with.
 #[derive(Clone, Debug, Default)]
-pub struct Counterpart {
+pub struct MatchedScene {
     pub scene_file: Option<String>,
     pub checksum: Option<String>,
 }
@@ -37,7 +37,7 @@ pub struct Section {
     pub checksum: Option<String>,
     pub other_keys: OtherKeys,
     pub lines: Vec<Line>,
-    pub counterpart: Option<Counterpart>,
+    pub matched_scene: Option<MatchedScene>,
     /// These come from a baseline of format 1 alone.
     pub method: Option<String>,
     pub frames: Option<u64>,
@@ -132,9 +132,9 @@ impl Line {
     /// What its [`source`](Self::source) would be in a scan, for a baseline in this folder.
     pub fn source_in(&self, findings: &Findings, folder: Option<&Path>) -> Option<String> {
         let place = self.clip_occurrence.unwrap_or(1).saturating_sub(1) as usize;
-        let mut namesakes =
+        let mut same_named =
             (findings.clips.iter()).filter(|clip| Some(&clip.name) == self.clip.as_ref());
-        let chosen = namesakes.nth(place).map(|clip| Chosen {
+        let chosen = same_named.nth(place).map(|clip| ChosenClip {
             name: &clip.name,
             place,
             wraps: clip.wraps,

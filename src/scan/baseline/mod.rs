@@ -6,6 +6,7 @@ mod format;
 mod judge;
 mod line;
 mod scenes;
+pub(super) mod sources;
 mod update;
 
 use std::path::{Path, PathBuf};

@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::line::{Counterpart, Line, Section};
+use super::line::{Line, MatchedScene, Section};
 use crate::error::{Result, require};
-use crate::scan::floor::FLOOR;
+use crate::scan::filter::floor::FLOOR;
 use crate::scene::load::{actor_names, stem_of};
 use crate::scene::{ClipSpec, Entry, SceneFile};
 
 /// What a scene can be known by before its models are loaded.
 #[derive(Default)]
-struct Traits {
-    counterpart: Counterpart,
+struct SceneSignature {
+    matched_scene: MatchedScene,
     actors: BTreeSet<String>,
     clips: BTreeSet<String>,
 }
 
-impl Traits {
+impl SceneSignature {
     fn of(entry: &Entry) -> Self {
         let Ok(scene) = &entry.scene else {
             return Self::default();
@@ -27,7 +27,7 @@ impl Traits {
         });
         let scene_file = entry.place.as_ref().map(|(path, _)| stem_of(path));
         Self {
-            counterpart: Counterpart {
+            matched_scene: MatchedScene {
                 checksum: scene_file.as_ref().map(|_| checksum(scene)),
                 scene_file,
             },
@@ -38,7 +38,7 @@ impl Traits {
 
     /// How well a section's lines fit this scene, if they may be its own.
     fn likeness(&self, section: &Section) -> Option<usize> {
-        let names = [&section.origin.scene_file, &self.counterpart.scene_file];
+        let names = [&section.origin.scene_file, &self.matched_scene.scene_file];
         let has_actors = |line: &&Line| {
             self.actors.contains(&line.a) && (self.actors.contains(&line.b) || line.b == FLOOR)
         };
@@ -68,7 +68,7 @@ pub fn align<'a>(
     sections: &mut Vec<Section>,
     entries: impl IntoIterator<Item = &'a Entry>,
 ) -> Result<()> {
-    let scenes = Vec::from_iter(entries.into_iter().map(Traits::of));
+    let scenes = Vec::from_iter(entries.into_iter().map(SceneSignature::of));
     let mut left = Vec::from_iter(std::mem::take(sections).into_iter().map(Some));
 
     let mut by_checksum = HashMap::<_, VecDeque<_>>::new();
@@ -79,7 +79,7 @@ pub fn align<'a>(
     }
     let mut placed = Vec::from_iter(scenes.iter().map(|scene| {
         let index = by_checksum
-            .get_mut(scene.counterpart.checksum.as_ref()?)?
+            .get_mut(scene.matched_scene.checksum.as_ref()?)?
             .pop_front()?;
         let mut section = left[index].take()?;
         // It is the same scene, whatever its file is called now.
@@ -89,7 +89,9 @@ pub fn align<'a>(
             .chain([&mut section.origin])
             .filter(|one| one.scene_file == old)
         {
-            origin.scene_file.clone_from(&scene.counterpart.scene_file);
+            origin
+                .scene_file
+                .clone_from(&scene.matched_scene.scene_file);
         }
         Some(section)
     }));
@@ -146,7 +148,7 @@ pub fn align<'a>(
             .into_iter()
             .zip(scenes)
             .map(|(section, scene)| Section {
-                counterpart: Some(scene.counterpart),
+                matched_scene: Some(scene.matched_scene),
                 ..section.unwrap_or_default()
             }),
     );

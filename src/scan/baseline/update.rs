@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::coverage::Coverage;
 use super::differences::inferred_flags;
-use super::judge::{judge, kin};
+use super::judge::{judge, matching_lines};
 use super::line::{Line, Origin, Section};
 use crate::scan::findings::{Clash, Findings, Standing};
 use crate::scene::Scene;
@@ -68,7 +68,7 @@ pub fn update(
 ) -> Changes {
     let origin = begin(section, findings);
     let mut changes = Changes::default();
-    let mut coverage = Coverage::new(scene, findings, section.counterpart.as_ref(), folder);
+    let mut coverage = Coverage::new(scene, findings, section.matched_scene.as_ref(), folder);
     let (mut covered, mut lines) = (Vec::new(), Vec::new());
     for line in std::mem::take(&mut section.lines) {
         match coverage.check(&line) {
@@ -85,17 +85,17 @@ pub fn update(
     judge(&lines, scene, &mut judged);
 
     let now = Vec::from_iter((findings.clashes.iter()).map(|clash| Line::new(clash, findings)));
-    let heirs = heirs(&covered, &now);
-    let mut forebears = vec![Vec::new(); now.len()];
-    for (mut line, heirs) in covered.into_iter().zip(heirs) {
+    let successors = successors(&covered, &now);
+    let mut predecessors = vec![Vec::new(); now.len()];
+    for (mut line, successors) in covered.into_iter().zip(successors) {
         match unknown {
-            _ if heirs.is_empty() => changes.dropped.push(describe(&line)),
-            Unknown::Accepted => heirs
+            _ if successors.is_empty() => changes.dropped.push(describe(&line)),
+            Unknown::Accepted => successors
                 .iter()
-                .for_each(|&heir| forebears[heir].push(line.clone())),
+                .for_each(|&successor| predecessors[successor].push(line.clone())),
             Unknown::LeftOut => {
                 let before = line.bones.len();
-                line.keep_bones_of(heirs.iter().map(|&heir| &now[heir]));
+                line.keep_bones_of(successors.iter().map(|&successor| &now[successor]));
                 match line.bones.len() == before {
                     true => changes.kept += 1,
                     false => changes.changed += 1,
@@ -104,11 +104,11 @@ pub fn update(
             }
         }
     }
-    let accepted = now.into_iter().zip(forebears).zip(&judged.clashes);
-    for ((line, mut forebears), clash) in accepted.filter(|_| unknown == Unknown::Accepted) {
+    let accepted = now.into_iter().zip(predecessors).zip(&judged.clashes);
+    for ((line, mut predecessors), clash) in accepted.filter(|_| unknown == Unknown::Accepted) {
         let mut line = line.tidied(&origin);
         line.source = line.source_in(findings, folder);
-        match &mut forebears[..] {
+        match &mut predecessors[..] {
             [] if clash.baseline == Some(Standing::Known) => continue,
             [] => changes.added.push(describe(&line)),
             [old] if is_alike(old, &line) => {
@@ -143,11 +143,11 @@ fn begin(section: &mut Section, findings: &Findings) -> Origin {
             line.origin.settings.get_or_insert_with(|| flags.clone());
         }
     }
-    let counterpart = section.counterpart.clone().unwrap_or_default();
-    section.checksum = counterpart.checksum.or(section.checksum.take());
+    let matched_scene = section.matched_scene.clone().unwrap_or_default();
+    section.checksum = matched_scene.checksum.or(section.checksum.take());
     Origin {
         settings: Some(findings.settings.clone()),
-        scene_file: counterpart.scene_file,
+        scene_file: matched_scene.scene_file,
     }
 }
 
@@ -171,9 +171,9 @@ fn choose_heading(section: &mut Section, present: Origin) {
 
 /// For each line, the present clashes that carry it on: those of its bones that it overlaps in time,
 /// or else the nearest that has no line, since it may have been retimed. It is mended if there is none.
-fn heirs(lines: &[Line], now: &[Line]) -> Vec<Vec<usize>> {
+fn successors(lines: &[Line], now: &[Line]) -> Vec<Vec<usize>> {
     let mut links = Vec::new();
-    for (clash, pairs) in kin(lines, now).into_iter().enumerate() {
+    for (clash, pairs) in matching_lines(lines, now).into_iter().enumerate() {
         let link = |line: usize| (lines[line].time_from(&now[clash]), line, clash);
         links.extend(pairs.into_iter().flatten().map(link));
     }
@@ -183,28 +183,29 @@ fn heirs(lines: &[Line], now: &[Line]) -> Vec<Vec<usize>> {
             .then((one.1, one.2).cmp(&(other.1, other.2)))
     });
     links.dedup();
-    let mut heirs = vec![Vec::new(); lines.len()];
+    let mut successors = vec![Vec::new(); lines.len()];
     let mut has_line = vec![false; now.len()];
     for &(gap, line, clash) in &links {
-        if gap == 0.0 || (heirs[line].is_empty() && !has_line[clash]) {
-            heirs[line].push(clash);
+        if gap == 0.0 || (successors[line].is_empty() && !has_line[clash]) {
+            successors[line].push(clash);
             has_line[clash] = true;
         }
     }
     // Runs that have both moved and merged leave a line over. Its note must not go while its bones still clash
     // in a run that is not the same as before.
     for &(_, line, clash) in &links {
-        let is_as_before =
-            |other: usize| heirs[other].contains(&clash) && is_alike(&lines[other], &now[clash]);
+        let is_as_before = |other: usize| {
+            successors[other].contains(&clash) && is_alike(&lines[other], &now[clash])
+        };
         let mut others = links
             .iter()
             .filter(|link| link.2 == clash)
             .map(|link| link.1);
-        if heirs[line].is_empty() && lines[line].note.is_some() && !others.any(is_as_before) {
-            heirs[line].push(clash);
+        if successors[line].is_empty() && lines[line].note.is_some() && !others.any(is_as_before) {
+            successors[line].push(clash);
         }
     }
-    heirs
+    successors
 }
 
 fn is_alike(old: &Line, new: &Line) -> bool {

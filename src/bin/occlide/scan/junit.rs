@@ -12,7 +12,7 @@ use crate::terminal::{count, printable};
 
 const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 
-enum Verdict {
+enum TestResult {
     Passed,
     /// A line for each event.
     Failed(Vec<String>),
@@ -21,7 +21,7 @@ enum Verdict {
 
 struct Suite {
     name: String,
-    tests: Vec<(String, Verdict)>,
+    tests: Vec<(String, TestResult)>,
 }
 
 pub struct JUnit {
@@ -46,16 +46,16 @@ impl JUnit {
             }
         }
         let test = |(index, (take, lines)): (usize, (&Take, Vec<String>))| {
-            let verdict = if findings.untested.iter().any(|run| run.take == index) {
-                Verdict::Broken("some frames got no answer".into())
+            let result = if findings.untested.iter().any(|run| run.take == index) {
+                TestResult::Broken("some frames got no answer".into())
             } else if lines.is_empty() {
-                Verdict::Passed
+                TestResult::Passed
             } else {
-                Verdict::Failed(lines)
+                TestResult::Failed(lines)
             };
             let clip = take.clip.as_ref();
             let title = clip.map(|clip| table::clip_title(&clip.name, clip.occurrence));
-            (title.unwrap_or("scene".into()), verdict)
+            (title.unwrap_or("scene".into()), result)
         };
         let tests = takes.iter().zip(failures).enumerate().map(test).collect();
         self.suites.push(Suite { name, tests });
@@ -63,7 +63,7 @@ impl JUnit {
 
     /// Adds a scene that could not be scanned.
     pub fn add_error(&mut self, name: String, error: String) {
-        let tests = vec![("scene".into(), Verdict::Broken(error))];
+        let tests = vec![("scene".into(), TestResult::Broken(error))];
         self.suites.push(Suite { name, tests });
     }
 
@@ -78,7 +78,7 @@ impl JUnit {
 }
 
 /// Replaces an earlier run's results, which must not pass for this one's if it is killed.
-pub fn retire(path: &Path) {
+pub fn invalidate(path: &Path) {
     if Kind::JUnit.is_at(path) {
         record_refusal(path, "the scan did not finish");
     }
@@ -95,18 +95,18 @@ pub fn record_refusal(path: &Path, cause: &str) {
 
 impl Suite {
     fn render(&self) -> Markup {
-        let verdicts = || self.tests.iter().map(|(_, verdict)| verdict);
-        let failures = verdicts().filter(|verdict| matches!(verdict, Verdict::Failed(_)));
-        let errors = verdicts().filter(|verdict| matches!(verdict, Verdict::Broken(_)));
+        let results = || self.tests.iter().map(|(_, result)| result);
+        let failures = results().filter(|result| matches!(result, TestResult::Failed(_)));
+        let errors = results().filter(|result| matches!(result, TestResult::Broken(_)));
         html! {
             testsuite name=(text(&self.name)) tests=(self.tests.len()) failures=(failures.count()) errors=(errors.count()) {
-                @for (name, verdict) in &self.tests {
+                @for (name, result) in &self.tests {
                     "\n"
                     testcase classname=(text(&self.name)) name=(text(name)) {
-                        @match verdict {
-                            Verdict::Passed => {}
-                            Verdict::Broken(cause) => { error message=(text(cause)) {} }
-                            Verdict::Failed(lines) => {
+                        @match result {
+                            TestResult::Passed => {}
+                            TestResult::Broken(cause) => { error message=(text(cause)) {} }
+                            TestResult::Failed(lines) => {
                                 failure type="clipping" message={ (count(lines.len(), "event", "events")) ": " (text(&lines[0])) } {
                                     @for line in lines { (text(line)) "\n" }
                                 }

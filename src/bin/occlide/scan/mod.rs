@@ -46,7 +46,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
 fn run_jobs(args: &Args, global: &Global) -> Result<Outcome> {
     if let Some(path) = &args.junit {
-        junit::retire(path);
+        junit::invalidate(path);
     }
     let jobs = args.jobs(&global.loading)?.into_iter();
     files::protect(&args.project);

@@ -1,8 +1,8 @@
 //! `--report`: one self-contained page, with a picture of each event and a timeline for each clip.
 
 mod command;
-mod filters;
 mod marks;
+mod menus;
 mod page;
 mod picture;
 
@@ -17,8 +17,8 @@ use occlide::scene::Scene;
 
 use self::command::{moment_flags, opening_command};
 use self::marks::Marks;
-use self::page::{Card, Section};
-use self::picture::Photographer;
+use self::page::{Card, SceneSection};
+use self::picture::PictureRenderer;
 use crate::args::Global;
 use crate::files::{Kind, OutputFile};
 use crate::scan::table;
@@ -43,11 +43,11 @@ pub struct Page<'a> {
     file: OutputFile,
     global: &'a Global,
     sections: Vec<Markup>,
-    /// In the longest list of any section's filters.
+    /// In the longest list of any section's menus.
     most_choices: usize,
     pictures: usize,
     /// Made for the first picture.
-    photographer: Option<Photographer>,
+    renderer: Option<PictureRenderer>,
 }
 
 impl<'a> Page<'a> {
@@ -59,7 +59,7 @@ impl<'a> Page<'a> {
             sections: Vec::new(),
             most_choices: 0,
             pictures: 0,
-            photographer: None,
+            renderer: None,
         })
     }
 
@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
         let takes_of = |rows: &Vec<Row>| {
             Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|row| row.lead.take)))
         };
-        let section = Section {
+        let section = SceneSection {
             number: self.sections.len() + 1,
             heading: scanned.heading,
             findings,
@@ -123,11 +123,11 @@ impl<'a> Page<'a> {
     }
 
     fn picture(&mut self, clash: &Clash, view: &View) -> Result<(String, Marks)> {
-        let photographer = match &mut self.photographer {
-            Some(photographer) => photographer,
-            none => none.insert(Photographer::new(self.global)?),
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            none => none.insert(PictureRenderer::new(self.global)?),
         };
-        let jpeg = photographer.jpeg(&view.scene, &view.actors, view.camera)?;
+        let jpeg = renderer.jpeg(&view.scene, &view.actors, view.camera)?;
         Ok((jpeg, Marks::new(view, clash.between_frames.is_some())))
     }
 

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use occlide::scan::{Clash, Findings, Row, Standing, Take};
 
-use super::filters::{self, Filters};
 use super::marks::{Marks, SIZE};
+use super::menus::{self, Menus};
 use crate::scan::table;
 use crate::terminal::{count, printable};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
-/// What the page shows of a row, besides its figures.
+/// What the page shows of a row, besides its numbers.
 pub struct Card {
     /// A JPEG in base64, and the crossing over it.
     pub picture: Option<(String, Marks)>,
@@ -22,7 +22,7 @@ pub struct Card {
 }
 
 /// One scene's part of the page.
-pub struct Section<'a> {
+pub struct SceneSection<'a> {
     pub number: usize,
     pub heading: &'a str,
     pub findings: &'a Findings,
@@ -45,7 +45,7 @@ pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { "Clipping in " (printable(title)) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(filters::style(most_choices))) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(menus::style(most_choices))) }
             }
             body {
                 header { p.kicker { "Clipping report" } h1 { (printable(title)) } }
@@ -60,8 +60,8 @@ pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
     }
 }
 
-impl Section<'_> {
-    /// Its markup, and how many choices the longer of its filters has.
+impl SceneSection<'_> {
+    /// Its markup, and how many choices the longer of its menus has.
     pub fn render(&self) -> (Markup, usize) {
         let findings = self.findings;
         let (faults, at_rest) = self.rows.split_at(self.faults);
@@ -71,7 +71,7 @@ impl Section<'_> {
         }
         let (faulty, clean): (Vec<_>, Vec<_>) =
             (0..self.takes.len()).partition(|&take| is_faulty[take]);
-        let filters = Filters::new(
+        let menus = Menus::new(
             faulty.iter().map(|&take| (take, self.take_name(take))),
             self.rows.iter().map(|(row, _)| *row),
         );
@@ -84,7 +84,7 @@ impl Section<'_> {
                     "Settings:" @for flag in findings.settings() { " " code { (printable(flag)) } }
                 }
                 @for hint in &findings.hints { p.hint { (printable(hint)) } }
-                @if self.rows.len() > 1 { (filters.form()) }
+                @if self.rows.len() > 1 { (menus.form()) }
                 @if !faults.is_empty() {
                     h2 { @if is_ranked { "Events, most severe first" } @else { "Clashes, largest first" } }
                     p.legend {
@@ -94,18 +94,18 @@ impl Section<'_> {
                             " A clash between two frames is shown at its first touch, in a ring."
                         }
                     }
-                    div.cards { @for index in 0..self.faults { (self.card(index, &filters)) } }
+                    div.cards { @for index in 0..self.faults { (self.card(index, &menus)) } }
                 }
                 @if !at_rest.is_empty() {
                     details {
                         summary { h2 { "In the rest pose, and no worse" small { (count(at_rest.len(), "place", "places")) } } }
                         p.legend { "These are in the model itself, so no clip can mend them." }
-                        div.cards { @for index in self.faults..self.rows.len() { (self.card(index, &filters)) } }
+                        div.cards { @for index in self.faults..self.rows.len() { (self.card(index, &menus)) } }
                     }
                 }
                 @if !faulty.is_empty() {
                     h2 { "Timelines" }
-                    @for &take in &faulty { (self.timeline(take, &filters)) }
+                    @for &take in &faulty { (self.timeline(take, &menus)) }
                 }
                 @if !clean.is_empty() && !findings.clips.is_empty() {
                     h2 { (count(clean.len(), "clean clip", "clean clips")) }
@@ -113,7 +113,7 @@ impl Section<'_> {
                 }
             }
         };
-        (markup, filters.most_choices())
+        (markup, menus.most_choices())
     }
 
     fn take_name(&self, take: usize) -> String {
@@ -132,7 +132,7 @@ impl Section<'_> {
         html! { (a) span.cross { " × " } (b) }
     }
 
-    fn timeline(&self, index: usize, filters: &Filters) -> Markup {
+    fn timeline(&self, index: usize, menus: &Menus) -> Markup {
         let take = &self.takes[index];
         let rows = (self.rows[..self.faults]
             .iter()
@@ -146,7 +146,7 @@ impl Section<'_> {
             .collect();
         let step = tick_step(take.frames);
         html! {
-            div.timeline data-for=(filters.tags(&[index], rows.iter().map(|&(_, row)| row))) {
+            div.timeline data-for=(menus.tags(&[index], rows.iter().map(|&(_, row)| row))) {
                 div.lane.axis {
                     h3 { (self.take_name(index)) small { (count(take.frames as usize, "frame", "frames")) } }
                     span.size { @if rows.iter().any(|(_, row)| row.lead.severity.is_some()) { "severity" } @else { "size" } }
@@ -155,7 +155,7 @@ impl Section<'_> {
                     } }
                 }
                 @for (rank, row) in rows {
-                    a.lane.known[row.standing() == Some(Standing::Known)] href={ "#" (self.anchor(rank)) } data-for=(filters.tags(&[index], [row])) {
+                    a.lane.known[row.standing() == Some(Standing::Known)] href={ "#" (self.anchor(rank)) } data-for=(menus.tags(&[index], [row])) {
                         span.name { (self.title(row)) (badge(row)) }
                         span.size { (score(row.lead)) }
                         (track(&row.frames(), row.lead.worst_frame, take))
@@ -168,7 +168,7 @@ impl Section<'_> {
         }
     }
 
-    fn card(&self, index: usize, filters: &Filters) -> Markup {
+    fn card(&self, index: usize, menus: &Menus) -> Markup {
         let (row, card) = &self.rows[index];
         let rest_takes = index
             .checked_sub(self.faults)
@@ -182,7 +182,7 @@ impl Section<'_> {
         let take = &self.takes[clash.take];
         let worst = clash.worst_frame.unwrap_or(clash.first_frame);
         html! {
-            article.known[row.standing() == Some(Standing::Known)] id=(self.anchor(index)) data-for=(filters.tags(&takes, [*row])) {
+            article.known[row.standing() == Some(Standing::Known)] id=(self.anchor(index)) data-for=(menus.tags(&takes, [*row])) {
                 @if let Some((jpeg, marks)) = &card.picture {
                     figure {
                         img src={ "data:image/jpeg;base64," (jpeg) } width=(width) height=(height) alt={ "Frame " (worst) };

@@ -15,12 +15,12 @@ const JPEG_QUALITY: u8 = 85;
 const PLAIN_COLOURS: [[u8; 3]; 2] = [[205, 208, 214], [130, 175, 220]];
 
 /// It has actors of its own, since the scan's are not drawn and belong to another device.
-pub struct Photographer {
+pub struct PictureRenderer {
     studio: Studio,
     actors: Actors,
 }
 
-impl Photographer {
+impl PictureRenderer {
     pub fn new(global: &Global) -> Result<Self> {
         Ok(Self {
             studio: Studio::new(&global.config())?,

@@ -3,18 +3,23 @@
 //! A clash is measured where its curve is longest, and in at most three other frames that may be
 //! worse. So the cost follows the number of clashes, and not their length.
 
+pub(super) mod events;
+pub(super) mod measure;
+pub(super) mod penetration;
+pub(super) mod visibility;
+
 use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::figure::Stage;
-use super::gauge::Gauge;
-use super::runs::{Anchors, Run, Sample, Subject};
-use super::sieve::{Sieve, length};
-use super::takes::Take;
-use super::tracker::anchors;
-use super::viewer::Eye;
-use super::visibility::{Survey, points_along};
+use self::measure::Measurer;
+use self::visibility::{VisibilityBatch, points_along};
+use super::cpu_skinning::PosedScene;
+use super::filter::{CrossingFilter, length};
+use super::options::game_camera::ResolvedViewer;
+use super::track::anchors;
+use super::track::runs::{Anchors, KeptFrame, Run, Subject};
+use super::track::takes::Take;
 use crate::error::Result;
 use crate::report::Crossing;
 use crate::world::World;
@@ -55,16 +60,16 @@ pub struct RestPose {
 impl RestPose {
     /// The stage holds the actors at rest, in which they have these curves.
     pub fn new(
-        stage: &mut Stage,
-        sieve: &Sieve,
+        posed: &mut PosedScene,
+        filter: &CrossingFilter,
         curves: BTreeMap<Subject, Vec<Crossing>>,
     ) -> Result<Self> {
         let mut rest = Self::default();
         for (subject, curve) in curves {
             if subject.parts.is_some() {
-                (rest.anchors).insert(subject, anchors(stage, sieve, subject, &curve)?);
+                (rest.anchors).insert(subject, anchors(posed, filter, subject, &curve)?);
                 let depth =
-                    Gauge::new(stage, sieve, 0.0, subject.actors[0])?.depth(subject, &curve)?;
+                    Measurer::new(posed, filter, 0.0, subject.actors[0])?.depth(subject, &curve)?;
                 (rest.extents).insert(subject, [curve.iter().map(length).sum(), depth.into()]);
             }
         }
@@ -95,43 +100,43 @@ fn severity(visible: f64, depth: f64, size: f64, seconds: f64) -> f64 {
 }
 
 /// A run's index, and one of its frames.
-type Look<'a> = (usize, &'a Sample);
+type RunFrame<'a> = (usize, &'a KeptFrame);
 
 /// A look with all measured but what shows.
 #[derive(Clone, Copy)]
-struct Sounded<'a> {
-    look: Look<'a>,
+struct Measured<'a> {
+    run_frame: RunFrame<'a>,
     depth: f64,
     height: f64,
 }
 
 /// What ranks the runs of one take.
 pub struct Ranker<'a> {
-    pub sieve: &'a Sieve,
+    pub filter: &'a CrossingFilter,
     pub rest: &'a RestPose,
-    pub eye: Option<Eye>,
+    pub eye: Option<ResolvedViewer>,
     pub take: &'a Take,
     pub runs: &'a [(Subject, Run)],
 }
 
 impl<'a> Ranker<'a> {
     /// One rank for each run. The stage holds the take's actors.
-    pub fn rank(&self, world: &mut World, stage: &mut Stage) -> Result<Vec<Rank>> {
+    pub fn rank(&self, world: &mut World, posed: &mut PosedScene) -> Result<Vec<Rank>> {
         let firsts = (self.runs.iter()).map(|(subject, run)| match subject.is_floor {
             true => &run.farthest,
             false => &run.longest,
         });
         let mut ranks = vec![Rank::default(); self.runs.len()];
-        for (index, rank) in self.measure(world, stage, firsts.enumerate(), |_, _| true)? {
+        for (index, rank) in self.measure(world, posed, firsts.enumerate(), |_, _| true)? {
             ranks[index] = rank;
         }
 
         let others = ranks.iter().enumerate().flat_map(|(index, first)| {
-            (self.other_frames(index, first).into_iter()).map(move |sample| (index, sample))
+            (self.other_frames(index, first).into_iter()).map(move |kept| (index, kept))
         });
         let to_beat = Vec::from_iter(ranks.iter().map(|first| WORSE * first.severity));
         let is_worse = |index: usize, rank: Rank| rank.severity > to_beat[index];
-        for (index, rank) in self.measure(world, stage, others, is_worse)? {
+        for (index, rank) in self.measure(world, posed, others, is_worse)? {
             if is_worse(index, rank) && rank.severity > ranks[index].severity {
                 ranks[index] = rank;
             }
@@ -140,80 +145,85 @@ impl<'a> Ranker<'a> {
     }
 
     /// The frames of a run that may be worse than the one that was measured first.
-    fn other_frames(&self, index: usize, first: &Rank) -> Vec<&'a Sample> {
+    fn other_frames(&self, index: usize, first: &Rank) -> Vec<&'a KeptFrame> {
         let (subject, run) = &self.runs[index];
-        let height = self.sieve.parts(subject.actors[0]).height();
+        let height = self.filter.parts(subject.actors[0]).height();
         let has_moved = run.farthest.drift > STILL * height;
-        let mut samples = Vec::from_iter(has_moved.then_some(&run.farthest));
+        let mut frames = Vec::from_iter(has_moved.then_some(&run.farthest));
         // To a game's camera, a clash that stays as it is may still turn into view.
         let may_show_more = first.visible < MOSTLY_VISIBLE && (has_moved || self.eye.is_some());
         if may_show_more && !first.at_rest && !subject.is_floor {
-            samples.extend(run.quartiles());
+            frames.extend(run.quartiles());
         }
-        samples.retain(|sample| sample.frame != first.worst_frame);
-        samples.sort_by_key(|sample| sample.frame);
-        samples.dedup_by_key(|sample| sample.frame);
-        samples
+        frames.retain(|kept| kept.frame != first.worst_frame);
+        frames.sort_by_key(|kept| kept.frame);
+        frames.dedup_by_key(|kept| kept.frame);
+        frames
     }
 
     /// Ranks each look with its run's index. Those that would not matter even in full view are left out.
     fn measure(
         &self,
         world: &mut World,
-        stage: &mut Stage,
-        looks: impl Iterator<Item = Look<'a>>,
+        posed: &mut PosedScene,
+        run_frames: impl Iterator<Item = RunFrame<'a>>,
         matters: impl Fn(usize, Rank) -> bool,
     ) -> Result<Vec<(usize, Rank)>> {
         let mut by_moment = BTreeMap::<_, Vec<_>>::new();
-        for look @ (index, sample) in looks {
+        for run_frame @ (index, kept) in run_frames {
             let (subject, run) = &self.runs[index];
             let touch = run.touch_between_frames();
-            let seconds = (self.take).seconds_at(touch.map_or(sample.frame.into(), |(at, _)| at));
+            let seconds = (self.take).seconds_at(touch.map_or(kept.frame.into(), |(at, _)| at));
             let moment = (seconds.to_bits(), subject.actors[0]);
-            by_moment.entry(moment).or_default().push(look);
+            by_moment.entry(moment).or_default().push(run_frame);
         }
-        let (mut survey, mut surveyed) = (Survey::default(), Vec::new());
-        for ((seconds, actor), looks) in by_moment {
-            let mut gauge = Gauge::new(stage, self.sieve, f64::from_bits(seconds), actor)?;
-            for look @ (index, sample) in looks {
+        let (mut visibility_batch, mut queued) = (VisibilityBatch::default(), Vec::new());
+        for ((seconds, actor), run_frames) in by_moment {
+            let mut measurer = Measurer::new(posed, self.filter, f64::from_bits(seconds), actor)?;
+            for run_frame @ (index, kept) in run_frames {
                 let (subject, ref run) = self.runs[index];
-                let sounded = Sounded {
-                    look,
-                    height: gauge.height(subject)?.into(),
+                let measured = Measured {
+                    run_frame,
+                    height: measurer.height(subject)?.into(),
                     depth: f64::from(match run.contained {
-                        _ if subject.is_floor => sample.drift,
-                        Some(_) if sample.curve.is_empty() => gauge.depth_inside(subject)?,
-                        _ => gauge.depth(subject, &sample.curve)?,
+                        _ if subject.is_floor => kept.drift,
+                        Some(_) if kept.curve.is_empty() => measurer.depth_inside(subject)?,
+                        _ => measurer.depth(subject, &kept.curve)?,
                     }),
                 };
-                if matters(index, self.weigh(sounded, 1.0)) {
+                if matters(index, self.weigh(measured, 1.0)) {
                     let points = match run.touch_between_frames() {
                         Some((_, point)) => vec![DVec3::from(point)],
-                        None => points_along(&sample.curve),
+                        None => points_along(&kept.curve),
                     };
-                    gauge.survey((world, &mut survey), subject, &points, self.eye)?;
-                    surveyed.push(sounded);
+                    measurer.queue_visibility(
+                        (world, &mut visibility_batch),
+                        subject,
+                        &points,
+                        self.eye,
+                    )?;
+                    queued.push(measured);
                 }
             }
         }
-        let seen = surveyed.into_iter().zip(survey.finish(world)?);
-        Ok((seen.map(|(one, visible)| (one.look.0, self.weigh(one, visible)))).collect())
+        let seen = queued.into_iter().zip(visibility_batch.finish(world)?);
+        Ok((seen.map(|(one, visible)| (one.run_frame.0, self.weigh(one, visible)))).collect())
     }
 
     fn weigh(
         &self,
-        Sounded {
-            look: (index, sample),
+        Measured {
+            run_frame: (index, kept),
             depth,
             height,
-        }: Sounded,
+        }: Measured,
         visible: f64,
     ) -> Rank {
         let (subject, run) = &self.runs[index];
-        let size = sample.curve.iter().map(length).sum::<f64>();
+        let size = kept.curve.iter().map(length).sum::<f64>();
         let is_within = subject.parts.filter(|_| !subject.is_floor);
         let is_fold =
-            is_within.is_some_and(|parts| self.sieve.parts(subject.actors[0]).are_hinged(parts));
+            is_within.is_some_and(|parts| self.filter.parts(subject.actors[0]).are_hinged(parts));
         let most_depth = is_within.map_or(f64::INFINITY, |_| DEPTH_PER_LENGTH * size);
         let frames = f64::from(run.frames.end() - run.frames.start() + 1);
         let excess = self.rest.excess(*subject, [size, depth], height);
@@ -227,7 +237,7 @@ impl<'a> Ranker<'a> {
             )
         });
         Rank {
-            worst_frame: sample.frame,
+            worst_frame: kept.frame,
             depth,
             visible,
             severity: severity.unwrap_or(0.0) * if is_fold { FOLD } else { 1.0 },

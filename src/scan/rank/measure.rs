@@ -5,48 +5,48 @@ use std::collections::btree_map::Entry;
 
 use glam::{DVec3, Vec3A};
 
-use super::depth::{Patch, depth};
-use super::figure::{Figure, Stage, gap_squared};
-use super::runs::Subject;
-use super::sieve::{Sieve, length};
-use super::viewer::Eye;
-use super::visibility::{Survey, directions_around};
+use super::penetration::{TriangleSet, depth};
+use super::visibility::{VisibilityBatch, directions_around};
 use crate::error::Result;
 use crate::model::aabb::Aabb;
 use crate::model::bvh::BvhNode;
 use crate::report::Crossing;
+use crate::scan::cpu_skinning::{PosedScene, SkinnedActor, gap_squared};
+use crate::scan::filter::{CrossingFilter, length};
+use crate::scan::options::game_camera::ResolvedViewer;
+use crate::scan::track::runs::Subject;
 use crate::world::World;
 
 /// Of the pairs of connected pieces in a clash, only this many are sounded: those with the longest curves.
 const MOST_PAIRS: usize = 3;
 /// Soundings for each pair: within one actor, and between two, whose patches are far larger.
-const SOUNDINGS: [usize; 2] = [48, 200];
+const MOST_SAMPLES: [usize; 2] = [48, 200];
 /// A search starts from about this many of the triangles that cross.
 const SEEDS: usize = 3;
 
 /// The actors of one frame, each posed once for all the clashes that are measured in it.
-pub struct Gauge<'a, 'scene> {
-    stage: &'a mut Stage<'scene>,
-    sieve: &'a Sieve,
+pub struct Measurer<'a, 'scene> {
+    posed: &'a mut PosedScene<'scene>,
+    filter: &'a CrossingFilter,
     /// Figures are relative to it, so that f32 lasts far from the world's origin.
     origin: DVec3,
-    figures: BTreeMap<usize, Figure>,
+    skinned_actors: BTreeMap<usize, SkinnedActor>,
 }
 
-impl<'a, 'scene> Gauge<'a, 'scene> {
+impl<'a, 'scene> Measurer<'a, 'scene> {
     /// The clashes must be those of one actor, or of it and its neighbours.
     pub fn new(
-        stage: &'a mut Stage<'scene>,
-        sieve: &'a Sieve,
+        posed: &'a mut PosedScene<'scene>,
+        filter: &'a CrossingFilter,
         seconds: f64,
         actor: usize,
     ) -> Result<Self> {
-        stage.set_time(seconds)?;
+        posed.set_time(seconds)?;
         Ok(Self {
-            origin: stage.placed(actor)?.position,
-            stage,
-            sieve,
-            figures: BTreeMap::new(),
+            origin: posed.placed(actor)?.position,
+            posed,
+            filter,
+            skinned_actors: BTreeMap::new(),
         })
     }
 
@@ -54,9 +54,9 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
     pub fn height(&mut self, subject: Subject) -> Result<f32> {
         self.pose(subject.actors)?;
         let [one, other] = subject.actors.map(|actor| {
-            let figure = &self.figures[&actor];
-            let is_rigid = !figure.model.data.surface.is_skinned();
-            (is_rigid, self.sieve.parts(actor).height() * figure.scale)
+            let skinned = &self.skinned_actors[&actor];
+            let is_rigid = !skinned.model.data.surface.is_skinned();
+            (is_rigid, self.filter.parts(actor).height() * skinned.scale)
         });
         let (_, height) = if one < other { one } else { other };
         Ok(height.max(f32::MIN_POSITIVE))
@@ -68,7 +68,7 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
         let mut by_pieces = BTreeMap::<_, (f64, Vec<_>)>::new();
         for crossing in curve {
             let piece = |side: usize| {
-                (self.sieve.parts(subject.actors[side])).piece_of(crossing.triangles[side])
+                (self.filter.parts(subject.actors[side])).piece_of(crossing.triangles[side])
             };
             let (size, crossings) = by_pieces.entry([piece(0), piece(1)]).or_default();
             *size += length(crossing);
@@ -76,10 +76,10 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
         }
         let mut pairs = Vec::from_iter(by_pieces.into_values());
         pairs.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let soundings = SOUNDINGS[usize::from(subject.parts.is_none())];
+        let most_samples = MOST_SAMPLES[usize::from(subject.parts.is_none())];
         let deepen = |known, (_, curve): &(f64, Vec<&Crossing>)| {
-            let patches = [0, 1].map(|side| self.patch(subject, curve, side));
-            depth(&patches, known, soundings)
+            let sets = [0, 1].map(|side| self.triangle_set(subject, curve, side));
+            depth(&sets, known, most_samples)
         };
         Ok(pairs.iter().take(MOST_PAIRS).fold(0.0, deepen))
     }
@@ -87,47 +87,56 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
     /// The same for two actors of which one lies inside the other.
     pub fn depth_inside(&mut self, subject: Subject) -> Result<f32> {
         self.pose(subject.actors)?;
-        let patches = subject.actors.map(|actor| {
-            let shards = self.figures[&actor].shards_in(|_| true).into_iter();
-            let clusters = shards.map(|shard| shard.triangles().map(|(_, corners)| corners));
-            Patch::new(clusters, Vec::new(), true)
+        let sets = subject.actors.map(|actor| {
+            let clusters = self.skinned_actors[&actor]
+                .clusters_in(|_| true)
+                .into_iter();
+            let clusters = clusters.map(|cluster| cluster.triangles().map(|(_, corners)| corners));
+            TriangleSet::new(clusters, Vec::new(), true)
         });
-        Ok(depth(&patches, 0.0, SOUNDINGS[1]))
+        Ok(depth(&sets, 0.0, MOST_SAMPLES[1]))
     }
 
     /// Adds a clash at these points to a survey. From all around only its own actors can hide it,
     /// and from a game's camera any actor can.
-    pub fn survey(
+    pub fn queue_visibility(
         &mut self,
-        (world, survey): (&mut World, &mut Survey),
+        (world, visibility_batch): (&mut World, &mut VisibilityBatch),
         subject: Subject,
         points: &[DVec3],
-        eye: Option<Eye>,
+        eye: Option<ResolvedViewer>,
     ) -> Result<()> {
         let height = self.height(subject)?;
         let framed = (points.iter()).filter(|&&point| eye.is_none_or(|eye| eye.frames(point)));
         let framed = Vec::from_iter(framed.map(|&point| self.relative(point)));
         let place = Aabb::around(framed.iter().copied());
-        let mut cast = Vec::from(subject.actors);
+        let mut occluders = Vec::from(subject.actors);
         let eyes = match eye {
             _ if framed.is_empty() => Vec::new(),
             Some(eye) => {
-                let position = eye.position(self.stage)?;
+                let position = eye.position(self.posed)?;
                 let position = self.relative(position);
-                cast = self.actors_in(place.including(position))?;
+                occluders = self.actors_in(place.including(position))?;
                 vec![position]
             }
             None => {
-                let size = |actor| 2.0 * self.figures[&actor].bounds.half_size().length();
-                let distance = size(cast[0]).min(size(cast[1])).max(1.5 * height);
+                let size = |actor| 2.0 * self.skinned_actors[&actor].bounds.half_size().length();
+                let distance = size(occluders[0]).min(size(occluders[1])).max(1.5 * height);
                 let directions = directions_around(subject.is_floor);
                 Vec::from_iter(directions.map(|direction| place.centre() + distance * direction))
             }
         };
-        cast.dedup();
-        self.pose(cast.iter().copied())?;
-        let figures = Vec::from_iter(cast.iter().map(|actor| &self.figures[actor]));
-        survey.add(world, &figures, &eyes, (&framed, points.len()), height)
+        occluders.dedup();
+        self.pose(occluders.iter().copied())?;
+        let skinned_actors =
+            Vec::from_iter(occluders.iter().map(|actor| &self.skinned_actors[actor]));
+        visibility_batch.add(
+            world,
+            &skinned_actors,
+            &eyes,
+            (&framed, points.len()),
+            height,
+        )
     }
 
     fn relative(&self, point: DVec3) -> Vec3A {
@@ -136,8 +145,8 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
 
     fn pose(&mut self, actors: impl IntoIterator<Item = usize>) -> Result<()> {
         for actor in actors {
-            if let Entry::Vacant(place) = self.figures.entry(actor) {
-                place.insert(self.stage.figure(actor, self.origin)?);
+            if let Entry::Vacant(place) = self.skinned_actors.entry(actor) {
+                place.insert(self.posed.skinned(actor, self.origin)?);
             }
         }
         Ok(())
@@ -145,8 +154,8 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
 
     fn actors_in(&mut self, region: Aabb) -> Result<Vec<usize>> {
         let mut found = Vec::new();
-        for actor in 0..self.stage.scene.actors.len() {
-            if let Some(corners) = self.stage.bounds(actor)? {
+        for actor in 0..self.posed.scene.actors.len() {
+            if let Some(corners) = self.posed.bounds(actor)? {
                 let bounds = Aabb::around(corners.map(|corner| self.relative(corner)));
                 found.extend((gap_squared(bounds, region) == 0.0).then_some(actor));
             }
@@ -155,36 +164,40 @@ impl<'a, 'scene> Gauge<'a, 'scene> {
     }
 
     /// One side of a curve between two connected pieces: the piece or, within one actor, its share of the part.
-    fn patch(&self, subject: Subject, curve: &[&Crossing], side: usize) -> Patch {
+    fn triangle_set(&self, subject: Subject, curve: &[&Crossing], side: usize) -> TriangleSet {
         let actor = subject.actors[side];
-        let (figure, parts) = (&self.figures[&actor], self.sieve.parts(actor));
+        let (skinned, parts) = (&self.skinned_actors[&actor], self.filter.parts(actor));
         let part = subject.parts.map(|parts| parts[side]);
         let [own, facing] = [side, 1 - side].map(|side| curve[0].triangles[side]);
-        let (piece, cloth) = (parts.piece_of(own), self.sieve.cloth_of(actor, own));
+        let (piece, mesh_material) = (
+            parts.piece_of(own),
+            self.filter.mesh_material_of(actor, own),
+        );
         // An outfit may be sewn to the skin, on the same bone. Only the material tells them apart then.
         let is_sewn = subject.parts.is_some_and(|[a, b]| a == b) && parts.piece_of(facing) == piece;
         let is_own = |triangle| {
             parts.piece_of(triangle) == piece
                 && part.is_none_or(|part| parts.holds(part, triangle))
-                && (!is_sewn || self.sieve.cloth_of(actor, triangle) == cloth)
+                && (!is_sewn || self.filter.mesh_material_of(actor, triangle) == mesh_material)
         };
-        let joints = &figure.model.data.surface.joints;
+        let joints = &skinned.model.data.surface.joints;
         let may_be_own = |node: &BvhNode| {
             let mut moving = (node.joint_boxes.iter()).map(|one| joints[one.joint as usize].node);
-            node.mesh as usize == cloth.0
+            node.mesh as usize == mesh_material.0
                 && part.is_none_or(|part| moving.any(|node| parts.part_of(node) == part))
         };
         // Of a level, only what is near the other actor matters.
-        let other = self.figures[&subject.actors[1 - side]].bounds;
+        let other = self.skinned_actors[&subject.actors[1 - side]].bounds;
         let reach = other.half_size().length_squared();
-        let shards = figure.shards_of(may_be_own, |bounds| gap_squared(bounds, other) <= reach);
+        let clusters =
+            skinned.clusters_under(may_be_own, |bounds| gap_squared(bounds, other) <= reach);
 
         let seeds = curve.iter().step_by(curve.len().div_ceil(SEEDS));
-        let seeds = seeds.map(|crossing| figure.triangle(crossing.triangles[side]));
-        let clusters = shards.iter().map(|shard| {
-            (shard.triangles()).filter_map(|(index, corners)| is_own(index).then_some(corners))
+        let seeds = seeds.map(|crossing| skinned.triangle(crossing.triangles[side]));
+        let clusters = clusters.iter().map(|cluster| {
+            (cluster.triangles()).filter_map(|(index, corners)| is_own(index).then_some(corners))
         });
-        let has_inside = !self.stage.scene.actors[actor].surface_only;
-        Patch::new(clusters, seeds.collect(), has_inside)
+        let has_inside = !self.posed.scene.actors[actor].surface_only;
+        TriangleSet::new(clusters, seeds.collect(), has_inside)
     }
 }

@@ -1,13 +1,15 @@
 //! A clash's worst moment: where it is, what stands around it, and from where it shows best.
 
+pub(super) mod framing;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use super::figure::Stage;
+use self::framing::Segment;
+use super::cpu_skinning::PosedScene;
 use super::findings::Clash;
 use super::scanner::Scan;
-use super::viewpoint::{self, Segment};
 use crate::error::{Error, Result, require};
 use crate::scene::Scene;
 use crate::{Camera, Layers, World};
@@ -72,7 +74,7 @@ impl Scan {
             let Some(actor) = actor.filter(|_| side == 0 || clash.floor.is_none()) else {
                 return Vec::new();
             };
-            let (model, parts) = (&actor.model, self.sieve.parts(clash.actors[side]));
+            let (model, parts) = (&actor.model, self.filter.parts(clash.actors[side]));
             let nodes = clash.nodes.iter().map(|nodes| nodes[side]);
             let nodes = nodes.filter(|&node| node < model.node_names().len());
             let own = BTreeSet::from_iter(nodes.map(|node| parts.part_of(node)));
@@ -116,12 +118,12 @@ impl Scan {
 
     fn moment(&self, take: usize, seconds: f64) -> Result<Moment> {
         let scene = self.scene_at_time(take, seconds)?;
-        let mut stage = Stage::new(&scene)?;
-        let bounds = (0..scene.actors.len()).map(|actor| stage.bounds(actor));
+        let mut posed = PosedScene::new(&scene)?;
+        let bounds = (0..scene.actors.len()).map(|actor| posed.bounds(actor));
         Ok(Moment {
             seconds,
             bounds: bounds.collect::<Result<_>>()?,
-            game_camera: self.eye.map(|eye| eye.position(&mut stage)).transpose()?,
+            game_camera: self.eye.map(|eye| eye.position(&mut posed)).transpose()?,
             scene,
         })
     }
@@ -138,14 +140,14 @@ impl Scan {
         let is_allowed = |direction: &DVec3| clash.floor.is_none() || direction.y > 0.0;
         let directions = match moment.game_camera {
             Some(eye) => vec![(eye - focus).normalize_or(DVec3::Z)],
-            None => viewpoint::directions().filter(is_allowed).collect(),
+            None => framing::directions().filter(is_allowed).collect(),
         };
 
         let (scene, actors) = moment.surroundings(clash, focus, radius)?;
         let spawned = scene.spawn(world)?;
         let seen =
-            viewpoint::choose(world, &segments, focus, radius, &directions).and_then(|camera| {
-                let shown = viewpoint::visibility(world, &[camera.position.into()], &segments)?;
+            framing::choose(world, &segments, focus, radius, &directions).and_then(|camera| {
+                let shown = framing::visibility(world, &[camera.position.into()], &segments)?;
                 Ok((camera, shown))
             });
         spawned.despawn(world)?;
@@ -189,7 +191,7 @@ impl Moment {
             Some([min, max]) => focus.distance(focus.clamp(min, max)),
             None => f64::INFINITY,
         };
-        let reach = BACKGROUND * viewpoint::distance(radius);
+        let reach = BACKGROUND * framing::distance(radius);
         let mut near: Vec<_> = (0..self.bounds.len())
             .filter(|&index| distance(index) <= reach)
             .collect();

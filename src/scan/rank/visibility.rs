@@ -7,12 +7,12 @@ use std::f32::consts::TAU;
 
 use glam::{BVec4A, DVec3, Mat4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::figure::Figure;
-use super::sieve::length;
 use crate::detect::visibility::{MOST_POINTS, VisibilityQuery};
 use crate::error::Result;
 use crate::model::aabb::Aabb;
 use crate::report::Crossing;
+use crate::scan::cpu_skinning::SkinnedActor;
+use crate::scan::filter::length;
 use crate::world::World;
 
 /// Eyes around a clash.
@@ -62,31 +62,33 @@ pub fn directions_around(is_on_floor: bool) -> impl Iterator<Item = Vec3A> {
 
 /// The views of many clashes, which are rendered in batches.
 #[derive(Default)]
-pub struct Survey {
+pub struct VisibilityBatch {
     waiting: Vec<VisibilityQuery>,
     /// For each of those: its clash, and what each point that shows adds to that clash's share.
     owners: Vec<(usize, f64)>,
     shares: Vec<f64>,
 }
 
-impl Survey {
+impl VisibilityBatch {
     /// Adds a clash, of whose `total` points only these can show. `height` is its character's.
     pub fn add(
         &mut self,
         world: &mut World,
-        figures: &[&Figure],
+        skinned_actors: &[&SkinnedActor],
         eyes: &[Vec3A],
         (points, total): (&[Vec3A], usize),
         height: f32,
     ) -> Result<()> {
         let full_view = if eyes.len() > 1 { OPEN_SHARE } else { 1.0 };
         let worth = 1.0 / (full_view * (eyes.len() * total) as f64);
-        for sight in (eyes.iter()).filter_map(|&eye| sight(figures, eye, points, height)) {
-            self.waiting.push(sight);
+        for query in
+            (eyes.iter()).filter_map(|&eye| query_from(skinned_actors, eye, points, height))
+        {
+            self.waiting.push(query);
             self.owners.push((self.shares.len(), worth));
         }
         self.shares.push(0.0);
-        let sizes = (self.waiting.iter()).map(|sight| sight.corners.len() + 4 * MOST_POINTS);
+        let sizes = (self.waiting.iter()).map(|query| query.corners.len() + 4 * MOST_POINTS);
         match sizes.sum::<usize>() > BATCH_CORNERS {
             true => self.render(world),
             false => Ok(()),
@@ -110,8 +112,8 @@ impl Survey {
     }
 }
 
-fn sight(
-    figures: &[&Figure],
+fn query_from(
+    skinned_actors: &[&SkinnedActor],
     eye: Vec3A,
     points: &[Vec3A],
     height: f32,
@@ -125,21 +127,21 @@ fn sight(
         (planes.iter()).all(|plane| plane.dot(centre) + plane.abs().dot(half_size) >= 0.0)
     };
     let (mut corners, mut outside) = (Vec::new(), Vec::new());
-    for shard in figures
+    for cluster in skinned_actors
         .iter()
-        .flat_map(|figure| figure.shards_in(is_in_view))
+        .flat_map(|skinned| skinned.clusters_in(is_in_view))
     {
         outside.clear();
-        outside.extend(shard.vertices.iter().map(|vertex| {
+        outside.extend(cluster.vertices.iter().map(|vertex| {
             let clip = view_projection * vertex.extend(1.0);
             let beyond: [BVec4A; 2] = [clip, -clip].map(|way| way.cmpgt(clip.wwww()));
             beyond[0].bitmask() | beyond[1].bitmask() << 4
         }));
-        for (_, face) in &shard.faces {
+        for (_, face) in &cluster.faces {
             let face = face.map(usize::from);
             // All three corners beyond one plane put the triangle out of view.
             if outside[face[0]] & outside[face[1]] & outside[face[2]] == 0 {
-                corners.extend(face.map(|corner| Vec3::from(shard.vertices[corner])));
+                corners.extend(face.map(|corner| Vec3::from(cluster.vertices[corner])));
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::{ActorId, Actors};
 pub type Triangle = [Vec3A; 3];
 
 /// A scene's actors, apart from those in the world, which are some frames ahead.
-pub struct Stage<'a> {
+pub struct PosedScene<'a> {
     pub scene: &'a Scene,
     pub actors: Actors,
     spawned: Spawned,
@@ -26,7 +26,7 @@ pub struct Stage<'a> {
     seconds: Option<f64>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> PosedScene<'a> {
     pub fn new(scene: &'a Scene) -> Result<Self> {
         let mut actors = Actors::new();
         Ok(Self {
@@ -58,27 +58,27 @@ impl<'a> Stage<'a> {
     }
 
     /// Its coordinates are relative to `origin`.
-    pub fn figure(&mut self, index: usize, origin: DVec3) -> Result<Figure> {
-        Figure::new(&mut self.actors, self.spawned.ids[index], origin)
+    pub fn skinned(&mut self, index: usize, origin: DVec3) -> Result<SkinnedActor> {
+        SkinnedActor::new(&mut self.actors, self.spawned.ids[index], origin)
     }
 }
 
 /// A skinned cluster.
-pub struct Shard {
+pub struct SkinnedCluster {
     pub bounds: Aabb,
     pub vertices: Vec<Vec3A>,
     /// Each triangle's index in its model, and its corners among `vertices`.
     pub faces: Vec<(u32, [u8; 3])>,
 }
 
-impl Shard {
+impl SkinnedCluster {
     pub fn triangles(&self) -> impl Iterator<Item = (u32, Triangle)> {
         let place = |corner: u8| self.vertices[usize::from(corner)];
         (self.faces.iter()).map(move |&(index, corners)| (index, corners.map(place)))
     }
 }
 
-pub struct Figure {
+pub struct SkinnedActor {
     pub model: Model,
     /// From the model's units to the scene's.
     pub scale: f32,
@@ -90,10 +90,10 @@ pub struct Figure {
     morph_reaches: Vec<Option<Vec3A>>,
     /// For each node of the model's tree.
     boxes: Vec<OnceCell<Aabb>>,
-    shards: Vec<OnceCell<Box<Shard>>>,
+    clusters: Vec<OnceCell<Box<SkinnedCluster>>>,
 }
 
-impl Figure {
+impl SkinnedActor {
     pub fn new(actors: &mut Actors, id: ActorId, origin: DVec3) -> Result<Self> {
         actors.bounds(id)?;
         let actor = actors.get(id)?;
@@ -115,21 +115,21 @@ impl Figure {
             morph_weights: posed_joints.morph_weights.clone(),
             morph_reaches: (meshes.map(|(&reach, &absent)| (!absent).then_some(reach))).collect(),
             boxes: vec![OnceCell::new(); nodes],
-            shards: (0..nodes).map(|_| OnceCell::new()).collect(),
+            clusters: (0..nodes).map(|_| OnceCell::new()).collect(),
         })
     }
 
     /// The clusters whose boxes are wanted.
-    pub fn shards_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&Shard> {
-        self.shards_of(|_| true, is_wanted)
+    pub fn clusters_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&SkinnedCluster> {
+        self.clusters_under(|_| true, is_wanted)
     }
 
     /// The same, below only those nodes of the model's tree that are wanted too.
-    pub fn shards_of(
+    pub fn clusters_under(
         &self,
         is_node_wanted: impl Fn(&BvhNode) -> bool,
         is_wanted: impl Fn(Aabb) -> bool,
-    ) -> Vec<&Shard> {
+    ) -> Vec<&SkinnedCluster> {
         let tree = &self.model.data.bvh;
         let mut waiting = Vec::from_iter(tree.levels[0].clone());
         let mut found = Vec::new();
@@ -144,8 +144,8 @@ impl Figure {
             }
             waiting.extend(node.children.clone());
             if node.cluster.is_some() {
-                let shard = &**self.shards[index].get_or_init(|| self.skin(node).into());
-                found.extend(is_wanted(shard.bounds).then_some(shard));
+                let cluster = &**self.clusters[index].get_or_init(|| self.skin(node).into());
+                found.extend(is_wanted(cluster.bounds).then_some(cluster));
             }
         }
         found
@@ -167,7 +167,7 @@ impl Figure {
         })
     }
 
-    fn skin(&self, node: &BvhNode) -> Shard {
+    fn skin(&self, node: &BvhNode) -> SkinnedCluster {
         let cluster = node.cluster.iter();
         let skin = |&vertex| self.vertex(vertex);
         let vertices = Vec::from_iter(cluster.clone().flat_map(|one| &one.vertices).map(skin));
@@ -178,7 +178,7 @@ impl Figure {
         };
         let faces = cluster.flat_map(|one| &one.triangles);
         let faces = faces.filter_map(|face| Some((face.source?, face.corners)));
-        Shard {
+        SkinnedCluster {
             bounds: Aabb::around(vertices.iter().copied()),
             faces: faces.filter(has_area).collect(),
             vertices,

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::parts::mesh_of;
 use super::runs::crossings_by_actors;
-use super::sieve::Sieve;
 use crate::report::Report;
+use crate::scan::filter::CrossingFilter;
+use crate::scan::filter::parts::mesh_of;
 use crate::scene::{Scene, Spawned};
 
 /// Alternatives are alike in size. An eye in a head or a gem in a hilt is not.
@@ -13,12 +13,12 @@ const LEAST_SIZE_RATIO: f32 = 1.0 / 3.0;
 
 /// Rigid meshes on one parent that have crossed in every frame so far.
 #[derive(Default)]
-pub struct PropWatch {
+pub struct PropOverlaps {
     /// An actor and two of its meshes. `None` before the first frame.
     always_crossing: Option<BTreeSet<(usize, [usize; 2])>>,
 }
 
-impl PropWatch {
+impl PropOverlaps {
     pub fn add(&mut self, report: &Report, scene: &Scene, spawned: &Spawned) {
         if !report.is_complete()
             || self
@@ -51,12 +51,12 @@ impl PropWatch {
 
     /// One sentence for each group of alternatives, the main hand's first, with the `--hide`
     /// that keeps one of them.
-    pub fn hints(&self, scene: &Scene, sieve: &Sieve) -> Vec<String> {
+    pub fn hints(&self, scene: &Scene, filter: &CrossingFilter) -> Vec<String> {
         let mut groups: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
         for &(actor, meshes) in self.always_crossing.iter().flatten() {
             let data = &scene.actors[actor].model.data;
             let [one, other] = meshes.map(|mesh| &data.surface.meshes[mesh]);
-            let [size, other_size] = [one, other].map(|mesh| sieve.parts(actor).mesh_size(mesh));
+            let [size, other_size] = [one, other].map(|mesh| filter.parts(actor).mesh_size(mesh));
             if let Some(parent) = data.skeleton.parents[one.node]
                 && size.min(other_size) >= LEAST_SIZE_RATIO * size.max(other_size)
             {

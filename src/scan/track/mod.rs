@@ -1,14 +1,18 @@
 //! Follows the clashes of one take from frame to frame.
 
+pub(super) mod props;
+pub(super) mod runs;
+pub(super) mod takes;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, Vec3A};
 
-use super::events::Links;
-use super::figure::Stage;
-use super::floor::Floor;
-use super::runs::{Anchors, Run, Runs, Subject, crossings_by_actors, curves};
-use super::sieve::{Sieve, length};
+use self::runs::{Anchors, Run, Runs, Subject, crossings_by_actors, curves};
+use super::cpu_skinning::PosedScene;
+use super::filter::floor::Floor;
+use super::filter::{CrossingFilter, length};
+use super::rank::events::EventLinks;
 use crate::error::Result;
 use crate::report::{Crossing, Report, Verdict};
 use crate::scene::Spawned;
@@ -20,9 +24,9 @@ const ANCHORING_CROSSINGS: usize = 16;
 pub struct Tracker<'a> {
     pub clashes: Runs,
     pub untested: Runs,
-    pub links: Links,
-    pub stage: Stage<'a>,
-    sieve: &'a Sieve,
+    pub links: EventLinks,
+    pub posed: PosedScene<'a>,
+    filter: &'a CrossingFilter,
     floor: Option<Floor>,
     /// Where clashes are to be ranked: the anchors of what crosses in the rest pose.
     rest_anchors: Option<&'a BTreeMap<Subject, Anchors>>,
@@ -30,17 +34,17 @@ pub struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     pub fn new(
-        stage: Stage<'a>,
-        sieve: &'a Sieve,
+        posed: PosedScene<'a>,
+        filter: &'a CrossingFilter,
         floor: Option<Floor>,
         rest_anchors: Option<&'a BTreeMap<Subject, Anchors>>,
     ) -> Self {
         Self {
             clashes: Runs::default(),
             untested: Runs::default(),
-            links: Links::default(),
-            stage,
-            sieve,
+            links: EventLinks::default(),
+            posed,
+            filter,
             floor,
             rest_anchors,
         }
@@ -54,19 +58,19 @@ impl<'a> Tracker<'a> {
         report: &Report,
         spawned: &Spawned,
     ) -> Result<()> {
-        let curves = curves(report, spawned, self.sieve);
+        let curves = curves(report, spawned, self.filter);
         if self.floor.is_some() || (self.rest_anchors.is_some() && !curves.is_empty()) {
-            self.stage.set_time(seconds)?;
+            self.posed.set_time(seconds)?;
         }
         let mut clashes = BTreeMap::new();
         for (subject, curve) in curves {
-            let mut run = Run::along(frame, subject, curve, self.sieve);
+            let mut run = Run::along(frame, subject, curve, self.filter);
             self.measure_drift(subject, &mut run)?;
             clashes.insert(subject, run);
         }
         self.add_sunk_parts(frame, &mut clashes)?;
         if self.rest_anchors.is_some() {
-            self.links.add(&clashes, &self.clashes.open, self.sieve);
+            self.links.add(&clashes, &self.clashes.open, self.filter);
         }
 
         let untested = self.add_pairs(frame, report, spawned, &mut clashes);
@@ -102,10 +106,10 @@ impl<'a> Tracker<'a> {
                 let has_curve = clashes.contains_key(&subject);
                 let mut run = clashes.remove(&subject).unwrap_or_else(|| Run::at(frame));
                 let touches = touches.get(&[pair.a, pair.b]).copied().unwrap_or_default();
-                run.add_touches([a, b], touches, self.sieve);
+                run.add_touches([a, b], touches, self.filter);
                 let has_met = crossed.contains(&[a, b]) || !touches.is_empty();
                 let is_inside =
-                    (pair.contained.is_some() || !has_met) && self.sieve.counts_containment();
+                    (pair.contained.is_some() || !has_met) && self.filter.counts_containment();
                 if is_inside {
                     run.contained = (pair.contained).and_then(|inner| spawned.index_of(inner));
                 }
@@ -121,7 +125,7 @@ impl<'a> Tracker<'a> {
         let Some(at_rest) = self.rest_anchors else {
             return Ok(());
         };
-        let now = anchors(&mut self.stage, self.sieve, subject, &run.longest.curve)?;
+        let now = anchors(&mut self.posed, self.filter, subject, &run.longest.curve)?;
         let so_far = self.clashes.open.get(&subject).and_then(|run| run.anchors);
         let start = at_rest.get(&subject).copied().or(so_far).unwrap_or(now);
         run.anchors = Some(start);
@@ -133,10 +137,10 @@ impl<'a> Tracker<'a> {
         let Some(floor) = self.floor else {
             return Ok(());
         };
-        for actor in 0..self.stage.scene.actors.len() {
-            for (part, sunk) in floor.sunk_parts(&mut self.stage, self.sieve, actor)? {
+        for actor in 0..self.posed.scene.actors.len() {
+            for (part, sunk) in floor.sunk_parts(&mut self.posed, self.filter, actor)? {
                 let (subject, depth) = (Subject::sunk(actor, part), sunk.depth);
-                let mut run = Run::along(frame, subject, sunk.into_curve(), self.sieve);
+                let mut run = Run::along(frame, subject, sunk.into_curve(), self.filter);
                 run.farthest.drift = depth;
                 clashes.insert(subject, run);
             }
@@ -147,15 +151,15 @@ impl<'a> Tracker<'a> {
 
 /// Takes a curve back to each side's rest pose, by the bone that weighs most on each crossing.
 pub fn anchors(
-    stage: &mut Stage,
-    sieve: &Sieve,
+    posed: &mut PosedScene,
+    filter: &CrossingFilter,
     subject: Subject,
     curve: &[Crossing],
 ) -> Result<Anchors> {
     let mut anchors = [Vec3A::ZERO; 2];
     for (side, anchor) in anchors.iter_mut().enumerate() {
-        let parts = sieve.parts(subject.actors[side]);
-        let actor = stage.placed(subject.actors[side])?;
+        let parts = filter.parts(subject.actors[side]);
+        let actor = posed.placed(subject.actors[side])?;
         let mut total = 0.0;
         for crossing in curve.iter().step_by(curve.len() / ANCHORING_CROSSINGS + 1) {
             let [from, to] = crossing.ends.map(DVec3::from);

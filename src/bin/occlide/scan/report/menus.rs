@@ -1,4 +1,4 @@
-//! The report's two lists, which show only the rows of one clip or of one part.
+//! The report's two drop-down menus, which show only the rows of one clip or of one part.
 //!
 //! The page has no script. Each row is tagged with the choices that keep it, and a rule of the style
 //! sheet hides the rows that lack the tag of a chosen one.
@@ -10,14 +10,14 @@ use occlide::scan::Row;
 
 use crate::terminal::printable;
 
-pub struct Filters {
+pub struct Menus {
     /// For each take that has a row: its place in the list, and its name.
     clips: BTreeMap<usize, (usize, String)>,
     /// Each mesh and bone, with its place in the list.
     parts: BTreeMap<String, usize>,
 }
 
-impl Filters {
+impl Menus {
     pub fn new<'a>(
         clips: impl Iterator<Item = (usize, String)>,
         rows: impl Iterator<Item = &'a Row<'a>>,

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::distance::nearest_on_triangle;
-use super::figure::{Triangle, gap_squared};
 use crate::model::aabb::Aabb;
+use crate::scan::cpu_skinning::{Triangle, gap_squared};
+use crate::scan::filter::triangle_distance::nearest_on_triangle;
 
 /// The least cosine between a normal and the way to a point that lies over it, and not past a rim.
 const SQUARELY: f32 = 0.7;
@@ -22,7 +22,7 @@ const SHEET: f32 = 0.6;
 const GOOD_ENOUGH: f32 = 1.05;
 
 /// Some triangles of one actor.
-pub struct Patch {
+pub struct TriangleSet {
     triangles: Vec<Triangle>,
     boxes: Vec<Aabb>,
     /// Runs of triangles that lie together.
@@ -34,7 +34,7 @@ pub struct Patch {
     crossed: Vec<Triangle>,
 }
 
-impl Patch {
+impl TriangleSet {
     pub fn new(
         clusters: impl Iterator<Item = impl Iterator<Item = Triangle>>,
         crossed: Vec<Triangle>,
@@ -69,7 +69,7 @@ impl Patch {
 
     /// A point's distance from the patch. It is negative unless the point lies squarely on this
     /// side of it: 1 is the front, and -1 the back.
-    fn sound(&self, point: Vec3A, side: f32) -> f32 {
+    fn signed_distance(&self, point: Vec3A, side: f32) -> f32 {
         let gap = |bounds| gap_squared(bounds, Aabb::around([point]));
         let gaps = self.groups.iter().map(|(bounds, _)| gap(*bounds));
         let first = gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
@@ -104,9 +104,10 @@ impl Patch {
     }
 
     /// How far `intruder` has gone into this patch, or `known` if that is more.
-    fn reach_of(&self, intruder: &Self, known: f32, soundings: usize) -> f32 {
-        let search =
-            |side, known, region| Search::new(self, side, known).run(intruder, region, soundings);
+    fn depth_of(&self, intruder: &Self, known: f32, most_samples: usize) -> f32 {
+        let search = |side, known, region| {
+            DeepestPointSearch::new(self, side, known).run(intruder, region, most_samples)
+        };
         match self.facing {
             _ if self.triangles.is_empty() => known,
             Some(facing) => search(-facing, known, self.bounds),
@@ -125,13 +126,17 @@ impl Patch {
 
 /// How far either patch has gone into the other, or `known` if that is more. Each way takes at most
 /// about this many soundings.
-pub fn depth(patches: &[Patch; 2], known: f32, soundings: usize) -> f32 {
-    let [mut thick, mut thin] = patches.each_ref();
+pub fn depth(sets: &[TriangleSet; 2], known: f32, most_samples: usize) -> f32 {
+    let [mut thick, mut thin] = sets.each_ref();
     // The thicker is likely to hold the deepest point, which cuts the other search short.
     if thick.bounds.half_size().min_element() < thin.bounds.half_size().min_element() {
         (thick, thin) = (thin, thick);
     }
-    thin.reach_of(thick, thick.reach_of(thin, known, soundings), soundings)
+    thin.depth_of(
+        thick,
+        thick.depth_of(thin, known, most_samples),
+        most_samples,
+    )
 }
 
 fn union(boxes: impl Iterator<Item = Aabb>) -> Aabb {
@@ -143,30 +148,30 @@ fn middle([a, b, c]: Triangle) -> Vec3A {
 }
 
 /// The search for the point of some triangles that lies farthest on one side of a patch.
-struct Search<'a> {
-    patch: &'a Patch,
+struct DeepestPointSearch<'a> {
+    set: &'a TriangleSet,
     side: f32,
     best: f32,
     triangles: Vec<Triangle>,
     /// Runs of `triangles`, each with a depth that none of its points exceeds.
-    runs: Vec<(Range<usize>, f32)>,
+    cells: Vec<(Range<usize>, f32)>,
     /// Each run that is still to be split, by its promise.
     waiting: BinaryHeap<(i64, usize)>,
 }
 
-impl<'a> Search<'a> {
-    fn new(patch: &'a Patch, side: f32, best: f32) -> Self {
+impl<'a> DeepestPointSearch<'a> {
+    fn new(set: &'a TriangleSet, side: f32, best: f32) -> Self {
         Self {
-            patch,
+            set,
             side,
             best,
             triangles: Vec::new(),
-            runs: Vec::new(),
+            cells: Vec::new(),
             waiting: BinaryHeap::new(),
         }
     }
 
-    fn run(mut self, intruder: &Patch, region: Aabb, soundings: usize) -> f32 {
+    fn run(mut self, intruder: &TriangleSet, region: Aabb, most_samples: usize) -> f32 {
         let all = intruder.triangles.iter().zip(&intruder.boxes);
         let near = all.filter(|(_, bounds)| gap_squared(**bounds, region) == 0.0);
         self.triangles = near.map(|(triangle, _)| *triangle).collect();
@@ -174,21 +179,25 @@ impl<'a> Search<'a> {
         for &triangle in &intruder.crossed {
             // A graze is too small to be found by splitting, but it is often a corner.
             for corner in triangle {
-                self.best = self.best.max(self.patch.sound(corner, self.side));
+                self.best = self.best.max(self.set.signed_distance(corner, self.side));
             }
             self.offer_triangle(triangle);
         }
-        while let Some((_, index)) = self.waiting.pop().filter(|_| self.runs.len() < soundings) {
-            let (run, most) = self.runs[index].clone();
+        while let Some((_, index)) = self
+            .waiting
+            .pop()
+            .filter(|_| self.cells.len() < most_samples)
+        {
+            let (cell, most) = self.cells[index].clone();
             if most > GOOD_ENOUGH * self.best {
-                self.split(run);
+                self.split(cell);
             }
         }
         self.best
     }
 
-    fn split(&mut self, run: Range<usize>) {
-        if let [mut corners] = self.triangles[run.clone()] {
+    fn split(&mut self, cell: Range<usize>) {
+        if let [mut corners] = self.triangles[cell.clone()] {
             let edge = |from: usize| corners[from].distance_squared(corners[(from + 1) % 3]);
             let longest = Vec3A::from([0, 1, 2].map(edge)).max_position();
             corners.rotate_left(longest);
@@ -197,13 +206,13 @@ impl<'a> Search<'a> {
             self.offer_triangle([a.midpoint(b), b, c]);
             return;
         }
-        let (triangles, half) = (&mut self.triangles[run.clone()], run.len() / 2);
+        let (triangles, half) = (&mut self.triangles[cell.clone()], cell.len() / 2);
         let middles = Aabb::around(triangles.iter().copied().map(middle));
         let axis = middles.half_size().max_position();
         triangles
             .select_nth_unstable_by(half, |&a, &b| middle(a)[axis].total_cmp(&middle(b)[axis]));
-        self.offer(run.start..run.start + half);
-        self.offer(run.start + half..run.end);
+        self.offer(cell.start..cell.start + half);
+        self.offer(cell.start + half..cell.end);
     }
 
     fn offer_triangle(&mut self, triangle: Triangle) {
@@ -212,8 +221,8 @@ impl<'a> Search<'a> {
     }
 
     /// Sounds a run at one point. Distance changes no faster than the point moves, which bounds the rest.
-    fn offer(&mut self, run: Range<usize>) {
-        let triangles = &self.triangles[run.clone()];
+    fn offer(&mut self, cell: Range<usize>) {
+        let triangles = &self.triangles[cell.clone()];
         let corners = || triangles.as_flattened().iter().copied();
         let centre = Aabb::around(corners()).centre();
         let off_centre = |point: &Vec3A| point.distance_squared(centre);
@@ -223,11 +232,12 @@ impl<'a> Search<'a> {
         };
         let squares = corners().map(|corner| corner.distance_squared(point));
         let radius = squares.fold(0.0, f32::max).sqrt();
-        let depth = self.patch.sound(point, self.side);
+        let depth = self.set.signed_distance(point, self.side);
         self.best = self.best.max(depth);
         // With the whole radius, the budget would go on the large runs that lie outside.
-        let promise = (depth + 0.6 * radius) / self.patch.bounds.half_size().length();
-        self.waiting.push(((1e9 * promise) as i64, self.runs.len()));
-        self.runs.push((run, depth + radius));
+        let priority = (depth + 0.6 * radius) / self.set.bounds.half_size().length();
+        self.waiting
+            .push(((1e9 * priority) as i64, self.cells.len()));
+        self.cells.push((cell, depth + radius));
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
-use super::parts::Cloth;
-use super::sieve::{Sieve, length};
 use crate::report::{Crossing, Report, TriangleTouch};
+use crate::scan::filter::parts::MeshMaterial;
+use crate::scan::filter::{CrossingFilter, length};
 use crate::scene::Spawned;
 
 /// A run keeps at most this many evenly spaced frames.
@@ -54,7 +54,7 @@ pub type Anchors = [Vec3A; 2];
 
 /// One frame of a run, kept so that it can be measured.
 #[derive(Clone, Debug, Default)]
-pub struct Sample {
+pub struct KeptFrame {
     pub frame: u32,
     /// Each crossing has its sides in the subject's order.
     pub curve: Arc<[Crossing]>,
@@ -67,11 +67,11 @@ pub struct Sample {
 pub struct Run {
     pub frames: RangeInclusive<u32>,
     /// The first frame in which the curve along which the surfaces cross is longest.
-    pub longest: Sample,
+    pub longest: KeptFrame,
     /// The frame with the most drift. A blade that sinks deeper has no longer a curve, but it has this.
-    pub farthest: Sample,
+    pub farthest: KeptFrame,
     /// Every `stride`th frame. The longest curve is often the most buried, and others show more.
-    spread: Vec<Sample>,
+    spread: Vec<KeptFrame>,
     stride: u32,
     /// What drift is measured from.
     pub anchors: Option<Anchors>,
@@ -82,7 +82,7 @@ pub struct Run {
     /// Each pair of nodes that crossed, and its longest share of the curve in any frame.
     pub bones: BTreeMap<[usize; 2], f64>,
     /// The same for meshes and materials.
-    pub cloths: BTreeMap<[Cloth; 2], f64>,
+    pub mesh_materials: BTreeMap<[MeshMaterial; 2], f64>,
     /// An actor that lay inside the other in some frame.
     pub contained: Option<usize>,
     /// In a swept scan, its first touch: when, in frames, and where.
@@ -91,40 +91,46 @@ pub struct Run {
 
 impl Run {
     pub fn at(frame: u32) -> Self {
-        let sample = Sample {
+        let kept = KeptFrame {
             frame,
-            ..Sample::default()
+            ..KeptFrame::default()
         };
         Self {
             frames: frame..=frame,
-            longest: sample.clone(),
-            farthest: sample,
+            longest: kept.clone(),
+            farthest: kept,
             spread: Vec::new(),
             stride: 1,
             anchors: None,
             size: 0.0,
             size_on_springs: 0.0,
             bones: BTreeMap::new(),
-            cloths: BTreeMap::new(),
+            mesh_materials: BTreeMap::new(),
             contained: None,
             touch: None,
         }
     }
 
     /// A frame's run of a subject that crosses along a curve.
-    pub fn along(frame: u32, subject: Subject, curve: Vec<Crossing>, sieve: &Sieve) -> Self {
+    pub fn along(
+        frame: u32,
+        subject: Subject,
+        curve: Vec<Crossing>,
+        filter: &CrossingFilter,
+    ) -> Self {
         let mut run = Self::at(frame);
         let actors = subject.actors;
         for crossing in &curve {
             let length = length(crossing);
             run.size += length;
-            if sieve.is_on_springs(actors, crossing) {
+            if filter.is_on_springs(actors, crossing) {
                 run.size_on_springs += length;
             }
             let bones = subject.parts.unwrap_or(crossing.nodes);
             *run.bones.entry(bones).or_default() += length;
-            let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], crossing.triangles[side]));
-            *run.cloths.entry(cloths).or_default() += length;
+            let mesh_materials =
+                [0, 1].map(|side| filter.mesh_material_of(actors[side], crossing.triangles[side]));
+            *run.mesh_materials.entry(mesh_materials).or_default() += length;
         }
         run.longest.curve = curve.into();
         run.farthest = run.longest.clone();
@@ -133,13 +139,19 @@ impl Run {
     }
 
     /// Adds the touches that count of two actors on their way to this frame. They come by time.
-    pub fn add_touches(&mut self, actors: [usize; 2], touches: &[TriangleTouch], sieve: &Sieve) {
+    pub fn add_touches(
+        &mut self,
+        actors: [usize; 2],
+        touches: &[TriangleTouch],
+        filter: &CrossingFilter,
+    ) {
         let start = f64::from(*self.frames.end()) - 1.0;
         for touch in touches {
-            if let Some(bones) = sieve.bones_at(actors, touch.triangles, touch.nodes) {
+            if let Some(bones) = filter.bones_at(actors, touch.triangles, touch.nodes) {
                 self.bones.entry(bones).or_default();
-                let cloths = [0, 1].map(|side| sieve.cloth_of(actors[side], touch.triangles[side]));
-                self.cloths.entry(cloths).or_default();
+                let mesh_materials =
+                    [0, 1].map(|side| filter.mesh_material_of(actors[side], touch.triangles[side]));
+                self.mesh_materials.entry(mesh_materials).or_default();
                 (self.touch).get_or_insert((start + touch.fraction, touch.point));
             }
         }
@@ -157,15 +169,13 @@ impl Run {
 
     /// The kept frames that are nearest to a quarter and to three quarters of the way through it. A
     /// short run has none.
-    pub fn quartiles(&self) -> impl Iterator<Item = &Sample> {
+    pub fn quartiles(&self) -> impl Iterator<Item = &KeptFrame> {
         let (first, last) = (*self.frames.start(), *self.frames.end());
         let quarter = (last - first) / 4;
         [first + quarter, last - quarter]
             .into_iter()
             .filter(move |_| quarter > 0)
-            .filter_map(|frame| {
-                (self.spread.iter()).min_by_key(|sample| sample.frame.abs_diff(frame))
-            })
+            .filter_map(|frame| (self.spread.iter()).min_by_key(|kept| kept.frame.abs_diff(frame)))
     }
 
     fn extend(&mut self, next: Self) {
@@ -174,7 +184,7 @@ impl Run {
             self.stride *= 2;
         }
         self.spread.extend(next.spread);
-        (self.spread).retain(|sample| (sample.frame - first).is_multiple_of(self.stride));
+        (self.spread).retain(|kept| (kept.frame - first).is_multiple_of(self.stride));
         self.frames = *self.frames.start()..=*next.frames.end();
         if next.size > self.size {
             (self.size, self.longest) = (next.size, next.longest);
@@ -184,7 +194,7 @@ impl Run {
             self.farthest = next.farthest;
         }
         keep_longest(&mut self.bones, next.bones);
-        keep_longest(&mut self.cloths, next.cloths);
+        keep_longest(&mut self.mesh_materials, next.mesh_materials);
         self.anchors = self.anchors.or(next.anchors);
         self.contained = self.contained.or(next.contained);
         self.touch = self.touch.or(next.touch);
@@ -243,16 +253,16 @@ pub fn crossings_by_actors<'a>(
 pub fn curves(
     report: &Report,
     spawned: &Spawned,
-    sieve: &Sieve,
+    filter: &CrossingFilter,
 ) -> BTreeMap<Subject, Vec<Crossing>> {
     let mut curves = BTreeMap::<_, Vec<_>>::new();
     for (actors, crossing) in crossings_by_actors(report, spawned) {
-        let Some(bones) = sieve.bones(actors, crossing) else {
+        let Some(bones) = filter.bones(actors, crossing) else {
             continue;
         };
         let mut crossing = crossing.clone();
         let place = |side: usize| {
-            let part = sieve.parts(actors[side]).part_of(crossing.nodes[side]);
+            let part = filter.parts(actors[side]).part_of(crossing.nodes[side]);
             (actors[side], part, crossing.triangles[side])
         };
         if place(0) > place(1) {

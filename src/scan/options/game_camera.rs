@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use glam::DVec3;
 
-use super::figure::Stage;
 use crate::Camera;
 use crate::error::{Error, Result};
+use crate::scan::cpu_skinning::PosedScene;
 use crate::scene::Scene;
 
 /// A game's camera. As text it is `scene`, or `X,Y,Z,TX,TY,TZ` with an optional `,FOV`, or a node's name.
@@ -57,12 +57,12 @@ impl fmt::Display for Viewer {
 
 /// A viewer that has been found in a scene.
 #[derive(Clone, Copy)]
-pub enum Eye {
+pub enum ResolvedViewer {
     Fixed(Camera),
     Node { actor: usize, node: usize },
 }
 
-impl Eye {
+impl ResolvedViewer {
     pub fn new(viewer: &Viewer, scene: &Scene) -> Result<Self> {
         let lack = |what: &str| Error::Invalid(format!("--camera {viewer}: the scene has {what}"));
         match viewer {
@@ -81,11 +81,11 @@ impl Eye {
     }
 
     /// Where it is, at the stage's time.
-    pub fn position(self, stage: &mut Stage) -> Result<DVec3> {
+    pub fn position(self, posed: &mut PosedScene) -> Result<DVec3> {
         match self {
             Self::Fixed(camera) => Ok(camera.position.into()),
             Self::Node { actor, node } => {
-                let actor = stage.placed(actor)?;
+                let actor = posed.placed(actor)?;
                 let place = actor.placed_node(node).translation;
                 Ok(actor.position + place.as_dvec3())
             }

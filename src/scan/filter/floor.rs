@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3A};
 
-use super::figure::{Figure, Stage, Triangle};
-use super::sieve::Sieve;
+use super::CrossingFilter;
 use crate::error::Result;
 use crate::plan::actor::precision::Precision;
 use crate::report::Crossing;
+use crate::scan::cpu_skinning::{PosedScene, SkinnedActor, Triangle};
 use crate::{ActorId, Actors};
 
 /// What a clash with the floor has for `b`, and for `b`'s bone and mesh.
@@ -19,7 +19,7 @@ pub const FLOOR: &str = "floor";
 pub struct Floor {
     pub height: f64,
     /// A sole that is no deeper than this stands on it.
-    pub(super) tolerance: Precision,
+    pub(crate) tolerance: Precision,
 }
 
 /// What of one part is below the floor, in one frame.
@@ -44,12 +44,12 @@ impl Floor {
     /// Each part of an actor that has sunk.
     pub fn sunk_parts(
         self,
-        stage: &mut Stage,
-        sieve: &Sieve,
+        posed: &mut PosedScene,
+        filter: &CrossingFilter,
         actor: usize,
     ) -> Result<BTreeMap<usize, Sunk>> {
-        let id = stage.placed(actor)?.id;
-        self.sunk_among(&mut stage.actors, (id, actor), sieve)
+        let id = posed.placed(actor)?.id;
+        self.sunk_among(&mut posed.actors, (id, actor), filter)
     }
 
     /// The same among any actors, given the actor's id there and its index in the sieve's scene.
@@ -57,18 +57,18 @@ impl Floor {
         self,
         actors: &mut Actors,
         (id, actor): (ActorId, usize),
-        sieve: &Sieve,
+        filter: &CrossingFilter,
     ) -> Result<BTreeMap<usize, Sunk>> {
         let mut sunk = BTreeMap::<_, Sunk>::new();
         if !(actors.bounds(id)?).is_some_and(|[min, _]| min[1] < self.height) {
             return Ok(sunk);
         }
         let origin = actors.placed(id)?.position.with_y(self.height);
-        let (figure, parts) = (Figure::new(actors, id, origin)?, sieve.parts(actor));
-        for (triangle, corners) in sunken_triangles(&figure) {
+        let (skinned, parts) = (SkinnedActor::new(actors, id, origin)?, filter.parts(actor));
+        for (triangle, corners) in triangles_below(&skinned) {
             let lowest = Vec3A::from(corners.map(|corner| corner.y)).min_position();
-            let node = parts.node_of(figure.model.triangles()[triangle as usize][lowest]);
-            if sieve.ignores(actor, triangle, node) {
+            let node = parts.node_of(skinned.model.triangles()[triangle as usize][lowest]);
+            if filter.ignores(actor, triangle, node) {
                 continue;
             }
             let crossing = |ends| Crossing {
@@ -95,21 +95,21 @@ impl Floor {
 pub fn sunk_parts(
     actors: &mut Actors,
     actor: (ActorId, usize),
-    sieve: &Sieve,
+    filter: &CrossingFilter,
     height: f64,
     precision: f32,
 ) -> Result<Vec<(usize, Vec<Crossing>)>> {
     let tolerance = Precision::new(precision, actors);
-    let sunk = Floor { height, tolerance }.sunk_among(actors, actor, sieve)?;
+    let sunk = Floor { height, tolerance }.sunk_among(actors, actor, filter)?;
     Ok(Vec::from_iter(
         sunk.into_iter()
             .map(|(part, sunk)| (part, sunk.into_curve())),
     ))
 }
 
-fn sunken_triangles(figure: &Figure) -> impl Iterator<Item = (u32, Triangle)> {
-    let shards = figure.shards_in(|bounds| bounds.min.y < 0.0);
-    let triangles = shards.into_iter().flat_map(|shard| shard.triangles());
+fn triangles_below(skinned: &SkinnedActor) -> impl Iterator<Item = (u32, Triangle)> {
+    let clusters = skinned.clusters_in(|bounds| bounds.min.y < 0.0);
+    let triangles = clusters.into_iter().flat_map(|cluster| cluster.triangles());
     triangles.filter(|(_, corners)| corners.iter().any(|corner| corner.y < 0.0))
 }
 

@@ -6,13 +6,13 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
-use super::baseline::Baseline;
-use super::findings::Findings;
-use super::options::{Distance, Options};
-use super::scanner::Scan;
-use super::takes::Take;
-use super::viewer::Viewer;
+use super::game_camera::Viewer;
+use super::{Distance, Options};
 use crate::error::{Error, Result, require};
+use crate::scan::baseline::Baseline;
+use crate::scan::findings::Findings;
+use crate::scan::scanner::Scan;
+use crate::scan::track::takes::Take;
 use crate::scene::{Loader, Pattern};
 use crate::world::World;
 
@@ -82,7 +82,7 @@ impl Job {
         Self::from_value(value)
     }
 
-    pub(super) fn from_value(value: Value) -> Result<Self> {
+    pub(crate) fn from_value(value: Value) -> Result<Self> {
         require!(value.is_object(), "a scan must be an object");
         let keys: Keys = (serde_path_to_error::deserialize(value))
             .map_err(|error| Error::Invalid(error.to_string()))?;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::options::{Distance, Options};
-use super::sieve::{Side, Sieve};
+use super::{CrossingFilter, Side};
 use crate::error::{Error, Result};
+use crate::scan::options::{Distance, Options};
 use crate::scene::Scene;
 
 /// Refuses a scan that could find no clash, whatever the poses.
-pub(super) fn require_any(scene: &Scene, options: &Options, sieve: &Sieve) -> Result<()> {
+pub(crate) fn require_any(scene: &Scene, options: &Options, filter: &CrossingFilter) -> Result<()> {
     // A crowd has many actors of few kinds.
     let mut kinds = HashMap::<_, Vec<usize>>::new();
     for (index, actor) in scene.actors.iter().enumerate() {
@@ -17,17 +17,17 @@ pub(super) fn require_any(scene: &Scene, options: &Options, sieve: &Sieve) -> Re
         kinds.entry(kind).or_default().push(index);
     }
     let kinds = kinds.into_values().map(|actors| {
-        let sides = sieve.sides(actors[0]);
+        let sides = filter.sides(actors[0]);
         let shown = sides.filter(|side| !scene.actors[actors[0]].hidden[side.mesh]);
         (
-            Vec::from_iter(shown.filter(|side| !sieve.is_ignored(side))),
+            Vec::from_iter(shown.filter(|side| !filter.is_ignored(side))),
             actors,
         )
     });
     let kinds = Vec::from_iter(kinds.filter(|(sides, _)| !sides.is_empty()));
 
     let admits_any = |ones: &[Side], others: &[Side]| {
-        (ones.iter()).any(|&one| others.iter().any(|&other| sieve.admits(&[one, other])))
+        (ones.iter()).any(|&one| others.iter().any(|&other| filter.admits(&[one, other])))
     };
     let meet = |ones: &[usize], others: &[usize], with_riders| {
         let meets =

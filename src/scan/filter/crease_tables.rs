@@ -39,14 +39,14 @@ pub fn crease_tables<'a>(model: &'a Model, parts: &Parts, near: f32) -> Option<V
             && props.contains(&other)
             && parents[one] == parents[other]
     };
-    let strangers = Vec::from_iter(all.iter().map(|&part| {
-        let strangers = all.iter().enumerate().filter(|&(_, &other)| {
+    let non_neighbours = Vec::from_iter(all.iter().map(|&part| {
+        let non_neighbours = all.iter().enumerate().filter(|&(_, &other)| {
             let both = [part.min(other), part.max(other)];
             !parts.are_neighbours(both)
                 || parts.fork_between(both).is_some()
                 || are_alternatives(part, other)
         });
-        strangers.fold(0, |bits, (index, _)| bits | bit(index))
+        non_neighbours.fold(0, |bits, (index, _)| bits | bit(index))
     }));
 
     let words = |bits: u64| [bits as u32, (bits >> 32) as u32];
@@ -63,7 +63,7 @@ pub fn crease_tables<'a>(model: &'a Model, parts: &Parts, near: f32) -> Option<V
             centre: centre / near,
             radius: (radius + rounding) / near,
             parts: words(indices.clone().fold(0, |bits, index| bits | bit(index))),
-            strangers: words(indices.fold(0, |bits, index| bits | strangers[index])),
+            strangers: words(indices.fold(0, |bits, index| bits | non_neighbours[index])),
             rigid_joint: match &node.joint_boxes[..] {
                 [only] if !is_morphed(data, cluster) => only.joint,
                 _ => NONE,

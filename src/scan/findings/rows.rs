@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::findings::{Clash, Findings, Standing};
+use super::{Clash, Findings, Standing};
 
 /// One event. Where clashes were not ranked, it is those of one pair of parts in one take.
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ fn by_rank(one: &Clash, other: &Clash) -> Ordering {
 }
 
 /// Numbers the events from 1, in the order of their rows.
-pub(super) fn number_events(clashes: &mut [Clash]) {
+pub(crate) fn number_events(clashes: &mut [Clash]) {
     let mut order = Vec::from_iter(clashes.iter_mut());
     order.sort_by(|one, other| by_rank(one, other));
     let mut numbers = BTreeMap::new();

@@ -1,10 +1,16 @@
 //! What a scan is asked for, and what can be refused before the first frame.
 
+pub(super) mod defaults;
+pub(super) mod flags;
+pub(super) mod game_camera;
+pub(super) mod job;
+pub(super) mod project;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::viewer::Viewer;
+use self::game_camera::Viewer;
 use crate::error::{Error, Result, require};
 use crate::model::Model;
 use crate::scene::actor::SLACK_SECONDS;
@@ -12,7 +18,7 @@ use crate::scene::pattern::require_matches;
 use crate::scene::{Pattern, Scene, SceneActor};
 
 /// Before a glob, it has it pick materials, and no meshes or bones.
-pub(super) const MATERIAL_PREFIX: &str = "material:";
+pub(crate) const MATERIAL_PREFIX: &str = "material:";
 
 /// In one take: over nine hours at 30 frames a second.
 const MOST_FRAMES: u32 = 1_000_000;
@@ -167,7 +173,7 @@ impl Options {
     }
 
     /// Whether `between` has a pair of patterns that the scene has names for. They may be meant for another.
-    pub(super) fn is_meant_for(&self, scene: &Scene) -> bool {
+    pub(crate) fn is_meant_for(&self, scene: &Scene) -> bool {
         let fits = |pair: &[Pattern; 2]| {
             let between = vec![pair.clone()];
             (Self {
@@ -181,7 +187,7 @@ impl Options {
     }
 
     /// With one actor, `between` can mean nothing else.
-    pub(super) fn tests_within_actors(&self, scene: &Scene) -> bool {
+    pub(crate) fn tests_within_actors(&self, scene: &Scene) -> bool {
         self.within_actors || (scene.actors.len() == 1 && !self.between.is_empty())
     }
 }
@@ -192,7 +198,7 @@ fn material_names(model: &Model) -> impl Iterator<Item = &str> {
 }
 
 /// The names of an actor's bones and meshes.
-pub(super) fn part_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
+pub(crate) fn part_names(actor: &SceneActor, with_hidden: bool) -> Vec<&str> {
     let surface = &actor.model.data.surface;
     let mut is_named = vec![false; actor.model.node_names().len()];
     (surface.joints.iter()).for_each(|joint| is_named[joint.node] = true);
@@ -217,7 +223,7 @@ impl Distance {
     /// How near at rest the triangles of a crease lie, unless the options say otherwise.
     pub const CREASE: Self = Self::ShareOfHeight(0.15);
 
-    pub(super) fn is_zero(self) -> bool {
+    pub(crate) fn is_zero(self) -> bool {
         matches!(self, Self::SceneUnits(0.0) | Self::ShareOfHeight(0.0))
     }
 }
@@ -253,7 +259,7 @@ fn check_length(length: f64) -> Result<f64> {
 }
 
 /// How many frames lie from `from` up to and including `to`.
-pub(super) fn frame_count(from: f64, to: f64, fps: f64) -> Result<u32> {
+pub(crate) fn frame_count(from: f64, to: f64, fps: f64) -> Result<u32> {
     let frames = (((to - from + SLACK_SECONDS) * fps).floor() + 1.0).max(0.0);
     require!(
         frames <= f64::from(MOST_FRAMES),

@@ -11,13 +11,13 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::distance::are_within;
-use super::options::Distance;
+use super::triangle_distance::are_within;
 use crate::model::aabb::Aabb;
 use crate::model::pose::Pose;
 use crate::model::skeleton::Skeleton;
 use crate::model::surface::{Mesh, Surface};
 use crate::model::{Model, ModelData};
+use crate::scan::options::Distance;
 
 /// A chain of bones that reaches less than this share of the height from its parent belongs to that parent.
 const SHORT_CHAIN: f32 = 0.15;
@@ -27,7 +27,7 @@ const MOST_CREASE_STEPS: usize = 3;
 const HINGE_GAP: f32 = 0.02;
 
 /// The indices of a mesh and of a material.
-pub(super) type Cloth = (usize, Option<usize>);
+pub(crate) type MeshMaterial = (usize, Option<usize>);
 
 /// The parts of one model. A part is named by its topmost node.
 ///
@@ -44,7 +44,7 @@ pub struct Parts {
     node_of_vertex: Vec<usize>,
     /// The box at rest of the part that each node names. A bone that carries only a rigid mesh has that mesh's.
     boxes: Vec<Aabb>,
-    swatches: OnceLock<Vec<(Cloth, usize)>>,
+    skin_bindings: OnceLock<Vec<(MeshMaterial, usize)>>,
     /// Worked out when a depth is first measured.
     piece_of_vertex: OnceLock<Vec<u32>>,
     /// For each node, whether it is a rigid mesh and all that its parent carries. The two are then one step of the skeleton.
@@ -123,7 +123,7 @@ impl Parts {
             node_of_vertex,
             piece_of_vertex: OnceLock::new(),
             boxes,
-            swatches: OnceLock::new(),
+            skin_bindings: OnceLock::new(),
             stands_for_parent,
             joined_by_skin,
             adjoining: Mutex::default(),
@@ -141,28 +141,28 @@ impl Parts {
     }
 
     /// Whether any corner of a triangle belongs to a part.
-    pub(super) fn holds(&self, part: usize, triangle: u32) -> bool {
+    pub(crate) fn holds(&self, part: usize, triangle: u32) -> bool {
         let corners = self.model.triangles()[triangle as usize];
         (corners.iter()).any(|&vertex| self.part_of(self.node_of(vertex)) == part)
     }
 
     /// A number that the triangles of one connected piece of a mesh share.
-    pub(super) fn piece_of(&self, triangle: u32) -> u32 {
+    pub(crate) fn piece_of(&self, triangle: u32) -> u32 {
         let pieces = (self.piece_of_vertex).get_or_init(|| self.model.data.surface.piece_numbers());
         pieces[self.model.triangles()[triangle as usize][0] as usize]
     }
 
-    pub(super) fn rest_node(&self, node: usize) -> Affine3A {
+    pub(crate) fn rest_node(&self, node: usize) -> Affine3A {
         self.rest_nodes[node]
     }
 
     /// At rest, in the model's units.
-    pub(super) fn height(&self) -> f32 {
+    pub(crate) fn height(&self) -> f32 {
         self.height
     }
 
     /// A distance in this model's own units, for an actor of that scale.
-    pub(super) fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
+    pub(crate) fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
         match distance {
             Distance::ShareOfHeight(share) => share as f32 * self.height,
             Distance::SceneUnits(length) => {
@@ -172,55 +172,59 @@ impl Parts {
     }
 
     /// The diagonal of a mesh's box at rest.
-    pub(super) fn mesh_size(&self, mesh: &Mesh) -> f32 {
+    pub(crate) fn mesh_size(&self, mesh: &Mesh) -> f32 {
         let bounds = Aabb::around(self.rest[mesh.vertices.clone()].iter().copied());
         (bounds.max - bounds.min).length()
     }
 
     /// A triangle's corners at rest, in model space.
-    pub(super) fn at_rest(&self, triangle: u32) -> [Vec3; 3] {
+    pub(crate) fn at_rest(&self, triangle: u32) -> [Vec3; 3] {
         self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
     }
 
     /// Each mesh and material, with each node that has weight on it.
-    pub(super) fn swatches(&self) -> &[(Cloth, usize)] {
-        self.swatches.get_or_init(|| {
+    pub(crate) fn skin_bindings(&self) -> &[(MeshMaterial, usize)] {
+        self.skin_bindings.get_or_init(|| {
             let surface = &self.model.data.surface;
-            let mut swatches = BTreeSet::new();
+            let mut skin_bindings = BTreeSet::new();
             for (index, mesh) in surface.meshes.iter().enumerate() {
                 for triangle in mesh.triangles.clone() {
-                    let cloth = (index, material_of(mesh, triangle as u32));
+                    let mesh_material = (index, material_of(mesh, triangle as u32));
                     let corners = surface.triangles[triangle].iter();
                     let joints = corners.flat_map(|&one| surface.influences_of(one as usize));
-                    swatches
-                        .extend(joints.map(|one| (cloth, surface.joints[one.joint as usize].node)));
+                    skin_bindings.extend(
+                        joints.map(|one| (mesh_material, surface.joints[one.joint as usize].node)),
+                    );
                 }
             }
-            swatches.into_iter().collect()
+            skin_bindings.into_iter().collect()
         })
     }
 
     /// The part that holds what is attached to a node. A model that is all one part has no hand to hold with.
-    pub(super) fn holder_of(&self, node: usize) -> Option<usize> {
+    pub(crate) fn holder_of(&self, node: usize) -> Option<usize> {
         let parents = &self.model.data.skeleton.parents;
         let above = std::iter::successors(Some(node), |&node| parents[node]);
         let mut parts = above.map(|node| self.part_of(node));
         let holder = parts.find(|&part| !self.boxes[part].is_empty())?;
-        let owners =
-            BTreeSet::from_iter(self.swatches().iter().map(|&(_, bone)| self.part_of(bone)));
+        let owners = BTreeSet::from_iter(
+            self.skin_bindings()
+                .iter()
+                .map(|&(_, bone)| self.part_of(bone)),
+        );
         let stands_for_holder = |&&part: &&usize| {
             self.stands_for_parent[part]
                 && parents[part].is_some_and(|one| self.part_of(one) == holder)
         };
-        let flesh = owners
+        let holding_part = owners
             .get(&holder)
             .or(owners.iter().find(stands_for_holder));
-        flesh.copied().filter(|_| owners.len() > 1)
+        holding_part.copied().filter(|_| owners.len() > 1)
     }
 
     /// Whether two crossing triangles, of these parts in order, are only a fold at a joint. `near`
     /// is in the model's units.
-    pub(super) fn is_crease(&self, parts: [usize; 2], triangles: [u32; 2], near: f32) -> bool {
+    pub(crate) fn is_crease(&self, parts: [usize; 2], triangles: [u32; 2], near: f32) -> bool {
         let corners @ [one, other] = triangles.map(|triangle| self.at_rest(triangle));
         let is_beside =
             |fork: Aabb| (corners.iter()).all(|[a, b, c]| gap(fork, (a + b + c) / 3.0) < near);
@@ -233,7 +237,7 @@ impl Parts {
     ///
     /// Steps in the skeleton do not tell them from the two sides of a joint, since a rig may hang
     /// every bone from its hips.
-    pub(super) fn fork_between(&self, parts @ [one, other]: [usize; 2]) -> Option<Aabb> {
+    pub(crate) fn fork_between(&self, parts @ [one, other]: [usize; 2]) -> Option<Aabb> {
         if one == other || self.joined_by_skin.contains(&parts) {
             return None;
         }
@@ -282,14 +286,14 @@ impl Parts {
     }
 
     /// `parts` are in order.
-    pub(super) fn are_neighbours(&self, parts: [usize; 2]) -> bool {
+    pub(crate) fn are_neighbours(&self, parts: [usize; 2]) -> bool {
         parts[0] == parts[1]
             || self.joined_by_skin.contains(&parts)
             || self.common_ancestor(parts).is_some()
     }
 
     /// Whether two different parts, in order, are skin on either side of one joint.
-    pub(super) fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
+    pub(crate) fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
         let data = &self.model.data;
         let hangs_from = |child: usize, parent| {
             data.skeleton.parents[child].is_some_and(|node| self.part_of(node) == parent)
@@ -300,7 +304,7 @@ impl Parts {
             && !data.surface.meshes.iter().any(is_prop)
     }
 
-    pub(super) fn rest_positions(&self) -> &[Vec3] {
+    pub(crate) fn rest_positions(&self) -> &[Vec3] {
         &self.rest
     }
 
@@ -329,7 +333,7 @@ impl Parts {
 }
 
 /// The height of a character with this box at rest. A snake or a fish has next to none, so its length stands in.
-pub(super) fn height_of(bounds: Aabb) -> f32 {
+pub(crate) fn height_of(bounds: Aabb) -> f32 {
     let size = bounds.max - bounds.min;
     size.y.max(size.max_element() / 3.0)
 }
@@ -377,12 +381,12 @@ fn fold_short_chains(
 }
 
 /// The mesh that holds a triangle.
-pub(super) fn mesh_of(surface: &Surface, triangle: u32) -> usize {
+pub(crate) fn mesh_of(surface: &Surface, triangle: u32) -> usize {
     (surface.meshes).partition_point(|mesh| mesh.triangles.end <= triangle as usize)
 }
 
 /// The material of a triangle of a mesh.
-pub(super) fn material_of(mesh: &Mesh, triangle: u32) -> Option<usize> {
+pub(crate) fn material_of(mesh: &Mesh, triangle: u32) -> Option<usize> {
     let patch = (mesh.patches).partition_point(|patch| patch.triangles.end <= triangle as usize);
     mesh.patches.get(patch)?.material
 }

@@ -1,14 +1,20 @@
 //! Decides which crossings of triangles count, and whose they are.
 
+pub(super) mod crease_tables;
+pub(crate) mod floor;
+pub(crate) mod parts;
+pub(super) mod testable;
+pub(super) mod triangle_distance;
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::creases::crease_tables;
-use super::distance::are_within;
+use self::crease_tables::crease_tables;
+use self::parts::{MeshMaterial, Parts, material_of, mesh_of};
+use self::triangle_distance::are_within;
 use super::options::{Distance, MATERIAL_PREFIX, Options, part_names};
-use super::parts::{Cloth, Parts, material_of, mesh_of};
 use crate::detect::frame::settings::CreaseTables;
 use crate::model::Model;
 use crate::plan::actor::placement::Placement;
@@ -16,41 +22,41 @@ use crate::report::Crossing;
 use crate::scene::{Pattern, Scene, SceneActor};
 
 /// The rules of one scan, applied to one scene.
-pub struct Sieve {
+pub struct CrossingFilter {
     options: Options,
     /// For each actor: the rules, which those of one model share, and its scale.
-    actors: Vec<(Arc<ModelRules>, [f32; 3])>,
+    actors: Vec<(Arc<ModelFilter>, [f32; 3])>,
     /// For each actor that a character carries.
-    grips: Vec<Option<Grip>>,
+    holds: Vec<Option<Hold>>,
     is_between_materials: bool,
 }
 
 /// The part that holds an attached actor, as a hand holds a sword.
-struct Grip {
+struct Hold {
     carrier: usize,
     part: usize,
     /// From the rider's model to the carrier's, at rest.
     placement: Affine3A,
 }
 
-struct ModelRules {
+struct ModelFilter {
     model: Model,
     parts: Parts,
-    between: Picks,
-    ignore_pair: Picks,
-    ignore: Picks,
+    between: GlobMatches,
+    ignore_pair: GlobMatches,
+    ignore: GlobMatches,
 }
 
 /// A flag's globs, each with whether it is meant for materials.
 type Globs<'a> = Vec<(&'a Pattern, bool)>;
 
 /// For each node and for each material, which globs of one flag match its name.
-struct Picks {
+struct GlobMatches {
     nodes: Vec<Vec<bool>>,
     materials: Vec<Vec<bool>>,
 }
 
-impl Picks {
+impl GlobMatches {
     fn new(model: &Model, globs: &Globs) -> Self {
         let of_node = |name| Vec::from_iter(globs.iter().map(|(glob, _)| glob.matches(name)));
         let of_material = |name: &String| {
@@ -76,8 +82,8 @@ impl Picks {
 
 /// One triangle of a crossing. A glob picks it by the name of its mesh, its bone, its part or its material.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
-    rules: &'a ModelRules,
+pub(crate) struct Side<'a> {
+    model_filter: &'a ModelFilter,
     pub mesh: usize,
     material: Option<usize>,
     pub part: usize,
@@ -90,7 +96,7 @@ impl Side<'_> {
     }
 }
 
-impl Sieve {
+impl CrossingFilter {
     /// The rules that the options make for a scene's actors.
     pub fn new(options: &Options, scene: &Scene) -> Self {
         let mut seen = HashSet::new();
@@ -106,32 +112,32 @@ impl Sieve {
             Globs::from_iter(globs.iter().map(|glob| (glob, is_for_materials(glob))))
         });
         let mut shared = HashMap::new();
-        let rules = |actor: &SceneActor| {
+        let model_filter = |actor: &SceneActor| {
             let model = &actor.model;
-            let rules = shared.entry(model.data.serial).or_insert_with(|| {
-                Arc::new(ModelRules {
+            let model_filter = shared.entry(model.data.serial).or_insert_with(|| {
+                Arc::new(ModelFilter {
                     model: model.clone(),
                     parts: Parts::new(model),
-                    between: Picks::new(model, &between),
-                    ignore_pair: Picks::new(model, &ignore_pair),
-                    ignore: Picks::new(model, &ignore),
+                    between: GlobMatches::new(model, &between),
+                    ignore_pair: GlobMatches::new(model, &ignore_pair),
+                    ignore: GlobMatches::new(model, &ignore),
                 })
             });
-            (Arc::clone(rules), actor.transform.scale)
+            (Arc::clone(model_filter), actor.transform.scale)
         };
-        let actors = Vec::from_iter(scene.actors.iter().map(rules));
+        let actors = Vec::from_iter(scene.actors.iter().map(model_filter));
         let indices = HashMap::<_, _>::from_iter(scene.actors.iter().map(|one| &one.name).zip(0..));
-        let grip = |rider: &SceneActor| {
+        let hold = |rider: &SceneActor| {
             let mount = rider.attachment.as_ref()?;
             let carrier: usize = *indices.get(&mount.to)?;
-            let ModelRules { model, parts, .. } = &*actors[carrier].0;
+            let ModelFilter { model, parts, .. } = &*actors[carrier].0;
             let node = model.find_node(&mount.node)?;
             let Placement {
                 position,
                 orientation,
             } = Placement::of(rider.transform).ok()?;
             let own = Affine3A::from_translation(position.as_vec3()) * orientation.as_affine3a();
-            Some(Grip {
+            Some(Hold {
                 carrier,
                 part: parts.holder_of(node)?,
                 placement: parts.rest_node(node) * own,
@@ -139,7 +145,7 @@ impl Sieve {
         };
         Self {
             options: options.clone(),
-            grips: scene.actors.iter().map(grip).collect(),
+            holds: scene.actors.iter().map(hold).collect(),
             actors,
             is_between_materials: between.iter().any(|&(_, for_materials)| for_materials),
         }
@@ -151,44 +157,46 @@ impl Sieve {
     }
 
     /// A distance on the actor of this index.
-    pub(super) fn in_scene_units(&self, actor: usize, distance: Distance) -> f64 {
-        let (rules, scale) = &self.actors[actor];
+    pub(crate) fn in_scene_units(&self, actor: usize, distance: Distance) -> f64 {
+        let (model_filter, scale) = &self.actors[actor];
         let mean_scale = Vec3::from(*scale).element_product().abs().cbrt();
-        (rules.parts.in_model_units(distance, *scale) * mean_scale).into()
+        (model_filter.parts.in_model_units(distance, *scale) * mean_scale).into()
     }
 
     /// What the GPU can drop of the crossings that [`bones`](Self::bones) would.
-    pub(super) fn crease_tables(&self) -> CreaseTables {
+    pub(crate) fn crease_tables(&self) -> CreaseTables {
         let by_default = self.options.between.is_empty().then_some(Distance::CREASE);
         let Some(near) = self.options.near.or(by_default) else {
             return CreaseTables::default();
         };
         // Actors of one model share its record, so it suits the one that is excused least.
         let mut least = HashMap::new();
-        for (rules, scale) in &self.actors {
-            let near = rules.parts.in_model_units(near, *scale);
+        for (model_filter, scale) in &self.actors {
+            let near = model_filter.parts.in_model_units(near, *scale);
             let (_, least) = least
-                .entry(rules.model.data.serial)
-                .or_insert((rules, near));
+                .entry(model_filter.model.data.serial)
+                .or_insert((model_filter, near));
             *least = near.min(*least);
         }
-        let models = least.into_iter().filter_map(|(serial, (rules, near))| {
-            Some((
-                serial,
-                crease_tables(&rules.model, &rules.parts, near)?.into(),
-            ))
-        });
+        let models = least
+            .into_iter()
+            .filter_map(|(serial, (model_filter, near))| {
+                Some((
+                    serial,
+                    crease_tables(&model_filter.model, &model_filter.parts, near)?.into(),
+                ))
+            });
         models.collect()
     }
 
     /// Whether a VRM player would swing either of a crossing's bones.
-    pub(super) fn is_on_springs(&self, actors: [usize; 2], crossing: &Crossing) -> bool {
+    pub(crate) fn is_on_springs(&self, actors: [usize; 2], crossing: &Crossing) -> bool {
         let rig = |side: usize| &self.actors[actors[side]].0.model.data.rig;
         (0..2).any(|side| rig(side).on_springs[crossing.nodes[side]])
     }
 
     /// One actor inside another has no crossing by which `--between` could pick it.
-    pub(super) fn counts_containment(&self) -> bool {
+    pub(crate) fn counts_containment(&self) -> bool {
         self.options.between.is_empty()
     }
 
@@ -209,46 +217,49 @@ impl Sieve {
             return None;
         }
         if actors[0] != actors[1] {
-            let is_grip = (0..2).any(|rider| {
+            let is_held = (0..2).any(|rider| {
                 let order = [rider, 1 - rider];
                 let part = sides[1 - rider].part;
-                self.is_grip(
+                self.is_held(
                     order.map(|side| actors[side]),
                     order.map(|side| triangles[side]),
                     part,
                 )
             });
-            return (!is_grip).then_some(nodes);
+            return (!is_held).then_some(nodes);
         }
         let [one, other] = &sides;
         let parts = [one.part.min(other.part), one.part.max(other.part)];
         let near = self.crease_reach([actors[0]; 2], &sides);
-        (!one.rules.parts.is_crease(parts, triangles, near)).then_some(parts)
+        (!one.model_filter.parts.is_crease(parts, triangles, near)).then_some(parts)
     }
 
     /// Whether the filters let two sides clash.
-    pub(super) fn admits(&self, sides: &[Side; 2]) -> bool {
+    pub(crate) fn admits(&self, sides: &[Side; 2]) -> bool {
         let Options {
             between,
             ignore_pairs,
             ..
         } = &self.options;
-        (between.is_empty() || matches_a_pair(sides, between.len(), |rules| &rules.between))
+        (between.is_empty()
+            || matches_a_pair(sides, between.len(), |model_filter| &model_filter.between))
             && !sides.iter().any(|side| self.is_ignored(side))
-            && !matches_a_pair(sides, ignore_pairs.len(), |rules| &rules.ignore_pair)
+            && !matches_a_pair(sides, ignore_pairs.len(), |model_filter| {
+                &model_filter.ignore_pair
+            })
     }
 
     /// How near at rest two sides may lie and be excused, in the model's units: within an actor, or
     /// where one holds the other.
-    pub(super) fn crease_reach(&self, [a, b]: [usize; 2], [one, other]: &[Side; 2]) -> f32 {
+    pub(crate) fn crease_reach(&self, [a, b]: [usize; 2], [one, other]: &[Side; 2]) -> f32 {
         if a == b {
             let are_layers = one.mesh != other.mesh
                 || (self.is_between_materials && one.material != other.material);
             return self.reach_on(a, are_layers);
         }
         let holds = |carrier, rider: usize, side: &Side| {
-            let grip = self.grips[rider].as_ref();
-            grip.is_some_and(|grip| (grip.carrier, grip.part) == (carrier, side.part))
+            let hold = self.holds[rider].as_ref();
+            hold.is_some_and(|hold| (hold.carrier, hold.part) == (carrier, side.part))
         };
         match (holds(a, b, one), holds(b, a, other)) {
             (true, _) => self.reach_on(a, true),
@@ -261,66 +272,74 @@ impl Sieve {
         // An outfit lies on the skin's own bones, so to `--between` all of it would be a crease.
         let was_asked_for = !self.options.between.is_empty() && are_layers;
         let near = (self.options.near).or((!was_asked_for).then_some(Distance::CREASE));
-        let (rules, scale) = &self.actors[actor];
-        near.map_or(0.0, |near| rules.parts.in_model_units(near, *scale))
+        let (model_filter, scale) = &self.actors[actor];
+        near.map_or(0.0, |near| model_filter.parts.in_model_units(near, *scale))
     }
 
     /// Whether a rider's triangle only meets the hand that holds it. The rider comes first, and `part` is the other's.
-    fn is_grip(&self, [rider, carrier]: [usize; 2], triangles: [u32; 2], part: usize) -> bool {
-        let grip = self.grips[rider].as_ref();
-        let Some(grip) = grip.filter(|grip| (grip.carrier, grip.part) == (carrier, part)) else {
+    fn is_held(&self, [rider, carrier]: [usize; 2], triangles: [u32; 2], part: usize) -> bool {
+        let hold = self.holds[rider].as_ref();
+        let Some(hold) = hold.filter(|hold| (hold.carrier, hold.part) == (carrier, part)) else {
             return false;
         };
         let held = self.parts(rider).at_rest(triangles[0]);
         are_within(
-            held.map(|corner| grip.placement.transform_point3(corner)),
+            held.map(|corner| hold.placement.transform_point3(corner)),
             self.parts(carrier).at_rest(triangles[1]),
             self.reach_on(carrier, true),
         )
     }
 
     /// Every side that a crossing of the actor of this index can have.
-    pub(super) fn sides(&self, actor: usize) -> impl Iterator<Item = Side<'_>> {
-        let swatches = self.parts(actor).swatches().iter();
-        swatches.map(move |&(cloth, bone)| self.side_of(actor, cloth, bone))
+    pub(crate) fn sides(&self, actor: usize) -> impl Iterator<Item = Side<'_>> {
+        let skin_bindings = self.parts(actor).skin_bindings().iter();
+        skin_bindings.map(move |&(mesh_material, bone)| self.side_of(actor, mesh_material, bone))
     }
 
     /// Whether `--ignore` drops a triangle on which this node weighs most.
-    pub(super) fn ignores(&self, actor: usize, triangle: u32, node: usize) -> bool {
+    pub(crate) fn ignores(&self, actor: usize, triangle: u32, node: usize) -> bool {
         !self.options.ignore.is_empty() && self.is_ignored(&self.side(actor, triangle, node))
     }
 
     /// The mesh and the material of an actor's triangle.
-    pub(super) fn cloth_of(&self, actor: usize, triangle: u32) -> Cloth {
+    pub(crate) fn mesh_material_of(&self, actor: usize, triangle: u32) -> MeshMaterial {
         let surface = &self.actors[actor].0.model.data.surface;
         let mesh = mesh_of(surface, triangle);
         (mesh, material_of(&surface.meshes[mesh], triangle))
     }
 
-    pub(super) fn is_ignored(&self, side: &Side) -> bool {
-        (0..self.options.ignore.len()).any(|glob| side.rules.ignore.has(side, glob))
+    pub(crate) fn is_ignored(&self, side: &Side) -> bool {
+        (0..self.options.ignore.len()).any(|glob| side.model_filter.ignore.has(side, glob))
     }
 
     fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
-        self.side_of(actor, self.cloth_of(actor, triangle), bone)
+        self.side_of(actor, self.mesh_material_of(actor, triangle), bone)
     }
 
-    fn side_of(&self, actor: usize, (mesh, material): Cloth, bone: usize) -> Side<'_> {
-        let rules = &*self.actors[actor].0;
-        let part = rules.parts.part_of(bone);
+    fn side_of(&self, actor: usize, (mesh, material): MeshMaterial, bone: usize) -> Side<'_> {
+        let model_filter = &*self.actors[actor].0;
+        let part = model_filter.parts.part_of(bone);
         Side {
-            rules,
+            model_filter,
             mesh,
             material,
             part,
-            nodes: [rules.model.data.surface.meshes[mesh].node, bone, part],
+            nodes: [
+                model_filter.model.data.surface.meshes[mesh].node,
+                bone,
+                part,
+            ],
         }
     }
 }
 
 /// Whether one side matches the first glob of some pair, and the other side the second.
-fn matches_a_pair(sides: &[Side; 2], pairs: usize, flag: impl Fn(&ModelRules) -> &Picks) -> bool {
-    let matches = |side: &Side, glob: usize| flag(side.rules).has(side, glob);
+fn matches_a_pair(
+    sides: &[Side; 2],
+    pairs: usize,
+    flag: impl Fn(&ModelFilter) -> &GlobMatches,
+) -> bool {
+    let matches = |side: &Side, glob: usize| flag(side.model_filter).has(side, glob);
     let [one, other] = sides;
     (0..2 * pairs).any(|glob| matches(one, glob) && matches(other, glob ^ 1))
 }
@@ -333,7 +352,7 @@ pub fn length(crossing: &Crossing) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scan::runs::crossings_by_actors;
+    use crate::scan::track::runs::crossings_by_actors;
     use crate::{Config, World};
 
     #[test]
@@ -357,20 +376,20 @@ mod tests {
         scene.set_time(&mut world, &spawned, 0.8).unwrap();
 
         for (near, least_saving) in [(Distance::CREASE, 3), (Distance::SceneUnits(0.1), 1)] {
-            let sieve = Sieve::new(
+            let filter = CrossingFilter::new(
                 &Options {
                     near: Some(near),
                     ..Options::default()
                 },
                 &scene,
             );
-            let [whole, spared] = [CreaseTables::new(), sieve.crease_tables()].map(|tables| {
+            let [whole, spared] = [CreaseTables::new(), filter.crease_tables()].map(|tables| {
                 world.settings_mut().diagnostics.crease_tables = tables;
                 let report = world.test().unwrap();
                 let all = Vec::from_iter(crossings_by_actors(&report, &spawned));
                 let counted = all
                     .iter()
-                    .filter(|(actors, one)| sieve.bones(*actors, one).is_some());
+                    .filter(|(actors, one)| filter.bones(*actors, one).is_some());
                 let within = all.iter().filter(|([a, b], _)| a == b).count();
                 (Vec::from_iter(counted.map(|&(_, one)| one.clone())), within)
             });

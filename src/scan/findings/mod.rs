@@ -1,24 +1,26 @@
 //! What the scan of one scene found. Serialised, it is a line of `occlide scan --json`.
 
+pub(super) mod rows;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::floor::FLOOR;
-use super::ranking::Rank;
-use super::runs::{Run, Subject};
-use super::sources::Sources;
-use super::takes::{Take, TakeClip, occurrence};
+use super::baseline::sources::Sources;
+use super::filter::floor::FLOOR;
+use super::rank::Rank;
+use super::track::runs::{Run, Subject};
+use super::track::takes::{Take, TakeClip, occurrence};
 use crate::Method;
 use crate::scene::{Extras, Scene};
 
 /// What decides a scan's result besides the scene: each flag that is in force, with its value.
-pub(super) type Flags = BTreeMap<String, Value>;
+pub(crate) type Flags = BTreeMap<String, Value>;
 
 /// A flag with its value, for people to read.
-pub(super) fn spell(flag: &str, value: &Value) -> String {
+pub(crate) fn spell(flag: &str, value: &Value) -> String {
     match (value, value.as_f64()) {
         (Value::Bool(_), _) => format!("--{flag}"),
         (Value::String(text), _) => format!("--{flag} {text}"),
@@ -28,7 +30,7 @@ pub(super) fn spell(flag: &str, value: &Value) -> String {
 }
 
 /// The values of a flag that may be repeated.
-pub(super) fn texts<'a>(flags: &'a Flags, flag: &str) -> Vec<&'a str> {
+pub(crate) fn texts<'a>(flags: &'a Flags, flag: &str) -> Vec<&'a str> {
     let values = flags.get(flag).and_then(Value::as_array);
     (values.into_iter().flatten().filter_map(Value::as_str)).collect()
 }
@@ -55,9 +57,9 @@ pub struct Findings {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
     #[serde(default)]
-    pub(super) settings: Flags,
+    pub(crate) settings: Flags,
     #[serde(skip)]
-    pub(super) sources: Sources,
+    pub(crate) sources: Sources,
 }
 
 impl Findings {
@@ -76,7 +78,7 @@ impl Findings {
         texts(&self.settings, "hide")
     }
 
-    pub(super) fn number(&self, flag: &str) -> Option<f64> {
+    pub(crate) fn number(&self, flag: &str) -> Option<f64> {
         self.settings.get(flag)?.as_f64()
     }
 
@@ -97,7 +99,7 @@ pub struct ScannedClip {
     pub frames: u32,
     /// Whether it started again for the frames past its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) wraps: bool,
+    pub(crate) wraps: bool,
 }
 
 /// An unbroken run of frames in which two actors collide, or two parts of one, or a part is below the floor.
@@ -210,25 +212,34 @@ pub struct Touch {
 
 impl Clash {
     /// `staged` is the scene as the take played it.
-    pub(super) fn new(
-        staged: &Scene,
+    pub(crate) fn new(
+        played: &Scene,
         (index, take): (usize, &Take),
         (subject, run): &(Subject, Run),
         has_size: bool,
     ) -> Self {
-        let actors = subject.actors.map(|actor| &staged.actors[actor]);
+        let actors = subject.actors.map(|actor| &played.actors[actor]);
         let nodes = longest_first(run.bones.clone());
         let data = actors.map(|actor| &*actor.model.data);
-        let cloths = || run.cloths.iter().map(|(cloths, length)| (cloths, *length));
-        let meshes = longest_first(cloths().map(|(cloths, length)| {
-            let node = |side: usize| data[side].surface.meshes[cloths[side].0].node;
+        let mesh_materials = || {
+            run.mesh_materials
+                .iter()
+                .map(|(mesh_materials, length)| (mesh_materials, *length))
+        };
+        let meshes = longest_first(mesh_materials().map(|(mesh_materials, length)| {
+            let node = |side: usize| data[side].surface.meshes[mesh_materials[side].0].node;
             (
                 [0, 1].map(|side| data[side].skeleton.names[node(side)].to_string()),
                 length,
             )
         }));
-        let mut materials = longest_first(cloths().map(|(cloths, length)| {
-            let name = |side: usize| data[side].appearance.material_names.get(cloths[side].1?);
+        let mut materials = longest_first(mesh_materials().map(|(mesh_materials, length)| {
+            let name = |side: usize| {
+                data[side]
+                    .appearance
+                    .material_names
+                    .get(mesh_materials[side].1?)
+            };
             (
                 [0, 1].map(|side| name(side).cloned().unwrap_or_default()),
                 length,
@@ -247,7 +258,7 @@ impl Clash {
         if bone_occurrences.as_flattened().iter().all(Option::is_none) {
             bone_occurrences.clear();
         }
-        let own_clip = |actor| TakeClip::new(staged, actor, staged.actors[actor].clip?);
+        let own_clip = |actor| TakeClip::new(played, actor, played.actors[actor].clip?);
         let clip = (take.clip.clone()).or_else(|| subject.actors.into_iter().find_map(own_clip));
         let to_microseconds = |frame: &u32| (take.seconds(*frame) * 1e6).round() / 1e6;
         Self {
@@ -274,7 +285,7 @@ impl Clash {
             event: None,
             at_rest: false,
             floor: None,
-            contained: run.contained.map(|actor| staged.actors[actor].name.clone()),
+            contained: run.contained.map(|actor| played.actors[actor].name.clone()),
             between_frames: run.touch_between_frames().map(|(frames, point)| Touch {
                 time: take.seconds_at(frames),
                 point,
@@ -290,14 +301,14 @@ impl Clash {
     }
 
     /// Makes the floor its second side.
-    pub(super) fn sink(&mut self, height: f64) {
+    pub(crate) fn sink(&mut self, height: f64) {
         (self.b, self.floor) = (FLOOR.into(), Some(height));
         let lists = [&mut self.bones, &mut self.meshes, &mut self.materials];
         (lists.into_iter().flatten()).for_each(|[_, name]| *name = FLOOR.into());
         (self.bone_occurrences.iter_mut()).for_each(|[_, occurrence]| *occurrence = None);
     }
 
-    pub(super) fn set_rank(&mut self, rank: Rank) {
+    pub(crate) fn set_rank(&mut self, rank: Rank) {
         self.worst_frame = Some(rank.worst_frame);
         self.depth = Some(rank.depth);
         self.visible = Some((rank.visible * 1e3).round() / 1e3);
@@ -305,7 +316,7 @@ impl Clash {
         self.at_rest = rank.at_rest;
     }
 
-    pub(super) fn subject(&self) -> Subject {
+    pub(crate) fn subject(&self) -> Subject {
         Subject {
             is_floor: self.floor.is_some(),
             ..Subject::of(self.actors, self.nodes.first().copied().unwrap_or_default())

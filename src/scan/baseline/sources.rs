@@ -13,9 +13,9 @@ use crate::scene::{BUILTIN_PREFIX, Scene};
 
 /// By the actors' names. There are none in findings that were only read from JSON.
 #[derive(Clone, Default)]
-pub(super) struct Sources(Arc<HashMap<String, Source>>);
+pub(crate) struct Sources(Arc<HashMap<String, ActorSource>>);
 
-struct Source {
+struct ActorSource {
     file: PathBuf,
     bone_map: Option<PathBuf>,
     model: Model,
@@ -25,7 +25,7 @@ struct Source {
 
 /// A clip that was scanned by itself.
 #[derive(Clone, Copy)]
-pub(super) struct Chosen<'a> {
+pub(crate) struct ChosenClip<'a> {
     pub name: &'a str,
     /// Among the clips of that name, from 0.
     pub place: usize,
@@ -39,7 +39,7 @@ impl Sources {
             .iter()
             .zip(&scene.file.actors)
             .map(|(actor, spec)| {
-                let source = Source {
+                let source = ActorSource {
                     file: spec.model.clone(),
                     bone_map: spec.bone_map.clone(),
                     model: actor.model.clone(),
@@ -55,7 +55,7 @@ impl Sources {
     pub fn checksum(
         &self,
         [a, b]: [&str; 2],
-        chosen: Option<Chosen>,
+        chosen: Option<ChosenClip>,
         folder: &Path,
     ) -> Option<String> {
         let first = self.0.get(a)?;
@@ -64,11 +64,11 @@ impl Sources {
         let played = [first, self.0.get(b).unwrap_or(first)].map(|source| {
             let clips = source.model.clips();
             let own = chosen.and_then(|chosen| {
-                let mut namesakes = clips.iter().filter(|clip| clip.name() == chosen.name);
-                namesakes
+                let mut same_named = clips.iter().filter(|clip| clip.name() == chosen.name);
+                same_named
                     .clone()
                     .nth(chosen.place)
-                    .or_else(|| namesakes.next())
+                    .or_else(|| same_named.next())
             });
             let clip = own.or_else(|| clips.get(source.clip?));
             let added = clip.and_then(|clip| clip.file());
@@ -77,7 +77,7 @@ impl Sources {
                 added,
                 added.and(source.bone_map.as_deref()),
             ];
-            let files = files.map(|file| file.map(|file| way_to(file, folder)));
+            let files = files.map(|file| file.map(|file| path_from(file, folder)));
             (files, clip.map(|clip| clip.name()), source.time - start)
         });
         let text = serde_json::to_vec(&(played, chosen.is_some_and(|chosen| chosen.wraps))).ok()?;
@@ -92,7 +92,7 @@ impl fmt::Debug for Sources {
 }
 
 /// The way from a folder to a file, whichever way either was reached.
-fn way_to(file: &Path, folder: &Path) -> String {
+fn path_from(file: &Path, folder: &Path) -> String {
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
     let way = || {
         let file = real(file.parent()?)?.join(file.file_name()?);

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use super::options::Distance;
-use super::runs::{Run, Subject};
-use super::sieve::Sieve;
-use super::takes::Take;
+use crate::scan::filter::CrossingFilter;
+use crate::scan::options::Distance;
+use crate::scan::track::runs::{Run, Subject};
+use crate::scan::track::takes::Take;
 
 /// Curves that are nearer than this are in one place.
 const NEARBY: Distance = Distance::ShareOfHeight(0.04);
@@ -22,23 +22,23 @@ type RunKey = (Subject, u32);
 
 /// The runs of one take that have been in one place at one time.
 #[derive(Default)]
-pub struct Links(BTreeSet<[RunKey; 2]>);
+pub struct EventLinks(BTreeSet<[RunKey; 2]>);
 
 /// What grouping needs to know of a run.
-pub struct Candidate<'a> {
+pub struct RankedRun<'a> {
     pub subject: Subject,
     pub run: &'a Run,
     pub severity: f64,
     pub at_rest: bool,
 }
 
-impl Links {
+impl EventLinks {
     /// Takes what a frame found. `open` are the runs that had lasted until the frame before.
     pub fn add(
         &mut self,
         found: &BTreeMap<Subject, Run>,
         open: &BTreeMap<Subject, Run>,
-        sieve: &Sieve,
+        filter: &CrossingFilter,
     ) {
         let mut by_actor = BTreeMap::<_, Vec<_>>::new();
         for (&subject, run) in found {
@@ -50,7 +50,7 @@ impl Links {
                 });
             let reaches = subject
                 .actors
-                .map(|actor| sieve.in_scene_units(actor, NEARBY));
+                .map(|actor| filter.in_scene_units(actor, NEARBY));
             for actor in BTreeSet::from(subject.actors) {
                 let place = (min, max, reaches[0].min(reaches[1]));
                 (by_actor.entry(actor).or_default()).push(((subject, first_frame), place));
@@ -62,7 +62,7 @@ impl Links {
                     let gap = (min - other_max).max(other_min - max).max(DVec3::ZERO);
                     // All that one actor has under the floor at one time is mended together.
                     let is_near = key.0.is_floor || gap.length() <= reach;
-                    if is_near && are_related(key.0, other.0, sieve) {
+                    if is_near && are_related(key.0, other.0, filter) {
                         self.0.insert([other, key]);
                     }
                 }
@@ -71,7 +71,7 @@ impl Links {
     }
 
     /// For each run of a take, the index of the run that leads its event.
-    pub fn leaders(&self, runs: &[Candidate], take: &Take, sieve: &Sieve) -> Vec<usize> {
+    pub fn leaders(&self, runs: &[RankedRun], take: &Take, filter: &CrossingFilter) -> Vec<usize> {
         let keys = (runs.iter()).map(|one| (one.subject, *one.run.frames.start()));
         let index_of = BTreeMap::from_iter(keys.zip(0..));
         let in_place = (self.0.iter())
@@ -110,7 +110,7 @@ impl Links {
             let mut waiting = vec![leader];
             while let Some(run) = waiting.pop() {
                 // Links alone would chain a whole clip together through its longest clashes.
-                if leaders[run].is_none() && belongs(&runs[run], &runs[leader], fps, sieve) {
+                if leaders[run].is_none() && belongs(&runs[run], &runs[leader], fps, filter) {
                     leaders[run] = Some(leader);
                     waiting.extend(&linked[run]);
                 }
@@ -121,25 +121,27 @@ impl Links {
 }
 
 /// Whether a run is about a leader's parts, at about its time.
-fn belongs(one: &Candidate, leader: &Candidate, fps: f64, sieve: &Sieve) -> bool {
+fn belongs(one: &RankedRun, leader: &RankedRun, fps: f64, filter: &CrossingFilter) -> bool {
     let [own, leading] = [one, leader].map(|candidate| &candidate.run.frames);
     let gap = (*own.start().max(leading.start())).saturating_sub(*own.end().min(leading.end()));
     one.subject == leader.subject
-        || (f64::from(gap) <= FLICKER * fps && are_related(one.subject, leader.subject, sieve))
+        || (f64::from(gap) <= FLICKER * fps && are_related(one.subject, leader.subject, filter))
 }
 
 /// Whether each side of one subject is akin to a side of the other: the same, or a neighbouring part.
 /// Whole actors need only share one, since a helmet may be an actor of its own, and sunk parts their actor.
-fn are_related(one: Subject, other: Subject, sieve: &Sieve) -> bool {
-    let are_akin = |one: usize, other: usize, actor| {
-        (sieve.parts(actor)).are_neighbours([one.min(other), one.max(other)])
+fn are_related(one: Subject, other: Subject, filter: &CrossingFilter) -> bool {
+    let are_neighbours = |one: usize, other: usize, actor| {
+        (filter.parts(actor)).are_neighbours([one.min(other), one.max(other)])
     };
     match (one.parts, other.parts) {
         (None, None) => (one.actors.iter()).any(|actor| other.actors.contains(actor)),
         _ if one.actors != other.actors || one.is_floor != other.is_floor => false,
-        (Some([a, b]), Some([c, d])) if !one.is_floor => [[c, d], [d, c]]
-            .into_iter()
-            .any(|[c, d]| are_akin(a, c, one.actors[0]) && are_akin(b, d, one.actors[0])),
+        (Some([a, b]), Some([c, d])) if !one.is_floor => {
+            [[c, d], [d, c]].into_iter().any(|[c, d]| {
+                are_neighbours(a, c, one.actors[0]) && are_neighbours(b, d, one.actors[0])
+            })
+        }
         _ => true,
     }
 }

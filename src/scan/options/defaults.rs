@@ -1,13 +1,13 @@
 //! What a scan does unasked, so that a plain one finds a character's faults.
 
-use super::options::Options;
+use super::Options;
 use crate::error::Result;
 use crate::scene::Scene;
 use crate::{BoneMap, ClipFile};
 
 /// Has a lone actor tested against itself, and a lone model file play every clip. It says whether
 /// it has chosen the clips.
-pub(super) fn fill_in(scene: &mut Scene, options: &mut Options) -> Result<bool> {
+pub(crate) fn fill_in(scene: &mut Scene, options: &mut Options) -> Result<bool> {
     let [only] = &scene.actors[..] else {
         return Ok(false);
     };

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::findings::{Findings, Flags, texts};
-use super::options::Options;
-use super::viewer::Viewer;
+use super::Options;
+use super::game_camera::Viewer;
 use crate::Settings;
 use crate::error::Result;
+use crate::scan::findings::{Findings, Flags, texts};
 use crate::scene::{Pattern, Scene};
 
 /// The choice of clips is left out, because the findings list them.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::options::{Options, frame_count};
 use crate::error::{Result, require};
+use crate::scan::options::{Options, frame_count};
 use crate::scene::actor::{SLACK_SECONDS, namesake};
 use crate::scene::{Scene, SceneActor};
 use crate::{Clip, Model};
@@ -19,7 +19,7 @@ pub struct Take {
     from: f64,
     fps: f64,
     /// A model file's clip that nobody chose wraps after its end, as in the other commands.
-    pub(super) wraps: bool,
+    pub(crate) wraps: bool,
 }
 
 /// A clip of one actor. Every other actor that has a clip of its name plays along.
@@ -37,7 +37,7 @@ pub struct TakeClip {
 }
 
 impl TakeClip {
-    pub(super) fn new(scene: &Scene, actor: usize, index: usize) -> Option<Self> {
+    pub(crate) fn new(scene: &Scene, actor: usize, index: usize) -> Option<Self> {
         let clips = scene.actors[actor].model.clips();
         Some(Self {
             name: clips.get(index)?.name().into(),
@@ -60,24 +60,24 @@ impl Take {
     }
 
     /// The time of a frame, or between two. Nothing comes before the first.
-    pub(super) fn seconds_at(&self, frames: f64) -> f64 {
+    pub(crate) fn seconds_at(&self, frames: f64) -> f64 {
         self.from + frames.max(0.0) / self.fps
     }
 
     /// The scene as this take plays it.
-    pub(super) fn stage(&self, scene: &Scene) -> Result<Scene> {
-        let mut staged = scene.clone();
+    pub(crate) fn played_scene(&self, scene: &Scene) -> Result<Scene> {
+        let mut played = scene.clone();
         if let Some(clip) = &self.clip {
-            staged.play_clip(clip.actor, clip.index)?;
-            staged.actors[clip.actor].looped = self.wraps;
+            played.play_clip(clip.actor, clip.index)?;
+            played.actors[clip.actor].looped = self.wraps;
         }
-        staged.travel_times = Some([self.from, self.seconds(self.frames.saturating_sub(1))]);
-        Ok(staged)
+        played.travel_times = Some([self.from, self.seconds(self.frames.saturating_sub(1))]);
+        Ok(played)
     }
 }
 
 /// The takes of a scene.
-pub(super) fn plan(scene: &Scene, options: &Options, wraps: bool) -> Result<Vec<Take>> {
+pub(crate) fn plan(scene: &Scene, options: &Options, wraps: bool) -> Result<Vec<Take>> {
     let Options { from, fps, .. } = *options;
     let mut lengths = vec![(None, scene.duration())];
     if options.all_clips || !options.clips.is_empty() {
@@ -146,10 +146,10 @@ fn chosen_clips(scene: &Scene, options: &Options) -> Vec<(Option<TakeClip>, f64)
 }
 
 /// Says which `--from` would cover the keys before time 0, if the takes skip any.
-pub(super) fn skipped_keys(scene: &Scene, takes: &[Take]) -> Result<Option<String>> {
+pub(crate) fn skipped_keys(scene: &Scene, takes: &[Take]) -> Result<Option<String>> {
     let mut earliest: Option<(f32, String)> = None;
     for take in takes {
-        for actor in &take.stage(scene)?.actors {
+        for actor in &take.played_scene(scene)?.actors {
             let Some(clip) = actor.playing().filter(|clip| clip.start() < 0.0) else {
                 continue;
             };
@@ -177,7 +177,7 @@ pub(super) fn skipped_keys(scene: &Scene, takes: &[Take]) -> Result<Option<Strin
 }
 
 /// Says so if clips of other files have been added, and the scene plays only some other clip.
-pub(super) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
+pub(crate) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
     let has_unplayed = |actor: &&SceneActor| {
         let added = actor
             .model
@@ -200,7 +200,7 @@ pub(super) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
 }
 
 /// Says so if nothing moves.
-pub(super) fn standing_still(scene: &Scene, takes: &[Take]) -> Option<String> {
+pub(crate) fn standing_still(scene: &Scene, takes: &[Take]) -> Option<String> {
     let moves = |actor: &SceneActor| actor.clip.is_some() || actor.travels();
     if takes.iter().any(|take| take.clip.is_some()) || scene.actors.iter().any(moves) {
         return None;
@@ -222,7 +222,7 @@ fn wraps_before_zero(actor: &SceneActor, clip: &Clip) -> bool {
 }
 
 /// Which of the names that equal this one it is, counting from 1, unless there is no other.
-pub(super) fn occurrence<'a>(names: impl Iterator<Item = &'a str>, index: usize) -> Option<u32> {
+pub(crate) fn occurrence<'a>(names: impl Iterator<Item = &'a str>, index: usize) -> Option<u32> {
     let names: Vec<_> = names.collect();
     let count = |among: &[&str]| among.iter().filter(|&&name| name == names[index]).count() as u32;
     (count(&names) > 1).then(|| count(&names[..=index]))
