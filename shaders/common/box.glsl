@@ -53,7 +53,7 @@ mat3 normalised_rows(mat3x4 matrix, out float size) {
 
 mat3 cofactors_of(mat3 rows) { return mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1])); }
 
-// The box around this one's moved corners.
+// The box around this one's moved corners: Arvo, "Transforming Axis-Aligned Bounding Boxes", Graphics Gems, 1990.
 Box moved(Box box, mat3x4 matrix) {
     vec3 centre = vec4(centre_of(box), 1.0) * matrix;
     return widened(Box(centre, centre), vec4(half_size_of(box), 0.0) * absolute(matrix));

@@ -56,27 +56,26 @@ vec3 areas_around(mat3 t, vec3 normal, vec3 point) {
         dot(normal, cross(t[1] - t[0], point - t[0])));
 }
 
-struct Nearest {
+struct ClosestPoint {
     vec3 point;
-    // Barycentric.
-    vec3 shares;
+    vec3 barycentric;
     float gap;
 };
 
-Nearest nearer(Nearest best, mat3 triangle, vec3 shares, vec3 point) {
-    vec3 candidate = triangle * shares;
+ClosestPoint nearer(ClosestPoint best, mat3 triangle, vec3 barycentric, vec3 point) {
+    vec3 candidate = triangle * barycentric;
     float gap = distance(candidate, point);
-    return gap < best.gap ? Nearest(candidate, shares, gap) : best;
+    return gap < best.gap ? ClosestPoint(candidate, barycentric, gap) : best;
 }
 
-float share_along(vec3 from, vec3 to, vec3 point) {
+float fraction_along(vec3 from, vec3 to, vec3 point) {
     return clamp(dot(point - from, to - from) / max(dot(to - from, to - from), 1.0 / HUGE), 0.0, 1.0);
 }
 
 // The triangle's nearest point. Each candidate lies on the triangle, however it was rounded.
-Nearest nearest_on(mat3 t, vec3 normal, vec3 point) {
-    vec3 along = vec3(share_along(t[0], t[1], point), share_along(t[1], t[2], point), share_along(t[2], t[0], point));
-    Nearest best = Nearest(t[0], vec3(1.0, 0.0, 0.0), HUGE);
+ClosestPoint nearest_on(mat3 t, vec3 normal, vec3 point) {
+    vec3 along = vec3(fraction_along(t[0], t[1], point), fraction_along(t[1], t[2], point), fraction_along(t[2], t[0], point));
+    ClosestPoint best = ClosestPoint(t[0], vec3(1.0, 0.0, 0.0), HUGE);
     best = nearer(best, t, vec3(1.0 - along.x, along.x, 0.0), point);
     best = nearer(best, t, vec3(0.0, 1.0 - along.y, along.y), point);
     best = nearer(best, t, vec3(along.z, 0.0, 1.0 - along.z), point);
@@ -84,7 +83,7 @@ Nearest nearest_on(mat3 t, vec3 normal, vec3 point) {
     vec3 areas = areas_around(t, normal, point);
     float height = dot(normal, point - t[0]);
     if (smallest(areas) > 0.0 && abs(height) < best.gap && overlap(with_slack(box_of(t)), widened(Box(point, point), vec3(abs(height))))) {
-        best = Nearest(point - height * normal, areas / (areas.x + areas.y + areas.z), abs(height));
+        best = ClosestPoint(point - height * normal, areas / (areas.x + areas.y + areas.z), abs(height));
     }
     return best;
 }

@@ -24,40 +24,40 @@ struct Hit {
     vec3 point;
     uint joint;
     vec3 normal;
-    float first_share;
+    float barycentric_x;
     vec3 in_bind;
-    float second_share;
+    float barycentric_y;
 };
 
 void store_hit(uint row, Hit hit) {
     readback[row] = uvec4(hit.probe, hit.triangle, floatBitsToUint(vec2(hit.travel, hit.gap)));
     readback[row + 1u] = row_of(hit.point, hit.joint);
-    readback[row + 2u] = floatBitsToUint(vec4(hit.normal, hit.first_share));
-    readback[row + 3u] = floatBitsToUint(vec4(hit.in_bind, hit.second_share));
+    readback[row + 2u] = floatBitsToUint(vec4(hit.normal, hit.barycentric_x));
+    readback[row + 3u] = floatBitsToUint(vec4(hit.in_bind, hit.barycentric_y));
 }
 
-struct Meeting {
-    uint subject, triangle_a, triangle_b, question;
+struct QueryResult {
+    uint subject, triangle_a, triangle_b, query;
     vec3 start;
-    uint rank;
+    uint key;
     vec3 end;
-    float share;
+    float time;
     vec3 normal;
     vec3 in_bind_a;
     uint joint_a;
     vec3 in_bind_b;
     uint joint_b;
-    vec2 shares_a, shares_b;
+    vec2 barycentric_a, barycentric_b;
 };
 
-void store_meeting(uint row, Meeting meeting) {
-    readback[row] = uvec4(meeting.subject, meeting.triangle_a, meeting.triangle_b, meeting.question);
-    readback[row + 1u] = row_of(meeting.start, meeting.rank);
-    readback[row + 2u] = floatBitsToUint(vec4(meeting.end, meeting.share));
-    readback[row + 3u] = row_of(meeting.normal, 0u);
-    readback[row + 4u] = row_of(meeting.in_bind_a, meeting.joint_a);
-    readback[row + 5u] = row_of(meeting.in_bind_b, meeting.joint_b);
-    readback[row + 6u] = floatBitsToUint(vec4(meeting.shares_a, meeting.shares_b));
+void store_result(uint row, QueryResult result) {
+    readback[row] = uvec4(result.subject, result.triangle_a, result.triangle_b, result.query);
+    readback[row + 1u] = row_of(result.start, result.key);
+    readback[row + 2u] = floatBitsToUint(vec4(result.end, result.time));
+    readback[row + 3u] = row_of(result.normal, 0u);
+    readback[row + 4u] = row_of(result.in_bind_a, result.joint_a);
+    readback[row + 5u] = row_of(result.in_bind_b, result.joint_b);
+    readback[row + 6u] = floatBitsToUint(vec4(result.barycentric_a, result.barycentric_b));
 }
 
 #endif

@@ -12,7 +12,7 @@ const uint BVH_WIDTH = 8u;
 // A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
 const uint LISTED_JOINTS = 8u;
 // The first round for contacts takes one pair of clusters in 2 to the power of this.
-const uint MOST_RARITY = 6u;
+const uint MOST_SPARSITY = 6u;
 
 // Rows of 16 bytes in each kind of record.
 const uint ACTOR_ROWS = 4u;
@@ -20,10 +20,10 @@ const uint PAIR_ROWS = 4u;
 const uint NODE_ROWS = 4u;
 const uint CLUSTER_ROWS = 4u;
 const uint PROBE_ROWS = 2u;
-const uint MEETING_ROWS = 7u;
-const uint NEIGHBOURHOOD_ROWS = 3u;
+const uint RESULT_ROWS = 7u;
+const uint REST_CLUSTER_ROWS = 3u;
 const uint HIT_ROWS = 4u;
-const uint SOUNDING_ROWS = 3u;
+const uint SAMPLE_ROWS = 3u;
 const uint VIEW_ROWS = 3u;
 
 // The variants of the kernels that descend. Without one, they look for what touches now.
@@ -31,29 +31,28 @@ const uint WITHIN_REACH = 1u;
 const uint IN_MOTION = 2u;
 const uint OF_CAPSULES = 3u;
 
-// What a meeting answers. The first three are also the words of a pair's row of ranks.
-const uint WHEN = 0u;
-const uint HOW_NEAR = 1u;
-const uint HOW_DEEP = 2u;
-const uint WHERE = 3u;
-// A rank is the bits of a number that is not negative, with these replaced by a hash to part equals.
-const uint RANK_HASH_BITS = 63u;
-// The sums that give a pair's push, for walls and then for all else: see `mesh/penetration/sum_curves.comp`.
+// The query that a result answers. The first three are also the words of a pair's row of keys.
+const uint IMPACT = 0u;
+const uint DISTANCE = 1u;
+const uint DEPTH = 2u;
+const uint CONTACT = 3u;
+// A key is the bits of a number that is not negative, with these replaced by a hash that breaks ties.
+const uint KEY_HASH_BITS = 63u;
+// The sums that give a pair's push, for walls and then for all else: see `query/overlap/sum_curves.comp`.
 const uint PUSH_WORDS = 7u;
 // Those sums count in this many parts of their unit.
 const uint PUSH_SCALE = 0x4000000u;
 // The length has a unit that is this many times larger.
 const uint CURVE_UNITS = 64u;
 
-// Lavapipe silently ends an invocation's loops after 65,535 rounds. These keep one sounding within that.
-// One that needs more is surveyed instead, by an invocation for every `SURVEY_NODES` nodes of the tree.
+// Lavapipe silently ends an invocation's loops after 65,535 rounds. These keep one sample within that.
+// One that needs more is searched by brute force, with an invocation for every `RUN_NODES` nodes of the BVH.
 const uint MOST_CLUSTERS = 300u;
 const uint MOST_OPEN_EDGES = 16384u;
-const uint SURVEY_NODES = 64u;
+const uint RUN_NODES = 64u;
 
 // A triangle is one word: its corners among its cluster's vertices, and then its part in containment.
 const uint CORNER_BITS = 7u;
-const uint OPEN_EDGES_SHIFT = 21u;
 const uint WALL_GROUP_SHIFT = 24u;
 const uint IS_WALL = 0x20000000u;
 const uint IS_REVERSED = 0x40000000u;
@@ -68,18 +67,18 @@ const uint FITTED_VIEWS = 3u;
 const uint VIEW_CELLS = 32u;
 // A VkDrawIndexedIndirectCommand.
 const uint DRAW_WORDS = 5u;
-// The words at which the parts of a pair's fitting start, and its size: see `depth/fitting/fitting.glsl`.
+// The words at which the parts of a pair's fitting start, and its size: see `occlusion/fitting/fitting.glsl`.
 const uint FITTING_CELLS = 6u;
 const uint FITTING_DRAWS = 102u;
 const uint FITTING_WORDS = 132u;
 
-// A bit of the joint of a hit or a meeting.
+// A bit of the joint of a hit or a result.
 const uint NO_INVERSE = 0x80000000u;
 
 // Bits of an actor's flags.
 const uint ACTOR_MIRRORED = 1u;
 const uint ACTOR_MORPHED = 2u;
-// Every node of its tree is bounded at the start, so none needs opening.
+// Every node of its BVH is bounded at the start, so none needs expanding.
 const uint ACTOR_BOUNDED_WHOLE = 4u;
 // Its bounds come from its vertices, and not from its joints.
 const uint ACTOR_BOUNDED_BY_VERTICES = 8u;

@@ -3,12 +3,12 @@
 // fields from the SPIR-V.
 
 #include "resources/answers.glsl"
-#include "resources/records.glsl"
+#include "resources/kernel.glsl"
 
 layout(set = 1, binding = 0, std430) buffer Records {
     Actor actor;
     MeshState mesh_state;
-    RestCluster neighbourhood;
+    RestCluster rest_cluster;
     PairRecord pair_record;
     Node node;
     JointBox joint_box;
@@ -20,9 +20,13 @@ layout(set = 1, binding = 0, std430) buffer Records {
     Piece piece;
     Probe probe;
     Hit hit;
-    Meeting meeting;
+    QueryResult result;
+    Job job;
+    ActorNode actor_node;
+    NodePair node_pair;
+    PieceRange piece_range;
+    ProbeNode probe_node;
+    InnerNode inner_node;
 } records;
-
-layout(local_size_x = 1) in;
 
 void main() { records.actor.index = actors_row; }

@@ -13,7 +13,7 @@ struct Actor {
     uint nodes_row, first_box, palette_row, meshes_row;
     uint flags, index, morph_weights_row, first_position;
     uint vertices_row, root, pieces_row, slot;
-    uint first_lookout, lookout_count, host_word, host_stride;
+    uint first_coarse_node, coarse_node_count, host_word, host_stride;
 };
 
 Actor load_actor(uint index) {
@@ -43,8 +43,8 @@ struct RestCluster {
     uint rigid_joint;
 };
 
-RestCluster load_neighbourhood(uint table_row, uint node) {
-    uint row = table_row + node * NEIGHBOURHOOD_ROWS;
+RestCluster load_rest_cluster(uint table_row, uint node) {
+    uint row = table_row + node * REST_CLUSTER_ROWS;
     vec4 ball = uintBitsToFloat(frame_row(row));
     uvec4 bits = frame_row(row + 1u);
     return RestCluster(ball.xyz, ball.w, bits.xy, bits.zw, frame_row(row + 2u).x);
@@ -54,9 +54,9 @@ struct PairRecord {
     uint nodes_row_a, first_box_a, nodes_row_b, first_box_b;
     vec3 offset;
     uint is_one_actor;
-    uint a, b, boxes_are_apart, ranks_row;
-    uint later;
-    float from, to, stray;
+    uint a, b, boxes_are_apart, keys_row;
+    uint end_record;
+    float from, to, deviation;
 };
 
 struct Pair {
@@ -66,14 +66,14 @@ struct Pair {
     vec3 offset;
     bool is_one_actor;
     bool boxes_are_apart;
-    uint ranks_row;
+    uint keys_row;
 };
 
 Pair load_pair(uint index) {
     uint row = pairs_row + index * PAIR_ROWS;
-    uvec4 trees = frame_row(row), between = frame_row(row + 1u), actors = frame_row(row + 2u);
-    PairRecord record = PairRecord(trees.x, trees.y, trees.z, trees.w, xyz(between), between.w, actors.x, actors.y, actors.z, actors.w, 0u, 0.0, 0.0, 0.0);
-    Pair pair = Pair(load_actor(record.a), load_actor(record.b), record.offset, record.is_one_actor != 0u, record.boxes_are_apart != 0u, record.ranks_row);
+    uvec4 BVHs = frame_row(row), between = frame_row(row + 1u), actors = frame_row(row + 2u);
+    PairRecord record = PairRecord(BVHs.x, BVHs.y, BVHs.z, BVHs.w, xyz(between), between.w, actors.x, actors.y, actors.z, actors.w, 0u, 0.0, 0.0, 0.0);
+    Pair pair = Pair(load_actor(record.a), load_actor(record.b), record.offset, record.is_one_actor != 0u, record.boxes_are_apart != 0u, record.keys_row);
     // Most passes need no more of the actors than this, and so never read their records.
     pair.a.nodes_row = record.nodes_row_a;
     pair.a.first_box = record.first_box_a;
@@ -84,13 +84,13 @@ Pair load_pair(uint index) {
 
 // The pair the other way round, if need be.
 Pair turned(Pair pair, bool turns) {
-    return turns ? Pair(pair.b, pair.a, -pair.offset, pair.is_one_actor, pair.boxes_are_apart, pair.ranks_row) : pair;
+    return turns ? Pair(pair.b, pair.a, -pair.offset, pair.is_one_actor, pair.boxes_are_apart, pair.keys_row) : pair;
 }
 
 struct Node {
-    uint first_child, child_count, closed_children, tall_children;
+    uint first_child, child_count, unexpanded_children, tall_children;
     uint joint_boxes_row, joint_box_count, mesh, bone;
-    uint wall_groups, open_groups, is_cluster, eldest_sibling;
+    uint wall_groups, open_groups, is_cluster, first_sibling;
     uint mixed_children, parent, open_edges_row;
 };
 
@@ -102,7 +102,7 @@ Node load_node(Actor actor, uint node) {
     return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z);
 }
 
-// A node has a box once its parent is open. A cluster's comes from its joints until it is skinned.
+// A node has a box once its parent has been expanded. A cluster's comes from its joints until it is skinned.
 Box load_box(Actor actor, uint node) {
     uint row = 2u * (actor.first_box + node);
     return Box(xyz(box_row(row)), xyz(box_row(row + 1u)));
@@ -124,7 +124,7 @@ struct Cluster {
     uint vertex_count, triangles_row, surface_triangles, mixed_triangles;
     uint vertex_list_row, bind_row, weights_row, weight_rows;
     uvec4 joints;
-    uint open_triangles, has_morphs, mesh, first_vertex;
+    uint first_open_edge, has_morphs, mesh, first_vertex;
 };
 
 // It leaves out where the cluster's skinned vertices are, and so suits a pass that writes the boxes.
@@ -158,7 +158,7 @@ mat3 load_triangle(Cluster cluster, uint triangle) {
 }
 
 struct OpenEdge {
-    uint node, from, to, group;
+    uint node, ends, group, next_row;
 };
 
 OpenEdge load_open_edge(uint row) {
@@ -202,7 +202,7 @@ Morph load_morph(uint row) {
 }
 
 struct Piece {
-    uint vertex, limb;
+    uint vertex, subtree;
     uvec2 unused;
 };
 

@@ -19,7 +19,7 @@
 layout(binding = 0, std430) readonly buffer Geometry { uvec4 geometry[]; };
 // The lists that the passes fill, and then what the CPU wrote for this frame.
 layout(binding = 1, std430) WRITABLE buffer Frame { uvec4 frame[]; };
-// Two rows for each tree node of each actor: see `load_box`.
+// Two rows for each BVH node of each actor: see `load_box`.
 layout(binding = 2, std430) WRITABLE buffer Boxes { uvec4 boxes[]; };
 // The skinned vertices of the clusters that may touch something, each with a bit for each of its
 // triangles in that cluster.
@@ -64,20 +64,21 @@ mat3x4 frame_matrix(uint row) {
 }
 
 layout(push_constant, std430) uniform Push {
-    // What this pass reads, what it writes, and where it asks for nodes to be opened.
+    // What this pass reads, what it writes, and where it asks for nodes to be expanded.
     List source;
     List target;
-    List needed;
+    List requests;
 
     uint actors_row;
     uint pairs_row;
     // One word for each pair, and then one for each probe that nears an actor.
     uint flags_word;
-    // One word for each box. That of an eldest sibling has a bit for each sibling that has been asked to open.
+    // One word for each box. That of a first child has a bit for each sibling whose expansion has been requested.
     uint claims_word;
     uint vertex_count_word;
     uint vertex_capacity;
-    uint unused;
+    // In a descent of one BVH, this step arrives at the clusters.
+    uint is_last_step;
 
     // A pass that takes arguments defines this as the name of their struct, before its includes.
 #ifdef ARGUMENTS

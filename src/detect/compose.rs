@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::bvh::bounds::start_batch;
-use super::bvh::descent::Descent;
-use super::bvh::pairs::{OVERLAPPING, root_pairs};
+use super::bvh::descent::BatchBvh;
 use super::bvh::skinning::skin_whole;
-use super::frame::inputs::Cast;
+use super::frame::inputs::FrameInputs;
 use super::frame::program::{Pass, Program};
 use super::frame::readback::ListReadback;
 use super::frame::upload::upload_records;
@@ -16,8 +14,8 @@ use super::occlusion::{basic, fitted};
 use super::query::contact::Contacts;
 use super::query::contain::Containment;
 use super::query::overlap::depth::Depths;
-use super::query::overlap::push::Pushes;
-use super::query::{cast, creases, distance, intersect, sweep};
+use super::query::sweep::Swept;
+use super::query::{cast, contain, creases, distance, intersect, sweep};
 use super::resources::arguments::Verdicts;
 use super::resources::kernels::RESOLVE;
 use super::resources::lists::{Capacities, ListKind};
@@ -37,25 +35,24 @@ pub(super) struct Outputs {
     pub queries: Option<Queries>,
     pub contacts: Option<Contacts>,
     pub depths: Option<Depths>,
-    /// Of the pairs that are in touch when their motion starts.
-    pub first_pushes: Option<Pushes>,
-    pub meetings: ListReadback,
+    pub swept: Option<Swept>,
+    pub results: ListReadback,
     pub lists_every_touch: bool,
     pub hits: ListReadback,
 }
 
 pub(super) fn compose<'a>(
-    cast: Cast<'a>,
+    inputs: FrameInputs<'a>,
     capacities: Capacities,
     target: &'a DepthTarget,
 ) -> (Program<'a>, Outputs) {
-    let Cast {
+    let FrameInputs {
         plan,
         roles,
         batches,
         settings,
         ..
-    } = cast;
+    } = inputs;
     let scratch_rows = if settings.method == Method::Fitted {
         fitted::view_rows(plan.pairs.len())
     } else {
@@ -72,21 +69,23 @@ pub(super) fn compose<'a>(
         lists_every_touch: settings.diagnostics.every_touch,
         ..Outputs::default()
     };
-    let legs_row = upload_records(&mut program, cast);
+    let substeps_row = upload_records(&mut program, inputs);
 
-    skin_whole(&mut program, cast);
+    skin_whole(&mut program, inputs);
     if !plan.pairs.is_empty() {
         match settings.method {
-            Method::Basic => outputs.queries = Some(basic::test_pairs(&mut program, cast, target)),
-            Method::Fitted => {
-                outputs.queries = Some(fitted::test_pairs(&mut program, cast, target))
+            Method::Basic => {
+                outputs.queries = Some(basic::test_pairs(&mut program, inputs, target))
             }
-            Method::Exact => test_exactly(&mut program, cast, legs_row, &mut outputs),
+            Method::Fitted => {
+                outputs.queries = Some(fitted::test_pairs(&mut program, inputs, target))
+            }
+            Method::Exact => test_exactly(&mut program, inputs, substeps_row, &mut outputs),
         }
         program.stage("verdicts");
         program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
     }
-    outputs.hits = cast::cast(&mut program, cast);
+    outputs.hits = cast::find(&mut program, inputs);
 
     if let Some(skipped) = &settings.diagnostics.skipped_kernel {
         let is_skipped =
@@ -96,32 +95,32 @@ pub(super) fn compose<'a>(
     (program, outputs)
 }
 
-/// Adds the passes of `exact` for every pair of the frame.
-fn test_exactly(program: &mut Program, cast: Cast, legs_row: u32, outputs: &mut Outputs) {
-    let contacts = Contacts::new(program, cast.settings);
-    let containment = cast.settings.containment.then(|| Containment::new(program));
-    let creases = creases::upload(program, cast);
-    let depths = Depths::new(program, cast);
-    let (meetings, readback) = program.list_for_cpu(ListKind::Meetings);
-    outputs.first_pushes = sweep::find(program, cast, legs_row, containment.as_ref(), meetings);
-    for batch in &cast.batches.of_pairs {
-        start_batch(program, cast, batch);
-        let pairs = batch.subjects.clone().map(|pair| (pair, pair));
-        let (roots, descent) = (root_pairs(program, cast, pairs), Descent::of(cast, batch));
-        let parents = OVERLAPPING.find_parents(program, descent, roots);
-        match &contacts {
-            Some(contacts) => {
-                intersect::find_with_contacts(program, cast.plan, contacts, creases, parents)
-            }
-            None => intersect::find_any(program, cast.plan, parents),
-        }
-        if let Some(containment) = &containment {
-            containment.find(program, cast, batch, descent);
-        }
-        distance::find(program, cast, batch, descent, meetings);
+/// Adds the passes of `exact` for every pair of the frame. Each query takes what the one before it
+/// gives, so they compile in no other order.
+fn test_exactly(
+    program: &mut Program,
+    inputs: FrameInputs,
+    substeps_row: u32,
+    outputs: &mut Outputs,
+) {
+    let contacts = Contacts::new(program, inputs.settings);
+    let containment = inputs
+        .settings
+        .containment
+        .then(|| Containment::new(program));
+    let creases = creases::upload(program, inputs);
+    let depths = Depths::new(program, inputs);
+    let (results, readback) = program.list_for_cpu(ListKind::Results);
+    let swept = sweep::find(program, inputs, substeps_row, containment.as_ref(), results);
+    for batch in &inputs.batches.of_pairs {
+        let bvh = BatchBvh::refit(program, inputs, batch);
+        let intersected = intersect::find(program, bvh, contacts.as_ref(), creases);
+        let judged = contain::find(program, intersected, containment.as_ref());
+        distance::find(program, &judged, &swept, results);
         if let Some(depths) = &depths {
-            depths.find(program, cast, batch, descent, meetings);
+            depths.find(program, judged, results);
         }
     }
-    (outputs.contacts, outputs.depths, outputs.meetings) = (contacts, depths, readback);
+    outputs.swept = Some(swept);
+    (outputs.contacts, outputs.depths, outputs.results) = (contacts, depths, readback);
 }

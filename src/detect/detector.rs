@@ -7,10 +7,10 @@ use std::time::Instant;
 use ash::vk::{self, Handle};
 
 use super::compose::compose;
-use super::device_resources::{Room, fewer_rows};
+use super::device_resources::{DeviceResources, fewer_rows};
 use super::frame::budget::Budget;
 use super::frame::host_vertices::HostVertices;
-use super::frame::inputs::Cast;
+use super::frame::inputs::FrameInputs;
 use super::frame::program::{Pass, Program};
 use super::frame::readback::{PastFrame, Readback};
 use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Progress, Recorder};
@@ -41,7 +41,7 @@ use crate::report::{Latency, Method, Report, next_serial};
 pub struct Detector {
     serial: u64,
     gpu: Arc<Gpu>,
-    room: Room,
+    resources: DeviceResources,
     depth_target: DepthTarget,
     ring: ReadbackRing<Slot, InFlight>,
     collisions: OngoingCollisions,
@@ -98,16 +98,16 @@ impl Detector {
             frames_in_flight,
             limits::FRAMES_IN_FLIGHT,
         )?;
-        let room = Room::new(&gpu)?;
-        let slots =
-            (0..frames_in_flight).map(|index| Slot::new(&gpu, index, *room.pipelines.set_layout));
+        let resources = DeviceResources::new(&gpu)?;
+        let slots = (0..frames_in_flight)
+            .map(|index| Slot::new(&gpu, index, *resources.pipelines.set_layout));
         Ok(Self {
             serial: next_serial(),
             ring: ReadbackRing::new(slots.collect::<Result<_>>()?),
             depth_target: DepthTarget::new(&gpu)?,
             collisions: OngoingCollisions::default(),
             last_read: None,
-            room,
+            resources,
             gpu,
         })
     }
@@ -118,21 +118,21 @@ impl Detector {
     /// The cache must be this device's, must not need external synchronisation, and must stay alive
     /// until it is replaced or the detector is dropped.
     pub unsafe fn set_pipeline_cache(&mut self, cache: u64) {
-        self.room.pipelines.cache = vk::PipelineCache::from_raw(cache);
+        self.resources.pipelines.cache = vk::PipelineCache::from_raw(cache);
     }
 
     /// Does now, as on a loading screen, what frames would do when they first need it: it makes the
     /// pipelines of every method, and packs each model that has been added to `actors`.
     pub fn prepare(&mut self, actors: &Actors) -> Result<()> {
         for (kernel, _) in kernels::ALL {
-            self.room.pipelines.prepare(kernel)?;
+            self.resources.pipelines.prepare(kernel)?;
         }
         for method in [Method::Basic, Method::Fitted] {
             self.depth_target
-                .prepare(&self.room.pipelines, method, false)?;
+                .prepare(&self.resources.pipelines, method, false)?;
         }
-        self.room.geometry.retain(actors);
-        self.room
+        self.resources.geometry.retain(actors);
+        self.resources
             .admit(actors.models.values().map(|model| &*model.data))
     }
 
@@ -142,7 +142,7 @@ impl Detector {
     /// grown. `n` actors at one point make `n * (n - 1) / 2` pairs. `docs/embedding.md` has the memory
     /// that it takes.
     pub fn reserve(&mut self, pairs: usize) {
-        self.room.list_sizes.reserved_pairs = pairs.min(limits::PAIRS);
+        self.resources.list_sizes.reserved_pairs = pairs.min(limits::PAIRS);
     }
 
     /// Poses the actors, and records their test and their probes into the `VkCommandBuffer` `commands`.
@@ -190,12 +190,12 @@ impl Detector {
         if self.ring.next_slot().is_none() {
             return Ok(None);
         }
-        self.room.geometry.retain(actors);
+        self.resources.geometry.retain(actors);
         let plan = FramePlan::new(actors, settings.extra_pairs(), settings.precision)?;
         let mut roles = Roles::assign(&plan, settings, host_vertices)?;
-        self.room.place_models(&plan, &mut roles)?;
+        self.resources.place_models(&plan, &mut roles)?;
         self.depth_target
-            .make_ready(&self.room.pipelines, settings, plan.pairs.len())?;
+            .make_ready(&self.resources.pipelines, settings, plan.pairs.len())?;
         let (number, readback_label) = (self.ring.next_frame(), self.readback_label());
         let next_turn = self.ring.next_turn();
         let budget = Budget::new(settings, matches!(destination, Destination::Chain(_)));
@@ -203,21 +203,21 @@ impl Detector {
             return Ok(None);
         };
 
-        let mut affordable_rows = self.room.affordable_rows;
+        let mut affordable_rows = self.resources.affordable_rows;
         let mut batches;
         let (mut program, outputs, stages, timestamps) = loop {
             let capacities;
-            (capacities, batches) = self
-                .room
-                .share_out(&plan, &roles, settings, affordable_rows);
-            let cast = Cast {
+            (capacities, batches) =
+                self.resources
+                    .plan_batches(&plan, &roles, settings, affordable_rows);
+            let inputs = FrameInputs {
                 plan: &plan,
                 roles: &roles,
                 batches: &batches,
                 settings,
                 budget,
             };
-            let (mut program, outputs) = compose(cast, capacities, &self.depth_target);
+            let (mut program, outputs) = compose(inputs, capacities, &self.depth_target);
             let stages = timed_stages(&self.gpu, &program, settings);
             let count = if stages.is_empty() {
                 0
@@ -232,10 +232,11 @@ impl Detector {
             };
             match slot
                 .reserve(&self.gpu, &size, next_turn)
-                .and_then(|()| self.room.make(&program, &roles))
+                .and_then(|()| self.resources.make(&program, &roles))
             {
                 Ok(tables) => {
-                    (self.room.tables, self.room.affordable_rows) = (tables, affordable_rows);
+                    (self.resources.tables, self.resources.affordable_rows) =
+                        (tables, affordable_rows);
                     break (program, outputs, stages, timestamps);
                 }
                 Err(Error::DeviceLost) => return Err(Error::DeviceLost),
@@ -251,12 +252,12 @@ impl Detector {
             // SAFETY: the caller vouches that none of the chain is pending.
             Destination::Chain(chain) => unsafe { chain.begin(runs.len()) }?,
         };
-        let Room {
+        let DeviceResources {
             tables,
             pipelines,
             geometry,
             ..
-        } = &self.room;
+        } = &self.resources;
         let uploads = geometry.pending_uploads();
         let rows: &[u8] = bytemuck::cast_slice(&program.rows);
         slot.upload.bytes_mut()[..rows.len()].copy_from_slice(rows);
@@ -338,8 +339,8 @@ impl Detector {
             slot.release_retired(ticket.frame);
             let readback = Readback(slot.readback.bytes());
             let expected = &frame.expected;
-            self.room.geometry.confirm(&frame.uploads);
-            expected.teach(readback, &mut self.room.list_sizes);
+            self.resources.geometry.confirm(&frame.uploads);
+            expected.teach(readback, &mut self.resources.list_sizes);
             Ok(Report {
                 frame: ticket.frame,
                 method: frame.method,
@@ -352,7 +353,7 @@ impl Detector {
         })??;
         if !report.is_complete() {
             // Memory that ran out may have come free since.
-            self.room.affordable_rows = self.room.affordable_rows.saturating_mul(2);
+            self.resources.affordable_rows = self.resources.affordable_rows.saturating_mul(2);
         }
         self.collisions.update(&mut report);
         self.last_read = Some((report.frame, report.latency));

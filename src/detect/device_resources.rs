@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::frame::batches::{Batches, Share};
+use super::frame::batches::{BatchLimits, Batches};
 use super::frame::program::{Pass, Program};
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
@@ -21,8 +21,8 @@ use crate::report::Method;
 /// With less than this for a table, a frame is not worth trying.
 const LEAST_ROWS: usize = (1 << 20) / ROW_BYTES;
 
-/// What all frames share on the device.
-pub(super) struct Room {
+/// What all frames limits on the device.
+pub(super) struct DeviceResources {
     gpu: Arc<Gpu>,
     pub pipelines: Pipelines,
     pub geometry: GeometryStore,
@@ -32,7 +32,7 @@ pub(super) struct Room {
     pub affordable_rows: usize,
 }
 
-impl Room {
+impl DeviceResources {
     pub(super) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         Ok(Self {
             gpu: gpu.clone(),
@@ -69,28 +69,28 @@ impl Room {
             .zip(&mut roles.each)
             .filter(|(_, role)| role.is_on_gpu())
         {
-            role.placement = self.geometry.placement(&actor.model.data);
+            role.model_rows = self.geometry.model_rows(&actor.model.data);
         }
         Ok(())
     }
 
     /// Sizes a frame's lists and batches, so that no table needs more than `affordable_rows`.
-    pub(super) fn share_out(
+    pub(super) fn plan_batches(
         &self,
         plan: &FramePlan,
         roles: &Roles,
         settings: &Settings,
         affordable_rows: usize,
     ) -> (Capacities, Batches) {
-        let (is_exact, pairs_use_trees) = (
+        let (is_exact, pairs_use_bvh) = (
             settings.method == Method::Exact,
             settings.method != Method::Basic,
         );
-        let figures = (0..plan.figure_count()).map(|figure| plan.actor_index(figure));
-        let with_trees = figures.filter(|&actor| roles.each[actor].uses_tree);
+        let snapshots = (0..plan.snapshot_count()).map(|snapshot| plan.actor_index(snapshot));
+        let with_bvh = snapshots.filter(|&actor| roles.each[actor].uses_bvh);
         let work = Workload {
-            pairs: if pairs_use_trees { plan.pairs.len() } else { 0 },
-            legs: plan.motions.legs.len(),
+            pairs: if pairs_use_bvh { plan.pairs.len() } else { 0 },
+            substeps: plan.motions.substeps.len(),
             near_pairs: plan
                 .measured
                 .iter()
@@ -102,7 +102,7 @@ impl Room {
                 .filter(|(_, asked)| asked.depth)
                 .count(),
             near_probes: plan.near_probes.len(),
-            cluster_vertices: with_trees
+            cluster_vertices: with_bvh
                 .map(|actor| plan.actors[actor].model.data.bvh.cluster_vertices)
                 .sum(),
             finds_contacts: is_exact && settings.contacts,
@@ -119,11 +119,11 @@ impl Room {
         let capacities = self
             .list_sizes
             .choose(&work, most_rows, device_rows / 8 * 7);
-        let share = Share {
+        let limits = BatchLimits {
             batches: capacities.batches,
             most_boxes: most_rows / 8,
         };
-        (capacities, Batches::new(plan, pairs_use_trees, share))
+        (capacities, Batches::new(plan, pairs_use_bvh, limits))
     }
 
     /// Makes a program's pipelines, and gives tables that are large enough for it.

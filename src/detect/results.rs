@@ -7,10 +7,10 @@ use super::compose::Outputs;
 use super::frame::readback::{PastFrame, Readback};
 use super::query::{cast, distance, results, sweep};
 use super::resources::constants::{
-    A_INSIDE_B, B_INSIDE_A, COLLIDING, HOW_DEEP, HOW_NEAR, OVERFLOWED, WHEN,
+    A_INSIDE_B, B_INSIDE_A, COLLIDING, DEPTH, DISTANCE, IMPACT, OVERFLOWED,
 };
 use super::resources::lists::{Capacities, ListKind, ListSizes};
-use super::resources::records::Meeting;
+use super::resources::records::QueryResult;
 use crate::gpu::Gpu;
 use crate::report::{Pair, Report, StageTime, Verdict};
 
@@ -45,11 +45,11 @@ impl Expected {
             ..Report::default()
         };
         cast::read(readback, &outputs.hits, frame, probe_flags, &mut report);
-        let meetings = readback.list(&outputs.meetings);
+        let results = readback.list(&outputs.results);
         if outputs.lists_every_touch {
-            report.touches = sweep::read_every_touch(frame, &meetings);
+            report.touches = sweep::read_every_touch(frame, &results);
         }
-        self.read_meetings(readback, meetings, &mut report.pairs);
+        self.read_results(readback, results, &mut report.pairs);
         if let Some(queries) = &outputs.queries {
             report.depth_images = queries.read(readback, &mut report.pairs);
         }
@@ -61,20 +61,19 @@ impl Expected {
     }
 
     /// Gives the pairs that have an answer their first touch, their distance and their depth.
-    fn read_meetings(&self, readback: Readback, meetings: Vec<Meeting>, pairs: &mut [Pair]) {
+    fn read_results(&self, readback: Readback, results: Vec<QueryResult>, pairs: &mut [Pair]) {
         let Self { frame, outputs, .. } = self;
-        for (index, meeting) in results::winners(meetings, frame) {
+        for (index, result) in results::winners(results, frame) {
             let pair = &mut pairs[index as usize];
-            match (meeting.question, pair.verdict, &outputs.depths) {
-                (WHEN, Verdict::Colliding, _) => {
-                    let pushes = outputs.first_pushes.as_ref();
-                    pair.impact = Some(sweep::read(readback, frame, pushes, index, &meeting).into())
+            match (result.query, pair.verdict, &outputs.swept, &outputs.depths) {
+                (IMPACT, Verdict::Colliding, Some(swept), _) => {
+                    pair.impact = Some(sweep::read(readback, frame, swept, index, &result).into())
                 }
-                (HOW_NEAR, Verdict::Separate, _) => {
-                    pair.near = Some(distance::read(frame, index, &meeting).into())
+                (DISTANCE, Verdict::Separate, ..) => {
+                    pair.near = Some(distance::read(frame, index, &result).into())
                 }
-                (HOW_DEEP, Verdict::Colliding, Some(depths)) => {
-                    pair.penetration = Some(depths.read(readback, frame, &meeting).into());
+                (DEPTH, Verdict::Colliding, _, Some(depths)) => {
+                    pair.penetration = Some(depths.read(readback, frame, &result).into());
                 }
                 _ => {}
             }

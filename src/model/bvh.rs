@@ -1,8 +1,8 @@
-//! The tree over a model's clusters, which the GPU descends.
+//! The BVH over a model's clusters, which the GPU descends.
 //!
-//! A **limb** is all the triangles of one mesh that mostly follow one joint. A limb, and any node
-//! below it, can be bounded from the joints alone. The **trunk** is the few nodes above the limbs,
-//! which are bounded from their children. So a frame bounds the limbs and the trunk, and opens a limb
+//! A **joint subtree** is all the triangles of one mesh that mostly follow one joint. A joint subtree, and any node
+//! below it, can be bounded from the joints alone. The **top level** is the few nodes above the joint subtrees,
+//! which are bounded from their children. So a frame bounds the joint subtrees and the top level, and opens a joint subtree
 //! only where something reaches it.
 
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub(crate) struct BvhNode {
     /// The most steps from here to a cluster.
     pub height: usize,
     pub mesh: u32,
-    /// The limb's own joint comes first. The trunk has none.
+    /// The joint subtree's own joint comes first. The top level has none.
     pub joint_boxes: Vec<JointBox>,
     /// A bit for each group that has a wall below, and for each that has an open edge.
     pub wall_groups: u32,
@@ -40,12 +40,12 @@ pub(crate) struct BvhNode {
 pub(crate) struct Bvh {
     /// Children come before their parents, and the root is last.
     pub nodes: Vec<BvhNode>,
-    /// The limbs, and then each level of the trunk up to the root. There are at least two.
+    /// The joint subtrees, and then each level of the top level up to the root. There are at least two.
     pub levels: Vec<Range<usize>>,
     /// How many vertices all its clusters have.
     pub cluster_vertices: usize,
-    /// A limb has so many joints that one invocation could not bound all the children of a node.
-    pub is_too_heavy_to_open: bool,
+    /// A joint subtree has so many joints that one invocation could not bound all the children of a node.
+    pub is_too_heavy_to_expand: bool,
 }
 
 impl Bvh {
@@ -56,42 +56,42 @@ impl Bvh {
         enclosure: &Enclosure,
         rest_palette: &[Affine3A],
     ) -> Self {
-        let mut tree = Self {
+        let mut bvh = Self {
             nodes: Vec::new(),
             levels: Vec::new(),
             cluster_vertices: 0,
-            is_too_heavy_to_open: false,
+            is_too_heavy_to_expand: false,
         };
-        let mut limbs = Vec::new();
+        let mut subtrees = Vec::new();
         for (index, mesh) in (0..).zip(&surface.meshes) {
             let mut facets = facets_of(surface, mesh, triangles, enclosure);
             facets.sort_by_key(|(_, facet)| facet.joint);
             let size = cluster_size(surface, mesh);
             for facets in facets.chunk_by_mut(|(_, one), (_, next)| one.joint == next.joint) {
-                let limb = tree.grow(surface, index, facets.len().div_ceil(size), facets);
-                tree.is_too_heavy_to_open |= limb.joint_boxes.len() * BVH_WIDTH > MOST_TERMS;
-                let JointBox { joint, bind, .. } = limb.joint_boxes[0];
-                limbs.push((
+                let subtree = bvh.grow(surface, index, facets.len().div_ceil(size), facets);
+                bvh.is_too_heavy_to_expand |= subtree.joint_boxes.len() * BVH_WIDTH > MOST_TERMS;
+                let JointBox { joint, bind, .. } = subtree.joint_boxes[0];
+                subtrees.push((
                     rest_palette[joint as usize].transform_point3a(bind.centre()),
-                    limb,
+                    subtree,
                 ));
             }
         }
-        sort_for_trunk(&mut limbs);
-        let mut level = tree.add(limbs.into_iter().map(|(_, limb)| limb));
-        tree.levels.push(level.clone());
-        while level.len() > 1 || tree.levels.len() == 1 {
+        sort_for_top_level(&mut subtrees);
+        let mut level = bvh.add(subtrees.into_iter().map(|(_, subtree)| subtree));
+        bvh.levels.push(level.clone());
+        while level.len() > 1 || bvh.levels.len() == 1 {
             let families = level
                 .clone()
                 .step_by(BVH_WIDTH)
                 .map(|first| first..level.end.min(first + BVH_WIDTH));
-            let parents: Vec<_> = families.map(|children| tree.parent_of(children)).collect();
-            level = tree.add(parents);
-            tree.levels.push(level.clone());
+            let parents: Vec<_> = families.map(|children| bvh.parent_of(children)).collect();
+            level = bvh.add(parents);
+            bvh.levels.push(level.clone());
         }
-        let clusters = tree.nodes.iter().flat_map(|node| &node.cluster);
-        tree.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
-        tree
+        let clusters = bvh.nodes.iter().flat_map(|node| &node.cluster);
+        bvh.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
+        bvh
     }
 
     pub(crate) fn root_index(&self) -> usize {
@@ -102,8 +102,8 @@ impl Bvh {
         &self.nodes[self.root_index()]
     }
 
-    /// The steps from the root down to the limbs.
-    pub(crate) fn trunk_height(&self) -> usize {
+    /// The steps from the root down to the joint subtrees.
+    pub(crate) fn top_level_height(&self) -> usize {
         self.levels.len() - 1
     }
 
@@ -126,7 +126,7 @@ impl Bvh {
         parent
     }
 
-    /// Makes a node over this many clusters of a limb, and adds the nodes below it.
+    /// Makes a node over this many clusters of a joint subtree, and adds the nodes below it.
     fn grow(
         &mut self,
         surface: &Surface,
@@ -181,17 +181,17 @@ fn leaf(surface: &Surface, cluster: Cluster) -> BvhNode {
     }
 }
 
-/// The most leaves that one child of a node over this many can have, in the lowest tree.
+/// The most leaves that one child of a node over this many can have, in the lowest BVH.
 fn largest_family(leaves: usize) -> usize {
     BVH_WIDTH.pow((leaves - 1).ilog(BVH_WIDTH))
 }
 
-/// Orders limbs so that each aligned run of `BVH_WIDTH` is compact, and each run of such runs.
-fn sort_for_trunk<T>(limbs: &mut [(Vec3A, T)]) {
-    if limbs.len() > BVH_WIDTH {
-        let count = limbs.len();
-        for (run, _) in spatial::split(limbs, count, largest_family(count)) {
-            sort_for_trunk(run);
+/// Orders joint subtrees so that each aligned run of `BVH_WIDTH` is compact, and each run of such runs.
+fn sort_for_top_level<T>(subtrees: &mut [(Vec3A, T)]) {
+    if subtrees.len() > BVH_WIDTH {
+        let count = subtrees.len();
+        for (run, _) in spatial::split(subtrees, count, largest_family(count)) {
+            sort_for_top_level(run);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::surface::Surface;
 
 /// The most triangles in a cluster. A set of them fits the bits of one word on the GPU.
 pub(crate) const CLUSTER_TRIANGLES: usize = 32;
-/// Rounding must not decide between equal weights. `shaders/mesh/bone.glsl` has the same margin.
+/// Rounding must not decide between equal weights. `shaders/query/bone.glsl` has the same margin.
 const EQUAL_WEIGHTS: f32 = 1e-6;
 
 #[derive(Debug)]

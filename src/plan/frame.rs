@@ -19,7 +19,7 @@ use crate::report::ActorId;
 /// Fewer actors than this are posed sooner than other threads wake.
 const ACTORS_PER_TASK: usize = 32;
 
-/// A sweep may take a pass for a touch by five times this share of the precision: each actor's stray
+/// A sweep may take a pass for a touch by five times this share of the precision: each actor's deviation
 /// counts twice, and then the sweep stops this far short.
 pub(crate) const SWEEP_SHARE: f32 = 0.5;
 
@@ -76,12 +76,12 @@ impl<'a> FramePlan<'a> {
         } else {
             Precision::default()
         };
-        let nearly = SWEEP_SHARE * precision.finest;
+        let slop = SWEEP_SHARE * precision.finest;
         let mut motions = Motions::new(trace_all(scene, &actors, precision)?);
         let broad_phase = BroadPhase::new(&actors, |index| {
             let actor = actors[index];
             let (corners, margin) = match motions.path(index) {
-                Some(path) => (path.corners(&actor.posed_joints), nearly),
+                Some(path) => (path.corners(&actor.posed_joints), slop),
                 None => (actor.world_bounds(), 0.0),
             };
             let margin = f64::from(if extra.all {
@@ -138,7 +138,7 @@ impl<'a> FramePlan<'a> {
             motions.cut(
                 &actors,
                 pairs.iter().map(|pair| [pair.a, pair.b]).enumerate(),
-                nearly,
+                slop,
             )?;
         }
         let asked = pairs
@@ -174,21 +174,21 @@ impl<'a> FramePlan<'a> {
         &self.measured[first..end]
     }
 
-    pub(crate) fn figure_count(&self) -> usize {
-        self.actors.len() + self.motions.passing.len()
+    pub(crate) fn snapshot_count(&self) -> usize {
+        self.actors.len() + self.motions.in_between.len()
     }
 
-    /// A figure's index into `actors`.
-    pub(crate) fn actor_index(&self, figure: usize) -> usize {
-        (figure.checked_sub(self.actors.len()))
-            .map_or(figure, |passing| self.motions.passing[passing].0)
+    /// A snapshot's index into `actors`.
+    pub(crate) fn actor_index(&self, snapshot: usize) -> usize {
+        (snapshot.checked_sub(self.actors.len()))
+            .map_or(snapshot, |in_between| self.motions.in_between[in_between].0)
     }
 
-    pub(crate) fn posed_joints_of(&self, figure: usize) -> Cow<'_, PosedJoints> {
-        match figure.checked_sub(self.actors.len()) {
-            None => Cow::Borrowed(&self.actors[figure].posed_joints),
-            Some(passing) => {
-                let (index, fraction) = self.motions.passing[passing];
+    pub(crate) fn posed_joints_of(&self, snapshot: usize) -> Cow<'_, PosedJoints> {
+        match snapshot.checked_sub(self.actors.len()) {
+            None => Cow::Borrowed(&self.actors[snapshot].posed_joints),
+            Some(in_between) => {
+                let (index, fraction) = self.motions.in_between[in_between];
                 self.motions
                     .posed_joints_at(index, self.actors[index], fraction)
             }

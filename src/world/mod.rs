@@ -61,18 +61,18 @@ pub struct World {
     settings: Settings,
     detector: Detector,
     /// Oldest first.
-    submitted: VecDeque<(Ticket, Lane)>,
-    idle_lanes: Vec<Lane>,
+    submitted: VecDeque<(Ticket, FrameBuffers)>,
+    idle_buffers: Vec<FrameBuffers>,
     /// It reaches `frame + 1` when a frame has run.
     timeline: Timeline,
     /// Made when a scan first needs it.
     #[cfg(feature = "scan")]
-    sight_counter: Option<VisibilityCounter>,
+    visibility_counter: Option<VisibilityCounter>,
     pub(crate) context: Arc<Context>,
 }
 
 /// What a frame in flight keeps to itself, besides its place in the detector's ring.
-struct Lane {
+struct FrameBuffers {
     chain: CommandChain,
     vertices: VertexStaging,
 }
@@ -89,7 +89,7 @@ impl World {
         // SAFETY: the queue is this device's, and no other thread has it yet.
         unsafe { gpu.name(context.queue, "occlide") };
         let detector = Detector::on(gpu.clone(), config.frames_in_flight)?;
-        let lanes = (0..config.frames_in_flight).map(|index| Lane {
+        let buffers = (0..config.frames_in_flight).map(|index| FrameBuffers {
             chain: CommandChain::new(&gpu, format!("slot {index}: commands")),
             vertices: VertexStaging::default(),
         });
@@ -98,10 +98,10 @@ impl World {
             settings: Settings::default(),
             detector,
             submitted: VecDeque::new(),
-            idle_lanes: lanes.collect(),
+            idle_buffers: buffers.collect(),
             timeline: Timeline::new(&gpu, "frames completed")?,
             #[cfg(feature = "scan")]
-            sight_counter: None,
+            visibility_counter: None,
             context,
         })
     }
@@ -141,13 +141,13 @@ impl World {
     /// The report of the oldest frame, if that has run.
     pub fn poll(&mut self) -> Result<Option<Report>> {
         let frames_run = self.timeline.value()?;
-        let Some((ticket, lane)) = self
+        let Some((ticket, buffers)) = self
             .submitted
             .pop_front_if(|(ticket, _)| ticket.frame() < frames_run)
         else {
             return Ok(None);
         };
-        self.idle_lanes.push(lane);
+        self.idle_buffers.push(buffers);
         // SAFETY: the timeline has passed the frame.
         unsafe { self.detector.complete(&ticket) }.map(Some)
     }
@@ -228,8 +228,8 @@ impl World {
         let ran = self.submit_and_wait(copy_out);
         self.actors = alone;
         ran?;
-        if let Some((ticket, lane)) = self.submitted.pop_back() {
-            self.idle_lanes.push(lane);
+        if let Some((ticket, buffers)) = self.submitted.pop_back() {
+            self.idle_buffers.push(buffers);
             // SAFETY: the frame has run.
             unsafe { self.detector.complete_unread(&ticket) }?;
         }
@@ -243,7 +243,7 @@ impl World {
     /// Renders each sight, and waits for how many of its points show.
     #[cfg(feature = "scan")]
     pub(crate) fn count_visible(&mut self, sights: &[VisibilityQuery]) -> Result<Vec<u32>> {
-        let counter = match &mut self.sight_counter {
+        let counter = match &mut self.visibility_counter {
             Some(counter) => counter,
             none => none.insert(VisibilityCounter::new(self.timeline.semaphore.gpu())?),
         };
@@ -276,12 +276,12 @@ impl World {
 
     /// `append` may record more commands after the frame's.
     fn submit_with(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<Option<u64>> {
-        let Some(Lane { chain, vertices }) = self.idle_lanes.last_mut() else {
+        let Some(FrameBuffers { chain, vertices }) = self.idle_buffers.last_mut() else {
             return Ok(None);
         };
         let gpu = self.timeline.semaphore.gpu();
         let vertices = vertices.fill(gpu, &self.actors)?;
-        // SAFETY: an idle lane's last submission has run. Frames go to our one queue in order, and a
+        // SAFETY: an idle buffers's last submission has run. Frames go to our one queue in order, and a
         // submission sees what the CPU wrote before it.
         let recorded = unsafe {
             self.detector.record_keeping_probes(
@@ -309,7 +309,7 @@ impl World {
         }
         self.actors.probes.clear();
         self.submitted
-            .extend(self.idle_lanes.pop().map(|lane| (ticket, lane)));
+            .extend(self.idle_buffers.pop().map(|buffers| (ticket, buffers)));
         Ok(Some(frame))
     }
 

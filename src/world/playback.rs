@@ -97,7 +97,7 @@ struct Run<'a, P> {
 
 impl<P: Playback> Run<'_, P> {
     fn finish(&mut self) -> Result<(), P::Error> {
-        let ring = self.world.idle_lanes.len();
+        let ring = self.world.idle_buffers.len();
         while !self.steps.is_empty() {
             let start = Instant::now();
             self.collect(ring - 1)?;

@@ -68,7 +68,7 @@ fn print_the_pairs_that_fit_a_short_list() {
     validated(|| {
         let (mut host, mut actors) = (Host::new(), Actors::new());
         Couple::in_a_row(&mut actors, 30);
-        diagnostics(&mut host.settings).first_capacity = Some((ListKind::Parents, 4));
+        diagnostics(&mut host.settings).first_capacity = Some((ListKind::LeafParents, 4));
         let report = host.test(&mut actors, &[]);
         let pairs = report.pairs().iter().enumerate();
         let tested = pairs.filter(|(_, pair)| pair.verdict != Verdict::Untested);

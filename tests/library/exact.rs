@@ -1,7 +1,7 @@
 //! `exact` against brute force, on random posed meshes.
 
 use fastrand::Rng;
-use occlide::{ActorId, Method, Report, unstable};
+use occlide::{ActorId, Method, Report};
 
 use crate::support::encounters::{ENCOUNTERS, Encounter, place_of, stage_all};
 use crate::support::random::Random;

@@ -1,6 +1,6 @@
 //! A full list gives `Untested`, never a wrong answer, and has grown a few frames later.
 
-use occlide::unstable::{self, ListKind};
+use occlide::unstable::ListKind;
 use occlide::{ActorId, Event, Measures, Method, Probe, ProbeResult, Report, Verdict};
 
 use crate::support::figure::Body;
@@ -78,8 +78,8 @@ fn all_but(unused: &[ListKind]) -> Vec<ListKind> {
     let on_demand = [
         ListKind::EveryCrossing,
         ListKind::Candidates,
-        ListKind::Soundings,
-        ListKind::Meetings,
+        ListKind::Samples,
+        ListKind::Results,
     ];
     let kinds = ListKind::ALL.into_iter();
     kinds
@@ -113,7 +113,7 @@ fn exact_without_contacts() {
     stage.settings_mut().contacts = false;
     let unused = [
         ListKind::Crossings,
-        ListKind::NearParents,
+        ListKind::NearLeafParents,
         ListKind::Contacts,
         ListKind::Hits,
         ListKind::DrawnTriangles,
@@ -144,11 +144,11 @@ fn sweeps_distances_and_depths() {
     );
     let filled = overflow_each(&mut stage, &[], &right);
     for kind in [
-        ListKind::Even,
+        ListKind::Ping,
         ListKind::Vertices,
         ListKind::Candidates,
-        ListKind::Soundings,
-        ListKind::Meetings,
+        ListKind::Samples,
+        ListKind::Results,
     ] {
         assert!(filled.contains(&kind), "{kind:?} is not in {filled:?}");
     }
@@ -160,7 +160,7 @@ fn fitted() {
     stage.settings_mut().resolution = Some(32);
     let unused = [
         ListKind::Crossings,
-        ListKind::NearParents,
+        ListKind::NearLeafParents,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::Hits,
@@ -188,9 +188,9 @@ fn probes() {
         [ProbeResult::Hit(_), .., ProbeResult::Miss]
     ));
     let unused = [
-        ListKind::Parents,
+        ListKind::LeafParents,
         ListKind::Crossings,
-        ListKind::NearParents,
+        ListKind::NearLeafParents,
         ListKind::Contacts,
         ListKind::Points,
         ListKind::DrawnTriangles,

@@ -1,12 +1,12 @@
 //! Skins whole actors, and single clusters.
 
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::List;
 use crate::detect::resources::kernels::{SKIN_CLUSTERS, SKIN_WHOLE};
 
 /// Skins the actors that are needed whole.
-pub(crate) fn skin_whole(program: &mut Program, Cast { plan, roles, .. }: Cast) {
+pub(crate) fn skin_whole(program: &mut Program, FrameInputs { plan, roles, .. }: FrameInputs) {
     if roles.positions > 0 {
         let whole =
             (0..plan.actors.len()).filter(|&index| roles.each[index].first_position.is_some());
@@ -17,8 +17,8 @@ pub(crate) fn skin_whole(program: &mut Program, Cast { plan, roles, .. }: Cast) 
 }
 
 /// Skins the clusters that the last pass has asked for.
-pub(crate) fn skin_needed(program: &mut Program) {
-    let needed = program.renew_needed();
+pub(crate) fn skin_requested(program: &mut Program) {
+    let requests = program.take_requests();
     program.stage("skinning");
-    program.run(&SKIN_CLUSTERS, (), needed);
+    program.run(&SKIN_CLUSTERS, (), requests);
 }

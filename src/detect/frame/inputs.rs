@@ -8,7 +8,7 @@ use crate::model::bvh::Bvh;
 use crate::plan::frame::FramePlan;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cast<'a> {
+pub(crate) struct FrameInputs<'a> {
     pub plan: &'a FramePlan<'a>,
     pub roles: &'a Roles,
     pub batches: &'a Batches,
@@ -16,8 +16,8 @@ pub(crate) struct Cast<'a> {
     pub budget: Budget,
 }
 
-impl<'a> Cast<'a> {
-    /// Each member of a batch, with its tree and its role.
+impl<'a> FrameInputs<'a> {
+    /// Each member of a batch, with its BVH and its role.
     pub(crate) fn members(
         self,
         batch: &Batch,

@@ -13,6 +13,7 @@ use crate::detect::resources::arguments::{ArgumentBytes, List, Push};
 use crate::detect::resources::constants::{
     HEADER_COUNT, HEADER_WORDS, NONE, OVERFLOWED, WORKGROUP_SIZE,
 };
+use crate::detect::resources::items::Job;
 use crate::detect::resources::kernels::{Kernel, Shader};
 use crate::detect::resources::lists::{Capacities, ListKind};
 use crate::detect::resources::rows::{self, ROW_BYTES, Row, WORD_BYTES};
@@ -60,7 +61,7 @@ pub(crate) struct ReadbackCopy {
 
 pub(crate) struct Program<'a> {
     pub passes: Vec<Pass<'a>>,
-    /// The push constants that all passes share. Its `needed` is the list that is being filled.
+    /// The push constants that all passes share. Its `requests` is the list that is being filled.
     pub push: Push,
     /// What the CPU writes to the frame table, from `first_row` on. The GPU's lists come before.
     pub rows: Vec<Row>,
@@ -92,7 +93,7 @@ impl<'a> Program<'a> {
         scratch_rows: usize,
         host_words: usize,
     ) -> Self {
-        // In the frame table, the nodes to open come first.
+        // In the frame table, the nodes to expand come first.
         let mut next_rows = [boxes, 0];
         let storage_rows = ListKind::ALL.map(|kind| {
             let next = &mut next_rows[usize::from(kind.is_for_cpu())];
@@ -116,11 +117,11 @@ impl<'a> Program<'a> {
             spare_headers: Vec::new(),
         };
         program.push.claims_word = program.zeroed_words(boxes);
-        program.renew_needed();
+        program.take_requests();
         program
     }
 
-    /// Gives the room for skinned clusters to the passes that follow. They open anew what they need.
+    /// Gives the room for skinned clusters to the passes that follow. They expand anew what they need.
     pub(crate) fn start_batch(&mut self) {
         let vertices = self.list(ListKind::Vertices);
         self.push.vertex_count_word = vertices.header_word + HEADER_COUNT;
@@ -153,10 +154,16 @@ impl<'a> Program<'a> {
     }
 
     /// Uploads a list with one row for each item.
-    pub(crate) fn upload_list(&mut self, items: impl IntoIterator<Item = [usize; 4]>) -> List {
+    pub(crate) fn upload_list<T: Pod>(&mut self, items: impl IntoIterator<Item = T>) -> List {
+        const { assert!(size_of::<T>() <= ROW_BYTES) };
         let first_row = self.next_row();
         // Nested iterators run much faster from within.
-        (items.into_iter()).for_each(|item| self.rows.push(item.map(|word| word as u32)));
+        items.into_iter().for_each(|item| {
+            let mut row = Row::default();
+            bytemuck::bytes_of_mut(&mut row)[..size_of::<T>()]
+                .copy_from_slice(bytemuck::bytes_of(&item));
+            self.rows.push(row);
+        });
         List {
             header_word: NONE,
             first_row,
@@ -210,28 +217,28 @@ impl<'a> Program<'a> {
 
     /// An empty list to hand on what is made from `source`.
     pub(crate) fn list_after(&mut self, source: List) -> List {
-        let is_even = source.first_row as usize == self.storage_rows[ListKind::Even as usize];
-        self.list(if is_even {
-            ListKind::Odd
+        let is_ping = source.first_row as usize == self.storage_rows[ListKind::Ping as usize];
+        self.list(if is_ping {
+            ListKind::Pong
         } else {
-            ListKind::Even
+            ListKind::Ping
         })
     }
 
     /// An empty list in the storage of one that was handed on, and is no longer read.
     pub(crate) fn list_over(&mut self, spent: List) -> List {
-        let is_even = spent.first_row as usize == self.storage_rows[ListKind::Even as usize];
-        self.list(if is_even {
-            ListKind::Even
+        let is_ping = spent.first_row as usize == self.storage_rows[ListKind::Ping as usize];
+        self.list(if is_ping {
+            ListKind::Ping
         } else {
-            ListKind::Odd
+            ListKind::Pong
         })
     }
 
-    /// Starts a new list of nodes to open, and gives the last.
-    pub(crate) fn renew_needed(&mut self) -> List {
+    /// Starts a new list of nodes to expand, and gives the last.
+    pub(crate) fn take_requests(&mut self) -> List {
         let (empty, _) = self.empty_list(0, self.boxes);
-        std::mem::replace(&mut self.push.needed, empty)
+        std::mem::replace(&mut self.push.requests, empty)
     }
 
     /// Leaves these pairs without an answer, as a full list does.
@@ -296,7 +303,7 @@ impl<'a> Program<'a> {
         );
     }
 
-    /// Runs a kernel with one invocation for each element of each `(subject, element count, anything)`.
+    /// Runs a kernel with one invocation for each element of each `(subject, element count, side)`.
     pub(crate) fn run_jobs<A: Pod>(
         &mut self,
         kernel: &'static Kernel<A>,
@@ -304,10 +311,15 @@ impl<'a> Program<'a> {
         subjects: impl IntoIterator<Item = (usize, usize, usize)>,
         target: List,
     ) {
-        let jobs = self.upload_list(subjects.into_iter().flat_map(|(subject, count, extra)| {
+        let jobs = self.upload_list(subjects.into_iter().flat_map(|(subject, count, side)| {
             (0..count)
                 .step_by(WORKGROUP_SIZE as usize)
-                .map(move |first| [subject, first, count, extra])
+                .map(move |first| Job {
+                    subject: subject as u32,
+                    first: first as u32,
+                    end: count as u32,
+                    side: side as u32,
+                })
         }));
         self.dispatch(kernel, arguments, [jobs, target], Some(jobs.capacity));
     }

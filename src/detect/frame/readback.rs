@@ -6,13 +6,13 @@ use bytemuck::Pod;
 use glam::{DVec3, Mat3, Vec3};
 
 use crate::detect::resources::constants::{CLUSTER_TRIANGLES, HEADER_COUNT, NO_INVERSE};
-use crate::detect::resources::records::Meeting;
+use crate::detect::resources::records::QueryResult;
 use crate::detect::resources::rows::Row;
 use crate::model::Model;
 use crate::model::source::Joint;
 use crate::plan::broad_phase::candidates::NearProbe;
 use crate::plan::frame::{FramePlan, PlannedPair};
-use crate::plan::motion::substeps::Leg;
+use crate::plan::motion::substeps::Substep;
 use crate::report::{ActorId, Bone, Spot};
 
 /// A list's place in the readback buffer.
@@ -62,7 +62,7 @@ impl PastActor {
         &self.model.data.surface.joints[(joint & !NO_INVERSE) as usize]
     }
 
-    /// A point of a triangle, from what a `Hit` or a `Meeting` says of it.
+    /// A point of a triangle, from what a `Hit` or a `QueryResult` says of it.
     pub(crate) fn spot(
         &self,
         triangle: u32,
@@ -111,7 +111,7 @@ impl PastActor {
 pub(crate) struct PastFrame {
     pub actors: Vec<PastActor>,
     pub pairs: Vec<PlannedPair>,
-    pub legs: Vec<Leg>,
+    pub substeps: Vec<Substep>,
     pub near_probes: Vec<NearProbe>,
     pub probe_count: usize,
 }
@@ -127,33 +127,33 @@ impl PastFrame {
         Self {
             actors: actors.collect(),
             pairs: plan.pairs,
-            legs: plan.motions.legs,
+            substeps: plan.motions.substeps,
             near_probes: plan.near_probes,
             probe_count: plan.probe_count,
         }
     }
 
-    /// The bones of a meeting of a pair.
-    pub(crate) fn bones(&self, pair: u32, meeting: &Meeting) -> [Bone; 2] {
+    /// The bones of a result of a pair.
+    pub(crate) fn bones(&self, pair: u32, result: &QueryResult) -> [Bone; 2] {
         let [a, b] = self.actors_of(pair);
-        [a.bone(meeting.joint_a), b.bone(meeting.joint_b)]
+        [a.bone(result.joint_a), b.bone(result.joint_b)]
     }
 
     /// Its spots. It must have triangles.
-    pub(crate) fn spots(&self, pair: u32, meeting: &Meeting) -> [Spot; 2] {
+    pub(crate) fn spots(&self, pair: u32, result: &QueryResult) -> [Spot; 2] {
         let [a, b] = self.actors_of(pair);
         [
             a.spot(
-                meeting.triangle_a,
-                meeting.shares_a,
-                meeting.in_bind_a,
-                meeting.joint_a,
+                result.triangle_a,
+                result.barycentric_a,
+                result.in_bind_a,
+                result.joint_a,
             ),
             b.spot(
-                meeting.triangle_b,
-                meeting.shares_b,
-                meeting.in_bind_b,
-                meeting.joint_b,
+                result.triangle_b,
+                result.barycentric_b,
+                result.in_bind_b,
+                result.joint_b,
             ),
         ]
     }

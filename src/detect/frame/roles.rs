@@ -2,7 +2,7 @@
 
 use super::host_vertices::{HostVertices, match_host_vertices};
 use super::settings::Settings;
-use crate::detect::resources::packing::Placement;
+use crate::detect::resources::packing::ModelRows;
 use crate::detect::resources::rows::{Row, WORD_BYTES};
 use crate::error::Result;
 use crate::limits;
@@ -15,21 +15,21 @@ const ALIGNMENT_ROWS: usize = 256 / size_of::<Row>();
 /// What a frame does with one actor, and where its data go.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Role {
-    /// It is tested through its tree.
-    pub uses_tree: bool,
-    /// Every node of that tree gets a box, and not just those that something reaches.
+    /// It is tested through its BVH.
+    pub uses_bvh: bool,
+    /// Every node of that BVH gets a box, and not just those that something reaches.
     pub is_bounded_whole: bool,
     /// The boxes come from its vertices.
     pub has_no_joints: bool,
     /// It is skinned whole, to this position on.
     pub first_position: Option<usize>,
     pub host_copy: Option<HostCopy>,
-    pub placement: Placement,
+    pub model_rows: ModelRows,
 }
 
 impl Role {
     pub(crate) fn is_on_gpu(&self) -> bool {
-        self.uses_tree || self.first_position.is_some()
+        self.uses_bvh || self.first_position.is_some()
     }
 }
 
@@ -72,15 +72,15 @@ impl Roles {
         let take = |total: &mut usize, amount: usize| std::mem::replace(total, *total + amount);
         for (index, actor) in plan.actors.iter().enumerate() {
             let is_basic = is_paired[index] && settings.method == Method::Basic;
-            let uses_tree = is_probed[index] || (is_paired[index] && !is_basic);
+            let uses_bvh = is_probed[index] || (is_paired[index] && !is_basic);
             let has_no_joints = given[index].is_some()
-                || (settings.diagnostics.no_culling && plan.motions.legs.is_empty());
-            let is_whole = actor.is_drawn || is_basic || (uses_tree && has_no_joints);
+                || (settings.diagnostics.no_culling && plan.motions.substeps.is_empty());
+            let is_whole = actor.is_drawn || is_basic || (uses_bvh && has_no_joints);
             let position_rows = actor.model.vertex_count().next_multiple_of(ALIGNMENT_ROWS);
             roles.each.push(Role {
-                uses_tree,
+                uses_bvh,
                 is_bounded_whole: has_no_joints
-                    || actor.model.data.bvh.is_too_heavy_to_open
+                    || actor.model.data.bvh.is_too_heavy_to_expand
                     || (is_paired[index] && settings.method == Method::Fitted),
                 has_no_joints,
                 first_position: is_whole.then(|| take(&mut roles.positions, position_rows)),
@@ -91,7 +91,7 @@ impl Roles {
                         bytes,
                         first_word: take(&mut roles.host_words, bytes / WORD_BYTES),
                     }),
-                placement: Placement::default(),
+                model_rows: ModelRows::default(),
             });
         }
         limits::check(

@@ -48,7 +48,7 @@ pub struct Settings {
     pub(crate) diagnostics: Diagnostics,
 }
 
-/// By a model's serial: one for each node of its tree.
+/// By a model's serial: one for each node of its BVH.
 pub(crate) type CreaseTables = BTreeMap<u64, Arc<[RestCluster]>>;
 
 /// What only tools and tests ask of a frame.

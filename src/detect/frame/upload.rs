@@ -1,12 +1,12 @@
-//! Uploads each actor's pose, and the records of the frame's actors, pairs and legs.
+//! Uploads each actor's pose, and the records of the frame's actors, pairs and substeps.
 
 use super::batches::Member;
-use super::inputs::Cast;
+use super::inputs::FrameInputs;
 use super::program::Program;
 use super::roles::Role;
 use crate::detect::resources::constants::{
     ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED,
-    ACTOR_SURFACE_ONLY, HOW_NEAR, NONE, RANK_HASH_BITS,
+    ACTOR_SURFACE_ONLY, DISTANCE, KEY_HASH_BITS, NONE,
 };
 use crate::detect::resources::records::{self, MeshState, PairRecord};
 use crate::detect::resources::rows::{WORD_BYTES, matrix_rows};
@@ -14,59 +14,62 @@ use crate::plan::actor::posed_joints::PosedJoints;
 use crate::plan::actor::state::Actor;
 use crate::plan::frame::FramePlan;
 
-/// The lookouts are the lowest level of a tree that has no more nodes than this.
-const MOST_LOOKOUTS: usize = 64;
+/// The coarse nodes are the lowest level of a BVH that has no more nodes than this.
+const MOST_COARSE_NODES: usize = 64;
 
-/// Gives the first row of the legs' records: those of their starts, and then those of their ends.
-pub(crate) fn upload_records(program: &mut Program, cast: Cast) -> u32 {
-    let Cast {
+/// Gives the first row of the substeps' records: those of their starts, and then those of their ends.
+pub(crate) fn upload_records(program: &mut Program, inputs: FrameInputs) -> u32 {
+    let FrameInputs {
         plan,
         roles,
         batches,
         ..
-    } = cast;
-    let on_gpu = |figure| {
-        let index = plan.actor_index(figure);
+    } = inputs;
+    let on_gpu = |snapshot| {
+        let index = plan.actor_index(snapshot);
         Some((plan.actors[index], &roles.each[index])).filter(|(_, role)| role.is_on_gpu())
     };
     // Growing a megabyte of rows step by step would copy it several times.
     let rows_of =
         |(actor, _): (&Actor, _)| 5 * actor.posed_joints.palette.len() + 4 * actor.hidden.len() + 8;
-    let rows: usize = (0..plan.figure_count())
+    let rows: usize = (0..plan.snapshot_count())
         .filter_map(on_gpu)
         .map(rows_of)
         .sum();
     program
         .rows
-        .reserve(rows + 12 * (plan.pairs.len() + plan.motions.legs.len()));
+        .reserve(rows + 12 * (plan.pairs.len() + plan.motions.substeps.len()));
 
-    let figures = Vec::from_iter((0..plan.figure_count()).map(|figure| {
-        let record = on_gpu(figure)
-            .map(|(actor, role)| upload_pose(program, actor, &plan.posed_joints_of(figure), role));
+    let snapshots = Vec::from_iter((0..plan.snapshot_count()).map(|snapshot| {
+        let record = on_gpu(snapshot).map(|(actor, role)| {
+            upload_pose(program, actor, &plan.posed_joints_of(snapshot), role)
+        });
         record.unwrap_or_default()
     }));
     let of_member = |&Member {
-                         figure, first_box, ..
+                         snapshot,
+                         first_box,
+                         ..
                      }: &Member| records::Actor {
         first_box: first_box as u32,
-        ..figures[figure]
+        ..snapshots[snapshot]
     };
     program.push.actors_row = program.upload(batches.members.iter().map(of_member));
 
-    let ranks_row = upload_ranks(program, plan);
+    let keys_row = upload_keys(program, plan);
     let record = |pair: usize, [a, b]: [usize; 2], offset| {
         let [of_a, of_b] = [a, b].map(|member| batches.members[member]);
         PairRecord {
-            nodes_row_a: figures[of_a.figure].nodes_row,
+            nodes_row_a: snapshots[of_a.snapshot].nodes_row,
             first_box_a: of_a.first_box as u32,
-            nodes_row_b: figures[of_b.figure].nodes_row,
+            nodes_row_b: snapshots[of_b.snapshot].nodes_row,
             first_box_b: of_b.first_box as u32,
             offset,
             is_one_actor: (a == b).into(),
             a: a as u32,
             b: b as u32,
             boxes_are_apart: plan.pairs[pair].boxes_are_apart.into(),
-            ranks_row: ranks_row + pair as u32,
+            keys_row: keys_row + pair as u32,
             ..PairRecord::default()
         }
     };
@@ -74,30 +77,30 @@ pub(crate) fn upload_records(program: &mut Program, cast: Cast) -> u32 {
     program.push.pairs_row =
         program.upload(pairs.map(|(pair, &members)| record(pair, members, plan.offset_of(pair))));
 
-    let legs = || (0..).zip(plan.motions.legs.iter().zip(&batches.leg_members));
+    let substeps = || (0..).zip(plan.motions.substeps.iter().zip(&batches.substep_members));
     program.upload([0, 1].into_iter().flat_map(|end| {
-        legs().map(move |(index, (leg, members)): (u32, _)| PairRecord {
-            later: batches.leg_members.len() as u32 + index,
-            from: leg.fractions[0] as f32,
-            to: leg.fractions[1] as f32,
-            stray: leg.stray,
+        substeps().map(move |(index, (substep, members)): (u32, _)| PairRecord {
+            end_record: batches.substep_members.len() as u32 + index,
+            from: substep.fractions[0] as f32,
+            to: substep.fractions[1] as f32,
+            deviation: substep.deviation,
             ..record(
-                leg.pair,
+                substep.pair,
                 [members[2 * end], members[2 * end + 1]],
-                leg.offsets[end],
+                substep.offsets[end],
             )
         })
     }))
 }
 
-/// See `shaders/resources/ranks.glsl`. A frame that asks nothing of the kind has no such rows.
-fn upload_ranks(program: &mut Program, plan: &FramePlan) -> u32 {
+/// See `shaders/resources/atomic_keys.glsl`. A frame that asks nothing of the kind has no such rows.
+fn upload_keys(program: &mut Program, plan: &FramePlan) -> u32 {
     const NEVER: f32 = 2.0;
-    let is_asked = !plan.measured.is_empty() || !plan.motions.legs.is_empty();
+    let is_asked = !plan.measured.is_empty() || !plan.motions.substeps.is_empty();
     let pairs = (0..plan.pairs.len() as u32).filter(|_| is_asked);
     let mut rows = Vec::from_iter(pairs.map(|pair| [NEVER.to_bits(), 0, 0, pair]));
     for &(pair, asked) in &plan.measured {
-        rows[pair][HOW_NEAR as usize] = asked.within.abs().to_bits() | RANK_HASH_BITS;
+        rows[pair][DISTANCE as usize] = asked.within.abs().to_bits() | KEY_HASH_BITS;
     }
     program.upload_words(&rows)
 }
@@ -109,7 +112,7 @@ fn upload_pose(
     posed_joints: &PosedJoints,
     role: &Role,
 ) -> records::Actor {
-    let (tree, placement) = (&actor.model.data.bvh, &role.placement);
+    let (bvh, model_rows) = (&actor.model.data.bvh, &role.model_rows);
     let palette = if role.host_copy.is_some() {
         std::slice::from_ref(&actor.orientation)
     } else {
@@ -129,15 +132,15 @@ fn upload_pose(
         (ACTOR_BOUNDED_BY_VERTICES, role.has_no_joints),
         (ACTOR_SURFACE_ONLY, actor.surface_only),
     ];
-    let lookouts = tree
+    let coarse_nodes = bvh
         .levels
         .iter()
-        .find(|level| level.len() <= MOST_LOOKOUTS)
+        .find(|level| level.len() <= MOST_COARSE_NODES)
         .cloned()
         .unwrap_or_default();
     let or_none = |index: Option<usize>| index.map_or(NONE, |index| index as u32);
     records::Actor {
-        nodes_row: placement.nodes as u32,
+        nodes_row: model_rows.nodes as u32,
         palette_row: program.upload(palette.iter().map(matrix_rows)),
         meshes_row: program.upload(meshes),
         flags: flags
@@ -151,12 +154,12 @@ fn upload_pose(
             NONE
         },
         first_position: or_none(role.first_position),
-        vertices_row: placement.vertices as u32,
-        root: tree.root_index() as u32,
-        pieces_row: placement.pieces as u32,
+        vertices_row: model_rows.vertices as u32,
+        root: bvh.root_index() as u32,
+        pieces_row: model_rows.pieces as u32,
         slot: actor.id.slot,
-        first_lookout: lookouts.start as u32,
-        lookout_count: lookouts.len() as u32,
+        first_coarse_node: coarse_nodes.start as u32,
+        coarse_node_count: coarse_nodes.len() as u32,
         host_word: or_none(role.host_copy.map(|copy| copy.first_word)),
         host_stride: role
             .host_copy

@@ -1,12 +1,12 @@
 //! The `basic` method, as it was published: whole actors, through views that frame them both.
 
 use super::atlas::Tile;
-use super::queries::{Look, Queries};
+use super::queries::{Queries, TileRange};
 use super::target::{DepthTarget, view_names};
 use super::tiles::DepthMethod;
 use crate::detect::frame::budget::runs_within;
 use crate::detect::frame::draws::Bindings;
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::settings::Settings;
 use crate::detect::resources::rows::{ROW_BYTES, WORD_BYTES};
@@ -15,31 +15,34 @@ use crate::detect::resources::tables::TableKind;
 /// Adds the passes that test every pair for which the frame has the budget. Its actors have been skinned whole.
 pub(crate) fn test_pairs<'a>(
     program: &mut Program<'a>,
-    cast: Cast<'a>,
+    inputs: FrameInputs<'a>,
     target: &'a DepthTarget,
 ) -> Queries {
-    let (method, pairs) = (Basic(cast), cast.plan.pairs.len());
-    let (views, resolution) = (view_names(cast.settings).len(), cast.settings.resolution());
-    let queries = Queries::new(program, cast, target, vec![resolution]);
-    let look = |pairs| Look {
+    let (method, pairs) = (Basic(inputs), inputs.plan.pairs.len());
+    let (views, resolution) = (
+        view_names(inputs.settings).len(),
+        inputs.settings.resolution(),
+    );
+    let queries = Queries::new(program, inputs, target, vec![resolution]);
+    let tiles = |pairs| TileRange {
         level: 0,
         views: 0..views,
         pairs,
     };
     let work_of = |pair| views as u64 * method.work(pair, resolution);
-    let tested = runs_within(cast.budget.of_frame(), 0..pairs, work_of)[0].end;
+    let tested = runs_within(inputs.budget.of_frame(), 0..pairs, work_of)[0].end;
     program.leave_untested(tested..pairs);
-    queries.run(program, cast, target, method, look(0..tested));
+    queries.run(program, inputs, target, method, tiles(0..tested));
     // Somebody looks at this pair's queries and images.
-    if let Some(watched) = cast.plan.watched.filter(|&pair| pair >= tested) {
-        queries.run(program, cast, target, method, look(watched..watched + 1));
+    if let Some(watched) = inputs.plan.watched.filter(|&pair| pair >= tested) {
+        queries.run(program, inputs, target, method, tiles(watched..watched + 1));
     }
     queries.judge(program);
     queries
 }
 
 #[derive(Clone, Copy)]
-struct Basic<'a>(Cast<'a>);
+struct Basic<'a>(FrameInputs<'a>);
 
 impl DepthMethod for Basic<'_> {
     const BUFFERS: [TableKind; 2] = [TableKind::Positions, TableKind::Geometry];
@@ -53,7 +56,7 @@ impl DepthMethod for Basic<'_> {
     }
 
     unsafe fn draw(self, bindings: &Bindings, tile: Tile, side: usize) {
-        let Cast {
+        let FrameInputs {
             plan,
             roles,
             settings,
@@ -74,7 +77,7 @@ impl DepthMethod for Basic<'_> {
         unsafe { bindings.push_constants(0, &view.as_mat4()) };
 
         let first_vertex = role.first_position.unwrap_or(0) as i32;
-        let first_index = role.placement.indices * (ROW_BYTES / WORD_BYTES);
+        let first_index = role.model_rows.indices * (ROW_BYTES / WORD_BYTES);
         let meshes = actor
             .model
             .data

@@ -14,17 +14,16 @@
 use glam::{Affine3A, Vec3};
 
 use super::atlas::Tile;
-use super::queries::{Look, Queries};
+use super::queries::{Queries, TileRange};
 use super::steps::{A, B};
 use super::target::DepthTarget;
 use super::tiles::DepthMethod;
-use crate::detect::bvh::bounds::start_batch;
-use crate::detect::bvh::descent::Descent;
-use crate::detect::bvh::pairs::{OVERLAPPING, root_pairs};
-use crate::detect::bvh::skinning::skin_needed;
+use crate::detect::bvh::descent::BatchBvh;
+use crate::detect::bvh::pairs::OVERLAPPING;
+use crate::detect::bvh::skinning::skin_requested;
 use crate::detect::frame::batches::Batch;
 use crate::detect::frame::draws::Bindings;
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::{FineView, FittedDraw, Fitting, Push};
 use crate::detect::resources::constants::{
@@ -51,10 +50,10 @@ pub(crate) fn view_rows(pairs: usize) -> usize {
 /// Adds the passes that test every pair of the frame.
 pub(crate) fn test_pairs<'a>(
     program: &mut Program<'a>,
-    cast: Cast<'a>,
+    inputs: FrameInputs<'a>,
     target: &'a DepthTarget,
 ) -> Queries {
-    let pairs = cast.plan.pairs.len();
+    let pairs = inputs.plan.pairs.len();
     let tilts = tilted_views().map(|axes| matrix_rows(&Affine3A::from_mat3(axes.transpose())));
     let fitting = Fitting {
         fittings_word: program.zeroed_words(pairs * FITTING_WORDS as usize),
@@ -62,32 +61,37 @@ pub(crate) fn test_pairs<'a>(
         tilts_row: program.upload(tilts),
         indices_word: program.zeroed_words(3 * program.capacities.of(ListKind::DrawnTriangles)),
     };
-    let full = cast.settings.resolution();
-    let queries = Queries::new(program, cast, target, vec![full.div_ceil(COARSENESS), full]);
-    for batch in &cast.batches.of_pairs {
-        fit(program, cast, batch, fitting);
-        let look = |level, views| Look {
+    let full = inputs.settings.resolution();
+    let queries = Queries::new(
+        program,
+        inputs,
+        target,
+        vec![full.div_ceil(COARSENESS), full],
+    );
+    for batch in &inputs.batches.of_pairs {
+        fit(program, inputs, batch, fitting);
+        let tiles = |level, views| TileRange {
             level,
             views,
             pairs: batch.subjects.clone(),
         };
         let room = program.capacities.of(ListKind::DrawnTriangles);
         let method = Fitted {
-            cast,
+            inputs,
             fitting,
             triangles_per_view: room / (VIEWS * batch.subjects.len()),
         };
-        queries.run(program, cast, target, method, look(0, 0..VIEWS));
+        queries.run(program, inputs, target, method, tiles(0, 0..VIEWS));
         for view in 0..VIEWS {
             let fine = FineView {
-                results: queries.results(),
+                counts: queries.counts(),
                 fittings_word: fitting.fittings_word,
                 first_pair: batch.subjects.start as u32,
                 view: view as u32,
-                watched: cast.plan.watched.map_or(NONE, |pair| pair as u32),
+                watched: inputs.plan.watched.map_or(NONE, |pair| pair as u32),
             };
             program.run_times(&CANCEL_DRAWS, fine, batch.subjects.len());
-            queries.run(program, cast, target, method, look(1, view..view + 1));
+            queries.run(program, inputs, target, method, tiles(1, view..view + 1));
         }
     }
     queries.judge(program);
@@ -95,15 +99,10 @@ pub(crate) fn test_pairs<'a>(
 }
 
 /// Adds the passes that fit a batch's views, skin what they see, and write their draws.
-fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
-    start_batch(program, cast, batch);
-    let roots = root_pairs(
-        program,
-        cast,
-        batch.subjects.clone().map(|pair| (pair, pair)),
-    );
-    let descent = Descent::of(cast, batch);
-    let parents = OVERLAPPING.find_parents(program, descent, roots);
+fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitting) {
+    let bvh = BatchBvh::refit(program, inputs, batch);
+    let roots = bvh.pair_roots(program, batch.subjects.clone());
+    let parents = OVERLAPPING.find_leaf_parents(program, &bvh, roots);
     let near = OVERLAPPING.find_clusters(program, parents);
     program.stage("views");
     let overlapping = program.refine(&GROW_REGIONS, fitting, near);
@@ -111,12 +110,12 @@ fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
     program.run(&MARK_CELLS, fitting, overlapping);
 
     let every_node = batch.subjects.clone().flat_map(|pair| {
-        let actors = cast.plan.actors_of(pair);
+        let actors = inputs.plan.actors_of(pair);
         [A, B].map(|side| (pair, actors[side].model.data.bvh.nodes.len(), side))
     });
     let clusters = program.list_after(overlapping);
     program.run_jobs(&LIST_CLUSTERS, fitting, every_node, clusters);
-    skin_needed(program);
+    skin_requested(program);
     program.stage("views");
     let triangles = program.refine(&LIST_TRIANGLES, fitting, clusters);
     let drawn = program.list(ListKind::DrawnTriangles);
@@ -126,7 +125,7 @@ fn fit(program: &mut Program, cast: Cast, batch: &Batch, fitting: Fitting) {
 
 #[derive(Clone, Copy)]
 struct Fitted<'a> {
-    cast: Cast<'a>,
+    inputs: FrameInputs<'a>,
     fitting: Fitting,
     /// An even share of the index buffer. Only the GPU knows how full that is.
     triangles_per_view: usize,
@@ -141,7 +140,7 @@ impl DepthMethod for Fitted<'_> {
 
     unsafe fn draw(self, bindings: &Bindings, Tile { pair, view, .. }: Tile, side: usize) {
         let arguments = FittedDraw {
-            offset: [Vec3::ZERO, self.cast.plan.offset_of(pair)][side],
+            offset: [Vec3::ZERO, self.inputs.plan.offset_of(pair)][side],
             view_row: self.fitting.views_row + (pair * VIEWS + view) as u32 * VIEW_ROWS,
         };
         let fitting = self.fitting.fittings_word + pair as u32 * FITTING_WORDS;

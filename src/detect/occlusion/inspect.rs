@@ -56,7 +56,7 @@ impl Inspection {
                 area,
             })
             .collect();
-        let [front, back] = picture_states(painter.cast.settings.method);
+        let [front, back] = picture_states(painter.inputs.settings.method);
         let draw_all = || {
             for (&tile, (state, side)) in
                 tiles

@@ -1,6 +1,6 @@
 //! Gets the queries' results to the verdict and to the CPU, without a wait.
 //!
-//! The GPU copies them into a buffer, where `shaders/depth/verdict.comp` judges them. The CPU reads a
+//! The GPU copies them into a buffer, where `shaders/occlusion/verdict.comp` judges them. The CPU reads a
 //! copy of that some frames later. It never asks the pool: on some drivers that blocks even without
 //! `VK_QUERY_RESULT_WAIT_BIT`.
 
@@ -14,10 +14,10 @@ use super::target::{DepthTarget, POOL_QUERIES, view_names};
 use super::tiles::{DepthMethod, Painter};
 use crate::detect::frame::budget::runs_within;
 use crate::detect::frame::draws::{Bindings, DrawPass};
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::{Pass, Program};
 use crate::detect::frame::readback::Readback;
-use crate::detect::resources::arguments::QueryResults;
+use crate::detect::resources::arguments::OcclusionCounts;
 use crate::detect::resources::kernels::JUDGE_QUERIES;
 use crate::detect::resources::rows::{WORD_BYTES, word_offset};
 use crate::detect::resources::tables::TableKind;
@@ -38,7 +38,7 @@ pub(crate) struct Queries {
 
 /// Some views of some pairs, at one of the resolutions.
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct TileRange {
     pub level: usize,
     pub views: Range<usize>,
     pub pairs: Range<usize>,
@@ -47,7 +47,7 @@ pub(super) struct Look {
 impl Queries {
     pub(super) fn new(
         program: &mut Program,
-        Cast { plan, settings, .. }: Cast,
+        FrameInputs { plan, settings, .. }: FrameInputs,
         target: &DepthTarget,
         resolutions: Vec<u32>,
     ) -> Self {
@@ -75,36 +75,36 @@ impl Queries {
         }
     }
 
-    /// Adds the passes that run the four steps in each tile of a look.
+    /// Adds the passes that run the four steps in each of some tiles.
     pub(super) fn run<'a>(
         &self,
         program: &mut Program<'a>,
-        cast: Cast<'a>,
+        inputs: FrameInputs<'a>,
         target: &'a DepthTarget,
         method: impl DepthMethod + 'a,
-        look: Look,
+        tiles: TileRange,
     ) {
         program.stage("queries");
-        let at_once = POOL_QUERIES / (2 * look.views.len());
-        let is_finest = look.level + 1 == self.resolutions.len();
-        let resolution = self.resolutions[look.level];
-        let work_of = |pair| look.views.len() as u64 * method.work(pair, resolution);
-        let runs = look.pairs.clone().step_by(at_once).flat_map(|first| {
-            let in_pool = first..look.pairs.end.min(first + at_once);
-            runs_within(cast.budget.of_submission, in_pool, work_of)
+        let at_once = POOL_QUERIES / (2 * tiles.views.len());
+        let is_finest = tiles.level + 1 == self.resolutions.len();
+        let resolution = self.resolutions[tiles.level];
+        let work_of = |pair| tiles.views.len() as u64 * method.work(pair, resolution);
+        let runs = tiles.pairs.clone().step_by(at_once).flat_map(|first| {
+            let in_pool = first..tiles.pairs.end.min(first + at_once);
+            runs_within(inputs.budget.of_submission, in_pool, work_of)
         });
         for pairs in runs {
             let is_inspected = |one: &Inspection| {
-                is_finest && pairs.contains(&one.pair) && look.views.contains(&one.view)
+                is_finest && pairs.contains(&one.pair) && tiles.views.contains(&one.view)
             };
-            let word_of = |view| self.first_word + 2 * self.place(look.level, view, pairs.start);
+            let word_of = |view| self.first_word + 2 * self.place(tiles.level, view, pairs.start);
             program.passes.push(Pass::Draw(Box::new(QueryPass {
-                cast,
+                inputs,
                 target,
                 method,
                 resolution,
-                views: look.views.clone(),
-                first_words: look.views.clone().map(word_of).collect(),
+                views: tiles.views.clone(),
+                first_words: tiles.views.clone().map(word_of).collect(),
                 inspection: self.inspection.clone().filter(is_inspected),
                 pairs,
             })));
@@ -116,8 +116,8 @@ impl Queries {
         (level * self.views + view) * self.pairs + pair
     }
 
-    pub(super) fn results(&self) -> QueryResults {
-        QueryResults {
+    pub(super) fn counts(&self) -> OcclusionCounts {
+        OcclusionCounts {
             counts_word: self.first_word as u32,
             levels: self.resolutions.len() as u32,
             views: self.views as u32,
@@ -127,7 +127,7 @@ impl Queries {
 
     /// Adds the pass that raises `QUERIES_PASSED` for each pair whose views all passed.
     pub(super) fn judge(&self, program: &mut Program) {
-        program.run_times(&JUDGE_QUERIES, self.results(), self.pairs);
+        program.run_times(&JUDGE_QUERIES, self.counts(), self.pairs);
     }
 
     /// Gives each pair its counts, and gives the depth images if they were asked for.
@@ -135,7 +135,7 @@ impl Queries {
         let counts: Vec<[u32; 2]> = readback.read(&self.bytes);
         for (index, pair) in pairs.iter_mut().enumerate() {
             pair.queries.extend((0..self.views).map(|view| {
-                // A look that was not needed has counted nothing.
+                // A resolution that was not needed has counted nothing.
                 let finest_first = (0..self.resolutions.len()).rev();
                 let [a_to_b, b_to_a] = finest_first
                     .map(|level| counts[self.place(level, view, index)])
@@ -152,7 +152,7 @@ impl Queries {
 
 /// As many pairs as the pool has queries for, and as one submission can draw.
 struct QueryPass<'a, M> {
-    cast: Cast<'a>,
+    inputs: FrameInputs<'a>,
     target: &'a DepthTarget,
     method: M,
     resolution: u32,
@@ -183,7 +183,7 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
             .zip(areas.clone().cycle())
             .map(|((pair, view), area)| Tile { pair, view, area })
             .collect();
-        let painter = Painter::new(bindings, self.target, self.cast, self.method);
+        let painter = Painter::new(bindings, self.target, self.inputs, self.method);
         // SAFETY: no render pass is active, the pool has room for every query, and the pipelines are prepared.
         unsafe {
             (commands.gpu.device).cmd_reset_query_pool(

@@ -30,8 +30,8 @@ pub(crate) fn depth_pipeline(
         .vertex_binding_descriptions(&bindings)
         .vertex_attribute_descriptions(&attributes);
     let code = match method {
-        Method::Basic => spirv!("depth/basic.vert"),
-        _ => spirv!("depth/fitted.vert"),
+        Method::Basic => spirv!("occlusion/basic.vert"),
+        _ => spirv!("occlusion/fitted.vert"),
     };
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
         .topology(vk::PrimitiveTopology::TRIANGLE_LIST);

@@ -9,7 +9,7 @@ use super::steps::{DepthState, steps_of};
 use super::target::{DepthTarget, view_names};
 use crate::detect::frame::budget::PIXELS_PER_UNIT;
 use crate::detect::frame::draws::Bindings;
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::resources::tables::TableKind;
 
 /// How a method draws an actor.
@@ -41,7 +41,7 @@ pub(crate) trait DepthMethod: Copy {
 pub(super) struct Painter<'a, M> {
     pub bindings: &'a Bindings<'a>,
     pub target: &'a DepthTarget,
-    pub cast: Cast<'a>,
+    pub inputs: FrameInputs<'a>,
     method: M,
     bound_pipeline: Cell<vk::Pipeline>,
 }
@@ -51,7 +51,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
     pub(super) fn new(
         bindings: &'a Bindings,
         target: &'a DepthTarget,
-        cast: Cast<'a>,
+        inputs: FrameInputs<'a>,
         method: M,
     ) -> Self {
         let (device, buffer) = (&bindings.commands.gpu.device, bindings.commands.buffer);
@@ -64,7 +64,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
         Self {
             bindings,
             target,
-            cast,
+            inputs,
             method,
             bound_pipeline: Cell::default(),
         }
@@ -78,7 +78,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
     pub(super) unsafe fn run_steps(&self, tiles: &[Tile], first_query: usize) {
         let commands = self.bindings.commands;
         let (device, buffer, pool) = (&commands.gpu.device, commands.buffer, *self.target.queries);
-        let views = view_names(self.cast.settings);
+        let views = view_names(self.inputs.settings);
         let is_precise = commands.gpu.features.occlusion_query_precise;
         let flags = if is_precise {
             vk::QueryControlFlags::PRECISE
@@ -86,14 +86,18 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
             vk::QueryControlFlags::empty()
         };
 
-        for (index, step) in steps_of(self.cast.settings.method).iter().enumerate() {
+        for (index, step) in steps_of(self.inputs.settings.method).iter().enumerate() {
             // The render pass itself has made the first clear.
             if step.clears && index > 0 {
                 // SAFETY: the render pass is active, and no query is.
                 unsafe { self.target.atlas.clear_depth(commands, tiles, 1.0) };
             }
             for (place, &tile) in tiles.iter().enumerate() {
-                let [a, b] = self.cast.plan.actors_of(tile.pair).map(|actor| &actor.name);
+                let [a, b] = self
+                    .inputs
+                    .plan
+                    .actors_of(tile.pair)
+                    .map(|actor| &actor.name);
                 let _label = commands.label(format_args!(
                     "{a} × {b} / view {} / {}",
                     views[tile.view], step.name
@@ -122,10 +126,10 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
     /// The atlas's render pass must be active.
     pub(super) unsafe fn bind(&self, state: DepthState, depths: [f32; 2], tile: Tile, side: usize) {
         let commands = self.bindings.commands;
-        let is_mirrored = self.cast.plan.actors_of(tile.pair)[side].is_mirrored();
+        let is_mirrored = self.inputs.plan.actors_of(tile.pair)[side].is_mirrored();
         let pipeline = self
             .target
-            .pipeline(self.cast.settings.method, state, is_mirrored);
+            .pipeline(self.inputs.settings.method, state, is_mirrored);
         if self.bound_pipeline.replace(pipeline) != pipeline {
             // SAFETY: the pipeline was made for this render pass.
             unsafe {

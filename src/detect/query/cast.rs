@@ -1,14 +1,14 @@
-//! Where rays, and swept spheres and capsules, first touch a surface.
+//! Ray and shape casts: where rays, spheres and capsules first touch a surface.
 
 use glam::Vec3;
 
-use crate::detect::bvh::bounds::start_batch;
-use crate::detect::bvh::descent::Descent;
-use crate::detect::frame::inputs::Cast;
+use crate::detect::bvh::descent::BatchBvh;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
 use crate::detect::resources::arguments::Probes;
 use crate::detect::resources::constants::OVERFLOWED;
+use crate::detect::resources::items::ProbeNode;
 use crate::detect::resources::kernels::{
     CAST_CAPSULES, CAST_PROBES, DESCEND_CAPSULES, DESCEND_PROBES, DESCRIBE_CAPSULE_HITS,
     DESCRIBE_HITS,
@@ -18,8 +18,8 @@ use crate::detect::resources::records;
 use crate::report::{Hit, ProbeResult, Report};
 
 /// Finds each probe's first touch of each actor that it nears.
-pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
-    let (plan, near_probes) = (cast.plan, &cast.plan.near_probes);
+pub(crate) fn find(program: &mut Program, inputs: FrameInputs) -> ListReadback {
+    let (plan, near_probes) = (inputs.plan, &inputs.plan.near_probes);
     let has_capsules = near_probes.iter().any(|near| near.half_axis != Vec3::ZERO);
     let axes = near_probes
         .iter()
@@ -35,12 +35,10 @@ pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
         })),
         firsts_word: program.zeroed_words(near_probes.len()),
         first_subject: plan.pairs.len() as u32,
-        is_last_step: 0,
     };
     let (hits, readback) = program.list_for_cpu(ListKind::Hits);
-    for batch in &cast.batches.of_probes {
-        start_batch(program, cast, batch);
-        let descent = Descent::of(cast, batch);
+    for batch in &inputs.batches.of_probes {
+        let bvh = BatchBvh::refit(program, inputs, batch);
         let shapes = [
             (false, [&DESCEND_PROBES, &CAST_PROBES, &DESCRIBE_HITS]),
             (
@@ -52,19 +50,24 @@ pub(crate) fn cast(program: &mut Program, cast: Cast) -> ListReadback {
             let probes = (batch.subjects.clone())
                 .filter(|&probe| (near_probes[probe].half_axis != Vec3::ZERO) == are_capsules);
             let roots = program.upload_list(probes.map(|probe| {
-                let tree = &plan.actors[near_probes[probe].actor].model.data.bvh;
-                let [member] = cast.batches.probe_members[probe];
-                [plan.pairs.len() + probe, probe, member, tree.root_index()]
+                let root = plan.actors[near_probes[probe].actor]
+                    .model
+                    .data
+                    .bvh
+                    .root_index();
+                let [member] = inputs.batches.probe_members[probe];
+                ProbeNode {
+                    subject: (plan.pairs.len() + probe) as u32,
+                    probe: probe as u32,
+                    actor: member as u32,
+                    node: root as u32,
+                }
             }));
             if roots.capacity == 0 {
                 continue;
             }
             program.stage("probes");
-            let of_step = |is_last_step| Probes {
-                is_last_step,
-                ..arguments
-            };
-            let clusters = descent.run(program, descend, of_step, roots);
+            let clusters = bvh.descend(program, descend, arguments, roots);
             program.stage("probes");
             let touches = program.refine(touch, arguments, clusters);
             program.fill(describe, arguments, touches, hits);
@@ -85,7 +88,7 @@ pub(crate) fn read(
     let near = |hit: &records::Hit| &frame.near_probes[hit.probe as usize];
     let distance = |hit: &records::Hit| near(hit).start + f64::from(hit.travel);
     // Neither number is negative, so their bits sort as they do.
-    let rank = |hit: &records::Hit| {
+    let key = |hit: &records::Hit| {
         (
             distance(hit).to_bits(),
             hit.gap.to_bits(),
@@ -96,7 +99,7 @@ pub(crate) fn read(
     let mut firsts: Vec<Option<&records::Hit>> = vec![None; frame.probe_count];
     for hit in &hits {
         let first = &mut firsts[near(hit).probe];
-        if first.is_none_or(|first| rank(hit) < rank(first)) {
+        if first.is_none_or(|first| key(hit) < key(first)) {
             *first = Some(hit);
         }
     }
@@ -110,7 +113,7 @@ pub(crate) fn read(
             normal: hit.normal.into(),
             spot: actor.spot(
                 hit.triangle,
-                [hit.first_share, hit.second_share],
+                [hit.barycentric_x, hit.barycentric_y],
                 hit.in_bind,
                 hit.joint,
             ),
@@ -132,7 +135,7 @@ pub(crate) fn read(
         near(hit).passes_through && report.probes[near(hit).probe] != ProbeResult::Untested
     };
     let mut passed = Vec::from_iter(hits.iter().filter(is_listed));
-    passed.sort_unstable_by_key(|hit| (near(hit).probe, rank(hit)));
+    passed.sort_unstable_by_key(|hit| (near(hit).probe, key(hit)));
     // Several clusters of one actor may tie.
     let mut seen = rustc_hash::FxHashSet::default();
     passed.retain(|hit| seen.insert(hit.probe));

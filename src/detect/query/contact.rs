@@ -1,16 +1,16 @@
 //! Where surfaces cross: one crossing for each pair of bones, or every one.
 //!
-//! The crossings of a round compete for a seat in a hash table, which has one for each pair of bones.
-//! Only the winners are described. See `shaders/mesh/contact_table.glsl`.
+//! This is contact reduction: the crossings compete for the entries of a hash table, which has one for
+//! each pair of bones. Only the winners are described. See `shaders/query/contact/table.glsl`.
 
 use std::ops::Range;
 
 use crate::detect::frame::program::{Pass, Program};
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
 use crate::detect::frame::settings::Settings;
-use crate::detect::resources::arguments::{CrossTriangles, DescribeCrossings, List, Seats};
+use crate::detect::resources::arguments::{ContactTable, CrossTriangles, DescribeCrossings, List};
 use crate::detect::resources::kernels::{
-    CROSS_TRIANGLES, DESCRIBE_CROSSINGS, ELECT_CONTACTS, GATHER_CONTACTS, NAME_BONES,
+    CROSS_TRIANGLES, DESCRIBE_CROSSINGS, FIND_BONES, GATHER_CONTACTS, REDUCE_CONTACTS,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records;
@@ -19,34 +19,34 @@ use crate::report::{Contact, Crossing, Pair, Verdict};
 /// A frame's lists of crossings for the CPU.
 pub(crate) struct Contacts {
     /// Words of the state table.
-    seats: Range<usize>,
-    elected: Option<(List, ListReadback)>,
+    table: Range<usize>,
+    reduced: Option<(List, ListReadback)>,
     every: Option<(List, ListReadback)>,
 }
 
 /// One batch's crossings, and the table in which they compete.
-pub(crate) struct Election<'a> {
+pub(crate) struct ContactReduction<'a> {
     contacts: &'a Contacts,
     crossings: List,
-    pub seats: Seats,
+    pub table: ContactTable,
 }
 
 impl Contacts {
     /// `None` if the frame asks for no crossing.
     pub(crate) fn new(program: &mut Program, settings: &Settings) -> Option<Self> {
-        let elected = settings
+        let reduced = settings
             .contacts
             .then(|| program.list_for_cpu(ListKind::Contacts));
         let every = (settings.crossings).then(|| program.list_for_cpu(ListKind::EveryCrossing));
-        let seats = match (&elected, &every) {
+        let table = match (&reduced, &every) {
             (None, None) => return None,
             (None, Some(_)) => 0,
             (Some(_), _) => (2 * program.capacities.of(ListKind::Crossings)).next_power_of_two(),
         };
-        let first = program.zeroed_words(seats) as usize;
+        let first = program.zeroed_words(table) as usize;
         Some(Self {
-            seats: first..first + seats,
-            elected,
+            table: first..first + table,
+            reduced,
             every,
         })
     }
@@ -55,27 +55,27 @@ impl Contacts {
         self.every.is_some()
     }
 
-    pub(crate) fn open_election(&self, program: &mut Program) -> Election<'_> {
-        if program.batches_started > 1 && !self.seats.is_empty() {
-            program.passes.push(Pass::Fill(self.seats.clone(), 0));
+    pub(crate) fn start_reduction(&self, program: &mut Program) -> ContactReduction<'_> {
+        if program.batches_started > 1 && !self.table.is_empty() {
+            program.passes.push(Pass::Fill(self.table.clone(), 0));
         }
         let crossings = program.list(ListKind::Crossings);
-        let seats = Seats {
-            first_word: self.seats.start as u32,
-            count: self.seats.len() as u32,
+        let table = ContactTable {
+            first_word: self.table.start as u32,
+            count: self.table.len() as u32,
             crossings_row: crossings.first_row,
         };
-        Election {
+        ContactReduction {
             contacts: self,
             crossings,
-            seats,
+            table,
         }
     }
 
     /// Gives each pair that collides its contacts, sorted by bones.
     pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
         let by_bones = |contact: &Contact| (contact.bone_a.node, contact.bone_b.node);
-        for record in records_of(readback, &self.elected) {
+        for record in records_of(readback, &self.reduced) {
             let pair = &mut pairs[record.subject as usize];
             if pair.verdict == Verdict::Colliding {
                 let [bone_a, bone_b] = frame.bones(record.subject, &record);
@@ -100,7 +100,7 @@ impl Contacts {
         readback: Readback,
         frame: &PastFrame,
     ) -> Vec<Crossing> {
-        let crossing = |record: records::Meeting| {
+        let crossing = |record: records::QueryResult| {
             let [a, b] = frame.actors_of(record.subject);
             Some(Crossing {
                 actors: [a.id, b.id],
@@ -121,37 +121,40 @@ impl Contacts {
     }
 }
 
-impl Election<'_> {
-    /// Tests a round's pairs of triangles, and seats a crossing for each pair of bones.
-    pub(crate) fn nominate(&self, program: &mut Program, candidates: List) {
-        let Contacts { elected, every, .. } = self.contacts;
+impl ContactReduction<'_> {
+    /// Tests a round's pairs of triangles, and keeps a crossing for each pair of bones.
+    pub(crate) fn insert(&self, program: &mut Program, candidates: List) {
+        let Contacts { reduced, every, .. } = self.contacts;
         let arguments = CrossTriangles {
             lists_crossings: 1,
-            named: every.as_ref().map_or(self.crossings, |_| List::default()),
+            with_bones: every.as_ref().map_or(self.crossings, |_| List::default()),
         };
-        let unnamed = program.refine(&CROSS_TRIANGLES, arguments, candidates);
+        let without_bones = program.refine(&CROSS_TRIANGLES, arguments, candidates);
         program.stage("contacts");
         if let Some((every, _)) = every {
-            let arguments = DescribeCrossings { are_named: 0 };
-            program.fill(&DESCRIBE_CROSSINGS, arguments, unnamed, *every);
+            let arguments = DescribeCrossings { has_bones: 0 };
+            program.fill(&DESCRIBE_CROSSINGS, arguments, without_bones, *every);
         }
-        if elected.is_some() {
-            program.fill(&NAME_BONES, (), unnamed, self.crossings);
-            program.run(&ELECT_CONTACTS, self.seats, self.crossings);
+        if reduced.is_some() {
+            program.fill(&FIND_BONES, (), without_bones, self.crossings);
+            program.run(&REDUCE_CONTACTS, self.table, self.crossings);
         }
     }
 
     /// Hands the batch's contacts to the CPU.
     pub(crate) fn close(self, program: &mut Program) {
-        if let Some((elected, _)) = &self.contacts.elected {
-            let winners = program.refine(&GATHER_CONTACTS, self.seats, self.crossings);
-            let arguments = DescribeCrossings { are_named: 1 };
-            program.fill(&DESCRIBE_CROSSINGS, arguments, winners, *elected);
+        if let Some((reduced, _)) = &self.contacts.reduced {
+            let winners = program.refine(&GATHER_CONTACTS, self.table, self.crossings);
+            let arguments = DescribeCrossings { has_bones: 1 };
+            program.fill(&DESCRIBE_CROSSINGS, arguments, winners, *reduced);
         }
     }
 }
 
-fn records_of(readback: Readback, list: &Option<(List, ListReadback)>) -> Vec<records::Meeting> {
+fn records_of(
+    readback: Readback,
+    list: &Option<(List, ListReadback)>,
+) -> Vec<records::QueryResult> {
     list.as_ref()
         .map_or(Vec::new(), |(_, list)| readback.list(list))
 }

@@ -1,14 +1,15 @@
-//! Whether a piece of one actor lies inside another, where their surfaces do not cross.
+//! The inside test: whether a piece of one actor lies inside another, where their surfaces do not cross.
 //!
-//! One vertex stands for each piece. It is inside where the generalised winding number of the walls
-//! around it exceeds one half. `model/inside` chooses the walls, and `wind_points.comp` sums them.
+//! One vertex stands for each connected piece. It is inside where the generalised winding number of the
+//! walls around it exceeds one half. `model/inside` chooses the walls, and
+//! `shaders/query/contain/winding_number.glsl` sums them.
 
-use crate::detect::bvh::descent::Descent;
-use crate::detect::frame::batches::Batch;
-use crate::detect::frame::inputs::Cast;
+use super::intersect::Intersected;
+use crate::detect::bvh::descent::BatchBvh;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::{List, Points};
 use crate::detect::resources::constants::{A_INSIDE_B, B_INSIDE_A};
+use crate::detect::resources::items::PieceRange;
 use crate::detect::resources::kernels::{
     DESCEND_POINTS, JUDGE_POINTS, LIST_PIECES, SEED_POINTS, WIND_POINTS,
 };
@@ -22,6 +23,29 @@ pub(crate) struct Containment {
     windings_word: u32,
 }
 
+/// A batch whose pairs have their verdicts, in their flags.
+pub(crate) struct Judged<'a>(BatchBvh<'a>);
+
+impl<'a> Judged<'a> {
+    pub(super) fn bvh(&self) -> &BatchBvh<'a> {
+        &self.0
+    }
+}
+
+/// Raises `A_INSIDE_B` and `B_INSIDE_A` where surfaces do not cross, if containment is asked for.
+pub(crate) fn find<'a>(
+    program: &mut Program,
+    batch: Intersected<'a>,
+    containment: Option<&Containment>,
+) -> Judged<'a> {
+    let bvh = batch.into_bvh();
+    let pairs = bvh.subjects.clone().map(|pair| (pair, pair));
+    if let Some((points, arguments)) = containment.and_then(|one| one.wind(program, &bvh, pairs)) {
+        program.run(&JUDGE_POINTS, arguments, points);
+    }
+    Judged(bvh)
+}
+
 impl Containment {
     pub(crate) fn new(program: &mut Program) -> Self {
         Self {
@@ -29,24 +53,15 @@ impl Containment {
         }
     }
 
-    /// Raises `A_INSIDE_B` and `B_INSIDE_A`.
-    pub(crate) fn find(&self, program: &mut Program, cast: Cast, batch: &Batch, descent: Descent) {
-        let pairs = batch.subjects.clone().map(|pair| (pair, pair));
-        if let Some((points, arguments)) = self.wind(program, cast, pairs, descent) {
-            program.run(&JUDGE_POINTS, arguments, points);
-        }
-    }
-
     /// Sums the winding numbers for some subjects, each of a pair. It gives their points, unless there can be none.
     pub(super) fn wind(
         &self,
         program: &mut Program,
-        cast: Cast,
+        bvh: &BatchBvh,
         subjects: impl Iterator<Item = (usize, usize)>,
-        descent: Descent,
     ) -> Option<(List, Points)> {
         let sides = subjects.flat_map(|(subject, pair)| {
-            let [a, b] = cast.plan.actors_of(pair);
+            let [a, b] = bvh.inputs.plan.actors_of(pair);
             [(subject, a, b, A_INSIDE_B), (subject, b, a, B_INSIDE_A)]
         });
         let runs = sides.flat_map(|(pair, inner, outer, flag)| {
@@ -57,13 +72,11 @@ impl Containment {
                 0
             };
             let firsts = (0..pieces).step_by(PIECES_IN_ITEM);
-            firsts.map(move |first| {
-                [
-                    pair,
-                    flag as usize,
-                    first,
-                    PIECES_IN_ITEM.min(pieces - first),
-                ]
+            firsts.map(move |first| PieceRange {
+                pair: pair as u32,
+                flag,
+                first: first as u32,
+                count: PIECES_IN_ITEM.min(pieces - first) as u32,
             })
         });
         let runs = program.upload_list(runs);
@@ -76,15 +89,10 @@ impl Containment {
             // The points follow the items in the list's storage.
             points_row: points.first_row + points.capacity,
             windings_word: self.windings_word,
-            is_last_step: 0,
         };
         let pieces = program.refine(&LIST_PIECES, (), runs);
         program.fill(&SEED_POINTS, arguments, pieces, points);
-        let of_step = |is_last_step| Points {
-            is_last_step,
-            ..arguments
-        };
-        let clusters = descent.run(program, &DESCEND_POINTS, of_step, points);
+        let clusters = bvh.descend(program, &DESCEND_POINTS, arguments, points);
         program.stage("containment");
         program.run(&WIND_POINTS, arguments, clusters);
         Some((points, arguments))

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::detect::frame::inputs::Cast;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::Creases;
 use crate::detect::resources::constants::NONE;
 
 /// Uploads the crease_tables of each model that has some, unless none has.
-pub(crate) fn upload(program: &mut Program, Cast { plan, settings, .. }: Cast) -> Option<Creases> {
+pub(crate) fn upload(
+    program: &mut Program,
+    FrameInputs { plan, settings, .. }: FrameInputs,
+) -> Option<Creases> {
     let models = settings.diagnostics.crease_tables.iter();
     let rows: BTreeMap<u64, u32> = models
         .map(|(&serial, table)| (serial, program.upload_words(table)))

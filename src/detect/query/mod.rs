@@ -1,6 +1,15 @@
-//! The exact questions, one to a file: each has its passes, and reads its answers.
+//! The narrow phase of `exact`: one module for each query, with its passes and the reading of its answers.
+//! `shaders/query/` has a folder of the same name for each.
 //!
-//! Each pass appends to a list that sizes the next pass's dispatch, so all of it stays on the GPU.
+//! | Module | Asks | By |
+//! |---|---|---|
+//! | `intersect` | Do the surfaces cross? | Slab culling, then the separating axis test |
+//! | `contact` | Where, and with which bones? | Contact reduction in a hash table |
+//! | `contain` | Is one inside the other? | The generalised winding number |
+//! | `cast` | What does a ray, a sphere or a capsule hit? | Ray and shape casts |
+//! | `distance` | How near are they? | Branch and bound to the closest points |
+//! | `overlap` | How deep, and which way to push? | Branch and bound to the penetration depth |
+//! | `sweep` | When do they first touch? | Conservative advancement to the time of impact |
 
 pub(crate) mod cast;
 pub(crate) mod contact;

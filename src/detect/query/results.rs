@@ -1,35 +1,35 @@
 //! The one list in which sweeps, distances and depths reach the CPU.
 
 use crate::detect::frame::readback::PastFrame;
-use crate::detect::resources::constants::{HOW_DEEP, WHEN};
-use crate::detect::resources::records::Meeting;
+use crate::detect::resources::constants::{DEPTH, IMPACT};
+use crate::detect::resources::records::QueryResult;
 
-/// The best meeting of each pair for each question, with the pair. A later round or batch may have beaten others.
-pub(crate) fn winners(meetings: Vec<Meeting>, frame: &PastFrame) -> Vec<(u32, Meeting)> {
-    let pair_of = |meeting: &Meeting| match meeting.question {
-        WHEN => frame.legs[meeting.subject as usize].pair as u32,
-        _ => meeting.subject,
+/// The best result of each pair for each question, with the pair. A later round or batch may have beaten others.
+pub(crate) fn winners(results: Vec<QueryResult>, frame: &PastFrame) -> Vec<(u32, QueryResult)> {
+    let pair_of = |result: &QueryResult| match result.query {
+        IMPACT => frame.substeps[result.subject as usize].pair as u32,
+        _ => result.subject,
     };
-    let meetings = meetings.into_iter();
-    let mut meetings = Vec::from_iter(meetings.map(|meeting| (pair_of(&meeting), meeting)));
-    meetings.sort_by_cached_key(|&(pair, meeting)| {
-        let rank = if meeting.question == HOW_DEEP {
-            !meeting.rank
+    let results = results.into_iter();
+    let mut results = Vec::from_iter(results.map(|result| (pair_of(&result), result)));
+    results.sort_by_cached_key(|&(pair, result)| {
+        let key = if result.query == DEPTH {
+            !result.key
         } else {
-            meeting.rank
+            result.key
         };
-        // The order in which invocations ran must not decide between equal ranks.
-        let place: [u32; 3] = bytemuck::cast(meeting.start);
+        // The order in which invocations ran must not decide between equal keys.
+        let place: [u32; 3] = bytemuck::cast(result.start);
         (
             pair,
-            meeting.question,
-            rank,
+            result.query,
+            key,
             place,
-            meeting.subject,
-            meeting.triangle_a,
-            meeting.triangle_b,
+            result.subject,
+            result.triangle_a,
+            result.triangle_b,
         )
     });
-    meetings.dedup_by_key(|&mut (pair, meeting)| (pair, meeting.question));
-    meetings
+    results.dedup_by_key(|&mut (pair, result)| (pair, result.query));
+    results
 }

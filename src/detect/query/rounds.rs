@@ -5,8 +5,8 @@ use crate::detect::resources::arguments::{List, Round};
 use crate::detect::resources::kernels::SELECT_PAIRS;
 use crate::plan::frame::FramePlan;
 
-/// The lots of `select_pairs.comp` end here.
-pub(super) const ALL_LOTS: u32 = 256;
+/// `select_pairs.comp` hashes each item into one of this many.
+pub(super) const BUCKETS: u32 = 256;
 
 /// A frame with no more pairs than this, and no more nodes in them, costs its dispatches and little else.
 const FEW_PAIRS: usize = 2;
@@ -18,36 +18,36 @@ pub(super) fn repays_rounds(plan: &FramePlan) -> bool {
     plan.pairs.len() > FEW_PAIRS || nodes.sum::<usize>() > FEW_NODES
 }
 
-/// Runs each round on its share of some pairs of parents, but for those whose subject has one of
-/// `settling_flags`. The rounds start and end at `lots`.
+/// Runs each round on its hash buckets of some pairs of leaf parents, but for those whose subject has one of
+/// `settling_flags`. The rounds start and end at `buckets`.
 pub(super) fn in_rounds(
     program: &mut Program,
     plan: &FramePlan,
-    (stage, lots): (&'static str, &[u32]),
+    (stage, buckets): (&'static str, &[u32]),
     (parents, settling_flags): (List, u32),
     mut run_round: impl FnMut(&mut Program, List),
 ) {
     if !repays_rounds(plan) {
         return run_round(program, parents);
     }
-    for &[first_lot, end_lot] in lots.array_windows() {
+    for &[first_bucket, end_bucket] in buckets.array_windows() {
         program.stage(stage);
         let round = Round {
-            first_lot,
-            end_lot,
+            first_bucket,
+            end_bucket,
             flags: settling_flags,
             wants_raised: 0,
         };
-        let share = program.refine(&SELECT_PAIRS, round, parents);
-        run_round(program, share);
+        let items = program.refine(&SELECT_PAIRS, round, parents);
+        run_round(program, items);
     }
 }
 
 /// Chooses the items whose pairs have any of some flags, or those whose pairs have none.
 pub(super) fn by_flags(flags: u32, are_raised: bool) -> Round {
     Round {
-        first_lot: 0,
-        end_lot: ALL_LOTS,
+        first_bucket: 0,
+        end_bucket: BUCKETS,
         flags,
         wants_raised: are_raised.into(),
     }

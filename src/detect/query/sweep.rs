@@ -1,162 +1,169 @@
-//! When two actors first touch during a motion.
+//! Continuous collision detection: the time of impact of two actors during a motion.
 //!
-//! The CPU has cut the motion into legs, in which each vertex moves on a straight line (`plan/legs.rs`). The
-//! descent asks when in a leg two boxes overlap, and drops what comes after a touch that is known. Pairs of
-//! triangles are then advanced until they touch: see `shaders/mesh/advance.glsl`.
+//! The CPU has cut the motion into substeps, in which each vertex moves on a straight line
+//! (`plan/motion/substeps.rs`). The descent asks when in a substep two boxes overlap, and drops what comes after
+//! a touch that is known. Pairs of triangles then get their time of impact by conservative advancement: see
+//! `shaders/query/sweep/time_of_impact.glsl`.
 
 use glam::Vec4;
 
 use super::contain::Containment;
-use super::overlap::push::{Pushes, frame_of};
-use super::rounds::{ALL_LOTS, in_rounds};
-use crate::detect::bvh::bounds::start_batch;
-use crate::detect::bvh::descent::Descent;
-use crate::detect::bvh::pairs::{ON_A_LEG, root_pairs};
-use crate::detect::frame::inputs::Cast;
+use super::overlap::push::{Pushes, origin_of};
+use super::rounds::{BUCKETS, in_rounds};
+use crate::detect::bvh::descent::BatchBvh;
+use crate::detect::bvh::pairs::IN_A_SUBSTEP;
+use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{PastFrame, Readback};
 use crate::detect::resources::arguments::{List, Sweep};
-use crate::detect::resources::constants::{NONE, WHEN};
+use crate::detect::resources::constants::{IMPACT, NONE};
 use crate::detect::resources::kernels::{
-    ADVANCE_TRIANGLES, CROSS_AT_START, CULL_MOVING, DESCRIBE_IMPACTS, PAIR_MOVING, SETTLE_LEGS,
+    ADVANCE_TRIANGLES, CROSS_AT_START, CULL_MOVING, DESCRIBE_IMPACTS, MERGE_SUBSTEPS, PAIR_MOVING,
     START_INSIDE, SUM_CURVES,
 };
 use crate::detect::resources::lists::ListKind;
-use crate::detect::resources::records::Meeting;
+use crate::detect::resources::records::QueryResult;
 use crate::plan::frame::{FramePlan, SWEEP_SHARE};
 use crate::report::{Impact, TriangleTouch};
 
-const ROUNDS: &[u32] = &[0, 2, 12, 64, ALL_LOTS];
+const ROUNDS: &[u32] = &[0, 2, 12, 64, BUCKETS];
 
-/// Raises `TOUCHED_IN_MOTION`, and reports each pair's first touch. `legs_row` has the legs' records.
-/// It gives the pushes at the motion's start, if any pair may be in touch then.
+/// A frame in which each pair that touches during its motion has `TOUCHED_IN_MOTION`.
+pub(crate) struct Swept {
+    /// At the motion's start, if any pair may be in touch then.
+    pushes: Option<Pushes>,
+}
+
+/// Raises `TOUCHED_IN_MOTION`, and reports each pair's first touch. `substeps_row` has the substeps' records.
 pub(crate) fn find(
     program: &mut Program,
-    cast: Cast,
-    legs_row: u32,
+    inputs: FrameInputs,
+    substeps_row: u32,
     containment: Option<&Containment>,
-    meetings: List,
-) -> Option<Pushes> {
-    let legs = &cast.plan.motions.legs;
-    let pushes = first_pushes(program, cast.plan);
-    // In these passes the legs take the place of the pairs.
+    results: List,
+) -> Swept {
+    let substeps = &inputs.plan.motions.substeps;
+    let pushes = first_pushes(program, inputs.plan);
+    // In these passes the substeps take the place of the pairs.
     let of_pairs = (program.push.pairs_row, program.push.flags_word);
     (program.push.pairs_row, program.push.flags_word) =
-        (legs_row, program.zeroed_words(legs.len()));
+        (substeps_row, program.zeroed_words(substeps.len()));
     let sweep = Sweep {
-        nearly: SWEEP_SHARE * cast.plan.precision.finest,
+        slop: SWEEP_SHARE * inputs.plan.precision.finest,
         pair_flags_word: of_pairs.1,
-        lists_every_touch: cast.settings.diagnostics.every_touch.into(),
+        lists_every_touch: inputs.settings.diagnostics.every_touch.into(),
         ..Sweep::default()
     };
-    for batch in &cast.batches.of_legs {
-        start_batch(program, cast, batch);
-        let subjects = batch.subjects.clone().map(|leg| (leg, legs[leg].pair));
-        let (roots, descent) = (
-            root_pairs(program, cast, subjects.clone()),
-            Descent::of(cast, batch),
-        );
-        let parents = ON_A_LEG.find_parents(program, descent, roots);
+    for batch in &inputs.batches.of_substeps {
+        let bvh = BatchBvh::refit(program, inputs, batch);
+        let subjects = batch
+            .subjects
+            .clone()
+            .map(|substep| (substep, substeps[substep].pair));
+        let roots = bvh.roots(program, subjects.clone());
+        let parents = IN_A_SUBSTEP.find_leaf_parents(program, &bvh, roots);
         let touches = program.list(ListKind::Candidates);
         in_rounds(
             program,
-            cast.plan,
+            inputs.plan,
             ("sweeps", ROUNDS),
             (parents, 0),
-            |program, share| {
-                let clusters = ON_A_LEG.find_clusters(program, share);
+            |program, items| {
+                let clusters = IN_A_SUBSTEP.find_clusters(program, items);
                 let reaching = program.refine(&CULL_MOVING, (), clusters);
                 let triangles = program.refine(&PAIR_MOVING, (), reaching);
                 program.fill(&ADVANCE_TRIANGLES, sweep, triangles, touches);
             },
         );
-        let fresh = subjects.filter(|&(leg, _)| legs[leg].starts_afresh);
+        let fresh = subjects.filter(|&(substep, _)| substeps[substep].starts_afresh);
         if let Some((points, of_points)) =
-            containment.and_then(|one| one.wind(program, cast, fresh, descent))
+            containment.and_then(|one| one.wind(program, &bvh, fresh))
         {
             let sweep = Sweep {
                 points_row: of_points.points_row,
                 windings_word: of_points.windings_word,
                 ..sweep
             };
-            program.fill(&START_INSIDE, sweep, points, meetings);
+            program.fill(&START_INSIDE, sweep, points, results);
         }
         program.stage("sweeps");
         if let Some(pushes) = &pushes {
             let crossings = program.refine(&CROSS_AT_START, (), touches);
             program.run(&SUM_CURVES, pushes.curves, crossings);
         }
-        program.fill(&DESCRIBE_IMPACTS, sweep, touches, meetings);
-        program.run(&SETTLE_LEGS, sweep, roots);
+        program.fill(&DESCRIBE_IMPACTS, sweep, touches, results);
+        program.run(&MERGE_SUBSTEPS, sweep, roots);
     }
     (program.push.pairs_row, program.push.flags_word) = of_pairs;
-    pushes
+    Swept { pushes }
 }
 
 fn first_pushes(program: &mut Program, plan: &FramePlan) -> Option<Pushes> {
-    let legs = plan.motions.legs.iter();
-    let mut first = legs.filter(|leg| leg.fractions[0] == 0.0).peekable();
+    let substeps = plan.motions.substeps.iter();
+    let mut first = substeps
+        .filter(|substep| substep.fractions[0] == 0.0)
+        .peekable();
     first.peek()?;
-    let mut frames = vec![Vec4::W; plan.pairs.len()];
-    for leg in first {
-        let bounds = leg.figures[0].map(|figure| plan.posed_joints_of(figure).bounds);
-        frames[leg.pair] = frame_of(bounds, leg.offsets[0]);
+    let mut origins = vec![Vec4::W; plan.pairs.len()];
+    for substep in first {
+        let bounds = substep.snapshots[0].map(|snapshot| plan.posed_joints_of(snapshot).bounds);
+        origins[substep.pair] = origin_of(bounds, substep.offsets[0]);
     }
-    Some(Pushes::new(program, frames))
+    Some(Pushes::new(program, origins))
 }
 
 pub(crate) fn read(
     readback: Readback,
     frame: &PastFrame,
-    pushes: Option<&Pushes>,
+    swept: &Swept,
     pair: u32,
-    meeting: &Meeting,
+    result: &QueryResult,
 ) -> Impact {
-    let (fraction, point) = when_and_where(frame, meeting);
+    let (fraction, point) = when_and_where(frame, result);
     // Of the many triangles that cross at the start, none has the normal alone.
-    let pushes = pushes.filter(|_| fraction == 0.0);
-    let push = pushes.and_then(|pushes| pushes.read(readback, pair, meeting.start));
-    let [bone_a, bone_b] = frame.bones(pair, meeting);
+    let pushes = swept.pushes.as_ref().filter(|_| fraction == 0.0);
+    let push = pushes.and_then(|pushes| pushes.read(readback, pair, result.start));
+    let [bone_a, bone_b] = frame.bones(pair, result);
     Impact {
         fraction,
         point,
-        normal: push.map_or(meeting.normal, |push| -push).into(),
+        normal: push.map_or(result.normal, |push| -push).into(),
         bone_a,
         bone_b,
-        spots: (meeting.triangle_a != NONE).then(|| frame.spots(pair, meeting)),
+        spots: (result.triangle_a != NONE).then(|| frame.spots(pair, result)),
     }
 }
 
 /// The first touch of every two triangles, sorted by actors and time.
-pub(crate) fn read_every_touch(frame: &PastFrame, meetings: &[Meeting]) -> Vec<TriangleTouch> {
-    let touch = |meeting: &Meeting| {
-        let [a, b] = frame.actors_of(frame.legs[meeting.subject as usize].pair as u32);
-        let (fraction, point) = when_and_where(frame, meeting);
+pub(crate) fn read_every_touch(frame: &PastFrame, results: &[QueryResult]) -> Vec<TriangleTouch> {
+    let touch = |result: &QueryResult| {
+        let [a, b] = frame.actors_of(frame.substeps[result.subject as usize].pair as u32);
+        let (fraction, point) = when_and_where(frame, result);
         Some(TriangleTouch {
             actors: [a.id, b.id],
             triangles: [
-                a.source_triangle(meeting.triangle_a)?,
-                b.source_triangle(meeting.triangle_b)?,
+                a.source_triangle(result.triangle_a)?,
+                b.source_triangle(result.triangle_b)?,
             ],
-            nodes: [a.joint(meeting.joint_a).node, b.joint(meeting.joint_b).node],
+            nodes: [a.joint(result.joint_a).node, b.joint(result.joint_b).node],
             fraction,
             point,
         })
     };
-    let of_triangles = |one: &&Meeting| one.question == WHEN && one.triangle_a != NONE;
-    let mut touches = Vec::from_iter(meetings.iter().filter(of_triangles).filter_map(touch));
+    let of_triangles = |one: &&QueryResult| one.query == IMPACT && one.triangle_a != NONE;
+    let mut touches = Vec::from_iter(results.iter().filter(of_triangles).filter_map(touch));
     // Fractions are not negative, so their bits sort as they do.
     touches.sort_unstable_by_key(|one| (one.actors, one.fraction.to_bits(), one.triangles));
     touches
 }
 
 /// A touch's fraction of the whole motion, and its point in the world.
-fn when_and_where(frame: &PastFrame, meeting: &Meeting) -> (f64, [f64; 3]) {
-    let leg = &frame.legs[meeting.subject as usize];
-    let share = f64::from(meeting.share);
-    let origin = leg.origins[0].lerp(leg.origins[1], share);
+fn when_and_where(frame: &PastFrame, result: &QueryResult) -> (f64, [f64; 3]) {
+    let substep = &frame.substeps[result.subject as usize];
+    let time = f64::from(result.time);
+    let origin = substep.origins[0].lerp(substep.origins[1], time);
     (
-        leg.fractions[0] + share * (leg.fractions[1] - leg.fractions[0]),
-        (origin + meeting.start.midpoint(meeting.end).as_dvec3()).into(),
+        substep.fractions[0] + time * (substep.fractions[1] - substep.fractions[0]),
+        (origin + result.start.midpoint(result.end).as_dvec3()).into(),
     )
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::layout::shared;
 
-/// Room for any pass's arguments, which follow `Push`.
+/// DeviceResources for any pass's arguments, which follow `Push`.
 pub(crate) type ArgumentBytes = [u8; 48];
 
 shared! {
@@ -21,40 +21,34 @@ shared! {
     struct Push {
         source: List,
         target: List,
-        needed: List,
+        requests: List,
         actors_row: u32,
         pairs_row: u32,
         flags_word: u32,
         claims_word: u32,
         vertex_count_word: u32,
         vertex_capacity: u32,
-        /// Arguments that hold a vector start at a multiple of 16 bytes.
-        unused: u32,
-    }
-
-    /// The list for pairs of parents.
-    struct Parents {
-        parents: List,
+        is_last_step: u32,
     }
 
     /// The table of contacts.
-    struct Seats {
+    struct ContactTable {
         first_word: u32,
         count: u32,
         crossings_row: u32,
     }
 
-    /// A share of the pairs of clusters, and the contacts that earlier rounds have found.
+    /// A subset of the pairs of clusters, and the contacts that earlier rounds have found.
     struct ContactRound {
-        seats: Seats,
-        least_rarity: u32,
-        end_rarity: u32,
+        table: ContactTable,
+        least_sparsity: u32,
+        end_sparsity: u32,
     }
 
-    /// A share of the pairs of nodes.
+    /// A subset of the items of a list.
     struct Round {
-        first_lot: u32,
-        end_lot: u32,
+        first_bucket: u32,
+        end_bucket: u32,
         flags: u32,
         wants_raised: u32,
     }
@@ -62,15 +56,15 @@ shared! {
     /// Which crossings are listed, and where.
     struct CrossTriangles {
         lists_crossings: u32,
-        named: List,
+        with_bones: List,
     }
 
     /// Whether the crossings come with their bones.
     struct DescribeCrossings {
-        are_named: u32,
+        has_bones: u32,
     }
 
-    /// Where each pair finds its model's crease_tables.
+    /// Where each pair finds its model's `RestCluster`s.
     struct Creases {
         tables_row: u32,
     }
@@ -79,7 +73,6 @@ shared! {
     struct Points {
         points_row: u32,
         windings_word: u32,
-        is_last_step: u32,
     }
 
     /// The probes near actors.
@@ -88,44 +81,38 @@ shared! {
         firsts_word: u32,
         first_subject: u32,
         axes_row: u32,
-        is_last_step: u32,
     }
 
     /// What the last passes of a sweep are told.
     struct Sweep {
-        nearly: f32,
+        slop: f32,
         pair_flags_word: u32,
         points_row: u32,
         windings_word: u32,
         lists_every_touch: u32,
     }
 
-    /// A step down one tree.
-    struct Descend {
-        is_last_step: u32,
-    }
-
     /// The actors in which another may be buried.
-    struct Outers {
+    struct Enclosing {
         marks_word: u32,
-        opens_clusters: u32,
+        expands_clusters: u32,
     }
 
     /// A round of the search for the deepest point.
     struct Search {
         least_gain: f32,
         breaks_sets: u32,
-        scouts: u32,
-        in_doubt: List,
-        meetings: List,
-        surveys: List,
+        is_first_wave: u32,
+        unclassified: List,
+        results: List,
+        node_runs: List,
     }
 
     /// The sums that give each pair's push.
     struct Curves {
         sums_word: u32,
-        frames_row: u32,
-        ranks_crossings: u32,
+        origins_row: u32,
+        keys_crossings: u32,
     }
 
     /// Where the passes of `fitted` leave what its draws need.
@@ -143,7 +130,7 @@ shared! {
     }
 
     /// Where the occlusion queries have been copied.
-    struct QueryResults {
+    struct OcclusionCounts {
         counts_word: u32,
         levels: u32,
         views: u32,
@@ -152,7 +139,7 @@ shared! {
 
     /// The view that `fitted` is about to draw in full.
     struct FineView {
-        results: QueryResults,
+        counts: OcclusionCounts,
         fittings_word: u32,
         first_pair: u32,
         view: u32,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::packing::{Placement, pack};
+use super::packing::{ModelRows, pack};
 use super::rows::ROW_BYTES;
 use super::tables::{Table, TableKind};
 use crate::error::Result;
@@ -24,7 +24,7 @@ pub(crate) struct Upload {
 }
 
 struct Resident {
-    placement: Placement,
+    model_rows: ModelRows,
     /// Until a frame that copied it has completed.
     upload: Option<Arc<Upload>>,
 }
@@ -58,29 +58,29 @@ impl GeometryStore {
 
     /// Finds room for these models, which must differ, and stages those that are new.
     pub(crate) fn admit(&mut self, gpu: &Arc<Gpu>, models: &[&ModelData]) -> Result<()> {
-        let rows_of = |model: &&ModelData| Placement::new(model, 0).rows();
+        let rows_of = |model: &&ModelData| ModelRows::new(model, 0).rows();
         let is_new = |model: &&&ModelData| !self.residents.contains_key(&model.serial);
         let new_rows: usize = models.iter().filter(is_new).map(rows_of).sum();
         if (self.used_rows + new_rows) * ROW_BYTES > self.table.size() {
             let kept_rows: usize = self
                 .residents
                 .values()
-                .map(|resident| resident.placement.rows())
+                .map(|resident| resident.model_rows.rows())
                 .sum();
-            let needed = models.iter().map(rows_of).sum::<usize>() * ROW_BYTES;
+            let requests = models.iter().map(rows_of).sum::<usize>() * ROW_BYTES;
             let wished =
                 ((kept_rows + new_rows) * ROW_BYTES).min(TableKind::Geometry.most_bytes(gpu));
-            self.table = Table::new(gpu, TableKind::Geometry, needed.max(wished))?;
+            self.table = Table::new(gpu, TableKind::Geometry, requests.max(wished))?;
             self.used_rows = 0;
             self.residents.clear();
         }
         for model in models {
             if !self.residents.contains_key(&model.serial) {
-                let placement = Placement::new(model, self.used_rows);
-                let upload = Some(Arc::new(stage(gpu, model, &placement)?));
-                self.used_rows = placement.end;
+                let model_rows = ModelRows::new(model, self.used_rows);
+                let upload = Some(Arc::new(stage(gpu, model, &model_rows)?));
+                self.used_rows = model_rows.end;
                 self.residents
-                    .insert(model.serial, Resident { placement, upload });
+                    .insert(model.serial, Resident { model_rows, upload });
             }
         }
         Ok(())
@@ -95,8 +95,8 @@ impl GeometryStore {
     }
 
     /// Where a model is that has been admitted for this frame.
-    pub(crate) fn placement(&self, model: &ModelData) -> Placement {
-        self.residents[&model.serial].placement
+    pub(crate) fn model_rows(&self, model: &ModelData) -> ModelRows {
+        self.residents[&model.serial].model_rows
     }
 
     /// Notes that a frame with these uploads has completed.
@@ -109,8 +109,8 @@ impl GeometryStore {
     }
 }
 
-fn stage(gpu: &Arc<Gpu>, model: &ModelData, placement: &Placement) -> Result<Upload> {
-    let rows = pack(model, placement);
+fn stage(gpu: &Arc<Gpu>, model: &ModelData, model_rows: &ModelRows) -> Result<Upload> {
+    let rows = pack(model, model_rows);
     let (name, bytes) = (
         format!("upload of {}", model.name),
         bytemuck::cast_slice(&rows),
@@ -126,6 +126,6 @@ fn stage(gpu: &Arc<Gpu>, model: &ModelData, placement: &Placement) -> Result<Upl
     staging.bytes_mut().copy_from_slice(bytes);
     Ok(Upload {
         staging,
-        first_row: placement.vertices,
+        first_row: model_rows.vertices,
     })
 }

@@ -4,8 +4,8 @@
 //! and later frames get that and more. Lists never shrink. Where they would outgrow their share of
 //! the device, the frame's pairs and probes take turns with them, in batches.
 
-use super::constants::SOUNDING_ROWS;
-use super::records::{Hit, Meeting};
+use super::constants::SAMPLE_ROWS;
+use super::records::{Hit, QueryResult};
 use super::rows::{ROW_BYTES, rows_in};
 
 /// The least `maxDrawIndexedIndexValue` of any device.
@@ -20,20 +20,20 @@ const PILE_UP: usize = 32;
 /// The storage behind the GPU's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListKind {
-    /// Whatever one pass hands to the next, in turn with `Odd`.
-    Even,
+    /// Whatever one pass hands to the next, in turn with `Pong`.
+    Ping,
     /// The other half of that.
-    Odd,
-    /// The pairs of nodes, one step above the clusters, whose boxes overlap.
-    Parents,
+    Pong,
+    /// The pairs of leaf parents, the nodes one step above the clusters, whose boxes overlap.
+    LeafParents,
     /// Those of them whose clusters overlap, which the rounds for contacts share out.
-    NearParents,
+    NearLeafParents,
     /// The pairs of triangles that cross, with their bones.
     Crossings,
-    /// The pairs of triangles that may be a pair's first to touch or its nearest, and the soundings in doubt.
+    /// The pairs of triangles that may be a pair's first to touch or its nearest, and the samples that await the inside test.
     Candidates,
-    /// The points at which a round of the search for depth has measured.
-    Soundings,
+    /// The distance samples of one round of the search for penetration depth.
+    Samples,
     /// The vertices that may lie inside another actor.
     Points,
     /// The vertices of the clusters that are skinned.
@@ -47,26 +47,26 @@ pub enum ListKind {
     /// For the CPU: each probe's first touch of each actor.
     Hits,
     /// For the CPU: first touches, nearest points and deepest points.
-    Meetings,
+    Results,
 }
 
 impl ListKind {
     /// Every kind, in order.
     pub const ALL: [Self; 14] = [
-        Self::Even,
-        Self::Odd,
-        Self::Parents,
-        Self::NearParents,
+        Self::Ping,
+        Self::Pong,
+        Self::LeafParents,
+        Self::NearLeafParents,
         Self::Crossings,
         Self::Candidates,
-        Self::Soundings,
+        Self::Samples,
         Self::Points,
         Self::Vertices,
         Self::DrawnTriangles,
         Self::Contacts,
         Self::EveryCrossing,
         Self::Hits,
-        Self::Meetings,
+        Self::Results,
     ];
 
     /// Whether it lies in the readback buffer and serves the whole frame. Each batch starts the
@@ -74,21 +74,21 @@ impl ListKind {
     pub(crate) fn is_for_cpu(self) -> bool {
         matches!(
             self,
-            Self::Contacts | Self::EveryCrossing | Self::Hits | Self::Meetings
+            Self::Contacts | Self::EveryCrossing | Self::Hits | Self::Results
         )
     }
 
     /// The rows that an item takes, in the frame table or the readback buffer.
     pub(crate) fn rows_per_item(self) -> usize {
         match self {
-            Self::Even
-            | Self::Odd
-            | Self::Parents
-            | Self::NearParents
+            Self::Ping
+            | Self::Pong
+            | Self::LeafParents
+            | Self::NearLeafParents
             | Self::Crossings
             | Self::Candidates => 1,
-            Self::Soundings => SOUNDING_ROWS as usize,
-            Self::Contacts | Self::EveryCrossing | Self::Meetings => rows_in::<Meeting>(),
+            Self::Samples => SAMPLE_ROWS as usize,
+            Self::Contacts | Self::EveryCrossing | Self::Results => rows_in::<QueryResult>(),
             // The item, and the point.
             Self::Points => 2,
             Self::Hits => rows_in::<Hit>(),
@@ -105,7 +105,7 @@ type PerKind = [usize; ListKind::ALL.len()];
 pub(crate) struct Workload {
     /// Those that go through the lists.
     pub pairs: usize,
-    pub legs: usize,
+    pub substeps: usize,
     /// The pairs that have a margin, and those that ask for their depth.
     pub near_pairs: usize,
     pub deep_pairs: usize,
@@ -122,12 +122,14 @@ pub(crate) struct Workload {
 impl Workload {
     fn needs(&self, kind: ListKind) -> bool {
         match kind {
-            ListKind::NearParents | ListKind::Crossings | ListKind::Contacts => self.finds_contacts,
+            ListKind::NearLeafParents | ListKind::Crossings | ListKind::Contacts => {
+                self.finds_contacts
+            }
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
-            ListKind::Soundings => self.deep_pairs > 0,
-            ListKind::Candidates | ListKind::Meetings => {
-                self.legs + self.near_pairs + self.deep_pairs > 0
+            ListKind::Samples => self.deep_pairs > 0,
+            ListKind::Candidates | ListKind::Results => {
+                self.substeps + self.near_pairs + self.deep_pairs > 0
             }
             ListKind::Hits => self.near_probes > 0,
             _ => true,
@@ -142,12 +144,12 @@ impl Workload {
             128
         };
         match kind {
-            ListKind::Even | ListKind::Odd => 65_536 + handed_on * pairs + 4 * self.near_probes,
-            ListKind::Parents | ListKind::NearParents => 16_384 + 64 * pairs,
+            ListKind::Ping | ListKind::Pong => 65_536 + handed_on * pairs + 4 * self.near_probes,
+            ListKind::LeafParents | ListKind::NearLeafParents => 16_384 + 64 * pairs,
             ListKind::Crossings => 32_768 + 96 * pairs,
             ListKind::Candidates => 16_384 + 16 * pairs + 128 * self.deep_pairs,
-            ListKind::Soundings => 16_384 + 256 * self.deep_pairs,
-            ListKind::Meetings => 1_024 + 2 * pairs + 8 * self.deep_pairs,
+            ListKind::Samples => 16_384 + 256 * self.deep_pairs,
+            ListKind::Results => 1_024 + 2 * pairs + 8 * self.deep_pairs,
             ListKind::Points => 1_024 + 8 * pairs,
             ListKind::Vertices => {
                 (1 << 19) * batches + 768 * pairs + 4_096 * self.deep_pairs + 16 * self.near_probes
@@ -214,7 +216,7 @@ impl ListSizes {
         most_rows: usize,
         most_readback_rows: usize,
     ) -> Capacities {
-        let most_batches = (work.pairs.max(work.legs))
+        let most_batches = (work.pairs.max(work.substeps))
             .max(work.near_probes)
             .clamp(1, MOST_BATCHES);
         let fitting = |most_rows| {
@@ -233,7 +235,7 @@ impl ListSizes {
     fn wanted(&self, work: &Workload, batches: usize) -> Capacities {
         let pairs = work
             .pairs
-            .max(work.legs)
+            .max(work.substeps)
             .max(self.reserved_pairs.saturating_mul(PILE_UP));
         let items = ListKind::ALL.map(|kind| {
             let first = match work.first_capacity {

@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod geometry;
+pub(crate) mod items;
 pub(crate) mod kernel_path;
 pub(crate) mod kernels;
 mod layout;

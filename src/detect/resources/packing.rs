@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 
-use super::constants::{
-    CORNER_BITS, IS_REVERSED, IS_WALL, LISTED_JOINTS, NONE, OPEN_EDGES_SHIFT, WALL_GROUP_SHIFT,
-};
+use super::constants::{CORNER_BITS, IS_REVERSED, IS_WALL, LISTED_JOINTS, NONE, WALL_GROUP_SHIFT};
 use super::open_edges;
 use super::records::{Cluster, Influence, JointBox, Morph, Node, Piece, Vertex};
 use super::rows::{Row, append, rows_in};
@@ -15,7 +13,7 @@ use crate::model::surface::Surface;
 
 /// The rows at which each part of a model starts.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Placement {
+pub(crate) struct ModelRows {
     pub vertices: usize,
     influences: usize,
     morphs: usize,
@@ -29,17 +27,17 @@ pub(crate) struct Placement {
     pub end: usize,
 }
 
-impl Placement {
+impl ModelRows {
     pub(crate) fn new(model: &ModelData, vertices: usize) -> Self {
-        let (surface, tree) = (&model.surface, &model.bvh);
+        let (surface, bvh) = (&model.surface, &model.bvh);
         let influences = vertices + surface.positions.len() * rows_in::<Vertex>();
         let morphs = influences + surface.influences.len() * rows_in::<Influence>();
         let pieces = morphs + surface.morphs.len() * rows_in::<Morph>();
         let indices = pieces + model.pieces.len() * rows_in::<Piece>();
         let open_edges = indices + (3 * surface.triangles.len()).div_ceil(4);
-        let nodes = open_edges + open_edges::row_count(tree);
-        let contents = nodes + tree.nodes.len() * (rows_in::<Node>() + rows_in::<Cluster>());
-        let end = contents + tree.nodes.iter().map(content_rows).sum::<usize>();
+        let nodes = open_edges + open_edges::row_count(bvh);
+        let contents = nodes + bvh.nodes.len() * (rows_in::<Node>() + rows_in::<Cluster>());
+        let end = contents + bvh.nodes.iter().map(content_rows).sum::<usize>();
         Self {
             vertices,
             influences,
@@ -75,16 +73,16 @@ fn weight_rows(node: &BvhNode) -> Option<usize> {
     }
 }
 
-/// A model's rows, from its placement's first on.
-pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
-    let mut rows = Vec::with_capacity(placement.rows());
-    pack_vertices(&model.surface, placement, &mut rows);
+/// A model's rows, from its model_rows's first on.
+pub(crate) fn pack(model: &ModelData, model_rows: &ModelRows) -> Vec<Row> {
+    let mut rows = Vec::with_capacity(model_rows.rows());
+    pack_vertices(&model.surface, model_rows, &mut rows);
     pack_pieces(model, &mut rows);
     append(&mut rows, &model.surface.triangles);
-    open_edges::pack(&model.bvh, placement.open_edges, &mut rows);
+    let first_open_edges = open_edges::pack(&model.bvh, model_rows.open_edges, &mut rows);
 
     let mut contents = Contents {
-        first_row: placement.contents,
+        first_row: model_rows.contents,
         rows: Vec::new(),
     };
     let mut parents = vec![None; model.bvh.nodes.len()];
@@ -92,18 +90,19 @@ pub(crate) fn pack(model: &ModelData, placement: &Placement) -> Vec<Row> {
         parents[node.children.clone()].fill(Some(index));
     }
     for (index, node) in model.bvh.nodes.iter().enumerate() {
-        let eldest = parents[index].map_or(index, |parent| model.bvh.nodes[parent].children.start);
+        let first_sibling =
+            parents[index].map_or(index, |parent| model.bvh.nodes[parent].children.start);
         let record = Node {
-            eldest_sibling: eldest as u32,
+            first_sibling: first_sibling as u32,
             parent: parents[index].map_or(NONE, |parent| parent as u32),
-            open_edges_row: placement.open_edges as u32,
+            open_edges_row: model_rows.open_edges as u32,
             ..pack_node(model, index, &mut contents)
         };
         append(&mut rows, &[record]);
-        let cluster = node
-            .cluster
-            .as_ref()
-            .map(|cluster| pack_cluster(&model.surface, node, cluster, &mut contents));
+        let cluster = node.cluster.as_ref().map(|cluster| Cluster {
+            first_open_edge: first_open_edges[index],
+            ..pack_cluster(&model.surface, node, cluster, &mut contents)
+        });
         append(&mut rows, &[cluster.unwrap_or_default()]);
     }
     rows.append(&mut contents.rows);
@@ -125,9 +124,9 @@ impl Contents {
     }
 }
 
-fn pack_vertices(surface: &Surface, placement: &Placement, rows: &mut Vec<Row>) {
-    let influence_row = |index: u32| placement.influences as u32 + index;
-    let morph_row = |index: u32| placement.morphs as u32 + index * rows_in::<Morph>() as u32;
+fn pack_vertices(surface: &Surface, model_rows: &ModelRows, rows: &mut Vec<Row>) {
+    let influence_row = |index: u32| model_rows.influences as u32 + index;
+    let morph_row = |index: u32| model_rows.morphs as u32 + index * rows_in::<Morph>() as u32;
     for (vertex, morphs) in surface.morph_ranges.iter().enumerate() {
         let record = Vertex {
             position: surface.positions[vertex],
@@ -182,9 +181,9 @@ fn pack_vertices(surface: &Surface, placement: &Placement, rows: &mut Vec<Row>) 
 
 fn pack_pieces(model: &ModelData, rows: &mut Vec<Row>) {
     let nodes = &model.bvh.nodes;
-    let mut limb_of_triangle = vec![0; model.surface.triangles.len()];
-    for limb in model.bvh.levels[0].clone() {
-        let mut below = vec![limb];
+    let mut subtree_of_triangle = vec![0; model.surface.triangles.len()];
+    for subtree in model.bvh.levels[0].clone() {
+        let mut below = vec![subtree];
         while let Some(node) = below.pop() {
             below.extend(nodes[node].children.clone());
             let triangles = nodes[node]
@@ -192,17 +191,17 @@ fn pack_pieces(model: &ModelData, rows: &mut Vec<Row>) {
                 .iter()
                 .flat_map(|cluster| &cluster.triangles);
             for source in triangles.filter_map(|triangle| triangle.source) {
-                limb_of_triangle[source as usize] = limb as u32;
+                subtree_of_triangle[source as usize] = subtree as u32;
             }
         }
     }
     for piece in &model.pieces {
-        let limb = limb_of_triangle[piece.triangle as usize];
+        let subtree = subtree_of_triangle[piece.triangle as usize];
         append(
             rows,
             &[Piece {
                 vertex: piece.vertex,
-                limb,
+                subtree,
                 unused: [0; 2],
             }],
         );
@@ -236,7 +235,9 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
     Node {
         first_child: children.start as u32,
         child_count: children.len() as u32,
-        closed_children: those(|child| child.cluster.is_none() && !child.joint_boxes.is_empty()),
+        unexpanded_children: those(|child| {
+            child.cluster.is_none() && !child.joint_boxes.is_empty()
+        }),
         mixed_children: those(|child| {
             let mut triangles = child.cluster.iter().flat_map(|cluster| &cluster.triangles);
             triangles.any(|triangle| triangle.is_mixed)
@@ -264,12 +265,10 @@ fn pack_cluster(
     contents: &mut Contents,
 ) -> Cluster {
     let mut triangles_of_vertex = vec![0; cluster.vertices.len()];
-    let mut open_triangles = 0;
     for (triangle, bit) in cluster.triangles.iter().zip(0..) {
         for corner in triangle.corners {
             triangles_of_vertex[corner as usize] |= 1 << bit;
         }
-        open_triangles |= u32::from(triangle.wall.is_some_and(|wall| wall.open_edges != 0)) << bit;
     }
     let vertices = || cluster.vertices.iter().map(|&vertex| vertex as usize);
     let bind_rows = vertices()
@@ -286,7 +285,6 @@ fn pack_cluster(
         vertex_list_row: contents.add(cluster.vertices.iter().copied()),
         bind_row: contents.add(bind_rows),
         weights_row: NONE,
-        open_triangles,
         has_morphs: vertices()
             .any(|vertex| !surface.morphs_of(vertex).is_empty())
             .into(),
@@ -322,9 +320,7 @@ fn triangle_word(triangle: &ClusterTriangle) -> u32 {
         } else {
             IS_WALL
         };
-        facing
-            | u32::from(wall.open_edges) << OPEN_EDGES_SHIFT
-            | u32::from(wall.group) << WALL_GROUP_SHIFT
+        facing | u32::from(wall.group) << WALL_GROUP_SHIFT
     });
     a | b << CORNER_BITS | c << (2 * CORNER_BITS) | wall
 }

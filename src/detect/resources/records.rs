@@ -4,8 +4,8 @@
 use glam::Vec3;
 
 use super::constants::{
-    ACTOR_ROWS, CLUSTER_ROWS, HIT_ROWS, MEETING_ROWS, NEIGHBOURHOOD_ROWS, NODE_ROWS, PAIR_ROWS,
-    PROBE_ROWS,
+    ACTOR_ROWS, CLUSTER_ROWS, HIT_ROWS, NODE_ROWS, PAIR_ROWS, PROBE_ROWS, REST_CLUSTER_ROWS,
+    RESULT_ROWS,
 };
 use super::layout::shared;
 use super::rows::rows_in;
@@ -14,7 +14,7 @@ shared! {
     /// An actor in one batch.
     struct Actor {
         nodes_row: u32,
-        /// Its nodes' boxes start here, if it is tested through its tree.
+        /// Its nodes' boxes start here, if it is tested through its BVH.
         first_box: u32,
         palette_row: u32,
         meshes_row: u32,
@@ -28,9 +28,9 @@ shared! {
         root: u32,
         pieces_row: u32,
         slot: u32,
-        /// The level of its tree that tells whether walls surround a point.
-        first_lookout: u32,
-        lookout_count: u32,
+        /// The level of its BVH that tells whether walls surround a point.
+        first_coarse_node: u32,
+        coarse_node_count: u32,
         /// `NONE` unless the host has skinned it.
         host_word: u32,
         host_stride: u32,
@@ -69,35 +69,35 @@ shared! {
         b: u32,
         /// It is drawn only to be looked at.
         boxes_are_apart: u32,
-        /// The best answers so far: see `shaders/resources/ranks.glsl`. The legs of a motion share their pair's.
-        ranks_row: u32,
-        /// For the start of a leg: the record of its end, its fractions of the motion, and how far
+        /// The best answers so far: see `shaders/resources/atomic_keys.glsl`. The substeps of a motion share their pair's.
+        keys_row: u32,
+        /// For the start of a substep: the record of its end, its fractions of the motion, and how far
         /// the two actors may leave their straight lines.
-        later: u32,
+        end_record: u32,
         from: f32,
         to: f32,
-        stray: f32,
+        deviation: f32,
     }
 
-    /// A node of a tree, which a `Cluster` follows. A cluster is its own only child, so that a
-    /// descent can take a fixed number of steps through trees of any depth.
+    /// A node of a BVH, which a `Cluster` follows. A cluster is its own only child, so that a
+    /// descent can take a fixed number of steps through BVHs of any depth.
     struct Node {
         first_child: u32,
         child_count: u32,
-        /// A bit for each child whose own children get their boxes only when it is opened.
-        closed_children: u32,
+        /// A bit for each child whose own children get their boxes only when it is expanded.
+        unexpanded_children: u32,
         /// A bit for each child that is more than one step above a cluster. `NONE` if the node itself is not.
         tall_children: u32,
         joint_boxes_row: u32,
         joint_box_count: u32,
         mesh: u32,
-        /// The node of its limb's joint, or `NONE` in the trunk.
+        /// The node of its joint subtree's joint, or `NONE` in the top level.
         bone: u32,
         wall_groups: u32,
         open_groups: u32,
         is_cluster: u32,
         /// The first child of its parent.
-        eldest_sibling: u32,
+        first_sibling: u32,
         /// A bit for each child that is a cluster with a mixed triangle.
         mixed_children: u32,
         /// `NONE` for the root.
@@ -133,7 +133,8 @@ shared! {
         weight_rows: u32,
         /// In rising order.
         joints: [u16; 8],
-        open_triangles: u32,
+        /// The row of its first `OpenEdge`, or `NONE`.
+        first_open_edge: u32,
         has_morphs: u32,
         mesh: u32,
         /// The shader fills this in: its place among the skinned vertices, or `NONE`.
@@ -143,10 +144,11 @@ shared! {
     /// An edge that no wall of its group cancels, the way that its wall counts as wound.
     struct OpenEdge {
         node: u32,
-        /// Among that cluster's vertices.
-        from: u32,
-        to: u32,
+        /// From and to, among that cluster's vertices.
+        ends: [u16; 2],
         group: u32,
+        /// The row of that cluster's next one, or `NONE`.
+        next_row: u32,
     }
 
     /// A vertex in bind space.
@@ -176,10 +178,10 @@ shared! {
         next_row: u32,
     }
 
-    /// One vertex of a connected piece, and a limb that holds it.
+    /// One vertex of a connected piece, and a joint subtree that holds it.
     struct Piece {
         vertex: u32,
-        limb: u32,
+        subtree: u32,
         unused: [u32; 2],
     }
 
@@ -202,25 +204,25 @@ shared! {
         joint: u32,
         normal: Vec3,
         /// The first two barycentric weights.
-        first_share: f32,
+        barycentric_x: f32,
         /// The point, taken back through its joint's matrix. It is zero, and `joint` has `NO_INVERSE`, if that cannot be.
         in_bind: Vec3,
-        second_share: f32,
+        barycentric_y: f32,
     }
 
     /// Two points, in the coordinates of `a`: the ends of a crossing, or one on each of two triangles.
-    struct Meeting {
-        /// The pair or, for `WHEN`, the leg.
+    struct QueryResult {
+        /// The pair or, for `IMPACT`, the substep.
         subject: u32,
         /// `NONE` where one actor starts inside the other. The joints then have only boxes nearby.
         triangle_a: u32,
         triangle_b: u32,
-        question: u32,
+        query: u32,
         start: Vec3,
-        rank: u32,
+        key: u32,
         end: Vec3,
-        /// How far along its leg it is.
-        share: f32,
+        /// How far along its substep it is.
+        time: f32,
         normal: Vec3,
         _padding: u32,
         /// As in a `Hit`, for each side.
@@ -228,18 +230,18 @@ shared! {
         joint_a: u32,
         in_bind_b: Vec3,
         joint_b: u32,
-        shares_a: [f32; 2],
-        shares_b: [f32; 2],
+        barycentric_a: [f32; 2],
+        barycentric_b: [f32; 2],
     }
 }
 
 const _: () = assert!(
     rows_in::<Actor>() == ACTOR_ROWS as usize
         && rows_in::<PairRecord>() == PAIR_ROWS as usize
-        && rows_in::<RestCluster>() == NEIGHBOURHOOD_ROWS as usize
+        && rows_in::<RestCluster>() == REST_CLUSTER_ROWS as usize
         && rows_in::<Node>() == NODE_ROWS as usize
         && rows_in::<Cluster>() == CLUSTER_ROWS as usize
         && rows_in::<Probe>() == PROBE_ROWS as usize
         && rows_in::<Hit>() == HIT_ROWS as usize
-        && rows_in::<Meeting>() == MEETING_ROWS as usize
+        && rows_in::<QueryResult>() == RESULT_ROWS as usize
 );

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::kernels::{
-    self, BOUND_CHILDREN, BOUND_LIMBS, BOUND_TRUNK, CULL_TRIANGLES, SKIN_CLUSTERS,
+    self, CULL_TRIANGLES, REFIT_CHILDREN, REFIT_SUBTREES, REFIT_TOP_LEVEL, SKIN_CLUSTERS,
 };
 
 // The numbers of the SPIR-V specification, and of its GLSL.std.450 instructions.
@@ -25,7 +25,7 @@ const EXACT_FUNCTIONS: [&str; 6] = [
     "add_joint",
     "add_morph",
     "apply",
-    "rank_at",
+    "key_at",
     "turn_of",
     "unfused_cross",
 ];
@@ -108,7 +108,12 @@ fn a_driver_may_neither_fuse_nor_reorder_what_must_be_exact() {
 fn the_kernels_that_write_boxes_do_not_load_skinned_clusters() {
     let calls = |code, wanted| (Module::parse(code).functions()).any(|(name, _)| name == wanted);
     assert!(calls(CULL_TRIANGLES.0.code, "load_cluster"));
-    for kernel in [&SKIN_CLUSTERS, &BOUND_LIMBS, &BOUND_CHILDREN, &BOUND_TRUNK] {
+    for kernel in [
+        &SKIN_CLUSTERS,
+        &REFIT_SUBTREES,
+        &REFIT_CHILDREN,
+        &REFIT_TOP_LEVEL,
+    ] {
         let (code, label) = (kernel.0.code, kernel.0.label);
         assert!(calls(code, "store_box"), "{label}");
         assert!(!calls(code, "load_cluster"), "{label}");

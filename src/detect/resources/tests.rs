@@ -7,7 +7,7 @@ use spirq::ty::{StructType, Type};
 
 use super::kernels::{self, spirv};
 use super::layout::Layout;
-use super::{arguments, records};
+use super::{arguments, items, records};
 
 type Fields = Vec<(String, usize)>;
 
@@ -51,13 +51,10 @@ fn in_rust(layouts: &[Layout], name: &str) -> Fields {
 #[test]
 fn each_record_has_the_layout_of_its_shader_struct() {
     let structs = structs_in(spirv!("resources/layouts.comp"));
-    assert_eq!(structs["Records"].members.len(), records::LAYOUTS.len());
-    for (name, _) in records::LAYOUTS {
-        assert_eq!(
-            in_glsl(&structs[*name]),
-            in_rust(records::LAYOUTS, name),
-            "{name}"
-        );
+    let layouts = [records::LAYOUTS, items::LAYOUTS].concat();
+    assert_eq!(structs["Records"].members.len(), layouts.len());
+    for (name, _) in &layouts {
+        assert_eq!(in_glsl(&structs[*name]), in_rust(&layouts, name), "{name}");
     }
 }
 
@@ -67,7 +64,7 @@ fn each_shader_takes_the_push_constants_that_it_is_given() {
         .iter()
         .map(|&(shader, arguments)| (shader.label, shader.code, arguments));
     for (label, code, arguments) in
-        kernels.chain([("fitted", spirv!("depth/fitted.vert"), "FittedDraw")])
+        kernels.chain([("fitted", spirv!("occlusion/fitted.vert"), "FittedDraw")])
     {
         let structs = structs_in(code);
         let mut push = in_rust(arguments::LAYOUTS, "Push");

@@ -1,4 +1,4 @@
-//! Counts how many of some points can be seen, with occlusion queries. A scan ranks its clashes by it.
+//! Counts how many of some points can be seen, with occlusion queries. A scan keys its clashes by it.
 //!
 //! Each sight is one tile of a depth atlas. The triangles that may be in the way write their depths,
 //! and then the points are drawn inside a query, which counts those that pass the depth test. Unlike

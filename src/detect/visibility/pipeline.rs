@@ -44,7 +44,7 @@ fn pipeline(
     let name = format!("sight: {topology:?}");
     let hides = topology == vk::PrimitiveTopology::TRIANGLE_LIST;
     // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
-    let module = unsafe { shader_module(gpu, &name, spirv!("sight/project.vert")) }?;
+    let module = unsafe { shader_module(gpu, &name, spirv!("visibility/project.vert")) }?;
     let stages = [vk::PipelineShaderStageCreateInfo::default()
         .stage(vk::ShaderStageFlags::VERTEX)
         .module(*module)

@@ -138,7 +138,7 @@ impl PosedJoints {
 
     /// How far any vertex lies from where `towards` puts it, at this share of the way between two others.
     /// It is infinite unless the same parts are there in all three.
-    pub(crate) fn stray(&self, data: &ModelData, [start, end]: [&Self; 2], share: f32) -> f32 {
+    pub(crate) fn deviation(&self, data: &ModelData, [start, end]: [&Self; 2], share: f32) -> f32 {
         let is_alike =
             |other: &Self| self.absent == other.absent && self.collapsed == other.collapsed;
         if !is_alike(start) || !is_alike(end) {

@@ -28,7 +28,7 @@ pub(crate) struct Waypoint {
     pub fraction: f64,
     pub posed_joints: PosedJoints,
     /// How far a vertex may leave its line on the step that ends here. A jump has none.
-    pub stray: Option<f32>,
+    pub deviation: Option<f32>,
 }
 
 /// An actor's way through a frame. Its position moves on a straight line.
@@ -99,13 +99,13 @@ impl Path {
         let boxes = poses.filter_map(|(fraction, posed_joints)| {
             posed_joints.corners_at(self.position_at(fraction))
         });
-        let stray = self
+        let deviation = self
             .waypoints
             .iter()
-            .filter_map(|one| one.stray)
+            .filter_map(|one| one.deviation)
             .fold(0.0, f32::max);
         let [min, max] = boxes.reduce(|[min, max], [low, high]| [min.min(low), max.max(high)])?;
-        Some([min - f64::from(stray), max + f64::from(stray)])
+        Some([min - f64::from(deviation), max + f64::from(deviation)])
     }
 }
 
@@ -132,30 +132,31 @@ impl Tracer<'_> {
         let mut last = Waypoint {
             fraction: 0.0,
             posed_joints: self.posed_joints_at(0.0)?,
-            stray: Some(0.0),
+            deviation: Some(0.0),
         };
         while let Some((fraction, known)) = ahead.pop() {
             let posed_joints = known.map_or_else(|| self.posed_joints_at(fraction), Ok)?;
             let (from, length) = (last.fraction, fraction - last.fraction);
-            let mut stray = 0.0_f32;
+            let mut deviation = 0.0_f32;
             for share in SAMPLES {
                 let sample = self.posed_joints_at(from + share * length)?;
                 let ends = [&last.posed_joints, &posed_joints];
-                stray = stray
-                    .max(BEYOND_SAMPLES * sample.stray(&self.actor.model.data, ends, share as f32));
+                deviation = deviation.max(
+                    BEYOND_SAMPLES * sample.deviation(&self.actor.model.data, ends, share as f32),
+                );
             }
             let allowed = self.allowed_stray(&posed_joints);
-            if stray <= allowed || length < SHORTEST_STEP {
+            if deviation <= allowed || length < SHORTEST_STEP {
                 let next = Waypoint {
                     fraction,
                     posed_joints,
-                    stray: (stray <= allowed).then_some(stray),
+                    deviation: (deviation <= allowed).then_some(deviation),
                 };
                 last = self.advance(last, next);
                 limits::check("steps", self.waypoints.len(), limits::MOTION_STEPS)?;
             } else {
-                // The stray of an arc falls with the square of its length.
-                let parts = (stray / allowed).sqrt().ceil().clamp(2.0, MOST_PARTS) as u32;
+                // The deviation of an arc falls with the square of its length.
+                let parts = (deviation / allowed).sqrt().ceil().clamp(2.0, MOST_PARTS) as u32;
                 ahead.push((fraction, Some(posed_joints)));
                 ahead.extend(
                     (1..parts)
@@ -174,17 +175,17 @@ impl Tracer<'_> {
             let share = (last.fraction - before.fraction) / (next.fraction - before.fraction);
             let (ends, within) = (
                 [&before.posed_joints, &next.posed_joints],
-                last.stray?.max(next.stray?),
+                last.deviation?.max(next.deviation?),
             );
             Some(
                 within
                     + last
                         .posed_joints
-                        .stray(&self.actor.model.data, ends, share as f32),
+                        .deviation(&self.actor.model.data, ends, share as f32),
             )
         });
-        match as_one.filter(|&stray| stray <= self.allowed_stray(&next.posed_joints)) {
-            Some(stray) => next.stray = Some(stray),
+        match as_one.filter(|&deviation| deviation <= self.allowed_stray(&next.posed_joints)) {
+            Some(deviation) => next.deviation = Some(deviation),
             None => self.waypoints.push(last),
         }
         next

@@ -1,4 +1,4 @@
-//! Cuts the motion of each pair into legs: spans in which both actors take one straight step.
+//! Cuts the motion of each pair into substeps: spans in which both actors take one straight step.
 
 use std::borrow::Cow;
 
@@ -13,34 +13,34 @@ use crate::plan::actor::state::Actor;
 
 /// One span of a pair's motion. Each array holds the start's value, then the end's.
 #[derive(Clone, Copy)]
-pub(crate) struct Leg {
+pub(crate) struct Substep {
     /// An index into the plan's pairs.
     pub pair: usize,
     pub fractions: [f64; 2],
-    /// The figures of `a` and `b`.
-    pub figures: [[usize; 2]; 2],
+    /// The snapshots of `a` and `b`.
+    pub snapshots: [[usize; 2]; 2],
     /// The position of `a`.
     pub origins: [DVec3; 2],
     /// From the coordinates of `b` to those of `a`.
     pub offsets: [Vec3; 2],
     /// How far the two together may leave their straight lines.
-    pub stray: f32,
+    pub deviation: f32,
     /// It starts the motion or follows a jump, so one actor may lie inside the other.
     pub starts_afresh: bool,
 }
 
 /// The motions of a frame.
 ///
-/// A figure is an actor in one posed joints. The first figures are the plan's actors as they are now.
+/// A snapshot is an actor in one posed joints. The first snapshots are the plan's actors as they are now.
 #[derive(Default)]
 pub(crate) struct Motions {
     /// One for each actor, or none if nothing moves.
     pub(crate) paths: Vec<Option<Path>>,
     /// Those that start afresh come first, and then the others by time.
-    pub legs: Vec<Leg>,
-    /// The further figures: an actor's index, and a fraction.
-    pub passing: Vec<(usize, f64)>,
-    figure_at: FxHashMap<(usize, u64), usize>,
+    pub substeps: Vec<Substep>,
+    /// The further snapshots: an actor's index, and a fraction.
+    pub in_between: Vec<(usize, f64)>,
+    snapshot_at: FxHashMap<(usize, u64), usize>,
 }
 
 /// One actor of a pair.
@@ -99,12 +99,12 @@ impl Motions {
         self.paths.get(actor)?.as_ref()
     }
 
-    /// Finds the legs in which the boxes of each pair come within `nearly` of each other.
+    /// Finds the substeps in which the boxes of each pair come within `nearly` of each other.
     pub(crate) fn cut(
         &mut self,
         actors: &[&Actor],
         pairs: impl Iterator<Item = (usize, [usize; 2])>,
-        nearly: f32,
+        slop: f32,
     ) -> Result<()> {
         for (pair, indices) in pairs.filter(|(_, [a, b])| a != b) {
             let sides = indices.map(|index| Side {
@@ -114,39 +114,43 @@ impl Motions {
             if sides.iter().all(|side| side.path.is_none()) {
                 continue;
             }
-            let mut figure_of = |side: usize, fraction: f64| {
+            let mut snapshot_of = |side: usize, fraction: f64| {
                 if sides[side].waypoints().is_empty() {
                     return indices[side];
                 }
-                *(self.figure_at.entry((indices[side], fraction.to_bits()))).or_insert_with(|| {
-                    self.passing.push((indices[side], fraction));
-                    actors.len() + self.passing.len() - 1
-                })
+                *(self.snapshot_at.entry((indices[side], fraction.to_bits()))).or_insert_with(
+                    || {
+                        self.in_between.push((indices[side], fraction));
+                        actors.len() + self.in_between.len() - 1
+                    },
+                )
             };
-            for (span, stray, is_fresh) in spans(sides) {
-                let Some(fractions) = meeting_span(sides, span, f64::from(stray + nearly)) else {
+            for (span, deviation, is_fresh) in spans(sides) {
+                let Some(fractions) = overlap_span(sides, span, f64::from(deviation + slop)) else {
                     continue;
                 };
                 let origins = fractions.map(|fraction| sides[0].position_at(fraction));
-                self.legs.push(Leg {
+                self.substeps.push(Substep {
                     pair,
                     fractions,
-                    figures: fractions.map(|fraction| [0, 1].map(|side| figure_of(side, fraction))),
+                    snapshots: fractions
+                        .map(|fraction| [0, 1].map(|side| snapshot_of(side, fraction))),
                     origins,
                     offsets: [0, 1]
                         .map(|end| (sides[1].position_at(fractions[end]) - origins[end]).as_vec3()),
-                    stray,
+                    deviation,
                     starts_afresh: is_fresh && fractions[0] == span[0],
                 });
             }
             limits::check(
                 "steps in the motions of a frame's pairs",
-                self.legs.len(),
+                self.substeps.len(),
                 limits::PAIRS,
             )?;
         }
         // Fractions are not negative, so their bits sort as they do.
-        (self.legs).sort_by_key(|leg| (!leg.starts_afresh, leg.fractions[0].to_bits()));
+        (self.substeps)
+            .sort_by_key(|substep| (!substep.starts_afresh, substep.fractions[0].to_bits()));
         Ok(())
     }
 
@@ -171,7 +175,7 @@ impl Motions {
     }
 }
 
-/// The spans between the waypoints of both, but for jumps. Each has its stray, and whether it starts afresh.
+/// The spans between the waypoints of both, but for jumps. Each has its deviation, and whether it starts afresh.
 fn spans(sides: [Side; 2]) -> Vec<([f64; 2], f32, bool)> {
     let waypoints = sides.iter().flat_map(|side| side.waypoints());
     let mut cuts = Vec::from_iter(waypoints.map(|one| one.fraction).chain([0.0, 1.0]));
@@ -179,20 +183,20 @@ fn spans(sides: [Side; 2]) -> Vec<([f64; 2], f32, bool)> {
     cuts.dedup();
     let (mut spans, mut is_fresh) = (Vec::new(), true);
     for &[from, to] in cuts.array_windows() {
-        let stray_of = |side: &Side| {
+        let deviation_of = |side: &Side| {
             side.step_at(from)
-                .map_or(Some(0.0), |([_, end], _)| end.stray)
+                .map_or(Some(0.0), |([_, end], _)| end.deviation)
         };
-        let stray: Option<f32> = sides.iter().map(stray_of).sum();
-        spans.extend(stray.map(|stray| ([from, to], stray, is_fresh)));
-        is_fresh = stray.is_none();
+        let deviation: Option<f32> = sides.iter().map(deviation_of).sum();
+        spans.extend(deviation.map(|deviation| ([from, to], deviation, is_fresh)));
+        is_fresh = deviation.is_none();
     }
     spans.extend(is_fresh.then_some(([1.0; 2], 0.0, true)));
     spans
 }
 
 /// The span, if the two boxes meet in it. Of a long flight it gives only the part in which they do, to spare f32.
-fn meeting_span(sides: [Side; 2], span: [f64; 2], margin: f64) -> Option<[f64; 2]> {
+fn overlap_span(sides: [Side; 2], span: [f64; 2], margin: f64) -> Option<[f64; 2]> {
     let gaps_at = |fraction| {
         let [[min_a, max_a], [min_b, max_b]] = [
             sides[0].corners_at(fraction)?,

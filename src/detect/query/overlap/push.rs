@@ -1,6 +1,6 @@
-//! The direction that shrinks an overlap fastest, from the curves in which two surfaces cross.
+//! The gradient of an overlap's volume: the direction that shrinks it fastest, from the curves in which two surfaces cross.
 //!
-//! See `shaders/mesh/penetration/sum_curves.comp`.
+//! See `shaders/query/overlap/sum_curves.comp`.
 
 use std::ops::Range;
 
@@ -22,23 +22,23 @@ type Sums = [i32; PUSH_WORDS as usize];
 pub(crate) struct Pushes {
     pub(crate) curves: Curves,
     /// For each pair, the origin of its sums and their unit.
-    frames: Vec<Vec4>,
+    origins: Vec<Vec4>,
     sums: Range<usize>,
 }
 
 impl Pushes {
-    /// Takes a [`frame_of`] for each pair.
-    pub(crate) fn new(program: &mut Program, frames: Vec<Vec4>) -> Self {
-        let words = 2 * PUSH_WORDS as usize * frames.len();
+    /// Takes an [`origin_of`] for each pair.
+    pub(crate) fn new(program: &mut Program, origins: Vec<Vec4>) -> Self {
+        let words = 2 * PUSH_WORDS as usize * origins.len();
         let sums_word = program.zeroed_words(words);
         Self {
             curves: Curves {
                 sums_word,
-                frames_row: program.upload_words(&frames),
-                ranks_crossings: 0,
+                origins_row: program.upload_words(&origins),
+                keys_crossings: 0,
             },
             sums: program.read_words(sums_word, words),
-            frames,
+            origins,
         }
     }
 
@@ -46,7 +46,7 @@ impl Pushes {
     pub(crate) fn read(&self, readback: Readback, pair: u32, point: Vec3) -> Option<Vec3> {
         let start = self.sums.start + pair as usize * size_of::<[Sums; 2]>();
         let classes: Vec<Sums> = readback.read(&(start..start + size_of::<[Sums; 2]>()));
-        let origin = self.frames[pair as usize].as_dvec4();
+        let origin = self.origins[pair as usize].as_dvec4();
         let point = (point.as_dvec3() - origin.truncate()) / origin.w;
         classes.iter().find_map(|sums| {
             let sums = sums.map(|sum| f64::from(sum) / f64::from(PUSH_SCALE));
@@ -60,11 +60,11 @@ impl Pushes {
 }
 
 /// The centre and the size of what a pair's boxes share, in the coordinates of `a`.
-pub(crate) fn frame_of([a, b]: [Aabb; 2], offset: Vec3) -> Vec4 {
+pub(crate) fn origin_of([a, b]: [Aabb; 2], offset: Vec3) -> Vec4 {
     let offset = Vec3A::from(offset);
     let (min, max) = (a.min.max(b.min + offset), a.max.min(b.max + offset));
-    let frame = min
+    let origin = min
         .midpoint(max)
         .extend(min.distance(max).max(f32::MIN_POSITIVE));
-    if frame.is_finite() { frame } else { Vec4::W }
+    if origin.is_finite() { origin } else { Vec4::W }
 }

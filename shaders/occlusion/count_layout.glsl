@@ -1,0 +1,13 @@
+// Where the occlusion queries' results are: two words for each resolution, view and pair, nested in that order.
+
+#ifndef COUNT_LAYOUT_GLSL
+#define COUNT_LAYOUT_GLSL
+
+struct OcclusionCounts {
+    uint counts_word;
+    uint levels;
+    uint views;
+    uint pairs;
+};
+
+#endif

@@ -1,0 +1,11 @@
+// The points that may lie inside another actor.
+
+struct Points {
+    // For each point, where it is and a bit for each group of walls that surrounds it.
+    uint points_row;
+    // A word for each point.
+    uint windings_word;
+};
+#define ARGUMENTS Points
+
+#include "query/contain/winding_number.glsl"

@@ -1,0 +1,29 @@
+#version 450
+// Self-collision culling by the rest pose: keeps the pairs of clusters in which a crossing may be more than a crease at a joint.
+
+struct Creases {
+    // A word for each pair: the row of its model's RestClusters, or NONE if all its crossings count.
+    uint tables_row;
+};
+#define ARGUMENTS Creases
+
+#include "resources/kernel.glsl"
+
+// A little under one, so that rounding excuses nothing that the CPU would not.
+const float REACH = 0.999;
+
+bool can_only_crease(RestCluster a, RestCluster b) {
+    // Triangles that move as one cross only if they do at rest.
+    bool lie_near = distance(a.centre, b.centre) + a.radius + b.radius < REACH
+        || (a.rigid_joint != NONE && a.rigid_joint == b.rigid_joint);
+    return lie_near && (a.parts & b.strangers) == uvec2(0u);
+}
+
+void main() {
+    ClusterPair item;
+    if (!take_item(item)) return;
+    uint table = frame_row(arguments.tables_row + item.pair / 4u)[item.pair % 4u];
+    if (table == NONE || !can_only_crease(load_rest_cluster(table, item.a), load_rest_cluster(table, item.b))) {
+        append(item);
+    }
+}

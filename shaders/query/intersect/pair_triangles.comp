@@ -1,0 +1,77 @@
+#version 450
+// Slab culling, triangle against cluster: pairs each triangle of a bundle with those that its plane and its edges do not rule out.
+
+#include "resources/kernel.glsl"
+#include "resources/atomic_keys.glsl"
+#include "common/triangle.glsl"
+#include "query/intersect/bundle.glsl"
+#include "query/intersect/separating_axes.glsl"
+#include "bvh/slabs.glsl"
+
+uint byte_of(uint bundle, uint n) { return (bundle >> (8u * n)) & 0xffu; }
+
+// Removes the first pair from the sets of b's triangles, and gives its place in the bundle and b's triangle.
+uvec2 pop_pair(inout uvec4 sets) {
+    uint n = sets.x != 0u ? 0u : sets.y != 0u ? 1u : sets.z != 0u ? 2u : 3u;
+    uint left = sets.x != 0u ? sets.x : sets.y != 0u ? sets.y : sets.z != 0u ? sets.z : sets.w;
+    uint triangle = pop_bit(left);
+    sets = mix(sets, uvec4(left), equal(uvec4(n), uvec4(0u, 1u, 2u, 3u)));
+    return uvec2(n, triangle);
+}
+
+void main() {
+    TriangleBundle item;
+    if (!take_item(item)) return;
+    bool is_of_b = (item.bundle & IS_OF_B) != 0u;
+    Pair pair = turned(load_pair(item.pair), is_of_b);
+    Cluster a = load_cluster(pair.a, item.cluster), b = load_cluster(pair.b, item.other_cluster);
+    vec3 slack = BOUNDS_SLACK * (magnitude_of(load_box(pair.a, item.cluster)) + magnitude_of(load_box(pair.b, item.other_cluster)));
+    float reach = reach_of(pair);
+
+    mat3 triangles[BUNDLE_SIZE];
+    Slabs slabs[BUNDLE_SIZE];
+    SlabMasks masks[BUNDLE_SIZE];
+    [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) {
+        triangles[n] = load_triangle(a, byte_of(item.bundle, n) % CLUSTER_TRIANGLES);
+        mat3 seen = shifted(triangles[n], -pair.offset);
+        slabs[n] = widened(widened(slabs_around(seen, axes_of(seen)), slack), reach);
+        masks[n] = NO_SLAB_MASKS;
+    }
+    for (uint index = 0u; index < b.vertex_count; index++) {
+        uvec4 vertex = skinned_row(b, index);
+        [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) add_vertex(masks[n], slabs[n], vertex);
+    }
+
+    // Within one mesh, the triangles that share a corner always touch.
+    uvec4 neighbours = uvec4(0u);
+    for (uint index = pair.is_one_actor && a.mesh == b.mesh ? 0u : b.vertex_count; index < b.vertex_count; index++) {
+        uvec4 vertex = skinned_row(b, index);
+        [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) neighbours[n] |= has_corner(triangles[n], xyz(vertex)) ? vertex.w : 0u;
+    }
+
+    uvec4 kept = uvec4(0u);
+    [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) {
+        uint own = byte_of(item.bundle, n);
+        uint wanted = (own & IS_FILLED) == 0u ? 0u : (own & MEETS_ONLY_MIXED) != 0u ? b.mixed_triangles : b.surface_triangles;
+        if (pair.is_one_actor && item.cluster == item.other_cluster) wanted &= ~1u << (own % CLUSTER_TRIANGLES);
+        kept[n] = kept_by(masks[n]) & wanted & ~neighbours[n];
+    }
+
+    for (uvec4 left = kept; left != uvec4(0u);) {
+        uvec2 one = pop_pair(left);
+        mat3 own = one.x == 0u ? triangles[0] : one.x == 1u ? triangles[1] : one.x == 2u ? triangles[2] : triangles[3];
+        mat3 seen = shifted(own, -pair.offset), other = load_triangle(b, one.y);
+        bool is_apart = VARIANT == WITHIN_REACH
+            ? gap_along(unit((other - seen) * vec3(1.0)), seen, other, slack) > reach
+            : are_plainly_apart(seen, other, slack);
+        kept &= ~(uvec4(equal(uvec4(one.x), uvec4(0u, 1u, 2u, 3u))) * (uint(is_apart) << one.y));
+    }
+
+    ivec4 counts = bitCount(kept);
+    Run run = reserve_for(item.pair, uint(counts.x + counts.y + counts.z + counts.w));
+    while (kept != uvec4(0u)) {
+        uvec2 one = pop_pair(kept);
+        uvec2 both = uvec2(item.cluster, item.other_cluster) * CLUSTER_TRIANGLES + uvec2(byte_of(item.bundle, one.x) % CLUSTER_TRIANGLES, one.y);
+        put(run, is_of_b ? TrianglePair(item.pair, both.y, both.x) : TrianglePair(item.pair, both.x, both.y));
+    }
+}

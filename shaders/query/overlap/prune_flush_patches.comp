@@ -1,0 +1,50 @@
+#version 450
+// Prunes each large patch that a short move takes wholly out of the other actor: no point of it is deeper than that move.
+// Without this, faces that lie flush would be split down to the precision all along their edges.
+
+#include "query/overlap/buried.glsl"
+#include "query/intersect/separating_axes.glsl"
+
+// A smaller patch, in units of the depth that makes a difference, is split sooner than lifted.
+const float LEAST_RADIUS = 32.0;
+
+bool meets_nothing(Actor actor, mat3 corners, inout bool is_whole) {
+    NodeFilter sought = NodeFilter(with_slack(box_of(corners)), 0.0, 0u);
+    Walk walk = start_walk(actor);
+    bool meets = false;
+    for (uint clusters = 0u; goes_on(walk) && !meets && clusters < MOST_NEIGHBOURS; clusters++) {
+        Cluster cluster;
+        bool is_there = take_cluster(walk, actor, sought, cluster, is_whole);
+        for (uint left = is_there ? triangles_within(cluster, slabs_of(sought.box)) : 0u; left != 0u && !meets;) {
+            mat3 other = load_triangle(cluster, pop_bit(left));
+            meets = triangles_touch(corners, other, touch_tolerance(corners, other));
+        }
+    }
+    return !meets && !goes_on(walk);
+}
+
+void main() {
+    uint index;
+    if (!take_index(index)) return;
+    uint row = source.first_row + index * SAMPLE_ROWS;
+    Sample measured = load_sample(row);
+    if (measured.depth == PRUNED || !is_part(measured.item) || is_whole_triangle(measured.item)) return;
+    Pair pair = pair_of(measured.item);
+    mat3 corners = load_patch(pair, measured.item), nearest = load_triangle(pair.b, measured.nearest);
+    float lift = depth_to_beat(pair);
+    if (farthest_corner(corners, measured.point) < LEAST_RADIUS * (lift - best_depth(pair))) return;
+
+    // Out through the nearest face, or back into its own body.
+    vec3 outward = front_of(pair.b, nearest), inward = -front_of(pair.a, corners);
+    bool is_whole = true, is_clear = false, lifts_inward = false;
+    for (uint attempt = 0u; attempt < 2u && !is_clear; attempt++) {
+        lifts_inward = attempt != 0u;
+        is_clear = meets_nothing(pair.b, shifted(corners, lift * (lifts_inward ? inward : outward)), is_whole);
+    }
+    if (!is_clear) return;
+    vec3 middle = measured.point + lift * (lifts_inward ? inward : outward);
+    bool is_out = is_surface_only(pair.b)
+        ? !lifts_inward && dot(middle - nearest[0], outward) > 0.0 && abs(measured.depth) < lift
+        : !is_inside(pair.b, middle, groups_around(pair.b, Box(middle, middle)), is_whole);
+    if (is_out && is_whole) store_verdict(row, PRUNED, measured.key);
+}

@@ -1,0 +1,61 @@
+// Every kind of work item, in the order in which each query's passes hand them on.
+//
+// A node or a cluster is an index into its actor's BVH. A triangle is `cluster * CLUSTER_TRIANGLES + its place in the
+// cluster`, and a set of a cluster's triangles has a bit for each. In a sweep, `pair` is a substep's index.
+
+#include "resources/work_lists.glsl"
+
+// For a pass that hands on items of any kind.
+ITEM_OF_4(AnyItem, subject, first, second, third)
+// A range of vertices or nodes, for a whole workgroup. The side is 0 for a pair's a, and 1 for its b.
+ITEM_OF_4(Job, subject, first, end, side)
+
+// Refitting and descending the BVH.
+ITEM_OF_2(ActorNode, actor, node)
+ITEM_OF_3(NodePair, pair, a, b)
+// The last field says that the two clusters' own bones have a contact already.
+ITEM_OF_4(ClusterPair, pair, a, b, has_contact)
+
+// Intersection and contacts. For `bundle`, see `query/intersect/bundle.glsl`.
+ITEM_OF_4(TriangleBundle, pair, cluster, other_cluster, bundle)
+ITEM_OF_3(TrianglePair, pair, a, b)
+// Two triangles that cross, with a's bone in the high half of `bones` and b's in the low.
+ITEM_OF_4(BoneCrossing, pair, a, b, bones)
+
+// Containment. `flag` is A_INSIDE_B or B_INSIDE_A, and `actor` is the outer one.
+ITEM_OF_4(PieceRange, pair, flag, first, count)
+ITEM_OF_3(InnerPiece, pair, flag, piece)
+ITEM_OF_4(PointNode, pair, point, actor, node)
+
+// Ray and shape casts. The key is the complement of the bits of the distance travelled.
+ITEM_OF_4(ProbeNode, subject, probe, actor, node)
+ITEM_OF_4(ProbeTouch, subject, key, actor, triangle)
+
+// Distance.
+ITEM_OF_4(MeasuredTriangles, pair, a, b, key)
+
+// Sweeps: a triangle of a against a set of a cluster of b, and then two triangles with their time of impact.
+ITEM_OF_4(SweptTriangle, pair, triangle, cluster, set)
+ITEM_OF_4(TimedTriangles, pair, a, b, time_bits)
+
+// Penetration depth. `side` is the actor that may be buried. For `Patch`, see `query/overlap/patches.glsl`.
+ITEM_OF_4(InnerNode, pair, side, outer_root, node)
+ITEM_OF_4(Patch, pair, what, which, which_high)
+// `groups` are the groups of walls around the sample.
+ITEM_OF_4(UnclassifiedSample, pair, sample_row, groups, needs_brute_force)
+// `first_run` is NONE for a sample that has been classified after all.
+ITEM_OF_3(DeferredSample, pair, sample_row, first_run)
+ITEM_OF_4(NodeRun, pair, sample_row, groups, first_node)
+ITEM_OF_3(NodeRunResult, winding, squared_gap_bits, nearest)
+
+// The draws of `fitted`: `cluster_and_draw` is `cluster * PAIR_DRAWS + draw`, and `first_index` counts within that draw.
+ITEM_OF_2(DrawnCluster, pair, cluster_and_draw)
+ITEM_OF_4(DrawnSet, pair, cluster_and_draw, set, first_index)
+
+// Gives this workgroup's job, and this invocation's element of it.
+bool take_job(out Job job, out uint element) {
+    if (workgroup_index() >= source.capacity) return false;
+    load_item(source.first_row + in_order(workgroup_index(), source.capacity), job);
+    element = job.first + in_order(gl_LocalInvocationIndex, WORKGROUP_SIZE);
+    return element < job.end;
+}
