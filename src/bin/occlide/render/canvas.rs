@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
 use image::RgbaImage;
 use occlide::unstable::gpu::{Buffer, Gpu, Image, MemoryLocation, Owned};
 use occlide::{Error, Result};
@@ -19,7 +19,7 @@ pub const SAMPLES: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_4;
 /// A canvas's finished image is in this layout between uses.
 const DRAWN: Layout = (
     vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
-    Stage::COLOR_ATTACHMENT_OUTPUT,
+    PipelineStage::COLOR_ATTACHMENT_OUTPUT,
     Access::from_raw(
         Access::COLOR_ATTACHMENT_READ.as_raw() | Access::COLOR_ATTACHMENT_WRITE.as_raw(),
     ),
@@ -62,7 +62,7 @@ pub fn scene_pass(gpu: &Arc<Gpu>) -> Result<Owned<vk::RenderPass>> {
         .depth_stencil_attachment(&depth[0])
         .resolve_attachments(&resolve)];
     // Frames in flight share one canvas, so each waits for the last to be done with it.
-    let stages = DRAWN.1 | Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS;
+    let stages = DRAWN.1 | PipelineStage::EARLY_FRAGMENT_TESTS | PipelineStage::LATE_FRAGMENT_TESTS;
     let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
     let dependencies = [vk::SubpassDependency::default()
         .src_subpass(vk::SUBPASS_EXTERNAL)
@@ -147,54 +147,55 @@ impl Canvas {
     }
 
     /// # Safety
-    /// A shot must have been drawn on the canvas, and `target` must be a colour image of the
+    /// A picture must have been drawn on the canvas, and `target` must be a colour image of the
     /// canvas's size, in the layout of a transfer's target.
     pub unsafe fn copy_to(&self, recording: &Recording, target: vk::Image) {
         let copy = |source| {
             // SAFETY: the caller vouches for the target.
             unsafe { recording.blit(self.whole(source), self.whole(target)) }
         };
-        // SAFETY: the caller has drawn a shot.
+        // SAFETY: the caller has drawn a picture.
         unsafe { self.as_source(recording, copy) };
     }
 
     /// An image that can hold what the canvas does.
-    pub fn blank_print(&self) -> Result<Print> {
+    pub fn blank_copy(&self) -> Result<CanvasCopy> {
         use vk::ImageUsageFlags as Usage;
         // Each image gets a view, and transfers alone allow none.
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let info = Image::info(COLOUR, self.size, usage);
         let gpu = self.framebuffer.gpu();
         // SAFETY: the finished image has the same description.
-        unsafe { Image::new(gpu, "print", &info, vk::ImageAspectFlags::COLOR) }.map(Print)
+        unsafe { Image::new(gpu, "canvas copy", &info, vk::ImageAspectFlags::COLOR) }
+            .map(CanvasCopy)
     }
 
     /// # Safety
-    /// A shot must have been drawn on the canvas, and the print must be this canvas's.
-    pub unsafe fn store(&self, recording: &Recording, Print(print): &Print) {
+    /// A picture must have been drawn on the canvas, and the copy must be this canvas's.
+    pub unsafe fn store(&self, recording: &Recording, CanvasCopy(copy): &CanvasCopy) {
         let last_use = (
             vk::ImageLayout::UNDEFINED,
-            Stage::TRANSFER,
+            PipelineStage::TRANSFER,
             Access::TRANSFER_WRITE,
         );
         // SAFETY: the caller vouches for both images.
         unsafe {
-            recording.transition(*print.handle, 0..1, last_use, TRANSFER_TARGET);
-            self.copy_to(recording, *print.handle);
-            recording.transition(*print.handle, 0..1, TRANSFER_TARGET, TRANSFER_SOURCE);
+            recording.transition(*copy.handle, 0..1, last_use, TRANSFER_TARGET);
+            self.copy_to(recording, *copy.handle);
+            recording.transition(*copy.handle, 0..1, TRANSFER_TARGET, TRANSFER_SOURCE);
         }
     }
 
     /// Puts an earlier picture back.
     ///
     /// # Safety
-    /// A shot must have been drawn on the canvas, and one of the canvas's stored in the print.
-    pub unsafe fn restore(&self, recording: &Recording, Print(print): &Print) {
+    /// A picture must have been drawn on the canvas, and one of the canvas's stored in the copy.
+    pub unsafe fn restore(&self, recording: &Recording, CanvasCopy(copy): &CanvasCopy) {
         let image = *self.finished.handle;
         // SAFETY: drawing and storing left the images in these layouts.
         unsafe {
             recording.transition(image, 0..1, DRAWN, TRANSFER_TARGET);
-            recording.blit(self.whole(*print.handle), self.whole(image));
+            recording.blit(self.whole(*copy.handle), self.whole(image));
             recording.transition(image, 0..1, TRANSFER_TARGET, DRAWN);
         }
     }
@@ -210,13 +211,13 @@ impl Canvas {
     /// Records a copy for the CPU.
     ///
     /// # Safety
-    /// A shot must have been drawn on the canvas. The result must live until the commands have run.
-    pub unsafe fn photograph(&self, recording: &Recording) -> Result<Photo> {
+    /// A picture must have been drawn on the canvas. The result must live until the commands have run.
+    pub unsafe fn read_back(&self, recording: &Recording) -> Result<Readback> {
         let bytes = 4 * u64::from(self.size.width) * u64::from(self.size.height);
         let usage = vk::BufferUsageFlags::TRANSFER_DST;
         let buffer = Buffer::new(
             recording.gpu,
-            "photo",
+            "readback",
             bytes,
             usage,
             MemoryLocation::GpuToCpu,
@@ -233,21 +234,21 @@ impl Canvas {
             unsafe {
                 device.cmd_copy_image_to_buffer(commands.buffer, source, layout, target, &region);
                 commands.barrier(
-                    (Stage::TRANSFER, Access::TRANSFER_WRITE),
-                    (Stage::HOST, Access::HOST_READ),
+                    (PipelineStage::TRANSFER, Access::TRANSFER_WRITE),
+                    (PipelineStage::HOST, Access::HOST_READ),
                 );
             }
         };
-        // SAFETY: the caller has drawn a shot.
+        // SAFETY: the caller has drawn a picture.
         unsafe { self.as_source(recording, copy) };
-        Ok(Photo {
+        Ok(Readback {
             buffer,
             size: self.size,
         })
     }
 
     /// # Safety
-    /// A shot must have been drawn on the canvas.
+    /// A picture must have been drawn on the canvas.
     unsafe fn as_source(&self, recording: &Recording, copy: impl FnOnce(vk::Image)) {
         let image = *self.finished.handle;
         // SAFETY: drawing left the image in this layout.
@@ -259,17 +260,17 @@ impl Canvas {
 }
 
 /// A copy of a canvas's picture, which stays on the GPU.
-pub struct Print(Image);
+pub struct CanvasCopy(Image);
 
 /// A canvas's pixels, on their way to the CPU.
-pub struct Photo {
+pub struct Readback {
     buffer: Buffer,
     size: vk::Extent2D,
 }
 
-impl Photo {
+impl Readback {
     /// The picture, once the commands that copy it have run.
-    pub fn develop(&self) -> RgbaImage {
+    pub fn to_image(&self) -> RgbaImage {
         let mut image = RgbaImage::new(self.size.width, self.size.height);
         let (copied, _) = self.buffer.bytes().as_chunks();
         for (pixel, &[blue, green, red, _]) in image.pixels_mut().zip(copied) {

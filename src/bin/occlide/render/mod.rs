@@ -1,28 +1,28 @@
 //! Draws actors from a detector's skinned vertices, as an engine would.
 //!
-//! A [`Shot`] says what to show, a [`Renderer`] records it, and a [`Canvas`] receives it. A
-//! [`Studio`] does all of that without a window.
+//! A [`DrawList`] says what to show, a [`Renderer`] records it, and a [`Canvas`] receives it. An
+//! [`OffscreenRenderer`] does all of that without a window.
 
-// The window uses what a studio does not.
+// The window uses what the offscreen renderer does not.
 #![cfg_attr(not(feature = "demo"), allow(dead_code, unused_imports))]
 
+mod camera;
 mod canvas;
-mod costume;
 mod descriptors;
+mod draw_list;
 mod draws;
-mod lens;
+mod gpu_mesh;
+mod offscreen;
 mod pipelines;
 mod recording;
 mod renderer;
-mod shot;
-mod studio;
 mod texture;
 
-pub use canvas::{Canvas, Print, colour_attachment};
-pub use costume::Decoded;
-pub use lens::Lens;
+pub use camera::CameraBasis;
+pub use canvas::{Canvas, CanvasCopy, colour_attachment};
+pub use draw_list::{DrawItem, DrawList, Hatch, Marker};
+pub use gpu_mesh::DecodedImages;
+pub use offscreen::OffscreenRenderer;
 pub use recording::{Layout, Recording, Retained, TRANSFER_TARGET};
 pub use renderer::Renderer;
-pub use shot::{Figure, Hatch, Marker, Shot};
-pub use studio::Studio;
 pub use texture::{Texture, TextureMaker};

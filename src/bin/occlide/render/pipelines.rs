@@ -1,4 +1,4 @@
-//! The graphics pipelines of a shot, built from one table.
+//! The graphics pipelines of the renderer, built from one table.
 
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -9,11 +9,11 @@ use occlide::unstable::Paint;
 use occlide::unstable::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
 
 use super::canvas::SAMPLES;
-use super::shot::MarkerInstance;
+use super::draw_list::MarkerInstance;
 
 /// What a pipeline draws. A stride is that of the detector's skinned vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum PipelineKind {
     Ground,
     Shadow {
         stride: u32,
@@ -60,7 +60,7 @@ macro_rules! shaders {
     };
 }
 
-impl Kind {
+impl PipelineKind {
     fn state(self) -> State {
         const VEC3: vk::Format = vk::Format::R32G32B32_SFLOAT;
         const RGBA: vk::Format = vk::Format::R8G8B8A8_UNORM;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
 use occlide::Result;
 use occlide::unstable::gpu::{Buffer, Commands, Gpu, MemoryLocation};
 
@@ -12,16 +12,16 @@ use occlide::unstable::gpu::{Buffer, Commands, Gpu, MemoryLocation};
 pub type Retained = Vec<Box<dyn Any>>;
 
 /// An image's layout, and the stages and accesses that use it in that layout.
-pub type Layout = (vk::ImageLayout, Stage, Access);
+pub type Layout = (vk::ImageLayout, PipelineStage, Access);
 
 pub const TRANSFER_SOURCE: Layout = (
     vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
-    Stage::TRANSFER,
+    PipelineStage::TRANSFER,
     Access::TRANSFER_READ,
 );
 pub const TRANSFER_TARGET: Layout = (
     vk::ImageLayout::TRANSFER_DST_OPTIMAL,
-    Stage::TRANSFER,
+    PipelineStage::TRANSFER,
     Access::TRANSFER_WRITE,
 );
 
@@ -85,8 +85,8 @@ impl<'a> Recording<'a> {
         unsafe {
             self.commands.copy((staging, 0), (*buffer.handle, 0), size);
             (self.commands).barrier(
-                (Stage::TRANSFER, Access::TRANSFER_WRITE),
-                (Stage::VERTEX_INPUT, read),
+                (PipelineStage::TRANSFER, Access::TRANSFER_WRITE),
+                (PipelineStage::VERTEX_INPUT, read),
             );
         }
         Ok(buffer)

@@ -1,4 +1,4 @@
-//! Records a shot's draws, and keeps what they need on the GPU.
+//! Records a draw list's draws, and keeps what they need on the GPU.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -10,26 +10,26 @@ use occlide::unstable::gpu::{Commands, Gpu, Owned};
 use occlide::unstable::model_data;
 use occlide::{Actors, Result, Ticket};
 
+use super::camera::CameraBasis;
 use super::canvas::{self, Canvas};
-use super::costume::{Costume, Decoded};
 use super::descriptors::SetLayout;
-use super::draws::{Draw, PatchConstants, Planner};
-use super::lens::Lens;
-use super::pipelines::Kind;
+use super::draw_list::{BACKDROP, DrawList, ViewUniforms};
+use super::draws::{Draw, DrawBuilder, PatchConstants};
+use super::gpu_mesh::{DecodedImages, GpuMesh};
+use super::pipelines::PipelineKind;
 use super::recording::Recording;
-use super::shot::{BACKDROP, Shot, ViewUniforms};
 use super::texture::{Texture, TextureMaker};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 
-/// The pipelines, and the drawing data of the last shot's models.
+/// The pipelines, and the drawing data of the last draw list's models.
 pub struct Renderer {
     /// Each is made when it is first used.
-    pipelines: HashMap<Kind, Owned<vk::Pipeline>>,
+    pipelines: HashMap<PipelineKind, Owned<vk::Pipeline>>,
     /// By each model's serial.
-    costumes: HashMap<u64, Costume>,
-    offered: Vec<Decoded>,
+    meshes: HashMap<u64, GpuMesh>,
+    offered: Vec<DecodedImages>,
     /// For patches without an image.
     white: Option<Texture>,
     textures: TextureMaker,
@@ -53,7 +53,7 @@ impl Renderer {
             .push_constant_ranges(&constants);
         Ok(Self {
             pipelines: HashMap::new(),
-            costumes: HashMap::new(),
+            meshes: HashMap::new(),
             offered: Vec::new(),
             white: None,
             textures,
@@ -68,12 +68,12 @@ impl Renderer {
         Canvas::new(&self.pass, size)
     }
 
-    /// Saves the next shot from decoding these images itself.
-    pub fn offer(&mut self, decoded: Vec<Decoded>) {
+    /// Saves the next draw list from decoding these images itself.
+    pub fn offer(&mut self, decoded: Vec<DecodedImages>) {
         self.offered.extend(decoded);
     }
 
-    /// Draws a shot on an area of a canvas. Elsewhere, or without a ticket, there is only the backdrop.
+    /// Draws a draw list on an area of a canvas. Elsewhere, or without a ticket, there is only the backdrop.
     ///
     /// # Safety
     /// `ticket` must be from its detector's last `record`, with these actors and into these
@@ -82,32 +82,32 @@ impl Renderer {
         &mut self,
         recording: &mut Recording,
         (canvas, area): (&Canvas, vk::Rect2D),
-        shot: &Shot,
+        list: &DrawList,
         actors: &Actors,
         ticket: Option<&Ticket>,
     ) -> Result<()> {
         let _label = recording.commands.label("draw the scene");
-        let lens = Lens::new(&shot.camera);
+        let basis = CameraBasis::new(&list.camera);
         let mut draws = Vec::new();
         let mut view = vk::DescriptorSet::null();
         if let Some(ticket) = ticket {
             let white = self.white(recording)?;
-            self.dress(recording, shot, actors)?;
+            self.upload_meshes(recording, list, actors)?;
             let size = [area.extent.width, area.extent.height];
             view = self.view_set(
                 recording,
-                ViewUniforms::new(&lens, shot.ground, size),
+                ViewUniforms::new(&basis, list.ground, size),
                 ticket,
             )?;
-            let planner = Planner {
-                shot,
-                lens,
+            let builder = DrawBuilder {
+                list,
+                basis,
                 actors,
                 ticket,
-                costumes: &self.costumes,
+                meshes: &self.meshes,
                 white,
             };
-            draws = planner.plan(recording)?;
+            draws = builder.build(recording)?;
         }
         for &(kind, _) in &draws {
             if let Entry::Vacant(place) = self.pipelines.entry(kind) {
@@ -150,23 +150,28 @@ impl Renderer {
         Ok(white.set.handle)
     }
 
-    /// Uploads the shot's new models, and lets go of those that it lacks.
-    fn dress(&mut self, recording: &mut Recording, shot: &Shot, actors: &Actors) -> Result<()> {
+    /// Uploads the draw list's new models, and lets go of those that it lacks.
+    fn upload_meshes(
+        &mut self,
+        recording: &mut Recording,
+        list: &DrawList,
+        actors: &Actors,
+    ) -> Result<()> {
         let mut offered = std::mem::take(&mut self.offered);
-        let mut worn = HashSet::new();
-        for figure in &shot.figures {
-            let model = actors.model(figure.actor)?;
+        let mut used = HashSet::new();
+        for item in &list.items {
+            let model = actors.model(item.actor)?;
             let serial = model_data(model).serial;
-            worn.insert(serial);
-            if let Entry::Vacant(place) = self.costumes.entry(serial) {
+            used.insert(serial);
+            if let Entry::Vacant(place) = self.meshes.entry(serial) {
                 let decoded = offered.extract_if(.., |one| one.serial == serial).next();
-                let decoded = decoded.unwrap_or_else(|| Decoded::new(model));
-                place.insert(Costume::new(recording, &self.textures, model, &decoded)?);
+                let decoded = decoded.unwrap_or_else(|| DecodedImages::new(model));
+                place.insert(GpuMesh::new(recording, &self.textures, model, &decoded)?);
             }
         }
         // Earlier frames may still draw them, and those end before this one does.
-        for (_, costume) in self.costumes.extract_if(|serial, _| !worn.contains(serial)) {
-            recording.retain(costume);
+        for (_, gpu_mesh) in self.meshes.extract_if(|serial, _| !used.contains(serial)) {
+            recording.retain(gpu_mesh);
         }
         Ok(())
     }
@@ -199,17 +204,22 @@ impl Renderer {
     ///
     /// # Safety
     /// The scene pass must be active, and the draws' buffers valid.
-    unsafe fn record_run(&self, commands: Commands, view: vk::DescriptorSet, run: &[(Kind, Draw)]) {
+    unsafe fn record_run(
+        &self,
+        commands: Commands,
+        view: vk::DescriptorSet,
+        run: &[(PipelineKind, Draw)],
+    ) {
         let device = &commands.gpu.device;
         let buffer = commands.buffer;
         let layout = *self.layout;
         let kind = run[0].0;
         let _label = commands.label(match kind {
-            Kind::Ground => "ground",
-            Kind::Shadow { .. } => "shadows",
-            Kind::Actor { .. } => "actors",
-            Kind::Hatch { .. } => "marked parts",
-            Kind::Markers { .. } => "markers",
+            PipelineKind::Ground => "ground",
+            PipelineKind::Shadow { .. } => "shadows",
+            PipelineKind::Actor { .. } => "actors",
+            PipelineKind::Hatch { .. } => "marked parts",
+            PipelineKind::Markers { .. } => "markers",
         });
         // SAFETY: every pipeline has this layout.
         unsafe {

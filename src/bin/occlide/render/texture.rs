@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
 use image::RgbaImage;
 use occlide::Result;
 use occlide::unstable::gpu::{Gpu, Image, Owned};
@@ -15,12 +15,12 @@ pub const MOST_TEXELS: u32 = 4096;
 
 const UNDEFINED: Layout = (
     vk::ImageLayout::UNDEFINED,
-    Stage::TOP_OF_PIPE,
+    PipelineStage::TOP_OF_PIPE,
     Access::empty(),
 );
 const SAMPLED: Layout = (
     vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-    Stage::FRAGMENT_SHADER,
+    PipelineStage::FRAGMENT_SHADER,
     Access::SHADER_READ,
 );
 

@@ -6,11 +6,10 @@ use clap::{ArgAction, value_parser};
 use occlide::scan::Options;
 use occlide::{Camera, limits};
 
-use super::lessons::Lesson;
-use super::source::Source;
 use super::tool::Tool;
 use crate::args::{self, MeasureArgs, MethodArgs};
 use crate::scan::FilterArgs;
+use crate::window::scene::{Lesson, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]

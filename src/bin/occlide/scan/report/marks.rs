@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use occlide::scan::View;
 
-use crate::render::Lens;
+use crate::render::CameraBasis;
 
 /// A picture's size in pixels.
 pub const SIZE: [u32; 2] = [640, 480];
@@ -20,9 +20,9 @@ pub struct Marks {
 impl Marks {
     /// The one point of a touch between two frames gets a ring.
     pub fn new(view: &View, is_touch: bool) -> Self {
-        let (mut marks, lens) = (Self::default(), Lens::new(&view.camera));
+        let (mut marks, basis) = (Self::default(), CameraBasis::new(&view.camera));
         for (segment, &is_shown) in view.curve.iter().zip(&view.shown) {
-            let [from, to] = segment.map(|end| project(&lens, end.into()));
+            let [from, to] = segment.map(|end| project(&basis, end.into()));
             if is_touch {
                 let (r, across) = (RING_RADIUS, 2.0 * RING_RADIUS);
                 let (left, y) = (from.x - r, from.y);
@@ -41,9 +41,9 @@ impl Marks {
 }
 
 /// Where a point in front of the camera appears, in pixels from the picture's top left.
-fn project(lens: &Lens, point: DVec3) -> DVec2 {
-    let offset = point - lens.eye;
-    let across = DVec2::new(offset.dot(lens.right), -offset.dot(lens.up));
-    (0.5 + 0.5 * across / (lens.spread * offset.dot(lens.forward)))
+fn project(basis: &CameraBasis, point: DVec3) -> DVec2 {
+    let offset = point - basis.eye;
+    let across = DVec2::new(offset.dot(basis.right), -offset.dot(basis.up));
+    (0.5 + 0.5 * across / (basis.tan_half_fov * offset.dot(basis.forward)))
         * DVec2::from(SIZE.map(f64::from))
 }

@@ -8,7 +8,7 @@ use occlide::{Actors, Camera, Settings};
 
 use super::marks::SIZE;
 use crate::args::Global;
-use crate::render::{Figure, Shot, Studio};
+use crate::render::{DrawItem, DrawList, OffscreenRenderer};
 
 const JPEG_QUALITY: u8 = 85;
 /// For meshes without a material, so that two such actors can be told apart.
@@ -16,14 +16,14 @@ const PLAIN_COLOURS: [[u8; 3]; 2] = [[205, 208, 214], [130, 175, 220]];
 
 /// It has actors of its own, since the scan's are not drawn and belong to another device.
 pub struct PictureRenderer {
-    studio: Studio,
+    renderer: OffscreenRenderer,
     actors: Actors,
 }
 
 impl PictureRenderer {
     pub fn new(global: &Global) -> Result<Self> {
         Ok(Self {
-            studio: Studio::new(&global.config())?,
+            renderer: OffscreenRenderer::new(&global.config())?,
             actors: Actors::new(),
         })
     }
@@ -31,17 +31,18 @@ impl PictureRenderer {
     /// A JPEG, in base64, of some actors of a larger scene, in which they have these indices.
     pub fn jpeg(&mut self, scene: &Scene, indices: &[usize], camera: Camera) -> Result<String> {
         let spawned = scene.spawn(&mut self.actors)?;
-        let mut shot = Shot {
+        let mut list = DrawList {
             camera,
-            ..Shot::default()
+            ..DrawList::default()
         };
         for (index, &id) in indices.iter().zip(&spawned.ids) {
-            shot.figures.push(Figure {
+            list.items.push(DrawItem {
                 plain_colour: PLAIN_COLOURS[index % PLAIN_COLOURS.len()],
-                ..Figure::new(id)
+                ..DrawItem::new(id)
             });
         }
-        let picture = (self.studio).picture(&mut self.actors, &Settings::default(), &shot, SIZE)?;
+        let picture =
+            (self.renderer).picture(&mut self.actors, &Settings::default(), &list, SIZE)?;
         spawned.despawn(&mut self.actors)?;
 
         let mut jpeg = Vec::new();

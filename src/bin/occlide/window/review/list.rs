@@ -20,7 +20,7 @@ pub struct Entry {
     pub when: String,
     pub frames: Vec<RangeInclusive<u32>>,
     pub standing: Option<Standing>,
-    /// The figures that have grown, if any has.
+    /// The measures that have grown, if any has.
     pub growth: Option<String>,
     pub note: Option<String>,
     /// An index into the findings' clashes: the most severe of `clashes`.

@@ -12,11 +12,11 @@ use occlide::scene::{Scene, SceneActor};
 
 pub use self::list::{Entry, List};
 pub use self::reopened::Reopened;
-pub use self::worker::{Job, News, Worker};
+pub use self::worker::{Job, Message, Worker};
 
 /// The review, and what the next one will start with.
 #[derive(Default)]
-pub struct Desk {
+pub struct Reviewer {
     /// As the panel's switches have them.
     pub options: Options,
     /// Where accepted clashes are kept. The file need not exist yet.
@@ -28,7 +28,7 @@ pub struct Desk {
     stopping: Vec<Worker>,
 }
 
-impl Desk {
+impl Reviewer {
     pub fn end_review(&mut self) {
         if let Some(Review { mut worker, .. }) = self.review.take() {
             worker.stop();
@@ -69,35 +69,35 @@ pub struct Review {
 
 impl Review {
     /// Whether an actor has moved since the scan, or a mesh has been hidden or shown.
-    pub fn is_outdated(&self, cast: &[SceneActor]) -> bool {
-        (self.scene.actors.iter().zip(cast))
+    pub fn is_outdated(&self, actors: &[SceneActor]) -> bool {
+        (self.scene.actors.iter().zip(actors))
             .any(|(then, now)| then.transform != now.transform || then.hidden != now.hidden)
     }
 
-    /// The take whose frames are those of the timeline, if the cast still plays one as it was scanned.
-    pub fn take_played_by(&self, cast: &[SceneActor]) -> Option<usize> {
+    /// The take whose frames are those of the timeline, if the actors still play one as it was scanned.
+    pub fn take_played_by(&self, actors: &[SceneActor]) -> Option<usize> {
         let takes = self.list.as_ref()?.scan.takes();
         let take = takes.iter().position(|take| {
             let from = take.seconds(0);
             match &take.clip {
                 Some(clip) => {
-                    let lead = &cast[clip.actor];
+                    let lead = &actors[clip.actor];
                     (lead.clip, lead.time) == (Some(clip.index), from)
                 }
-                None => (self.scene.actors.iter().zip(cast))
+                None => (self.scene.actors.iter().zip(actors))
                     .all(|(then, now)| (then.clip, then.time + from) == (now.clip, now.time)),
             }
         });
-        take.filter(|_| !self.is_outdated(cast))
+        take.filter(|_| !self.is_outdated(actors))
     }
 }
 
 /// Whether these are the actors that were scanned, so that the clashes' indices hold.
-pub fn is_same_cast(scanned: &[SceneActor], cast: &[SceneActor]) -> bool {
+pub fn are_same_actors(scanned: &[SceneActor], actors: &[SceneActor]) -> bool {
     let is_same = |(one, other): (&SceneActor, &SceneActor)| {
         one.name == other.name
             && one.shares_model_with(other)
             && one.model.clips().len() == other.model.clips().len()
     };
-    scanned.len() == cast.len() && scanned.iter().zip(cast).all(is_same)
+    scanned.len() == actors.len() && scanned.iter().zip(actors).all(is_same)
 }

@@ -6,27 +6,27 @@ use anyhow::Result;
 use occlide::scan::{Findings, Scan};
 
 use crate::files;
-use crate::window::script::Script;
+use crate::window::scene::AnimatedScene;
 
 pub struct Reopened {
     /// The open scene, as that scan had it.
-    pub script: Script,
+    pub animated: AnimatedScene,
     pub scan: Scan,
     pub findings: Findings,
 }
 
 impl Reopened {
     /// `index` says which scene of the scan's input is open.
-    pub fn read(path: &Path, mut script: Script, index: usize) -> Result<Self> {
+    pub fn read(path: &Path, mut animated: AnimatedScene, index: usize) -> Result<Self> {
         files::protect([path]);
-        script.restore_places();
-        script.restore_clips();
+        animated.restore_places();
+        animated.restore_clips();
         if let Some(findings) = Findings::read(path)?.get(index) {
-            script.hide_only(&findings.hidden_meshes());
+            animated.hide_only(&findings.hidden_meshes());
         }
-        let (scan, findings) = Scan::reopen(&script.scene, path, index)?;
+        let (scan, findings) = Scan::reopen(&animated.scene, path, index)?;
         Ok(Self {
-            script,
+            animated,
             scan,
             findings,
         })

@@ -21,7 +21,7 @@ pub struct Job {
     pub saved: Option<(Scan, Findings)>,
 }
 
-pub enum News {
+pub enum Message {
     Found(Arc<Scan>, Box<Findings>),
     /// The camera for the entry of this index.
     View(usize, Camera),
@@ -38,7 +38,7 @@ pub struct Worker {
     progress: Arc<Progress>,
     /// The thread ends when this is dropped.
     visits: Option<Sender<(usize, Clash)>>,
-    news: Receiver<Result<News>>,
+    messages: Receiver<Result<Message>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -46,7 +46,7 @@ impl Worker {
     pub fn start(job: Job) -> Result<Self> {
         let progress = Arc::new(Progress::default());
         let (visits, asked) = mpsc::channel();
-        let (tell, news) = mpsc::channel();
+        let (tell, messages) = mpsc::channel();
         let shared = progress.clone();
         let thread = thread::Builder::new().name("scan".into()).spawn(move || {
             if let Err(error) = work(job, &shared, &asked, &tell) {
@@ -57,7 +57,7 @@ impl Worker {
         Ok(Self {
             progress,
             visits: Some(visits),
-            news,
+            messages,
             thread: Some(thread),
         })
     }
@@ -69,15 +69,15 @@ impl Worker {
 
     pub fn ask_for_view(&self, entry: usize, clash: Clash) {
         if let Some(visits) = &self.visits {
-            // If the thread has failed, its news says so.
+            // If the thread has failed, `poll` says so.
             let _ = visits.send((entry, clash));
         }
     }
 
     /// It never waits. After an error there is no more.
-    pub fn news(&self) -> Result<Option<News>> {
-        match self.news.try_recv() {
-            Ok(news) => news.map(Some),
+    pub fn poll(&self) -> Result<Option<Message>> {
+        match self.messages.try_recv() {
+            Ok(messages) => messages.map(Some),
             Err(TryRecvError::Empty) => Ok(None),
             Err(TryRecvError::Disconnected) => Err(anyhow!("its thread has ended")),
         }
@@ -105,9 +105,9 @@ fn work(
     job: Job,
     progress: &Progress,
     visits: &Receiver<(usize, Clash)>,
-    news: &Sender<Result<News>>,
+    messages: &Sender<Result<Message>>,
 ) -> Result<()> {
-    let tell = |one| (news.send(Ok(one))).map_err(|_| anyhow!("the review has ended"));
+    let tell = |one| (messages.send(Ok(one))).map_err(|_| anyhow!("the review has ended"));
     let (scan, saved) = match job.saved {
         Some((scan, findings)) => (Arc::new(scan), Some(findings)),
         None => (Arc::new(Scan::new(&job.scene, &job.options)?), None),
@@ -123,12 +123,12 @@ fn work(
             Ok(())
         })?,
     };
-    tell(News::Found(scan.clone(), findings.into()))?;
+    tell(Message::Found(scan.clone(), findings.into()))?;
 
     while let Ok(first) = visits.recv() {
         // With a key held down, only the last clash is looked at.
         let (entry, clash) = visits.try_iter().last().unwrap_or(first);
-        tell(News::View(entry, scan.view(&mut world, &clash)?.camera))?;
+        tell(Message::View(entry, scan.view(&mut world, &clash)?.camera))?;
     }
     Ok(())
 }

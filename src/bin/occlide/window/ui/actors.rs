@@ -7,7 +7,7 @@ use occlide::scene::{BUILTIN_PREFIX, SceneActor};
 use super::theme;
 use crate::builtin;
 use crate::terminal::printable;
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
 
 /// In a larger scene, the panel shows the selected actor alone.
 const MOST_SHOWN: usize = 6;
@@ -15,8 +15,8 @@ const LABEL_WIDTH: f32 = 48.0;
 const FIELD: egui::Vec2 = vec2(54.0, 20.0);
 const CLIP_MENU: egui::Vec2 = vec2(320.0, 360.0);
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let count = bench.stage.cast().len();
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    let count = editor.live.scene_actors().len();
     if count > MOST_SHOWN {
         theme::note(
             ui,
@@ -24,20 +24,20 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         );
     }
     for index in 0..count {
-        let is_shown = count <= MOST_SHOWN || bench.selected == Some(index);
+        let is_shown = count <= MOST_SHOWN || editor.selected == Some(index);
         // The card of an earlier one may have removed it.
-        if is_shown && index < bench.stage.cast().len() {
+        if is_shown && index < editor.live.scene_actors().len() {
             let frame = Frame::new()
                 .fill(theme::CARD)
                 .corner_radius(5)
                 .inner_margin(6);
-            ui.push_id(index, |ui| frame.show(ui, |ui| card(ui, bench, index)));
+            ui.push_id(index, |ui| frame.show(ui, |ui| card(ui, editor, index)));
         }
     }
     ui.menu_button("Add an actor", |ui| {
         for name in builtin::names() {
             if ui.button(name).clicked() {
-                bench.open_or_add(format!("{BUILTIN_PREFIX}{name}").into());
+                editor.open_or_add(format!("{BUILTIN_PREFIX}{name}").into());
             }
         }
         theme::note(
@@ -47,33 +47,33 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     });
 }
 
-fn card(ui: &mut Ui, bench: &mut Workbench, index: usize) {
+fn card(ui: &mut Ui, editor: &mut Editor, index: usize) {
     ui.set_width(ui.available_width());
     ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
     ui.spacing_mut().button_padding = vec2(4.0, 2.0);
     ui.spacing_mut().interact_size.y = FIELD.y;
-    let is_selected = bench.selected == Some(index);
+    let is_selected = editor.selected == Some(index);
     if ui
-        .add(Button::selectable(is_selected, bench.name(index)).truncate())
+        .add(Button::selectable(is_selected, editor.name(index)).truncate())
         .clicked()
     {
-        bench.selected = (!is_selected).then_some(index);
+        editor.selected = (!is_selected).then_some(index);
     }
 
-    let mut actor = bench.stage.actor(index);
+    let mut actor = editor.live.actor(index);
     if let Some(attachment) = &actor.attachment {
         theme::note(
             ui,
             printable(format!("On {} of {}", attachment.node, attachment.to)),
         );
     }
-    let speed = bench.orbit.lens().distance / 500.0;
+    let speed = editor.orbit.basis().distance / 500.0;
     let mut has_changed = row(ui, "Position", |ui| {
         numbers(ui, &mut actor.transform.position, speed, 2)
     });
     if !actor.model.clips().is_empty() {
         has_changed |= clip(ui, &mut actor);
-        has_changed |= row(ui, "Time", |ui| time(ui, &mut actor, bench.stage.seconds));
+        has_changed |= row(ui, "Time", |ui| time(ui, &mut actor, editor.live.seconds));
     }
     if is_selected {
         has_changed |= row(ui, "Turn", |ui| rotation(ui, &mut actor.transform.rotation));
@@ -82,18 +82,18 @@ fn card(ui: &mut Ui, bench: &mut Workbench, index: usize) {
         });
     }
     if has_changed {
-        bench.edit(index, |edited| *edited = actor.clone());
+        editor.edit(index, |edited| *edited = actor.clone());
     }
     if is_selected {
         ui.horizontal(|ui| {
             if actor.clip.is_some() && ui.checkbox(&mut actor.looped, "Loop").changed() {
-                bench.edit(index, |edited| edited.looped = actor.looped);
+                editor.edit(index, |edited| edited.looped = actor.looped);
             }
             if ui.button("Duplicate").clicked() {
-                bench.duplicate(index);
+                editor.duplicate(index);
             }
             if ui.button("Remove").clicked() {
-                bench.remove(index);
+                editor.remove(index);
             }
         });
     }

@@ -3,26 +3,29 @@
 use occlide::Verdict;
 
 use crate::terminal::count;
-use crate::window::rules::Between;
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
+use crate::window::overlay::Between;
 
 /// Its words and what they amount to, once there is a report.
-pub fn words(bench: &Workbench) -> Option<(String, Verdict)> {
-    let is_complete = bench.report.as_ref()?.is_complete();
+pub fn words(editor: &Editor) -> Option<(String, Verdict)> {
+    let is_complete = editor.report.as_ref()?.is_complete();
     let (marked, others): (Vec<Between>, Vec<Between>) =
-        (bench.touches.clashes.iter()).partition(|&&one| bench.rules.marks(one));
+        (editor.filtered.clashes.iter()).partition(|&&one| editor.rules.marks(one));
     let (text, verdict) = match marked[..] {
         [] if !is_complete => ("Not every pair has an answer yet".into(), Verdict::Untested),
-        [] if bench.rules.has_choice() => {
+        [] if editor.rules.has_choice() => {
             let text = "The chosen clash is not in this frame";
             (text.into(), Verdict::Separate)
         }
-        [] if !bench.tests_anything() => {
+        [] if !editor.tests_anything() => {
             let text = "No pair is tested · S scans for clipping";
             (text.into(), Verdict::Untested)
         }
         [] => ("Nothing collides".into(), Verdict::Separate),
-        [only] => (format!("{} collide", name(bench, only)), Verdict::Colliding),
+        [only] => (
+            format!("{} collide", name(editor, only)),
+            Verdict::Colliding,
+        ),
         _ => (
             format!("{} pairs collide", marked.len()),
             Verdict::Colliding,
@@ -37,10 +40,10 @@ pub fn words(bench: &Workbench) -> Option<(String, Verdict)> {
     })
 }
 
-fn name(bench: &Workbench, between: Between) -> String {
-    let contact = (bench.touches.contacts.iter()).find(|one| one.between == between);
+fn name(editor: &Editor, between: Between) -> String {
+    let contact = (editor.filtered.contacts.iter()).find(|one| one.between == between);
     match (between, contact) {
-        (Between::Actors(_), _) | (_, None) => bench.pair_name(between.actors()),
+        (Between::Actors(_), _) | (_, None) => editor.pair_name(between.actors()),
         (_, Some(contact)) => contact.label.clone(),
     }
 }

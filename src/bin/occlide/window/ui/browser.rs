@@ -32,12 +32,12 @@ pub struct Browser {
 
 struct Listing {
     /// Folders first, and then by name.
-    entries: Vec<Entry>,
+    entries: Vec<FileEntry>,
     is_whole: bool,
 }
 
 #[derive(Clone)]
-struct Entry {
+struct FileEntry {
     name: PathBuf,
     is_folder: bool,
 }
@@ -143,11 +143,11 @@ impl Browser {
             }
         });
         match clicked {
-            Some(Entry {
+            Some(FileEntry {
                 name,
                 is_folder: true,
             }) => self.enter(self.folder.join(name)),
-            Some(Entry { name, .. }) => {
+            Some(FileEntry { name, .. }) => {
                 self.text = name.to_string_lossy().into();
                 // However slowly the second click comes: on a slow device, a double click is lost.
                 return self.clicked.replace(name.clone()) == Some(name);
@@ -172,7 +172,7 @@ impl Browser {
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool {
+fn row(ui: &mut Ui, entry: &FileEntry, is_chosen: bool) -> bool {
     let name = printable(entry.name.display());
     let text = match entry.is_folder {
         true => RichText::new(format!("{name}/")).color(theme::solid(0)),
@@ -208,7 +208,7 @@ fn list(folder: &Path, endings: Endings) -> io::Result<Listing> {
         let ending = name.extension().unwrap_or_default().to_ascii_lowercase();
         let is_wanted = is_folder || endings.iter().any(|&known| ending == known);
         if is_wanted && !name.to_string_lossy().starts_with('.') {
-            entries.push(Entry { name, is_folder });
+            entries.push(FileEntry { name, is_folder });
         }
     }
     entries.sort_by_cached_key(|one| (!one.is_folder, one.name.to_string_lossy().to_lowercase()));

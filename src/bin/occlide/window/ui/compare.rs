@@ -4,30 +4,33 @@ use egui::{RichText, Ui};
 use occlide::Verdict;
 
 use super::theme;
-use crate::window::comparison::{COLUMNS, Comparison};
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
+use crate::window::overlay::{COLUMNS, Comparison};
 
 const MOST_ROWS: usize = 40;
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
     theme::heading(ui, "Compare");
     ui.label("Boxes and all three methods test the same frame. Where one differs from exact, it is marked.");
 
-    theme::heading(ui, &format!("Frames wrong, of {}", bench.comparison.frames));
+    theme::heading(
+        ui,
+        &format!("Frames wrong, of {}", editor.comparison.frames),
+    );
     cells(ui, |column| {
         RichText::new(COLUMNS[column]).color(theme::FAINT)
     });
     cells(ui, |column| {
-        let wrong = bench.comparison.wrong_frames[column];
+        let wrong = editor.comparison.wrong_frames[column];
         let colour = if wrong > 0 { theme::WRONG } else { theme::TEXT };
         RichText::new(wrong.to_string()).size(17.0).color(colour)
     });
     if ui.button("Count again").clicked() {
-        bench.comparison = Comparison::default();
+        editor.comparison = Comparison::default();
     }
 
     theme::heading(ui, "This frame");
-    let rows = &bench.comparison.rows;
+    let rows = &editor.comparison.rows;
     if rows.is_empty() {
         ui.weak("No boxes overlap, so all four say apart.");
     } else {
@@ -38,7 +41,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     for row in rows.iter().take(MOST_ROWS) {
         theme::one_line(
             ui,
-            RichText::new(bench.pair_name(row.pair)).color(theme::BRIGHT),
+            RichText::new(editor.pair_name(row.pair)).color(theme::BRIGHT),
         );
         cells(ui, |column| {
             match (row.verdicts[column], row.is_wrong(column)) {

@@ -7,9 +7,9 @@ use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use super::browser::{Browser, Endings, select_all};
 use super::{key_list, theme};
 use crate::terminal::printable;
-use crate::window::source::Source;
+use crate::window::editor::Editor;
+use crate::window::scene::Source;
 use crate::window::tool::Tool;
-use crate::window::workbench::Workbench;
 
 const WIDTH: f32 = 440.0;
 const JSON: Endings = &["json", "jsonl", "ndjson"];
@@ -42,22 +42,23 @@ pub struct Acceptance {
 }
 
 impl Dialog {
-    pub fn open(bench: &Workbench) -> Self {
+    pub fn open(editor: &Editor) -> Self {
         // Nobody wants their character reviewed beside the duel.
-        let is_built_in = !matches!(bench.source, Source::Files { .. });
+        let is_built_in = !matches!(editor.source, Source::Files { .. });
         Self::Open {
-            browser: Browser::new(&bench.folder, "", INPUTS),
-            replaces: is_built_in && bench.tool == Some(Tool::Review),
+            browser: Browser::new(&editor.folder, "", INPUTS),
+            replaces: is_built_in && editor.tool == Some(Tool::Review),
         }
     }
 
-    pub fn open_scan(bench: &Workbench) -> Self {
-        Self::OpenScan(Browser::new(&bench.folder, "", JSON))
+    pub fn open_scan(editor: &Editor) -> Self {
+        Self::OpenScan(Browser::new(&editor.folder, "", JSON))
     }
 
-    pub fn save(bench: &Workbench) -> Self {
-        let home = (bench.home.as_deref()).and_then(|path| path.parent().zip(path.file_name()));
-        let (folder, name) = home.unwrap_or((&bench.folder, "scene.json".as_ref()));
+    pub fn save(editor: &Editor) -> Self {
+        let save_path =
+            (editor.save_path.as_deref()).and_then(|path| path.parent().zip(path.file_name()));
+        let (folder, name) = save_path.unwrap_or((&editor.folder, "scene.json".as_ref()));
         Self::Save {
             browser: Browser::new(folder, &name.to_string_lossy(), JSON),
             warned_of: None,
@@ -65,22 +66,22 @@ impl Dialog {
     }
 
     /// There is none unless a clash is chosen.
-    pub fn accept(bench: &Workbench) -> Option<Self> {
-        let list = bench.desk.list()?;
+    pub fn accept(editor: &Editor) -> Option<Self> {
+        let list = editor.reviewer.list()?;
         let chosen = list.chosen?;
         let entry = &list.entries[chosen];
         let note = list.clashes(chosen).find_map(|clash| clash.note.clone());
         Some(Self::Accept(Acceptance {
             title: format!("{}\n{}", entry.title, entry.clip),
             note: note.unwrap_or_default(),
-            baseline: bench.desk.baseline.display().to_string(),
+            baseline: editor.reviewer.baseline.display().to_string(),
             has_been_shown: false,
             problem: None,
         }))
     }
 
     /// Returns whether it has done its job.
-    fn contents(&mut self, ui: &mut Ui, bench: &mut Workbench) -> bool {
+    fn contents(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
         match self {
             Self::Keys => {
                 title(ui, "Mouse and keys");
@@ -94,16 +95,16 @@ impl Dialog {
             Self::Open { browser, replaces } => {
                 title(ui, "Open");
                 ui.label("A scene file replaces this scene. A model joins it. Clips go to the selected actor.");
-                let path = choose(ui, browser, bench, "Open");
+                let path = choose(ui, browser, editor, "Open");
                 let extras = ui.horizontal(|ui| {
                     ui.checkbox(replaces, "A model replaces this scene");
                     ui.button("Add every clip in this folder").clicked()
                 });
                 match path {
-                    Some(path) if *replaces => bench.open(Source::file(path)),
-                    Some(path) => bench.open_or_add(path),
+                    Some(path) if *replaces => editor.open(Source::file(path)),
+                    Some(path) => editor.open_or_add(path),
                     None if extras.inner => {
-                        bench.open_or_add(Path::new(".").join(browser.folder()))
+                        editor.open_or_add(Path::new(".").join(browser.folder()))
                     }
                     None => return false,
                 }
@@ -112,27 +113,27 @@ impl Dialog {
             Self::OpenScan(browser) => {
                 title(ui, "Open a scan");
                 ui.label("What occlide scan --json wrote about the models that are open.");
-                let path = choose(ui, browser, bench, "Open");
-                path.map(|path| bench.open_scan(path)).is_some()
+                let path = choose(ui, browser, editor, "Open");
+                path.map(|path| editor.open_scan(path)).is_some()
             }
             Self::Save { browser, warned_of } => {
                 title(ui, "Save the scene");
                 ui.label("The file holds this moment, with the camera and the method.");
-                let Some(path) = choose(ui, browser, bench, "Save") else {
+                let Some(path) = choose(ui, browser, editor, "Save") else {
                     return false;
                 };
-                let is_known = [&bench.home, &*warned_of].contains(&&Some(path.clone()));
+                let is_known = [&editor.save_path, &*warned_of].contains(&&Some(path.clone()));
                 browser.problem = if path.is_file() && !is_known {
                     *warned_of = Some(path);
                     problem(Err(anyhow::anyhow!(
                         "That file exists. Save again to replace it."
                     )))
                 } else {
-                    problem(bench.save(&path))
+                    problem(editor.save(&path))
                 };
                 browser.problem.is_none()
             }
-            Self::Accept(acceptance) => acceptance.show(ui, bench),
+            Self::Accept(acceptance) => acceptance.show(ui, editor),
         }
     }
 }
@@ -141,7 +142,7 @@ impl Dialog {
 fn choose(
     ui: &mut Ui,
     browser: &mut Browser,
-    bench: &mut Workbench,
+    editor: &mut Editor,
     action: &str,
 ) -> Option<PathBuf> {
     let path = browser.show(ui, action)?;
@@ -149,7 +150,7 @@ fn choose(
         browser.enter_typed();
         return None;
     }
-    bench.folder = browser.folder().into();
+    editor.folder = browser.folder().into();
     Some(path)
 }
 
@@ -161,7 +162,7 @@ fn problem(result: anyhow::Result<()>) -> Option<String> {
 
 impl Acceptance {
     /// Returns whether the baseline has been written.
-    fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) -> bool {
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
         title(ui, "Accept this clash");
         ui.label(RichText::new(self.title.trim_end()).color(theme::BRIGHT));
         ui.label("A scan with this baseline then fails on it only if it grows.");
@@ -187,7 +188,7 @@ impl Acceptance {
         if !is_confirmed || self.baseline.is_empty() {
             return false;
         }
-        self.problem = problem(bench.accept_clash(Path::new(&self.baseline), &self.note));
+        self.problem = problem(editor.accept_clash(Path::new(&self.baseline), &self.note));
         self.problem.is_none()
     }
 }
@@ -196,13 +197,13 @@ fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(16.0).color(theme::BRIGHT));
 }
 
-pub fn show(context: &Context, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+pub fn show(context: &Context, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     let Some(open) = dialog else { return };
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
     let id = Id::new(("dialog", std::mem::discriminant(open)));
     let shown = Modal::new(id).frame(frame).show(context, |ui| {
         ui.set_width(WIDTH);
-        open.contents(ui, bench)
+        open.contents(ui, editor)
     });
     if shown.inner || shown.should_close() {
         *dialog = None;

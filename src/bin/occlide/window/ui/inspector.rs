@@ -7,8 +7,8 @@ use egui::{
 use occlide::Method;
 
 use super::theme::{self, toggle};
-use crate::window::inspection::{Inspection, Subject, case, view_names};
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
+use crate::window::overlay::{InspectedView, Inspection, case, view_names};
 
 /// Where a solid covers a pixel that did not pass.
 const COVERED: Color32 = Color32::from_rgb(50, 56, 70);
@@ -17,7 +17,7 @@ const COVERED: Color32 = Color32::from_rgb(50, 56, 70);
 pub struct Inspector {
     shows_backs: bool,
     /// The last place that the pointer was over, in shares of an image's side.
-    hovered: Option<(Subject, egui::Vec2)>,
+    hovered: Option<(InspectedView, egui::Vec2)>,
     pictures: Option<Pictures>,
 }
 
@@ -35,22 +35,22 @@ struct Pictures {
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         theme::heading(ui, "Inspector");
-        if bench.settings.method == Method::Exact {
+        if editor.settings.method == Method::Exact {
             ui.label("exact tests triangles, and draws no depth images. Choose basic or fitted.");
-        } else if bench.stage.cast().len() < 2 {
+        } else if editor.live.scene_actors().len() < 2 {
             ui.label("The inspector needs two actors.");
         }
-        choose_subject(ui, bench);
-        let Some(inspection) = &bench.inspection else {
+        choose_inspected(ui, editor);
+        let Some(inspection) = &editor.inspection else {
             self.pictures = None;
-            if bench.subject.is_some() && bench.report.is_some() {
+            if editor.inspected.is_some() && editor.report.is_some() {
                 ui.weak("Nothing was drawn for this pair. Their layers may keep them apart.");
             }
             return;
         };
-        let key = (bench.inspections, self.shows_backs);
+        let key = (editor.inspections, self.shows_backs);
         let pictures = match self.pictures.take() {
             Some(pictures) if pictures.key == key => pictures,
             _ => Pictures::new(ui, inspection, key),
@@ -71,7 +71,7 @@ impl Inspector {
     fn tiles(&mut self, ui: &mut Ui, inspection: &Inspection, pictures: &Pictures) -> usize {
         let resolution = inspection.images.resolution as usize;
         let pixel = match self.hovered {
-            Some((subject, place)) if subject == inspection.subject => {
+            Some((inspected, place)) if inspected == inspection.inspected => {
                 let along = |share: f32| ((share * resolution as f32) as usize).min(resolution - 1);
                 along(place.y) * resolution + along(place.x)
             }
@@ -89,7 +89,7 @@ impl Inspector {
                     let side = ui.available_width();
                     let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::hover());
                     if let Some(pointer) = response.hover_pos() {
-                        self.hovered = Some((inspection.subject, (pointer - area.min) / side));
+                        self.hovered = Some((inspection.inspected, (pointer - area.min) / side));
                     }
                     let painter = ui.painter();
                     let whole = Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
@@ -115,10 +115,10 @@ impl Inspector {
                     painter.galley(corner, name, theme::BRIGHT);
                     if row == 1 {
                         let passed = pictures.passed[column];
-                        let counted = counts[column];
+                        let kept = counts[column];
                         theme::note(
                             ui,
-                            format!("{passed} pixels pass\nthe query counted {counted}"),
+                            format!("{passed} pixels pass\nthe query counted {kept}"),
                         );
                     }
                 }
@@ -128,35 +128,41 @@ impl Inspector {
     }
 }
 
-fn choose_subject(ui: &mut Ui, bench: &mut Workbench) {
-    let Some(mut subject) = bench.subject else {
+fn choose_inspected(ui: &mut Ui, editor: &mut Editor) {
+    let Some(mut inspected) = editor.inspected else {
         return;
     };
     ui.columns(2, |columns| {
         for (solid, ui) in columns.iter_mut().enumerate() {
-            let name = format!("{}: {}", ["A", "B"][solid], bench.name(subject.pair[solid]));
+            let name = format!(
+                "{}: {}",
+                ["A", "B"][solid],
+                editor.name(inspected.pair[solid])
+            );
             let menu = ComboBox::from_id_salt(solid)
                 .width(ui.available_width())
                 .truncate();
             menu.selected_text(RichText::new(name).color(theme::solid(solid)))
                 .show_ui(ui, |ui| {
-                    let other = subject.pair[1 - solid];
-                    for index in (0..bench.stage.cast().len()).filter(|&index| index != other) {
-                        ui.selectable_value(&mut subject.pair[solid], index, bench.name(index));
+                    let other = inspected.pair[1 - solid];
+                    for index in
+                        (0..editor.live.scene_actors().len()).filter(|&index| index != other)
+                    {
+                        ui.selectable_value(&mut inspected.pair[solid], index, editor.name(index));
                     }
                 });
         }
     });
-    subject.pair.sort();
+    inspected.pair.sort();
     ui.horizontal(|ui| {
         ui.weak("View");
-        for (view, name) in view_names(&bench.settings).iter().enumerate() {
-            if toggle(ui, subject.view == view, name).clicked() {
-                subject.view = view;
+        for (view, name) in view_names(&editor.settings).iter().enumerate() {
+            if toggle(ui, inspected.view == view, name).clicked() {
+                inspected.view = view;
             }
         }
     });
-    bench.subject = Some(subject);
+    editor.inspected = Some(inspected);
 }
 
 impl Pictures {

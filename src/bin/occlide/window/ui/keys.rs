@@ -4,12 +4,9 @@ use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 use occlide::Method;
 
 use super::dialog::Dialog;
-use crate::window::gesture::turn;
-use crate::window::lessons::Lesson;
-use crate::window::questions::Questions;
-use crate::window::source::Source;
+use crate::window::editor::Editor;
+use crate::window::scene::{Lesson, Questions, Source, turn};
 use crate::window::tool::Tool;
-use crate::window::workbench::Workbench;
 
 const LESSON_KEYS: [Key; Lesson::ALL.len()] = [
     Key::Num1,
@@ -35,7 +32,7 @@ const TURN_DEGREES: f64 = 15.0;
 const GROWTH: f32 = 1.1;
 
 /// Obeys this frame's keys. Returns whether one of them was to quit.
-pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bool {
+pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> bool {
     let mut wants_to_quit = false;
     // The event that opened a dialog.
     let mut opener = None;
@@ -55,11 +52,11 @@ pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bo
         match key {
             _ if repeat && !REPEATING.contains(&key) => {}
             Key::Q if modifiers.command => wants_to_quit = true,
-            Key::F12 => bench.wants_capture = true,
+            Key::F12 => editor.wants_capture = true,
             Key::F1 if matches!(dialog, Some(Dialog::Keys)) => *dialog = None,
             _ if is_free => {
-                bench.history.end_step();
-                handle_key(key, modifiers, bench, dialog);
+                editor.history.end_step();
+                handle_key(key, modifiers, editor, dialog);
                 if dialog.is_some() {
                     opener = Some(index);
                 }
@@ -75,50 +72,50 @@ pub fn handle(ui: &Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) -> bo
     wants_to_quit
 }
 
-fn handle_key(key: Key, modifiers: Modifiers, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
-    let count = bench.stage.cast().len();
+fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut Option<Dialog>) {
+    let count = editor.live.scene_actors().len();
     match key {
-        Key::O if modifiers.command => *dialog = Some(Dialog::open(bench)),
-        Key::S if modifiers.command => *dialog = Some(Dialog::save(bench)),
-        Key::Z if modifiers.command && !modifiers.shift => bench.undo(),
-        Key::Z | Key::Y if modifiers.command => bench.redo(),
+        Key::O if modifiers.command => *dialog = Some(Dialog::open(editor)),
+        Key::S if modifiers.command => *dialog = Some(Dialog::save(editor)),
+        Key::Z if modifiers.command && !modifiers.shift => editor.undo(),
+        Key::Z | Key::Y if modifiers.command => editor.redo(),
         _ if modifiers.command || modifiers.alt => {}
         Key::F1 | Key::Questionmark => *dialog = Some(Dialog::Keys),
-        Key::Space => bench.stage.is_playing ^= true,
-        Key::ArrowLeft => bench.stage.step(-1.0),
-        Key::ArrowRight => bench.stage.step(1.0),
-        Key::Home => bench.stage.seconds = 0.0,
-        Key::F => bench.frame_selection(),
-        Key::X => bench.x_ray ^= true,
-        Key::I => bench.toggle(Tool::Inspector),
-        Key::C => bench.toggle(Tool::Compare),
-        Key::P => bench.toggle(Tool::Plots),
-        Key::R => bench.toggle(Tool::Review),
-        Key::S => bench.scan_afresh(),
-        Key::ArrowUp => bench.visit_neighbour(false),
-        Key::ArrowDown => bench.visit_neighbour(true),
-        Key::A => *dialog = Dialog::accept(bench),
-        Key::T => bench.switch(|asked| asked.is_swept ^= true),
-        Key::G => bench.switch(Questions::toggle_distance),
-        Key::B => bench.switch(|asked| asked.measures.depth ^= true),
+        Key::Space => editor.live.is_playing ^= true,
+        Key::ArrowLeft => editor.live.step(-1.0),
+        Key::ArrowRight => editor.live.step(1.0),
+        Key::Home => editor.live.seconds = 0.0,
+        Key::F => editor.frame_selection(),
+        Key::X => editor.x_ray ^= true,
+        Key::I => editor.toggle(Tool::Inspector),
+        Key::C => editor.toggle(Tool::Compare),
+        Key::P => editor.toggle(Tool::Plots),
+        Key::R => editor.toggle(Tool::Review),
+        Key::S => editor.scan_afresh(),
+        Key::ArrowUp => editor.visit_neighbour(false),
+        Key::ArrowDown => editor.visit_neighbour(true),
+        Key::A => *dialog = Dialog::accept(editor),
+        Key::T => editor.switch(|asked| asked.is_swept ^= true),
+        Key::G => editor.switch(Questions::toggle_distance),
+        Key::B => editor.switch(|asked| asked.measures.depth ^= true),
         Key::M => {
-            bench.settings.method = match bench.settings.method {
+            editor.settings.method = match editor.settings.method {
                 Method::Basic => Method::Fitted,
                 Method::Fitted => Method::Exact,
                 _ => Method::Basic,
             }
         }
         Key::N if count > 0 => {
-            bench.selected = Some(bench.selected.map_or(0, |index| (index + 1) % count))
+            editor.selected = Some(editor.selected.map_or(0, |index| (index + 1) % count))
         }
         Key::Escape => {
-            (bench.selected, bench.notice) = (None, None);
-            bench.choose_no_clash();
+            (editor.selected, editor.notice) = (None, None);
+            editor.choose_no_clash();
         }
-        Key::Num0 => bench.open(Source::Duel),
+        Key::Num0 => editor.open(Source::Duel),
         _ => match LESSON_KEYS.iter().position(|&known| known == key) {
-            Some(lesson) => bench.open(Source::Lesson(Lesson::ALL[lesson])),
-            None => edit_selection(key, bench),
+            Some(lesson) => editor.open(Source::Lesson(Lesson::ALL[lesson])),
+            None => edit_selection(key, editor),
         },
     }
 }
@@ -130,18 +127,18 @@ fn forget_commands(events: &mut Vec<Event>, opener: usize) {
     events.retain(|event| indices.next() > Some(opener + 1) || !matches!(event, Event::Text(_)));
 }
 
-fn edit_selection(key: Key, bench: &mut Workbench) {
-    let Some(index) = bench.selected else { return };
+fn edit_selection(key: Key, editor: &mut Editor) {
+    let Some(index) = editor.selected else { return };
     let (angle, factor) = match key {
-        Key::D => return bench.duplicate(index),
-        Key::Delete | Key::Backspace => return bench.remove(index),
+        Key::D => return editor.duplicate(index),
+        Key::Delete | Key::Backspace => return editor.remove(index),
         Key::Q => (TURN_DEGREES, 1.0),
         Key::E => (-TURN_DEGREES, 1.0),
         Key::Plus | Key::Equals => (0.0, GROWTH),
         Key::Minus => (0.0, 1.0 / GROWTH),
         _ => return,
     };
-    bench.shift(index, |transform| {
+    editor.shift(index, |transform| {
         turn(transform, angle.to_radians());
         transform.scale = transform.scale.map(|scale| scale * factor);
     });

@@ -6,19 +6,19 @@ use egui::{TextWrapMode, Ui};
 
 use super::theme;
 use crate::terminal::printable;
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
 
 /// Each is laid out in every frame.
 const MOST_LISTED: usize = 300;
 
 /// It lists those of the selected actor, or of the only one.
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
     theme::heading(ui, "Meshes");
-    let cast = bench.stage.cast();
-    let Some(index) = bench.selected.or((cast.len() == 1).then_some(0)) else {
+    let actors = editor.live.scene_actors();
+    let Some(index) = editor.selected.or((actors.len() == 1).then_some(0)) else {
         return theme::note(ui, "Select an actor to hide some of its meshes.");
     };
-    let actor = &cast[index];
+    let actor = &actors[index];
     // A scene file hides by name, so meshes that share one share a switch.
     let mut seen = HashSet::new();
     let meshes = actor.model.mesh_names().zip(&actor.hidden);
@@ -39,6 +39,6 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         theme::note(ui, format!("And {more} more, which --hide can reach."));
     }
     if let Some((name, is_hidden)) = switched {
-        bench.set_hidden(index, &name, is_hidden);
+        editor.set_hidden(index, &name, is_hidden);
     }
 }

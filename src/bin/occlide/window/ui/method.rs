@@ -5,19 +5,16 @@ use occlide::{Method, Pair, Verdict, Views, limits};
 
 use super::theme::{self, one_line, toggle};
 use crate::terminal::count;
-use crate::window::gauges::Gauge;
-use crate::window::inspection::view_names;
-use crate::window::questions::Questions;
-use crate::window::rules::Between;
-use crate::window::touches::Sifted;
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
+use crate::window::overlay::{Between, FilteredPair, Gizmo, view_names};
+use crate::window::scene::Questions;
 
 /// The results keep this height, so that the controls below them stand still.
 const RESULTS_HEIGHT: f32 = 100.0;
 const MOST_LISTED: usize = 24;
 
-pub fn choose(ui: &mut Ui, bench: &mut Workbench) {
-    let settings = &mut bench.settings;
+pub fn choose(ui: &mut Ui, editor: &mut Editor) {
+    let settings = &mut editor.settings;
     ui.horizontal(|ui| {
         for (method, hint) in [
             (Method::Basic, "Two occlusion queries in each view"),
@@ -68,12 +65,12 @@ pub fn choose(ui: &mut Ui, bench: &mut Workbench) {
         settings.method = Method::Basic;
         settings.views = Views::Camera;
     }
-    questions(ui, bench);
+    questions(ui, editor);
 }
 
 /// Only `exact` answers them, so each switch chooses it.
-fn questions(ui: &mut Ui, bench: &mut Workbench) {
-    let Questions { is_swept, measures } = bench.asked();
+fn questions(ui: &mut Ui, editor: &mut Editor) {
+    let Questions { is_swept, measures } = editor.asked();
     ui.horizontal(|ui| {
         let mut clicked = |is_on, name, hint| toggle(ui, is_on, name).on_hover_text(hint).clicked();
         if clicked(
@@ -81,24 +78,24 @@ fn questions(ui: &mut Ui, bench: &mut Workbench) {
             "Sweep",
             "With exact: the motion's trail and first touch (T)",
         ) {
-            bench.switch(|asked| asked.is_swept ^= true);
+            editor.switch(|asked| asked.is_swept ^= true);
         }
         if clicked(
             measures.within.is_some(),
             "Distance",
             "With exact: the nearest points (G)",
         ) {
-            bench.switch(Questions::toggle_distance);
+            editor.switch(Questions::toggle_distance);
         }
         if clicked(
             measures.depth,
             "Depth",
             "With exact: how deep, and which way to push B (B)",
         ) {
-            bench.switch(|asked| asked.measures.depth ^= true);
+            editor.switch(|asked| asked.measures.depth ^= true);
         }
     });
-    if let (Some(_), Some(margin)) = (measures.within, &mut bench.questions.measures.within) {
+    if let (Some(_), Some(margin)) = (measures.within, &mut editor.questions.measures.within) {
         ui.add(
             DragValue::new(margin)
                 .range(0.0..=limits::REACH)
@@ -108,7 +105,7 @@ fn questions(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-pub fn results(ui: &mut Ui, bench: &Workbench) {
+pub fn results(ui: &mut Ui, editor: &Editor) {
     let area = ScrollArea::vertical().id_salt("results").auto_shrink(false);
     let area = area
         .min_scrolled_height(RESULTS_HEIGHT)
@@ -116,43 +113,43 @@ pub fn results(ui: &mut Ui, bench: &Workbench) {
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 15.0;
-        let Some(report) = &bench.report else {
+        let Some(report) = &editor.report else {
             return drop(ui.weak("No result has come yet."));
         };
-        let mut pairs = Vec::from_iter(&bench.touches.pairs);
+        let mut pairs = Vec::from_iter(&editor.filtered.pairs);
         pairs.sort_by_key(|one| {
-            let is_selected = bench
+            let is_selected = editor
                 .selected
                 .is_some_and(|index| one.actors.contains(&index));
             (!is_selected, one.verdict == Verdict::Separate)
         });
-        let sunk =
-            (bench.touches.contacts.iter()).filter(|one| matches!(one.between, Between::Floor(..)));
+        let sunk = (editor.filtered.contacts.iter())
+            .filter(|one| matches!(one.between, Between::Floor(..)));
         for contact in sunk.clone().take(MOST_LISTED) {
             one_line(ui, RichText::new(&contact.label).color(theme::COLLIDING));
         }
         if pairs.is_empty() && sunk.count() == 0 {
             ui.weak("No boxes overlap: nothing to test.");
         }
-        for &sifted in pairs.iter().take(MOST_LISTED) {
-            let pair = &report.pairs()[sifted.index];
-            let (verdict, colour) = theme::verdict(sifted.verdict);
-            let name = match sifted.actors {
-                [a, b] if a == b => format!("Parts of {}", bench.name(a)),
-                actors => bench.pair_name(actors),
+        for &filtered in pairs.iter().take(MOST_LISTED) {
+            let pair = &report.pairs()[filtered.index];
+            let (verdict, colour) = theme::verdict(filtered.verdict);
+            let name = match filtered.actors {
+                [a, b] if a == b => format!("Parts of {}", editor.name(a)),
+                actors => editor.pair_name(actors),
             };
             one_line(
                 ui,
                 RichText::new(format!("{name}: {verdict}")).color(colour),
             );
-            queries(ui, bench, pair);
-            for gauge in Gauge::all_of(pair) {
+            queries(ui, editor, pair);
+            for gizmo in Gizmo::all_of(pair) {
                 one_line(
                     ui,
-                    RichText::new(gauge.label).color(theme::srgb(gauge.colour)),
+                    RichText::new(gizmo.label).color(theme::srgb(gizmo.colour)),
                 );
             }
-            contacts(ui, bench, pair, sifted);
+            contacts(ui, editor, pair, filtered);
             ui.add_space(4.0);
         }
         if pairs.len() > MOST_LISTED {
@@ -165,8 +162,8 @@ pub fn results(ui: &mut Ui, bench: &Workbench) {
 }
 
 /// The raw values of each view's two occlusion queries.
-fn queries(ui: &mut Ui, bench: &Workbench, pair: &Pair) {
-    let names = view_names(&bench.settings);
+fn queries(ui: &mut Ui, editor: &Editor, pair: &Pair) {
+    let names = view_names(&editor.settings);
     if pair.queries.is_empty() || pair.queries.len() != names.len() {
         return;
     }
@@ -192,20 +189,20 @@ fn queries(ui: &mut Ui, bench: &Workbench, pair: &Pair) {
         });
 }
 
-fn contacts(ui: &mut Ui, bench: &Workbench, pair: &Pair, sifted: &Sifted) {
-    if sifted.is_excused {
+fn contacts(ui: &mut Ui, editor: &Editor, pair: &Pair, filtered: &FilteredPair) {
+    if filtered.is_filtered_out {
         return drop(ui.weak("Only creases, or what the filters drop"));
     }
-    if let Some(inner) = pair.contained.and_then(|inner| bench.stage.index_of(inner)) {
-        one_line(ui, format!("{} is inside", bench.name(inner)));
+    if let Some(inner) = pair.contained.and_then(|inner| editor.live.index_of(inner)) {
+        one_line(ui, format!("{} is inside", editor.name(inner)));
     }
-    let contacts = bench.touches.contacts.iter();
+    let contacts = editor.filtered.contacts.iter();
     let mut contacts = Vec::from_iter(contacts.filter(|one| {
-        one.between.actors() == sifted.actors && !matches!(one.between, Between::Floor(..))
+        one.between.actors() == filtered.actors && !matches!(one.between, Between::Floor(..))
     }));
-    contacts.sort_by_key(|one| !bench.rules.marks(one.between));
+    contacts.sort_by_key(|one| !editor.rules.marks(one.between));
     for contact in contacts.iter().take(MOST_LISTED) {
-        let is_marked = bench.rules.marks(contact.between);
+        let is_marked = editor.rules.marks(contact.between);
         let colour = if is_marked { theme::TEXT } else { theme::FAINT };
         one_line(ui, RichText::new(&contact.label).color(colour));
     }

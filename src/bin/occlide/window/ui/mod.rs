@@ -25,10 +25,10 @@ use egui::{
 
 use self::dialog::Dialog;
 use self::inspector::Inspector;
-pub use self::plots::Facts;
+pub use self::plots::RunInfo;
 use self::review_list::Rows;
+use super::editor::Editor;
 use super::tool::Tool;
-use super::workbench::Workbench;
 
 const CONTROLS_WIDTH: f32 = 264.0;
 const TOOL_WIDTH: f32 = 312.0;
@@ -38,14 +38,14 @@ const BOTH_PANELS_WIDTH: f32 = 960.0;
 pub struct Interface {
     pub context: Context,
     pub wants_to_quit: bool,
-    facts: Facts,
+    run_info: RunInfo,
     dialog: Option<Dialog>,
     inspector: Inspector,
     rows: Rows,
 }
 
 impl Interface {
-    pub fn new(facts: Facts) -> Self {
+    pub fn new(run_info: RunInfo) -> Self {
         let context = Context::default();
         theme::apply(&context);
         context.options_mut(|options| {
@@ -57,7 +57,7 @@ impl Interface {
         Self {
             context,
             wants_to_quit: false,
-            facts,
+            run_info,
             dialog: None,
             inspector: Inspector::default(),
             rows: Rows::default(),
@@ -65,86 +65,89 @@ impl Interface {
     }
 
     /// Runs one frame of the interface. Returns what to paint, and the area left for the scene.
-    pub fn run(&mut self, input: RawInput, bench: &mut Workbench) -> (FullOutput, Rect) {
+    pub fn run(&mut self, input: RawInput, editor: &mut Editor) -> (FullOutput, Rect) {
         let mut area = Rect::ZERO;
-        let output = (self.context.clone()).run_ui(input, |ui| area = self.lay_out(ui, bench));
+        let output = (self.context.clone()).run_ui(input, |ui| area = self.lay_out(ui, editor));
         (output, area)
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, bench: &mut Workbench) -> Rect {
-        self.wants_to_quit |= keys::handle(ui, bench, &mut self.dialog);
+    fn lay_out(&mut self, ui: &mut Ui, editor: &mut Editor) -> Rect {
+        self.wants_to_quit |= keys::handle(ui, editor, &mut self.dialog);
         let frame = Frame::new()
             .fill(theme::PANEL)
             .inner_margin(Margin::symmetric(12, 8));
         let fixed = |panel: Panel| panel.resizable(false).frame(frame);
         let has_both = ui.available_width() >= BOTH_PANELS_WIDTH;
 
-        fixed(Panel::top("toolbar")).show(ui, |ui| toolbar::show(ui, bench, &mut self.dialog));
-        fixed(Panel::bottom("timeline")).show(ui, |ui| timeline::show(ui, bench));
-        if bench.tool.is_none() || has_both {
+        fixed(Panel::top("toolbar")).show(ui, |ui| toolbar::show(ui, editor, &mut self.dialog));
+        fixed(Panel::bottom("timeline")).show(ui, |ui| timeline::show(ui, editor));
+        if editor.tool.is_none() || has_both {
             let panel = fixed(Panel::left("controls")).exact_size(CONTROLS_WIDTH);
-            panel.show(ui, |ui| scrolling(ui, |ui| self.controls(ui, bench)));
+            panel.show(ui, |ui| scrolling(ui, |ui| self.controls(ui, editor)));
         }
-        if let Some(tool) = bench.tool {
+        if let Some(tool) = editor.tool {
             let panel = fixed(Panel::right("tool")).exact_size(TOOL_WIDTH);
-            panel.show(ui, |ui| self.tool(ui, bench, tool, has_both));
+            panel.show(ui, |ui| self.tool(ui, editor, tool, has_both));
         }
-        if let Some(lesson) = bench.lesson().filter(|_| has_both || bench.tool.is_none()) {
+        if let Some(lesson) = editor
+            .lesson()
+            .filter(|_| has_both || editor.tool.is_none())
+        {
             let card = Panel::top("lesson")
                 .resizable(false)
                 .frame(frame.fill(theme::CARD));
             card.show(ui, |ui| lesson_text(ui, lesson));
         }
         let area = CentralPanel::no_frame()
-            .show(ui, |ui| viewport::show(ui, bench, self.dialog.is_none()));
-        dialog::show(ui.ctx(), bench, &mut self.dialog);
+            .show(ui, |ui| viewport::show(ui, editor, self.dialog.is_none()));
+        dialog::show(ui.ctx(), editor, &mut self.dialog);
         // A drag is one step to undo, however many frames it takes.
-        if !ui.input(|input| input.pointer.any_down()) && bench.gestures.is_empty() {
-            bench.history.end_step();
+        if !ui.input(|input| input.pointer.any_down()) && editor.gestures.is_empty() {
+            editor.history.end_step();
         }
         area.inner
     }
 
-    fn controls(&mut self, ui: &mut Ui, bench: &mut Workbench) {
+    fn controls(&mut self, ui: &mut Ui, editor: &mut Editor) {
         // A review is about the character, and leaves the room to its meshes.
-        let shows_technique = bench.tool != Some(Tool::Review);
+        let shows_technique = editor.tool != Some(Tool::Review);
         if shows_technique {
             theme::heading(ui, "Method");
-            method::choose(ui, bench);
+            method::choose(ui, editor);
         }
         theme::heading(ui, "Result");
-        method::results(ui, bench);
+        method::results(ui, editor);
         if shows_technique {
             theme::heading(ui, "Timing");
-            plots::summary(ui, bench, &self.facts);
+            plots::summary(ui, editor, &self.run_info);
         }
         theme::heading(ui, "Actors");
-        actors::show(ui, bench);
-        meshes::show(ui, bench);
+        actors::show(ui, editor);
+        meshes::show(ui, editor);
     }
 
     /// Alone, a tool also holds what it needs of the other panels.
-    fn tool(&mut self, ui: &mut Ui, bench: &mut Workbench, tool: Tool, has_controls: bool) {
-        let lone_controls = |ui: &mut Ui, bench: &mut Workbench| {
+    fn tool(&mut self, ui: &mut Ui, editor: &mut Editor, tool: Tool, has_controls: bool) {
+        let lone_controls = |ui: &mut Ui, editor: &mut Editor| {
             if !has_controls {
-                if let Some(lesson) = bench.lesson() {
+                if let Some(lesson) = editor.lesson() {
                     lesson_text(ui, lesson);
                 }
                 theme::heading(ui, "Method");
-                method::choose(ui, bench);
+                method::choose(ui, editor);
             }
         };
-        let mut with_controls = |show: &mut dyn FnMut(&mut Ui, &mut Workbench)| {
+        let mut with_controls = |show: &mut dyn FnMut(&mut Ui, &mut Editor)| {
             scrolling(ui, |ui| {
-                lone_controls(ui, bench);
-                show(ui, bench);
+                lone_controls(ui, editor);
+                show(ui, editor);
             })
         };
         match tool {
-            Tool::Inspector => with_controls(&mut |ui, bench| self.inspector.show(ui, bench)),
+            Tool::Inspector => with_controls(&mut |ui, editor| self.inspector.show(ui, editor)),
             Tool::Compare => with_controls(&mut compare::show),
-            Tool::Plots => with_controls(&mut |ui, bench| plots::show(ui, bench, &self.facts)),
-            Tool::Review => review::show(ui, bench, &mut self.rows, &mut self.dialog),
+            Tool::Plots => with_controls(&mut |ui, editor| plots::show(ui, editor, &self.run_info)),
+            Tool::Review => review::show(ui, editor, &mut self.rows, &mut self.dialog),
         }
     }
 }
@@ -153,7 +156,7 @@ fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink(false).show(ui, contents);
 }
 
-fn lesson_text(ui: &mut Ui, lesson: super::lessons::Lesson) {
+fn lesson_text(ui: &mut Ui, lesson: crate::window::scene::Lesson) {
     ui.label(
         RichText::new(lesson.title())
             .size(16.0)

@@ -1,11 +1,11 @@
-//! Frame time, latency and the GPU's stages: as figures, and as live plots.
+//! Frame time, latency and the GPU's stages: as numbers, and as live plots.
 
 use egui::{Color32, Grid, RichText, Ui};
 use egui_plot::{GridMark, Line, Plot};
 
 use super::theme;
-use crate::window::timings::{KEPT_FRAMES, Series};
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
+use crate::window::overlay::{KEPT_FRAMES, Series};
 
 const PLOT_HEIGHT: f32 = 84.0;
 const COLOURS: [Color32; 8] = [
@@ -20,22 +20,22 @@ const COLOURS: [Color32; 8] = [
 ];
 
 /// What stays the same for the whole run.
-pub struct Facts {
+pub struct RunInfo {
     pub device: String,
     pub frames_in_flight: usize,
     pub is_blocking: bool,
 }
 
 /// The median and the 99th percentile of each measure.
-pub fn summary(ui: &mut Ui, bench: &mut Workbench, facts: &Facts) {
-    let timings = &bench.timings;
+pub fn summary(ui: &mut Ui, editor: &mut Editor, run_info: &RunInfo) {
+    let timings = &editor.timings;
     let mut rows = vec![
         ("Frame time, ms", &timings.frame_ms, 1),
         ("Result, frames late", &timings.latency_frames, 0),
         ("Result, ms late", &timings.latency_ms, 1),
     ];
     rows.extend(
-        facts
+        run_info
             .is_blocking
             .then_some(("CPU blocked, ms", &timings.stall_ms, 1)),
     );
@@ -50,18 +50,18 @@ pub fn summary(ui: &mut Ui, bench: &mut Workbench, facts: &Facts) {
         ui.end_row();
         for (name, series, decimals) in rows {
             ui.label(name);
-            for figure in series.spread().into_iter().flatten() {
-                ui.label(format!("{figure:.decimals$}"));
+            for value in series.spread().into_iter().flatten() {
+                ui.label(format!("{value:.decimals$}"));
             }
             ui.end_row();
         }
     });
     let capture = ui.button("Capture with RenderDoc").on_hover_text("F12");
-    bench.wants_capture |= capture.clicked();
+    editor.wants_capture |= capture.clicked();
 }
 
-pub fn show(ui: &mut Ui, bench: &Workbench, facts: &Facts) {
-    let timings = &bench.timings;
+pub fn show(ui: &mut Ui, editor: &Editor, run_info: &RunInfo) {
+    let timings = &editor.timings;
     plot(ui, "Frame time, ms", &[("", &timings.frame_ms)]);
     let stages: Vec<_> = timings
         .stages
@@ -81,11 +81,11 @@ pub fn show(ui: &mut Ui, bench: &Workbench, facts: &Facts) {
     });
     plot(ui, "Latency, frames", &[("", &timings.latency_frames)]);
     plot(ui, "Latency, ms", &[("", &timings.latency_ms)]);
-    let ring = match facts.is_blocking {
+    let ring = match run_info.is_blocking {
         true => "Blocking".into(),
-        false => format!("Up to {} frames in flight", facts.frames_in_flight),
+        false => format!("Up to {} frames in flight", run_info.frames_in_flight),
     };
-    theme::note(ui, format!("{ring}, on {}.", facts.device));
+    theme::note(ui, format!("{ring}, on {}.", run_info.device));
 }
 
 /// Up to four grid lines from zero, a round number apart.

@@ -6,16 +6,16 @@ use super::dialog::Dialog;
 use super::review_list::Rows;
 use super::theme::{self, toggle};
 use crate::terminal::{count, printable};
+use crate::window::editor::Editor;
 use crate::window::review::{List, Review};
-use crate::window::workbench::Workbench;
 
 const HINTS_HEIGHT: f32 = 62.0;
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench, rows: &mut Rows, dialog: &mut Option<Dialog>) {
+pub fn show(ui: &mut Ui, editor: &mut Editor, rows: &mut Rows, dialog: &mut Option<Dialog>) {
     theme::heading(ui, "Review");
-    switches(ui, bench);
-    commands(ui, bench, dialog);
-    let Some(review) = &bench.desk.review else {
+    switches(ui, editor);
+    commands(ui, editor, dialog);
+    let Some(review) = &editor.reviewer.review else {
         ui.label("A scan plays the clips, and lists where one surface passes through another, the worst first.");
         return;
     };
@@ -23,19 +23,23 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, rows: &mut Rows, dialog: &mut Op
         return progress(ui, review);
     };
     summary(ui, list);
-    if review.is_outdated(bench.stage.cast()) {
+    if review.is_outdated(editor.live.scene_actors()) {
         let text =
             "The scene has changed since this scan. Scan again to bring the list up to date.";
         ui.colored_label(theme::WRONG, text);
     }
-    steps(ui, bench, dialog);
-    if let Some(entry) = bench.desk.list_mut().and_then(|list| rows.show(ui, list)) {
-        bench.visit(entry);
+    steps(ui, editor, dialog);
+    if let Some(entry) = editor
+        .reviewer
+        .list_mut()
+        .and_then(|list| rows.show(ui, list))
+    {
+        editor.visit(entry);
     }
 }
 
-fn switches(ui: &mut Ui, bench: &mut Workbench) {
-    let options = &mut bench.desk.options;
+fn switches(ui: &mut Ui, editor: &mut Editor) {
+    let options = &mut editor.reviewer.options;
     ui.horizontal(|ui| {
         (ui.checkbox(&mut options.within_actors, "Self"))
             .on_hover_text("Test the parts of each actor against each other");
@@ -58,24 +62,24 @@ fn switches(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-fn commands(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+fn commands(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     ui.horizontal(|ui| {
-        let is_open = bench.desk.review.is_some();
+        let is_open = editor.reviewer.review.is_some();
         let scan = toggle(ui, !is_open, if is_open { "Scan again" } else { "Scan" });
         if scan.on_hover_text("S").clicked() {
-            bench.scan_afresh();
+            editor.scan_afresh();
         }
         let open = ui.button("Open a scan…");
         if open.on_hover_text("What scan --json wrote").clicked() {
-            *dialog = Some(Dialog::open_scan(bench));
+            *dialog = Some(Dialog::open_scan(editor));
         }
-        let end = if bench.desk.is_scanning() {
+        let end = if editor.reviewer.is_scanning() {
             "Stop"
         } else {
             "Close"
         };
         if is_open && ui.button(end).clicked() {
-            bench.end_review();
+            editor.end_review();
         }
     });
 }
@@ -119,22 +123,25 @@ fn summary(ui: &mut Ui, list: &List) {
     }
 }
 
-fn steps(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+fn steps(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     ui.horizontal(|ui| {
         for (text, hint, is_next) in [
             ("↑", "The previous clash", false),
             ("↓", "The next clash", true),
         ] {
             if ui.button(text).on_hover_text(hint).clicked() {
-                bench.visit_neighbour(is_next);
+                editor.visit_neighbour(is_next);
             }
         }
-        let has_choice = bench.desk.list().is_some_and(|list| list.chosen.is_some());
+        let has_choice = editor
+            .reviewer
+            .list()
+            .is_some_and(|list| list.chosen.is_some());
         let accept = ui.add_enabled(has_choice, Button::new("Accept…"));
         if accept.on_hover_text("Add it to the baseline (A)").clicked() {
-            *dialog = Dialog::accept(bench);
+            *dialog = Dialog::accept(editor);
         }
-        if let Some(list) = bench.desk.list_mut() {
+        if let Some(list) = editor.reviewer.list_mut() {
             let search = TextEdit::singleline(&mut list.search).hint_text("a clip or a part");
             ui.add(search.desired_width(f32::INFINITY));
         }

@@ -92,7 +92,7 @@ fn row(ui: &mut Ui, list: &List, index: usize) {
             true => small(ui, frames),
             false => small(ui, format!("{}, {frames}", entry.clip)),
         };
-        small(ui, figures(list.lead(index)));
+        small(ui, measures(list.lead(index)));
         if let Some(growth) = &entry.growth {
             ui.label(RichText::new(growth).small().color(theme::COLLIDING));
         }
@@ -110,8 +110,8 @@ fn standing(entry: &Entry) -> Option<(String, Color32)> {
 }
 
 /// An older scan's JSON has only the size.
-fn figures(clash: &Clash) -> String {
-    let figures = [
+fn measures(clash: &Clash) -> String {
+    let measures = [
         (clash.severity).map(|severity| format!("severity {severity:.0}")),
         (clash.depth).map(|_| format!("{} deep", length(clash.depth))),
         (clash.visible).map(|share| format!("{:.0}% visible", 100.0 * share)),
@@ -120,5 +120,5 @@ fn figures(clash: &Clash) -> String {
         caveat(clash).map(Into::into),
         clash.at_rest.then(|| "at rest".into()),
     ];
-    Vec::from_iter(figures.into_iter().flatten()).join(" · ")
+    Vec::from_iter(measures.into_iter().flatten()).join(" · ")
 }

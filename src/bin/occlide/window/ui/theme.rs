@@ -5,7 +5,7 @@ use egui::{
 };
 use occlide::Verdict;
 
-use crate::window::workbench::SOLID_COLOURS;
+use crate::window::editor::SOLID_COLOURS;
 
 pub const PANEL: Color32 = Color32::from_rgb(28, 31, 39);
 pub const CARD: Color32 = Color32::from_rgb(36, 41, 53);

@@ -6,8 +6,8 @@ use egui::{Align2, Button, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, po
 use occlide::Verdict;
 
 use super::theme;
+use crate::window::editor::Editor;
 use crate::window::review::List;
-use crate::window::workbench::Workbench;
 
 const CLOCK_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 13.0;
@@ -15,27 +15,27 @@ const TRACK_HEIGHT: f32 = 21.0;
 /// The least room for a frame's number.
 const NUMBER_WIDTH: f32 = 44.0;
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let duration = bench.stage.script().duration();
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    let duration = editor.live.animated().duration();
     if duration == 0.0 {
         let text = "Nothing moves in this scene. Drag an actor to move it, or the background to look around.";
         return drop(ui.horizontal(|ui| ui.weak(text)));
     }
     let (ruler, _) = ui.allocate_exact_size(vec2(0.0, RULER_HEIGHT - 4.0), Sense::hover());
     ui.horizontal(|ui| {
-        buttons(ui, bench);
+        buttons(ui, editor);
         let size = vec2((ui.available_width() - CLOCK_WIDTH).max(40.0), TRACK_HEIGHT);
         let (area, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-        let fps = bench.stage.script().fps;
+        let fps = editor.live.animated().fps;
         if let Some(pointer) = response.interact_pointer_pos() {
             let share = f64::from((pointer.x - area.left()) / area.width());
             let frame = (share * duration * fps).round();
-            bench.stage.seek((frame / fps).clamp(0.0, duration));
+            editor.live.seek((frame / fps).clamp(0.0, duration));
         }
         // While it plays, the head keeps in step with the picture. Under the hand, it must not lag.
-        let seconds = match bench.stage.is_playing {
-            true => bench.shown().0,
-            false => bench.stage.seconds,
+        let seconds = match editor.live.is_playing {
+            true => editor.shown().0,
+            false => editor.live.seconds,
         };
         let track = Track {
             painter: ui
@@ -44,13 +44,13 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             area,
             frames: duration * fps,
         };
-        track.paint(bench, seconds * fps);
+        track.paint(editor, seconds * fps);
         theme::one_line(ui, format!("{seconds:.2} / {duration:.2} s"));
 
         let frame = format!(
             "frame {} of {}",
             (seconds * fps).round(),
-            bench.stage.script().last_frame()
+            editor.live.animated().last_frame()
         );
         let corner = pos2(area.right() + 6.0, area.top());
         track.write(corner, Align2::LEFT_BOTTOM, frame, theme::BRIGHT);
@@ -64,18 +64,18 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     });
 }
 
-fn buttons(ui: &mut Ui, bench: &mut Workbench) {
-    let stage = &mut bench.stage;
-    let play = Button::new(if stage.is_playing { "Pause" } else { "Play" });
+fn buttons(ui: &mut Ui, editor: &mut Editor) {
+    let live = &mut editor.live;
+    let play = Button::new(if live.is_playing { "Pause" } else { "Play" });
     let play = ui.add(play.min_size(vec2(56.0, 0.0)));
-    stage.is_playing ^= play.on_hover_text("Space").clicked();
+    live.is_playing ^= play.on_hover_text("Space").clicked();
     let reset = ui.button("Reset").on_hover_text("Back to the start (Home)");
     if reset.clicked() {
-        stage.seconds = 0.0;
+        live.seconds = 0.0;
     }
     for (text, hint, steps) in [("←", "One frame back", -1.0), ("→", "One frame on", 1.0)] {
         if ui.button(text).on_hover_text(hint).clicked() {
-            stage.step(steps);
+            live.step(steps);
         }
     }
 }
@@ -88,13 +88,13 @@ struct Track {
 }
 
 impl Track {
-    fn paint(&self, bench: &Workbench, head: f64) {
+    fn paint(&self, editor: &Editor, head: f64) {
         self.painter.rect_filled(self.area, 4.0, theme::WELL);
         self.numbers();
-        let reviewed = bench.desk.list().zip(bench.reviewed_take());
-        match reviewed.filter(|_| bench.is_sifted()) {
+        let reviewed = editor.reviewer.list().zip(editor.reviewed_take());
+        match reviewed.filter(|_| editor.is_filtered()) {
             Some((list, take)) => self.clashes(list, take),
-            None => self.tested_steps(bench),
+            None => self.tested_steps(editor),
         }
         let stroke = Stroke::new(2.0, theme::BRIGHT);
         (self.painter).vline(self.place(head), self.area.y_range().expand(1.0), stroke);
@@ -151,9 +151,9 @@ impl Track {
         (list.chosen).inspect(|&entry| runs(entry, theme::COLLIDING, 4.0));
     }
 
-    fn tested_steps(&self, bench: &Workbench) {
-        let marks = &bench.marks;
-        let step_frames = marks.step_seconds * bench.stage.script().fps;
+    fn tested_steps(&self, editor: &Editor) {
+        let marks = &editor.timeline_marks;
+        let step_frames = marks.step_seconds * editor.live.animated().fps;
         let mut first = 0;
         for run in marks.steps.chunk_by(PartialEq::eq) {
             let ends = [first, first + run.len()].map(|step| (step as f64 - 0.5) * step_frames);
@@ -165,7 +165,7 @@ impl Track {
             }
         }
         if !marks.is_complete() && self.area.width() > 320.0 {
-            let text = match bench.settings.timestamps {
+            let text = match editor.settings.timestamps {
                 true => "the marks wait while frames are timed",
                 false => "finding the collisions…",
             };

@@ -4,24 +4,23 @@ use egui::{Align, Layout, Ui};
 
 use super::dialog::Dialog;
 use super::theme::{self, toggle};
-use crate::window::lessons::Lesson;
-use crate::window::source::Source;
+use crate::window::editor::Editor;
+use crate::window::scene::{Lesson, Source};
 use crate::window::tool::Tool;
-use crate::window::workbench::Workbench;
 
 /// In a narrower bar, the lessons fold into a menu.
 const UNFOLDED_WIDTH: f32 = 1150.0;
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+pub fn show(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     let is_wide = ui.available_width() >= UNFOLDED_WIDTH;
     ui.horizontal(|ui| {
-        ui.menu_button("File", |ui| file_menu(ui, bench, dialog));
+        ui.menu_button("File", |ui| file_menu(ui, editor, dialog));
         if is_wide {
             ui.separator();
             ui.weak("Lessons");
-            scenes(ui, bench);
+            scenes(ui, editor);
         } else {
-            ui.menu_button("Lessons", |ui| scenes(ui, bench));
+            ui.menu_button("Lessons", |ui| scenes(ui, editor));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Keys").clicked() {
@@ -49,30 +48,30 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
                     "Scan for clipping, and step through the clashes (R)",
                 ),
             ] {
-                if toggle(ui, bench.tool == Some(tool), name)
+                if toggle(ui, editor.tool == Some(tool), name)
                     .on_hover_text(hint)
                     .clicked()
                 {
-                    bench.toggle(tool);
+                    editor.toggle(tool);
                 }
             }
             let x_ray =
-                toggle(ui, bench.x_ray, "X-ray").on_hover_text("See through the meshes (X)");
-            bench.x_ray ^= x_ray.clicked();
+                toggle(ui, editor.x_ray, "X-ray").on_hover_text("See through the meshes (X)");
+            editor.x_ray ^= x_ray.clicked();
         });
     });
 }
 
-fn file_menu(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
+fn file_menu(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     let item = |ui: &mut Ui, text, keys| {
         ui.add(egui::Button::new(text).shortcut_text(keys))
             .clicked()
     };
     if item(ui, "Open a scene, or add a model…", "Ctrl+O") {
-        *dialog = Some(Dialog::open(bench));
+        *dialog = Some(Dialog::open(editor));
     }
     if item(ui, "Save the scene…", "Ctrl+S") {
-        *dialog = Some(Dialog::save(bench));
+        *dialog = Some(Dialog::save(editor));
     }
     ui.separator();
     let step = |ui: &mut Ui, verb, name: Option<&str>, keys| {
@@ -80,24 +79,24 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench, dialog: &mut Option<Dialog>) {
         let button = egui::Button::new(text).shortcut_text(keys);
         ui.add_enabled(name.is_some(), button).clicked()
     };
-    if step(ui, "Undo", bench.history.next_undo(), "Ctrl+Z") {
-        bench.undo();
+    if step(ui, "Undo", editor.history.next_undo(), "Ctrl+Z") {
+        editor.undo();
     }
-    if step(ui, "Redo", bench.history.next_redo(), "Ctrl+Y") {
-        bench.redo();
+    if step(ui, "Redo", editor.history.next_redo(), "Ctrl+Y") {
+        editor.redo();
     }
     ui.separator();
-    bench.wants_capture |= item(ui, "Capture a frame with RenderDoc", "F12");
+    editor.wants_capture |= item(ui, "Capture a frame with RenderDoc", "F12");
     theme::note(ui, "You can also drop a file on the window.");
 }
 
-fn scenes(ui: &mut Ui, bench: &mut Workbench) {
+fn scenes(ui: &mut Ui, editor: &mut Editor) {
     for source in [Source::Duel]
         .into_iter()
         .chain(Lesson::ALL.map(Source::Lesson))
     {
-        if toggle(ui, bench.source == source, &source.title()).clicked() {
-            bench.open(source);
+        if toggle(ui, editor.source == source, &source.title()).clicked() {
+            editor.open(source);
         }
     }
 }

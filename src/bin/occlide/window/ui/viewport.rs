@@ -8,13 +8,12 @@ use glam::{DVec2, DVec3};
 use occlide::Verdict;
 
 use super::{banner, theme};
-use crate::render::Lens;
+use crate::render::CameraBasis;
 use crate::terminal::printable;
-use crate::window::comparison::COLUMNS;
-use crate::window::gauges::Gauge;
-use crate::window::gesture::{Gesture, Handling};
+use crate::window::editor::Editor;
+use crate::window::overlay::{COLUMNS, Gizmo};
+use crate::window::scene::{DragMode, Gesture};
 use crate::window::tool::Tool;
-use crate::window::workbench::Workbench;
 
 const MARGIN: f32 = 10.0;
 const MOST_LABELS: usize = 12;
@@ -22,18 +21,18 @@ const MOST_LABELS: usize = 12;
 const SCROLL_PER_ZOOM: f64 = 300.0;
 
 /// Returns the area that the scene is to be drawn in.
-pub fn show(ui: &mut Ui, bench: &mut Workbench, takes_input: bool) -> Rect {
+pub fn show(ui: &mut Ui, editor: &mut Editor, takes_input: bool) -> Rect {
     let area = ui.max_rect();
     if !area.is_positive() {
         return area;
     }
-    bench.orbit.set_aspect(area.aspect_ratio().into());
+    editor.orbit.set_aspect(area.aspect_ratio().into());
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    follow_buttons(ui, bench, area, takes_input);
+    follow_buttons(ui, editor, area, takes_input);
     if response.hovered() {
         let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
         if scroll != 0.0 || pinch != 1.0 {
-            bench
+            editor
                 .orbit
                 .zoom((f64::from(scroll) / SCROLL_PER_ZOOM).exp() * f64::from(pinch));
         }
@@ -41,15 +40,15 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, takes_input: bool) -> Rect {
 
     let mut labels = Labels {
         painter: ui.painter_at(area),
-        lens: bench.shown().1.lens(),
+        basis: editor.shown().1.basis(),
         area,
         taken: Vec::new(),
     };
-    labels.status(bench);
-    labels.disagreements(bench);
-    labels.gauges(bench);
-    labels.bones(bench);
-    notice(ui, bench, area);
+    labels.status(editor);
+    labels.disagreements(editor);
+    labels.gizmos(editor);
+    labels.bones(editor);
+    notice(ui, editor, area);
     area
 }
 
@@ -58,7 +57,7 @@ fn in_heights(offset: egui::Vec2, area: Rect) -> DVec2 {
 }
 
 /// Reads the raw events, because on a slow device a whole drag can fall within one frame.
-fn follow_buttons(ui: &Ui, bench: &mut Workbench, area: Rect, takes_input: bool) {
+fn follow_buttons(ui: &Ui, editor: &mut Editor, area: Rect, takes_input: bool) {
     let is_over_picture = |place| {
         area.contains(place)
             && ui
@@ -67,7 +66,7 @@ fn follow_buttons(ui: &Ui, bench: &mut Workbench, area: Rect, takes_input: bool)
                 .is_none_or(|layer| layer == ui.layer_id())
     };
     for event in ui.input(|input| input.events.clone()) {
-        let held = bench
+        let held = editor
             .gestures
             .back_mut()
             .filter(|gesture| !gesture.is_released);
@@ -89,8 +88,8 @@ fn follow_buttons(ui: &Ui, bench: &mut Workbench, area: Rect, takes_input: bool)
                 }
                 if pressed && takes_input && is_over_picture(pos) {
                     let pointer = in_heights(pos - area.center(), area);
-                    let gesture = gesture(button, modifiers, &bench.orbit.lens(), pointer);
-                    bench.gestures.push_back(gesture);
+                    let gesture = gesture(button, modifiers, &editor.orbit.basis(), pointer);
+                    editor.gestures.push_back(gesture);
                 }
             }
             _ => {}
@@ -98,51 +97,56 @@ fn follow_buttons(ui: &Ui, bench: &mut Workbench, area: Rect, takes_input: bool)
     }
 }
 
-fn gesture(button: PointerButton, modifiers: Modifiers, lens: &Lens, pointer: DVec2) -> Gesture {
+fn gesture(
+    button: PointerButton,
+    modifiers: Modifiers,
+    basis: &CameraBasis,
+    pointer: DVec2,
+) -> Gesture {
     match button {
-        PointerButton::Primary if modifiers.shift => Gesture::new(lens, pointer, Handling::Lift),
-        PointerButton::Primary if modifiers.command => Gesture::new(lens, pointer, Handling::Turn),
-        PointerButton::Primary => Gesture::new(lens, pointer, Handling::Slide),
-        _ => Gesture::pan(lens, pointer),
+        PointerButton::Primary if modifiers.shift => Gesture::new(basis, pointer, DragMode::Lift),
+        PointerButton::Primary if modifiers.command => Gesture::new(basis, pointer, DragMode::Turn),
+        PointerButton::Primary => Gesture::new(basis, pointer, DragMode::Slide),
+        _ => Gesture::pan(basis, pointer),
     }
 }
 
 /// Text over the picture. A label that finds no free place is left out.
 struct Labels {
     painter: Painter,
-    lens: Lens,
+    basis: CameraBasis,
     area: Rect,
     taken: Vec<Rect>,
 }
 
 impl Labels {
-    fn status(&mut self, bench: &Workbench) {
-        let Some((text, verdict)) = banner::words(bench) else {
+    fn status(&mut self, editor: &Editor) {
+        let Some((text, verdict)) = banner::words(editor) else {
             return;
         };
         let place = self.area.left_top() + egui::Vec2::splat(MARGIN);
         self.put(text, 15.0, theme::verdict(verdict).1, [place]);
     }
 
-    fn gauges(&mut self, bench: &Workbench) {
-        let pairs = bench.report.iter().flat_map(|report| report.pairs());
-        for gauge in pairs.flat_map(Gauge::all_of).take(MOST_LABELS) {
-            self.point_at(gauge.ends[0], gauge.label, theme::srgb(gauge.colour));
+    fn gizmos(&mut self, editor: &Editor) {
+        let pairs = editor.report.iter().flat_map(|report| report.pairs());
+        for gizmo in pairs.flat_map(Gizmo::all_of).take(MOST_LABELS) {
+            self.point_at(gizmo.ends[0], gizmo.label, theme::srgb(gizmo.colour));
         }
     }
 
-    fn bones(&mut self, bench: &Workbench) {
-        for contact in bench.marked_contacts().take(MOST_LABELS) {
+    fn bones(&mut self, editor: &Editor) {
+        for contact in editor.marked_contacts().take(MOST_LABELS) {
             self.point_at(contact.point.into(), contact.label.clone(), theme::BRIGHT);
         }
     }
 
     /// Where boxes overlap they always say "colliding", so only the table marks those.
-    fn disagreements(&mut self, bench: &mut Workbench) {
-        if bench.tool != Some(Tool::Compare) {
+    fn disagreements(&mut self, editor: &mut Editor) {
+        if editor.tool != Some(Tool::Compare) {
             return;
         }
-        for row in bench.comparison.rows.iter().take(MOST_LABELS) {
+        for row in editor.comparison.rows.iter().take(MOST_LABELS) {
             let wrong: Vec<_> = (1..3)
                 .filter(|&column| row.is_wrong(column))
                 .map(|column| COLUMNS[column])
@@ -152,7 +156,7 @@ impl Labels {
             } else {
                 "false hit"
             };
-            if let (false, Some([min, max])) = (wrong.is_empty(), bench.stage.bounds(row.pair)) {
+            if let (false, Some([min, max])) = (wrong.is_empty(), editor.live.bounds(row.pair)) {
                 self.point_at(
                     min.midpoint(max),
                     format!("{}: {mistake}", wrong.join(", ")),
@@ -163,7 +167,7 @@ impl Labels {
     }
 
     fn point_at(&mut self, point: DVec3, text: String, colour: Color32) {
-        let clip = self.lens.clip_from_eye() * (point - self.lens.eye).extend(1.0);
+        let clip = self.basis.clip_from_eye() * (point - self.basis.eye).extend(1.0);
         let offset = vec2((clip.x / clip.w) as f32, (clip.y / clip.w) as f32);
         let at = self.area.center() + offset * self.area.size() / 2.0;
         let places = [-44.0, -70.0, -96.0, 24.0, 50.0].map(|rise| at + vec2(34.0, rise));
@@ -198,9 +202,9 @@ impl Labels {
 }
 
 /// What is loading, what a dropped file will do, or the latest notice.
-fn notice(ui: &Ui, bench: &mut Workbench, area: Rect) {
+fn notice(ui: &Ui, editor: &mut Editor, area: Rect) {
     let is_dropping = ui.input(|input| !input.raw.hovered_files.is_empty());
-    let (text, colour, is_notice) = match (bench.loading.front(), &bench.notice) {
+    let (text, colour, is_notice) = match (editor.loading.front(), &editor.notice) {
         _ if is_dropping => (
             "Drop a scene to open it, or a model to add it.".into(),
             theme::BRIGHT,
@@ -224,7 +228,7 @@ fn notice(ui: &Ui, bench: &mut Workbench, area: Rect) {
                 ui.set_max_width((area.width() - 4.0 * MARGIN).clamp(120.0, 560.0));
                 ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
                 if is_notice && ui.button("Dismiss").clicked() {
-                    bench.notice = None;
+                    editor.notice = None;
                 }
             })
     });

@@ -1,0 +1,122 @@
+//! Opens the editor as the command line asks.
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+use occlide::Method;
+
+use super::state::{Document, Editor};
+use crate::args::Global;
+use crate::window::options::Args;
+use crate::window::overlay::Between;
+use crate::window::review::Reopened;
+
+impl Editor {
+    /// Loads what the flags name, and obeys them.
+    pub fn new(args: &Args, global: &Global) -> Result<Self> {
+        let mut loaded = args.source().load(&global.loading)?;
+        let options = args.scan_options();
+        options.check_patterns([&loaded.animated.scene])?;
+        let has_places = args.focus.is_some() || args.camera.is_some() || options.floor.is_some();
+        if has_places && !loaded.animated.is_walking {
+            // Those numbers are where the other commands have the models, so they are not lined up.
+            loaded.animated.restore_places();
+        }
+        if let Some(clip) = &args.clip {
+            loaded.animated.play_clip(clip)?;
+        }
+        if let Some(share) = args.travelled {
+            loaded.animated.travel(share);
+        }
+        loaded.animated.fps = options.fps;
+        let scene = &loaded.animated.scene;
+        let mut settings = args.method.settings(global, scene, Method::Fitted);
+        if scene.has_until() {
+            settings.method = args.method.method.unwrap_or(Method::Exact);
+        }
+        let crossings = args.flag_that_needs_crossings();
+        let swept = args.swept.then_some("--swept");
+        (args.method).take_exact(&mut settings, crossings.or(args.measures.flag()).or(swept))?;
+
+        let decoded = std::mem::take(&mut loaded.images);
+        let mut document = Document::new(loaded)?;
+        document.settings = settings;
+        document.questions.is_swept |= args.swept;
+        document.questions.measures = args.measures;
+        let mut editor = Self::with_document(document, global.loading.clone());
+        editor.decoded = decoded;
+        editor.always_times = args.trace.is_some();
+        editor.is_close_up = args.camera.is_some();
+        editor.reviewer.config = global.config();
+        editor.reviewer.options = options.clone();
+        editor.suggest_scan(args.clip.is_none());
+        editor.reviewer.baseline = args.baseline.clone().unwrap_or(editor.reviewer.baseline);
+        if crossings.is_some() || (editor.is_close_up && editor.settings.method == Method::Exact) {
+            editor.filter_by(options);
+        } else {
+            editor.rules.set_options(options);
+        }
+        if let [one, other] = &args.mark[..] {
+            editor.mark([one, other])?;
+        }
+
+        editor.arrange_for_lesson();
+        if let Some(seconds) = args.time {
+            editor.live.seek(seconds);
+            editor.live.pose()?;
+        }
+        if let Some(point) = args.focus {
+            editor.focus(point.into());
+        }
+        if let Some(camera) = args.camera {
+            editor.orbit = camera.into();
+        }
+        if let Some(path) = &args.review {
+            let animated = editor.live.animated().clone();
+            editor.review_reopened(Reopened::read(path, animated, editor.scene_index())?)?;
+        } else if args.scan {
+            editor.start_scan()?;
+        }
+        editor.tool = args.panel.or(editor.tool);
+        Ok(editor)
+    }
+
+    /// Chooses the clash of two parts, in each actor that has them.
+    fn mark(&mut self, names: [&str; 2]) -> Result<()> {
+        let has_floor = self.rules.options().floor.is_some() && names[1] == "floor";
+        let mut chosen = Vec::new();
+        for (index, actor) in self.live.scene_actors().iter().enumerate() {
+            let nodes = |side: usize| {
+                let all = actor.model.node_names().enumerate();
+                all.filter_map(move |(node, name)| (name == names[side]).then_some(node))
+            };
+            for one in nodes(0) {
+                chosen.extend(nodes(1).map(|other| Between::parts(index, [one, other])));
+                chosen.extend(has_floor.then_some(Between::Floor(index, one)));
+            }
+        }
+        ensure!(
+            !chosen.is_empty(),
+            "--mark {:?} {:?}: no actor has both; `occlide info` lists the names",
+            names[0],
+            names[1]
+        );
+        self.rules.choose(chosen);
+        Ok(())
+    }
+
+    /// Looks closely at a point, from its own side of the scene, and through the meshes.
+    fn focus(&mut self, point: DVec3) {
+        let Some([min, max]) = self.live.whole_bounds() else {
+            return;
+        };
+        let shortest = (0..self.live.scene_actors().len())
+            .filter_map(|index| self.live.bounds([index]))
+            .map(|[min, max]| min.distance(max))
+            .fold(min.distance(max), f64::min);
+        let reach = DVec3::splat(shortest / 8.0);
+        self.orbit
+            .look_from(point - min.midpoint(max) + DVec3::Z * reach, 0.3);
+        self.orbit.frame(Some([point - reach, point + reach]));
+        self.x_ray = true;
+    }
+}

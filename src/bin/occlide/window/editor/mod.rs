@@ -1,0 +1,15 @@
+//! All that the window shows and edits. It knows neither Vulkan nor egui.
+
+mod editing;
+mod files;
+mod flags;
+mod frame;
+mod history;
+mod picture;
+mod reviewing;
+mod state;
+mod undoing;
+
+pub use self::frame::FrameRequest;
+pub use self::picture::SOLID_COLOURS;
+pub use self::state::Editor;

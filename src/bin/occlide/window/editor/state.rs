@@ -1,0 +1,334 @@
+//! What the editor holds.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use glam::DVec3;
+use occlide::{Method, Report, Settings};
+
+use super::history::History;
+use crate::args::LoadArgs;
+use crate::render::DecodedImages;
+use crate::terminal::printable;
+use crate::window::overlay::{
+    Comparison, FilteredReport, Hatching, InspectedView, Inspection, Rules, TimelineMarks, Timings,
+    Trail,
+};
+use crate::window::review::{Reopened, Reviewer};
+use crate::window::scene::{Gesture, Lesson, LiveScene, Loaded, Orbit, Questions, Source};
+use crate::window::tool::Tool;
+
+/// A line for the user, which stays until it is dismissed or replaced.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// A scene or a model that is being read.
+pub struct Loading {
+    pub title: String,
+    pub(super) thread: JoinHandle<Result<LoadResult>>,
+}
+
+/// What a loading thread has read. The variant says what is done with it.
+pub(super) enum LoadResult {
+    Scene(Loaded),
+    Actor(Loaded),
+    /// The actor of this name, with more clips.
+    Clips(String, Loaded),
+    Review(Box<Reopened>),
+    /// The scene file if it has changed, or else the actors' models, read again for a scan.
+    Reread(Loaded),
+}
+
+/// A scene, and all else that is replaced when another is opened.
+pub struct Document<Scene = LiveScene> {
+    pub scene: Scene,
+    pub source: Source,
+    /// The file that saving replaces without asking.
+    pub save_path: Option<PathBuf>,
+    pub settings: Settings,
+    pub questions: Questions,
+    pub orbit: Orbit,
+}
+
+pub struct Editor {
+    pub live: LiveScene,
+    pub source: Source,
+    /// The file that saving replaces without asking.
+    pub save_path: Option<PathBuf>,
+    pub settings: Settings,
+    /// As the switches have them. Only `exact` answers them: see [`asked`](Self::asked).
+    pub questions: Questions,
+    pub orbit: Orbit,
+    /// What was open before, until the device has accepted a frame of what is open now.
+    pub(super) previous: Option<Box<Document>>,
+    pub(super) flags: LoadArgs,
+    /// When the open scene's file had been written, as it was opened or saved.
+    pub(super) last_written: Option<SystemTime>,
+    /// What the command line named. `--animation` is for its actors alone.
+    pub(super) first_source: Source,
+    /// Where the file browser last was. Empty for the working folder.
+    pub folder: PathBuf,
+    pub loading: VecDeque<Loading>,
+    /// Images that were decoded with the scene, for the renderer to take.
+    pub decoded: Vec<DecodedImages>,
+    pub history: History,
+
+    pub selected: Option<usize>,
+    /// Oldest first. The last one follows the pointer.
+    pub gestures: VecDeque<Gesture>,
+    pub tool: Option<Tool>,
+    pub x_ray: bool,
+    /// Whether the command line chose the camera, as that of a report's row does.
+    pub(super) is_close_up: bool,
+    pub notice: Option<Notice>,
+    pub wants_capture: bool,
+    pub(super) always_times: bool,
+
+    pub reviewer: Reviewer,
+    pub rules: Rules,
+    /// Whether the settings asked the last frame for its crossings.
+    pub(super) lists_crossings: bool,
+
+    /// The latest report. It describes a frame a little before the one that is being made.
+    pub report: Option<Report>,
+    /// The clock's time and the camera in that frame.
+    pub(super) reported: Option<(f64, Orbit)>,
+    pub filtered: FilteredReport,
+    pub(super) hatching: Hatching,
+    pub(super) trail: Trail,
+    /// Where the scene's own probes are in that report.
+    pub(super) probes: std::ops::Range<usize>,
+    pub inspected: Option<InspectedView>,
+    pub inspection: Option<Inspection>,
+    /// Counts the changes to `inspection`.
+    pub inspections: u64,
+    pub comparison: Comparison,
+    pub timeline_marks: TimelineMarks,
+    pub timings: Timings,
+    /// The scene's revision when actors last came or went. Indices from before it are void.
+    pub actors_revision: u64,
+}
+
+impl Document {
+    /// The scene's own settings and camera, and else the window's defaults.
+    pub(super) fn new(
+        Loaded {
+            source,
+            animated,
+            save_path,
+            ..
+        }: Loaded,
+    ) -> Result<Self> {
+        let mut settings = Settings::default();
+        settings.method = Method::Fitted;
+        animated.scene.configure(&mut settings);
+        let is_blade = source == Source::Lesson(Lesson::Blade);
+        let questions = Questions {
+            is_swept: is_blade || animated.scene.has_until(),
+            ..Questions::default()
+        };
+        if questions.is_swept {
+            settings.method = Method::Exact;
+        }
+        let camera = animated.scene.file.camera;
+        let is_walking = animated.is_walking;
+        let mut live = LiveScene::new(animated)?;
+        if is_blade {
+            live.seek(Lesson::BLADE_SECONDS);
+        }
+        if questions.is_swept {
+            let seconds = live.seconds;
+            let (animated, actors, spawned) = live.parts();
+            questions.pose(animated, actors, spawned, seconds)?;
+        }
+        let mut orbit = camera.map(Orbit::from).unwrap_or_default();
+
+        if is_walking {
+            orbit.look_from(DVec3::Z, 0.6);
+            // The rings leave the corners of their box empty.
+            let inner = |[min, max]: [DVec3; 2]| {
+                let reach = 0.75 * min.abs().max(max).with_y(0.0).max_element();
+                [
+                    DVec3::new(-reach, min.y, -0.8 * reach),
+                    DVec3::new(reach, max.y, 1.2 * reach),
+                ]
+            };
+            orbit.frame(live.whole_bounds().map(inner));
+        } else if matches!(source, Source::Lesson(_)) {
+            // A lesson's camera gives only the direction. There is room to drag things about.
+            orbit.frame(
+                live.whole_bounds()
+                    .map(|[min, max]| [min - 0.15, max + 0.15]),
+            );
+        } else if camera.is_none() {
+            orbit.frame(live.whole_bounds());
+        }
+        Ok(Self {
+            scene: live,
+            source,
+            save_path,
+            settings,
+            questions,
+            orbit,
+        })
+    }
+}
+
+impl Editor {
+    pub(super) fn with_document(document: Document, flags: LoadArgs) -> Self {
+        Self {
+            actors_revision: document.scene.revision(),
+            first_source: document.source.clone(),
+            last_written: document.source.last_written(),
+            live: document.scene,
+            source: document.source,
+            save_path: document.save_path,
+            settings: document.settings,
+            questions: document.questions,
+            orbit: document.orbit,
+            previous: None,
+            flags,
+            folder: PathBuf::new(),
+            loading: VecDeque::new(),
+            decoded: Vec::new(),
+            history: History::default(),
+            selected: None,
+            gestures: VecDeque::new(),
+            tool: None,
+            x_ray: false,
+            is_close_up: false,
+            notice: None,
+            wants_capture: false,
+            always_times: false,
+            reviewer: Reviewer::default(),
+            rules: Rules::default(),
+            lists_crossings: false,
+            report: None,
+            reported: None,
+            filtered: FilteredReport::default(),
+            hatching: Hatching::default(),
+            trail: Trail::default(),
+            probes: 0..0,
+            inspected: None,
+            inspection: None,
+            inspections: 0,
+            comparison: Comparison::default(),
+            timeline_marks: TimelineMarks::default(),
+            timings: Timings::default(),
+        }
+    }
+
+    pub fn lesson(&self) -> Option<Lesson> {
+        match self.source {
+            Source::Lesson(lesson) => Some(lesson),
+            _ => None,
+        }
+    }
+
+    /// The questions that the present method answers.
+    pub fn asked(&self) -> Questions {
+        self.questions.for_method(self.settings.method)
+    }
+
+    /// Flips one of the questions, as they show, and chooses the method that answers it.
+    pub fn switch(&mut self, flip: impl FnOnce(&mut Questions)) {
+        self.questions = self.asked();
+        flip(&mut self.questions);
+        self.settings.method = Method::Exact;
+    }
+
+    /// An actor's name, fit to show.
+    pub fn name(&self, index: usize) -> String {
+        printable(&self.live.scene_actors()[index].name)
+    }
+
+    pub fn pair_name(&self, [a, b]: [usize; 2]) -> String {
+        format!("{} × {}", self.name(a), self.name(b))
+    }
+
+    pub fn toggle(&mut self, tool: Tool) {
+        self.tool = (self.tool != Some(tool)).then_some(tool);
+        self.inspection = None;
+        self.inspected = None;
+        self.comparison = Comparison::default();
+    }
+
+    pub fn tell(&mut self, text: String) {
+        log::info!("{text}");
+        self.notice = Some(Notice {
+            text: printable(text),
+            is_error: false,
+        });
+    }
+
+    /// Shows the error of something that the user asked for.
+    pub fn attempt<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        let show = |error: anyhow::Error| {
+            let text = printable(format!("{error:#}"));
+            if self.notice.as_ref().is_none_or(|shown| shown.text != text) {
+                log::warn!("{text}");
+            }
+            self.notice = Some(Notice {
+                text,
+                is_error: true,
+            });
+        };
+        result.map_err(Into::into).map_err(show).ok()
+    }
+
+    /// The open document, with another scene in place of its own.
+    pub(super) fn document_with<Scene>(&self, scene: Scene) -> Document<Scene> {
+        Document {
+            scene,
+            source: self.source.clone(),
+            save_path: self.save_path.clone(),
+            settings: self.settings.clone(),
+            questions: self.questions,
+            orbit: self.orbit,
+        }
+    }
+
+    /// Opens a document, and returns the one that was open.
+    pub(super) fn swap(&mut self, mut document: Document) -> occlide::Result<Box<Document>> {
+        use std::mem::replace;
+        document.scene.take_over(&mut self.live)?;
+        let before = Document {
+            scene: replace(&mut self.live, document.scene),
+            source: replace(&mut self.source, document.source),
+            save_path: replace(&mut self.save_path, document.save_path),
+            settings: replace(&mut self.settings, document.settings),
+            questions: replace(&mut self.questions, document.questions),
+            orbit: replace(&mut self.orbit, document.orbit),
+        };
+        self.forget_indices();
+        Ok(before.into())
+    }
+
+    /// Drops whatever names an actor by its index.
+    pub(super) fn forget_indices(&mut self) {
+        self.actors_revision = self.live.revision();
+        self.selected = None;
+        self.report = None;
+        self.reported = None;
+        self.filtered = FilteredReport::default();
+        self.hatching = Hatching::default();
+        self.check_review_fits();
+        self.trail = Trail::default();
+        self.inspected = None;
+        self.inspection = None;
+        self.comparison = Comparison::default();
+        self.gestures.clear();
+    }
+
+    pub(super) fn arrange_for_lesson(&mut self) {
+        if let Some(lesson) = self.lesson() {
+            self.tool = lesson.tool();
+            self.x_ray = lesson == Lesson::Inside;
+        }
+    }
+}
