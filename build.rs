@@ -1,4 +1,5 @@
 //! Gives each shader under `shaders/` its SPIR-V, at the same path under `OUT_DIR` plus `.spv`.
+//! It does the same for the two under `examples/`.
 //!
 //! With the `shaderc` feature it compiles them. Without it, it copies the SPIR-V kept under `spirv/`.
 
@@ -7,15 +8,21 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const SHADERS: &str = "shaders";
+const EXAMPLE_SHADERS: [&str; 2] = [
+    "examples/four_passes/depth.vert",
+    "examples/four_passes/skin.comp",
+];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed={SHADERS}");
+    for path in [SHADERS].iter().chain(&EXAMPLE_SHADERS) {
+        println!("cargo::rerun-if-changed={path}");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("constants.rs"), shared_constants()?)?;
-    let mut shaders = Vec::new();
-    find_shaders(Path::new(""), &mut shaders)?;
+    let mut shaders = Vec::from(EXAMPLE_SHADERS.map(PathBuf::from));
+    find_shaders(Path::new(SHADERS), &mut shaders)?;
     supply(&shaders, &out)
 }
 
@@ -32,12 +39,10 @@ fn shared_constants() -> Result<String> {
     Ok(header.lines().filter_map(in_rust).collect())
 }
 
-/// The paths are relative to `shaders/`.
 fn find_shaders(folder: &Path, shaders: &mut Vec<PathBuf>) -> Result<()> {
-    for entry in fs::read_dir(Path::new(SHADERS).join(folder))? {
-        let entry = entry?;
-        let path = folder.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
             find_shaders(&path, shaders)?;
         } else if path
             .extension()
@@ -49,8 +54,14 @@ fn find_shaders(folder: &Path, shaders: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
+/// `folder` takes the place of `shaders` or `examples`.
+fn spirv_path(folder: &Path, shader: &Path) -> PathBuf {
+    let name = PathBuf::from_iter(shader.iter().skip(1));
+    folder.join(name).with_added_extension("spv")
+}
+
 fn write_spirv(folder: &Path, shader: &Path, spirv: &[u8]) -> Result<()> {
-    let path = folder.join(shader).with_added_extension("spv");
+    let path = spirv_path(folder, shader);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
     Ok(fs::write(path, spirv)?)
 }
@@ -59,7 +70,7 @@ fn write_spirv(folder: &Path, shader: &Path, spirv: &[u8]) -> Result<()> {
 fn supply(shaders: &[PathBuf], out: &Path) -> Result<()> {
     println!("cargo::rerun-if-changed=spirv");
     for shader in shaders {
-        let kept = Path::new("spirv").join(shader).with_added_extension("spv");
+        let kept = spirv_path(Path::new("spirv"), shader);
         let spirv = fs::read(&kept).map_err(|error| format!("{}: {error}", kept.display()))?;
         write_spirv(out, shader, &spirv)?;
     }
@@ -115,8 +126,7 @@ fn compile(compiler: &shaderc::Compiler, shader: &Path, with_source: bool) -> Re
         Some("frag") => ShaderKind::Fragment,
         _ => ShaderKind::Compute,
     };
-    let path = Path::new(SHADERS).join(shader);
-    let (source, name) = (fs::read_to_string(&path)?, path.to_string_lossy());
+    let (source, name) = (fs::read_to_string(shader)?, shader.to_string_lossy());
     let spirv = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
     Ok(spirv.as_binary_u8().to_vec())
 }
