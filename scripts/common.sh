@@ -1,5 +1,14 @@
 # shellcheck shell=sh
-# Functions over apt, for the scripts that install things.
+# What the scripts share: cargo on the path, a scratch folder, and functions over apt.
+
+PATH="$PATH:$HOME/.cargo/bin"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "$1" >&2
+    exit 1
+}
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
