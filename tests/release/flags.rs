@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::program::{fixture, run};
+use crate::program::Release;
 
 /// Each flag of a short help with the count of its values, and again with each of its choices.
 fn flags(help: &str) -> BTreeSet<String> {
@@ -28,23 +28,24 @@ fn flags(help: &str) -> BTreeSet<String> {
 
 #[test]
 fn every_command_has_the_flags_that_it_had() {
-    let window = fixture("help/window.txt");
+    let release = Release::last();
+    let window = release.read("help/window.txt");
     let listed = window
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1);
     let commands = listed.map_while(|line| line.split_whitespace().next());
     let commands: Vec<_> = commands.filter(|&name| name != "help").collect();
-    assert!(commands.contains(&"bench"), "{commands:?}");
+    assert!(commands.contains(&"selftest"), "{commands:?}");
 
     for (name, words) in commands
         .iter()
         .map(|&name| (name, name))
         .chain([("window", "")])
     {
-        let before = flags(&fixture(&format!("help/{name}.txt")));
+        let before = flags(&release.read(&format!("help/{name}.txt")));
         assert!(before.contains("--device with 1 values"), "{before:?}");
-        let today = run(&format!("{words} -h"));
+        let today = release.run(&format!("{words} -h"));
         assert!(today.status.success(), "{today:?}");
         let today = flags(&String::from_utf8(today.stdout).unwrap());
         let gone: Vec<_> = before.difference(&today).collect();

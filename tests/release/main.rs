@@ -1,11 +1,9 @@
-//! What the last release promised: its public API, its flags, its JSON and the files that it saved.
+//! What the releases promised: their flags, their JSON and the files that they saved.
 //!
-//! `scripts/release/record` had that release write `api.rs` and `fixtures/`, from the scene in
-//! `fixtures/every-key.json`. They change only at the next release.
+//! `scripts/release/record` had each release write the folder that is named for its commit, and
+//! `commit` names the last. `scripts/release/programs` holds the library to that release's programs.
 
-#[rustfmt::skip]
-mod api;
 mod flags;
 mod output;
 mod program;
-mod stored;
+mod project;

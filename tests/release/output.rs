@@ -1,13 +1,13 @@
-//! The release's scenes and baselines open, and each command gives the status and the JSON that it gave.
+//! Each release's scenes and baselines open, and each command gives the status and the JSON that it gave.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::program::{fixture, run};
+use crate::program::Release;
 
 /// Only the form of these is promised: they are measurements, wordings, or one of many right answers.
-const FREE: [&str; 9] = [
+const FREE: [&str; 10] = [
     "device",
     "ms",
     "latency",
@@ -15,10 +15,13 @@ const FREE: [&str; 9] = [
     "warnings",
     "point",
     "normal",
+    "deepest",
     "size",
     "worst_frame",
 ];
 const TOLERANCE: f64 = 1e-3;
+/// The manual promises a depth only to this share of itself.
+const DEPTH_SHARE: f64 = 0.05;
 
 /// Each field of a value with its JSON type, as in `.hits[].actor: string`.
 fn form(value: &Value, path: &str) -> BTreeSet<String> {
@@ -73,7 +76,14 @@ fn losses(before: &Value, today: &Value, path: &str) -> Vec<String> {
         }
         _ => {
             let numbers = before.as_f64().zip(today.as_f64());
-            let is_near = numbers.is_some_and(|(before, today)| (before - today).abs() < TOLERANCE);
+            let share = if path.ends_with(".depth") {
+                DEPTH_SHARE
+            } else {
+                0.0
+            };
+            let is_near = numbers.is_some_and(|(before, today)| {
+                (before - today).abs() < TOLERANCE.max(share * before)
+            });
             let has_changed = before != today && !is_near;
             Vec::from_iter(has_changed.then(|| format!("{path} was {before}, and is {today}")))
         }
@@ -87,30 +97,36 @@ fn lines(text: &str) -> Value {
     .collect()
 }
 
-/// Repeats each recorded run of a command.
+/// Repeats each run of a command that any release recorded.
 fn repeat_runs_of(command: &str) {
-    let mut count = 0;
-    for line in fixture("runs.txt").lines() {
-        let [name, status, words] = line.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap();
-        if !words.starts_with(command) {
-            continue;
+    let mut faults = Vec::new();
+    for release in Release::all_with("runs.txt") {
+        let runs = release.read("runs.txt");
+        assert!(
+            runs.contains(&format!(" {command} ")),
+            "{release:?} has no run of {command}"
+        );
+        for line in runs.lines() {
+            let [name, status, words] = line.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap();
+            if !words.starts_with(command) {
+                continue;
+            }
+            let today = release.run(&format!("{words} --json"));
+            assert_eq!(
+                today.status.code(),
+                status.parse().ok(),
+                "{release:?} {words}: {today:?}"
+            );
+            let before = lines(&release.read(&format!("output/{name}.json")));
+            let today = lines(&String::from_utf8(today.stdout).unwrap());
+            faults.extend(losses(
+                &before,
+                &today,
+                &format!("{}: {name}", release.0.display()),
+            ));
         }
-        let today = run(&format!("{words} --json"));
-        assert_eq!(
-            today.status.code(),
-            status.parse().ok(),
-            "{words}: {today:?}"
-        );
-        let before = lines(&fixture(&format!("output/{name}.json")));
-        let losses = losses(
-            &before,
-            &lines(&String::from_utf8(today.stdout).unwrap()),
-            "",
-        );
-        assert!(losses.is_empty(), "{words}: {losses:#?}");
-        count += 1;
     }
-    assert!(count > 0, "no run of {command} is recorded");
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
@@ -134,14 +150,21 @@ fn bench_gives_the_figures_that_it_gave() {
 }
 
 #[test]
-fn the_window_opens_the_scene_that_it_saved() {
-    let folder = tempfile::tempdir().unwrap();
-    let picture = folder.path().join("saved.png");
-    let output = run(&format!(
-        "saved-by-window.json --frames 2 --screenshot {}",
-        picture.display()
-    ));
-    assert!(output.status.success() && picture.exists(), "{output:?}");
+fn the_window_opens_the_scenes_that_it_saved() {
+    for scene in ["saved-by-window.json", "saved-motion.json"] {
+        for release in Release::all_with(scene) {
+            let folder = tempfile::tempdir().unwrap();
+            let picture = folder.path().join("saved.png");
+            let output = release.run(&format!(
+                "{scene} --frames 2 --screenshot {}",
+                picture.display()
+            ));
+            assert!(
+                output.status.success() && picture.exists(),
+                "{release:?} {scene}: {output:?}"
+            );
+        }
+    }
 }
 
 #[test]
