@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -27,6 +28,26 @@ def run(*words: object, env: Mapping[str, str] | None = None, cwd: Path | None =
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def validated(folder: Path, *words: object) -> list[str]:
+    """What a program prints. The layer must be there, check synchronisation, and find nothing."""
+    log, settings = folder / "validation.log", folder / "vk_layer_settings.txt"
+    log.write_text("")
+    settings.write_text(
+        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
+        "khronos_validation.report_flags = error,warn,perf,info\n"
+        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+        f"khronos_validation.log_filename = {log}\n"
+    )
+    layer = {
+        "VK_LAYER_SETTINGS_PATH": str(settings),
+        "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    }
+    printed = run(*words, env=layer, cwd=folder)
+    assert re.search("synchroni", log.read_text(), re.IGNORECASE)
+    assert not re.findall(r"Validation (?:Error|Warning|Performance).*", log.read_text())
+    return printed.splitlines()
 
 
 def command(*words: object) -> list[Any]:

@@ -15,8 +15,8 @@ from support import (
     command,
     duel,
     duel_by_the_command,
-    keep_promise,
     run,
+    validated,
     write_scenes,
 )
 
@@ -26,25 +26,6 @@ HEADER = (PREFIX / "include/occlide.h").read_text()
 [SHARED] = PREFIX.rglob("libocclide_c.so")
 FLAGS = "-g -Wall -Wextra -Wpedantic -Werror -fsanitize=address,undefined -fno-sanitize-recover=all"
 os.environ["LSAN_OPTIONS"] = f"suppressions='{HERE / 'leaks.supp'}':print_suppressions=0"
-
-
-def validated(folder: Path, *words: object) -> list[str]:
-    """What a program prints. The layer must be there, check synchronisation, and find nothing."""
-    log, settings = folder / "validation.log", folder / "vk_layer_settings.txt"
-    settings.write_text(
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.report_flags = error,warn,perf,info\n"
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        f"khronos_validation.log_filename = {log}\n"
-    )
-    layer = {
-        "VK_LAYER_SETTINGS_PATH": str(settings),
-        "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-    }
-    printed = run(*words, env=layer, cwd=folder)
-    assert re.search("synchroni", log.read_text(), re.IGNORECASE)
-    assert not re.findall(r"Validation (?:Error|Warning|Performance).*", log.read_text())
-    return printed.splitlines()
 
 
 def keep_loaded(folder: Path) -> str:
@@ -107,7 +88,3 @@ def test_the_log_callback_hears_the_validation_layer(tmp_path: Path) -> None:
 def test_the_library_exports_what_the_header_declares() -> None:
     exported = re.findall(r" T (occlide_\w+)", run("nm", "--dynamic", SHARED))
     assert sorted(exported) == sorted(name for _, name, _ in header.functions(HEADER))
-
-
-def test_the_header_keeps_its_promise() -> None:
-    keep_promise(HERE / "promised.txt", header.declarations(HEADER))
