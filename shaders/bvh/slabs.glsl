@@ -64,7 +64,7 @@ Slabs slabs_around(mat3 triangle, mat4x3 axes) {
     return Slabs(axes, min(a, min(b, c)), max(a, max(b, c)));
 }
 
-// They include the lids, which close a mesh's small openings and are no part of its surface.
+// They include the caps, which close a mesh's small openings and are no part of its surface.
 uint triangles_within(Cluster cluster, Slabs slabs) {
     SlabMasks masks = NO_SLAB_MASKS;
     for (uint index = 0u; index < cluster.vertex_count; index++) add_vertex(masks, slabs, skinned_row(cluster, index));

@@ -28,7 +28,7 @@ use crate::error::{Error, Result, require};
 use crate::gpu::ring::ReadbackRing;
 use crate::gpu::{CommandChain, Commands, Gpu, HostDevice};
 use crate::limits;
-use crate::plan::actor::registry::Actors;
+use crate::plan::actor::registry::{Actors, Tester};
 use crate::plan::events::OngoingCollisions;
 use crate::plan::frame::FramePlan;
 use crate::report::{Latency, Method, Report, next_serial};
@@ -170,6 +170,7 @@ impl Detector {
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
         require!(commands != 0, "the command buffer is null");
+        actors.tester = Tester::Detector;
         let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
         // SAFETY: the caller vouches for all of it.
         let ticket =

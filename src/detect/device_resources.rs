@@ -21,7 +21,7 @@ use crate::report::Method;
 /// With less than this for a table, a frame is not worth trying.
 const LEAST_ROWS: usize = (1 << 20) / ROW_BYTES;
 
-/// What all frames limits on the device.
+/// What all frames share on the device.
 pub(super) struct DeviceResources {
     gpu: Arc<Gpu>,
     pub pipelines: Pipelines,

@@ -4,9 +4,10 @@
 //! |---|---|
 //! | `resources` | Buffers, lists, slots, kernels, and the records that Rust and GLSL share |
 //! | `frame` | A frame written down as a `Program`, and its recording with every barrier |
-//! | `cull` | Bounds, descent and skinning |
-//! | `depth` | The methods of depth tests and occlusion queries |
-//! | `mesh` | The exact questions, one to a file |
+//! | `bvh` | The mid phase: refit and descent of the BVHs, and skinning |
+//! | `occlusion` | The methods of depth tests and occlusion queries |
+//! | `query` | The narrow phase of `exact`: intersection, contacts, containment, casts, distance, depth and sweeps |
+//! | `visibility` | Counts what shows of a clash, for scans |
 //!
 //! A frame is first written down, which touches nothing on the GPU. Then its buffers are made ready,
 //! and only then is it recorded. So a frame that fails records nothing.

@@ -1,9 +1,10 @@
-//! The BVH over a model's clusters, which the GPU descends.
+//! The bounding volume hierarchy (BVH) over a model's clusters. It is built once, top down by median splits,
+//! with up to eight children to a node. The GPU refits it in each frame, and descends it: see `detect/bvh`.
 //!
-//! A **joint subtree** is all the triangles of one mesh that mostly follow one joint. A joint subtree, and any node
-//! below it, can be bounded from the joints alone. The **top level** is the few nodes above the joint subtrees,
-//! which are bounded from their children. So a frame bounds the joint subtrees and the top level, and opens a joint subtree
-//! only where something reaches it.
+//! A **joint subtree** has all the triangles of one mesh that mostly follow one joint. Any node in it can
+//! be bounded from the joints alone. The **top-level nodes** are the few above the joint subtrees, and
+//! are bounded from their children. So a frame refits only those and the subtrees' roots, and goes
+//! further down only where something reaches a subtree.
 
 use std::ops::Range;
 
@@ -29,7 +30,7 @@ pub(crate) struct BvhNode {
     /// The most steps from here to a cluster.
     pub height: usize,
     pub mesh: u32,
-    /// The joint subtree's own joint comes first. The top level has none.
+    /// The joint subtree's own joint comes first. A top-level node has none.
     pub joint_boxes: Vec<JointBox>,
     /// A bit for each group that has a wall below, and for each that has an open edge.
     pub wall_groups: u32,
@@ -40,7 +41,7 @@ pub(crate) struct BvhNode {
 pub(crate) struct Bvh {
     /// Children come before their parents, and the root is last.
     pub nodes: Vec<BvhNode>,
-    /// The joint subtrees, and then each level of the top level up to the root. There are at least two.
+    /// The joint subtrees' roots, and then the top-level nodes, level by level. There are at least two.
     pub levels: Vec<Range<usize>>,
     /// How many vertices all its clusters have.
     pub cluster_vertices: usize,
@@ -202,7 +203,7 @@ fn cluster_size(surface: &Surface, mesh: &Mesh) -> usize {
     (MOST_TERMS / (3 * most_terms)).min(CLUSTER_TRIANGLES)
 }
 
-/// A mesh's triangles and lids, each with its place in bind space.
+/// A mesh's triangles and caps, each with its place in bind space.
 fn facets_of(
     surface: &Surface,
     mesh: &Mesh,
@@ -213,15 +214,15 @@ fn facets_of(
         .map(|index| (triangles[index], enclosure.walls[index], Some(index as u32)));
     let [first, end] = [mesh.vertices.start, mesh.vertices.end].map(|vertex| {
         enclosure
-            .lids
-            .partition_point(|lid| (lid.corners[0] as usize) < vertex)
+            .caps
+            .partition_point(|cap| (cap.corners[0] as usize) < vertex)
     });
-    let lids = enclosure.lids[first..end]
+    let caps = enclosure.caps[first..end]
         .iter()
-        .map(|lid| (lid.corners, Some(lid.wall), None));
+        .map(|cap| (cap.corners, Some(cap.wall), None));
     let place = |(corners, wall, source): ([u32; 3], _, _)| {
         let around = Aabb::around(corners.map(|vertex| surface.positions[vertex as usize]));
         (around.centre(), Facet::new(surface, corners, wall, source))
     };
-    own.chain(lids).map(place).collect()
+    own.chain(caps).map(place).collect()
 }

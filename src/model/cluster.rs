@@ -13,7 +13,7 @@ const EQUAL_WEIGHTS: f32 = 1e-6;
 pub(crate) struct Cluster {
     /// Indices of the surface's vertices, without those that always coincide with another.
     pub vertices: Vec<u32>,
-    /// Those of the surface, and then any lids.
+    /// Those of the surface, and then any caps.
     pub triangles: Vec<ClusterTriangle>,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct ClusterTriangle {
     /// Indices into the cluster's vertices.
     pub corners: [u8; 3],
     pub wall: Option<Wall>,
-    /// Its index in the surface. A lid has none.
+    /// Its index in the surface. A cap has none.
     pub source: Option<u32>,
     /// Somewhere on it, a joint other than the cluster's own may have the most weight.
     pub is_mixed: bool,

@@ -1,7 +1,7 @@
 //! Geometry that lies far from its model's origin, as surveyed sites and pieces of a large level do.
 //!
 //! An f32 cannot tell such points apart finely. So a far mesh's bind positions are taken from its own
-//! centre, far nodes are chained in f64, and an actor's posed joints is taken from a point near its geometry.
+//! centre, far nodes are chained in f64, and an actor's joint matrices are taken from a point near its geometry.
 
 use glam::{DAffine3, DVec3, Vec3, Vec3A};
 

@@ -1,4 +1,4 @@
-//! Splitting things that have a place into compact runs.
+//! Median splits along the longest axis, which sort things that have a place into compact runs.
 
 use glam::Vec3A;
 

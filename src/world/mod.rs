@@ -23,7 +23,7 @@ use crate::error::{Error, Result, require};
 use crate::gpu::{
     Buffer, CommandChain, Commands, Context, Gpu, Instance, MemoryLocation, Timeline,
 };
-use crate::plan::actor::registry::Actors;
+use crate::plan::actor::registry::{Actors, Tester};
 use crate::report::{ActorId, Report};
 
 /// Each try mends at least the first list that was full, and a frame has fewer lists in a row than this.
@@ -240,15 +240,15 @@ impl World {
             .collect())
     }
 
-    /// Renders each sight, and waits for how many of its points show.
+    /// Renders each view, and waits for how many of its points show.
     #[cfg(feature = "scan")]
-    pub(crate) fn count_visible(&mut self, sights: &[VisibilityQuery]) -> Result<Vec<u32>> {
+    pub(crate) fn count_visible(&mut self, views: &[VisibilityQuery]) -> Result<Vec<u32>> {
         let counter = match &mut self.visibility_counter {
             Some(counter) => counter,
             none => none.insert(VisibilityCounter::new(self.timeline.semaphore.gpu())?),
         };
         // SAFETY: the queue is the counter's device's, and `&mut self` guards it.
-        unsafe { counter.count(self.context.queue, sights) }
+        unsafe { counter.count(self.context.queue, views) }
     }
 
     fn run_alone(&mut self) -> Result<Report> {
@@ -281,7 +281,7 @@ impl World {
         };
         let gpu = self.timeline.semaphore.gpu();
         let vertices = vertices.fill(gpu, &self.actors)?;
-        // SAFETY: an idle buffers's last submission has run. Frames go to our one queue in order, and a
+        // SAFETY: the last submission of idle buffers has run. Frames go to our one queue in order, and a
         // submission sees what the CPU wrote before it.
         let recorded = unsafe {
             self.detector.record_keeping_probes(
@@ -338,6 +338,7 @@ impl Deref for World {
 
 impl DerefMut for World {
     fn deref_mut(&mut self) -> &mut Actors {
+        self.actors.tester = Tester::World(self.settings.method);
         &mut self.actors
     }
 }

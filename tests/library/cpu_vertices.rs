@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
-use occlide::{Error, Measurement, Measures, MeshFrames, Method, Verdict};
+use occlide::{Actors, Error, Measurement, Measures, MeshFrames, Method, Verdict};
 
 use crate::support::figure::{Body, Figure};
 use crate::support::posed::Posed;
@@ -72,6 +72,61 @@ fn refused_vertices_leave_the_last_ones_in_place() {
 
     stage.set_host_skinned(mover, None).unwrap();
     assert_eq!(stage.answer().verdict(still, mover), Verdict::Colliding);
+}
+
+#[track_caller]
+fn assert_refused(result: occlide::Result<()>, cause: &str) {
+    let error = result.unwrap_err().to_string();
+    assert!(
+        error.starts_with("\"cape\"") && error.contains(cause),
+        "{error}"
+    );
+}
+
+#[test]
+fn vertices_that_no_frame_could_take_are_refused_at_the_call() {
+    let cube = Body::of(Shape::cube(0.5));
+    let vertices = positions(&Shape::cube(0.5));
+    let mut of_detector = Actors::new();
+    let model = of_detector.add_model(&cube.figure.model);
+    let cape = of_detector.spawn(model).unwrap();
+    of_detector.set_name(cape, "cape").unwrap();
+    assert_refused(of_detector.set_vertices(cape, &vertices), "only a World");
+    assert_eq!(of_detector.host_skinned(cape).unwrap(), None);
+
+    let mut stage = Stage::new(Method::Exact);
+    let [hero, cape] = stage.set_pair(&cube, &cube.at([0.1, 0.1, 0.1]));
+    stage.set_name(cape, "cape").unwrap();
+    let bounds = Some([[-1.0; 3], [1.0; 3]]);
+    assert_refused(stage.set_host_skinned(cape, bounds), "only a Detector");
+    assert_eq!(stage.answer().verdict(hero, cape), Verdict::Colliding);
+}
+
+#[test]
+fn vertices_and_a_motion_refuse_each_other_in_any_order() {
+    let cube = Body::of(Shape::cube(0.5));
+    let vertices = positions(&Shape::cube(0.5));
+    let mut stage = Stage::new(Method::Exact);
+    let [hero, cape] = stage.set_pair(&cube, &cube.at([0.1, 0.1, 0.1]));
+    stage.set_name(cape, "cape").unwrap();
+
+    stage.start_motion(cape).unwrap();
+    assert_refused(stage.set_vertices(cape, &vertices), "a motion");
+    stage.stop_motion(cape).unwrap();
+    stage.set_vertices(cape, &vertices).unwrap();
+    assert_refused(stage.start_motion(cape), "a motion");
+
+    stage.start_motion(hero).unwrap();
+    assert_refused(stage.attach(cape, hero, 0), "a motion");
+    assert_eq!(stage.answer().verdict(hero, cape), Verdict::Colliding);
+    stage.stop_motion(hero).unwrap();
+    stage.attach(cape, hero, 0).unwrap();
+    assert_refused(stage.start_motion(hero), "a motion");
+
+    stage.set_host_skinned(cape, None).unwrap();
+    stage.start_motion(hero).unwrap();
+    assert_refused(stage.set_vertices(cape, &vertices), "a motion");
+    assert!(stage.answer().is_complete());
 }
 
 /// The frames fill two batches and part of a third, and lie where f32 could not hold them.

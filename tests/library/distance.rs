@@ -169,6 +169,14 @@ fn only_the_layers_that_are_asked_for_are_measured() {
 fn a_bad_margin_and_a_depth_method_are_refused() {
     let mut stage = Stage::new(Method::Fitted);
     let cube = stage.add(&Body::of(Shape::cube(0.5)));
+    stage.set_name(cube, "crate").unwrap();
+    let assert_needs_exact = |result: occlide::Result<()>| {
+        let error = result.unwrap_err().to_string();
+        assert!(
+            error.starts_with("\"crate\"") && error.contains("only the method exact"),
+            "{error}"
+        );
+    };
     for margin in [-0.1, f32::NAN, f32::INFINITY] {
         let error = stage
             .set_measures(cube, Measures::default().with_margin(margin))
@@ -180,24 +188,17 @@ fn a_bad_margin_and_a_depth_method_are_refused() {
         Measures::default().with_margin(0.1),
         Measures::default().with_depth(true),
     ] {
-        stage.set_measures(cube, measures).unwrap();
-        assert!(
-            stage
-                .test()
-                .unwrap_err()
-                .to_string()
-                .contains("only the method exact")
-        );
+        assert_needs_exact(stage.set_measures(cube, measures));
     }
-    stage.set_measures(cube, Measures::default()).unwrap();
+    assert_needs_exact(stage.start_motion(cube));
+    assert!(!stage.is_moving(cube).unwrap());
+    assert_eq!(stage.measures(cube).unwrap(), Measures::default());
+
+    // A method that is chosen afterwards can only be refused by the frame.
+    stage.settings_mut().method = Method::Exact;
     stage.start_motion(cube).unwrap();
-    assert!(
-        stage
-            .test()
-            .unwrap_err()
-            .to_string()
-            .contains("only the method exact")
-    );
+    stage.settings_mut().method = Method::Fitted;
+    assert_needs_exact(stage.test().map(drop));
     stage.stop_motion(cube).unwrap();
     assert_eq!(stage.answer().frame(), 0);
 }

@@ -27,7 +27,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// Gives the colliders that it has had to leave out.
+    /// Gives the colliders that it has had to leave out, or to test without their sweep.
     pub fn set(&mut self, actors: &mut Actors, bodies: Vec<Body>) -> Vec<(Entity, Error)> {
         let (mut former, mut refused) = (std::mem::take(&mut self.members), Vec::new());
         for body in bodies {
@@ -37,7 +37,7 @@ impl Stage {
                 Some(member) if has_same_rig(member) => former.remove(&entity),
                 _ => None,
             };
-            match self.admit(actors, body, earlier) {
+            match self.admit(actors, body, earlier, &mut refused) {
                 Ok(member) => drop(self.members.insert(entity, member)),
                 Err(error) => refused.push((entity, error)),
             }
@@ -58,13 +58,14 @@ impl Stage {
         actors: &mut Actors,
         body: Body,
         earlier: Option<Member>,
+        refused: &mut Vec<(Entity, Error)>,
     ) -> occlide::Result<Member> {
         let actor = match &earlier {
             Some(earlier) => earlier.actor,
             None => self.spawn(actors, &body)?,
         };
         let last_pose = earlier.as_ref().map(|earlier| &earlier.body.pose);
-        if let Err(error) = update(actors, actor, &body, last_pose) {
+        if let Err(error) = update(actors, actor, &body, last_pose, refused) {
             actors.despawn(actor)?;
             return Err(error);
         }
@@ -110,6 +111,7 @@ fn update(
     actor: ActorId,
     body: &Body,
     last_pose: Option<&Pose>,
+    refused: &mut Vec<(Entity, Error)>,
 ) -> occlide::Result<()> {
     let collider = body.collider;
     let (layers, mask) = (collider.layers, collider.mask);
@@ -118,7 +120,7 @@ fn update(
     actors.set_measures(actor, measures.with_depth(collider.depth))?;
     actors.set_surface_only(actor, collider.surface_only)?;
     if collider.swept && last_pose.is_some() && !body.has_jumped {
-        actors.start_motion(actor)?;
+        refused.extend(actors.start_motion(actor).err().map(|e| (body.entity, e)));
     } else {
         actors.stop_motion(actor)?;
     }

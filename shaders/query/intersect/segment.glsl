@@ -16,7 +16,7 @@ struct Segment {
     float highest;
 };
 
-// Narrows a range of shares of an edge to where a distance, given at its two ends, is not positive.
+// Narrows a range of fractions of an edge to where a distance, given at its two ends, is not positive.
 void clip(inout vec2 range, float from, float to) {
     float crossing = from == to ? 0.0 : from / (from - to);
     if (from > 0.0) range.x = to > 0.0 ? HUGE : max(range.x, crossing);

@@ -8,6 +8,7 @@ use crate::detect::resources::records::RestCluster;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::plan::actor::precision::FINEST;
+use crate::plan::actor::refusals::require_exact;
 use crate::plan::actor::registry::Actors;
 use crate::plan::frame::ExtraPairs;
 use crate::plan::views::{Camera, Views};
@@ -102,14 +103,9 @@ impl Settings {
             "the precision {precision} is not between {FINEST:e} and {:e}, or 0 for the default",
             limits::REACH
         );
-        for actor in actors.iter().filter(|_| self.method != Method::Exact) {
-            require!(
-                actor.start.is_none() && !actor.measures.asks_anything(),
-                "{:?} asks for a motion, a distance or a depth, which only the method exact answers, and not {}",
-                actor.name,
-                self.method
-            );
-        }
+        let mut asking =
+            (actors.iter()).filter(|actor| actor.start.is_some() || actor.measures.asks_anything());
+        asking.try_for_each(|actor| require_exact(self.method, actor))?;
         require!(self.resolution() > 0, "the resolution is 0");
         limits::check(
             "pixels along a view's side",

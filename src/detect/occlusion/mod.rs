@@ -4,7 +4,8 @@
 //! intervals overlap exactly when B's back is behind A's front, and A's back is behind B's front.
 //! A depth test asks each question, and an occlusion query says whether any pixel answered yes.
 //!
-//! The whole technique is in this folder and in `shaders/depth/`. Read it in this order:
+//! `examples/four_passes` has the technique in one file. This folder and `shaders/occlusion/` run it for
+//! many pairs at once. Read them in this order:
 //!
 //! | File | Has |
 //! |---|---|

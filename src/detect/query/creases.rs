@@ -7,7 +7,7 @@ use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::Creases;
 use crate::detect::resources::constants::NONE;
 
-/// Uploads the crease_tables of each model that has some, unless none has.
+/// Uploads the crease table of each model that has one, unless none has.
 pub(crate) fn upload(
     program: &mut Program,
     FrameInputs { plan, settings, .. }: FrameInputs,

@@ -4,7 +4,7 @@ use crate::detect::frame::readback::PastFrame;
 use crate::detect::resources::constants::{DEPTH, IMPACT};
 use crate::detect::resources::records::QueryResult;
 
-/// The best result of each pair for each question, with the pair. A later round or batch may have beaten others.
+/// The best result of each pair for each query, with the pair. A later round or batch may have beaten others.
 pub(crate) fn winners(results: Vec<QueryResult>, frame: &PastFrame) -> Vec<(u32, QueryResult)> {
     let pair_of = |result: &QueryResult| match result.query {
         IMPACT => frame.substeps[result.subject as usize].pair as u32,

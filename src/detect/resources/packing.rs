@@ -73,7 +73,7 @@ fn weight_rows(node: &BvhNode) -> Option<usize> {
     }
 }
 
-/// A model's rows, from its model_rows's first on.
+/// A model's rows, to lie where `model_rows` says.
 pub(crate) fn pack(model: &ModelData, model_rows: &ModelRows) -> Vec<Row> {
     let mut rows = Vec::with_capacity(model_rows.rows());
     pack_vertices(&model.surface, model_rows, &mut rows);

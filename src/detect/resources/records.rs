@@ -91,7 +91,7 @@ shared! {
         joint_boxes_row: u32,
         joint_box_count: u32,
         mesh: u32,
-        /// The node of its joint subtree's joint, or `NONE` in the top level.
+        /// The model's node of its subtree's joint, or `NONE` for a top-level node.
         bone: u32,
         wall_groups: u32,
         open_groups: u32,
@@ -120,7 +120,7 @@ shared! {
         vertex_count: u32,
         /// A word for each triangle: see `CORNER_BITS`.
         triangles_row: u32,
-        /// All but the lids.
+        /// All but the caps.
         surface_triangles: u32,
         mixed_triangles: u32,
         /// A word for each vertex: its index in the model.

@@ -1,6 +1,6 @@
-//! Counts how many of some points can be seen, with occlusion queries. A scan keys its clashes by it.
+//! Counts how many of some points can be seen, with occlusion queries. A scan ranks its clashes by it.
 //!
-//! Each sight is one tile of a depth atlas. The triangles that may be in the way write their depths,
+//! Each view is one tile of a depth atlas. The triangles that may be in the way write their depths,
 //! and then the points are drawn inside a query, which counts those that pass the depth test. Unlike
 //! a frame of the detector, this waits for its answer: it is for tools.
 
@@ -21,7 +21,7 @@ use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, Owned, Time
 const PIXELS: u32 = 32;
 /// In one render pass.
 const MOST_TILES: usize = 128;
-/// In one sight.
+/// In one view.
 pub(crate) const MOST_POINTS: usize = 32;
 const MOST_QUERIES: u32 = (MOST_TILES * MOST_POINTS) as u32;
 const COUNT_BYTES: u64 = size_of::<u32>() as u64;
@@ -49,7 +49,7 @@ pub(crate) struct VisibilityCounter {
     is_precise: bool,
 }
 
-/// Where a sight's vertices lie in the buffer, and which queries are its own.
+/// Where a view's vertices lie in the buffer, and which queries are its own.
 struct Draw {
     view_projection: Mat4,
     corners: Range<u32>,
@@ -68,34 +68,34 @@ impl VisibilityCounter {
             pipelines: VisibilityPipelines::new(gpu, *atlas.discarding_pass)?,
             atlas,
             // SAFETY: `info` is valid, and the new handle has no other owner.
-            queries: unsafe { gpu.own("sight", gpu.device.create_query_pool(&info, None)) }?,
+            queries: unsafe { gpu.own("visibility", gpu.device.create_query_pool(&info, None)) }?,
             vertices: vertex_buffer(gpu, 0)?,
             counts: Buffer::new(
                 gpu,
-                "sight: counts",
+                "visibility: counts",
                 u64::from(MOST_QUERIES) * COUNT_BYTES,
                 vk::BufferUsageFlags::TRANSFER_DST,
                 MemoryLocation::GpuToCpu,
             )?,
-            pool: CommandPool::new(gpu, "sight: commands")?,
-            timeline: Timeline::new(gpu, "sights counted")?,
+            pool: CommandPool::new(gpu, "visibility: commands")?,
+            timeline: Timeline::new(gpu, "visibility counted")?,
             submissions: 0,
             is_precise: gpu.features.occlusion_query_precise,
         })
     }
 
-    /// For each sight, how many of its points show. It blocks.
+    /// For each view, how many of its points show. It blocks.
     ///
     /// # Safety
     /// The queue must be this device's, and no other thread may use it.
     pub(crate) unsafe fn count(
         &mut self,
         queue: vk::Queue,
-        sights: &[VisibilityQuery],
+        views: &[VisibilityQuery],
     ) -> Result<Vec<u32>> {
-        let mut shown = Vec::with_capacity(sights.len());
-        for sights in sights.chunks(MOST_TILES) {
-            let draws = self.upload(sights)?;
+        let mut shown = Vec::with_capacity(views.len());
+        for views in views.chunks(MOST_TILES) {
+            let draws = self.upload(views)?;
             // SAFETY: the last submission was waited for, all that this one uses lives in `self`,
             // and the caller vouches for the queue.
             unsafe {
@@ -122,8 +122,8 @@ impl VisibilityCounter {
         }
     }
 
-    fn upload(&mut self, sights: &[VisibilityQuery]) -> Result<Vec<Draw>> {
-        let lists = (sights.iter()).flat_map(|sight| [&sight.corners[..], &sight.points[..]]);
+    fn upload(&mut self, views: &[VisibilityQuery]) -> Result<Vec<Draw>> {
+        let lists = (views.iter()).flat_map(|view| [&view.corners[..], &view.points[..]]);
         let size = lists.map(size_of_val).sum::<usize>() as u64;
         if size > self.vertices.size {
             self.vertices = vertex_buffer(self.queries.gpu(), size + size / 2)?;
@@ -136,16 +136,16 @@ impl VisibilityCounter {
             room.copy_from_slice(bytemuck::cast_slice(list));
             advance(&mut vertices, list.len() as u32)
         };
-        let draw = |sight: &VisibilityQuery| Draw {
-            view_projection: sight.view_projection,
-            corners: append(&sight.corners),
-            points: append(&sight.points),
+        let draw = |view: &VisibilityQuery| Draw {
+            view_projection: view.view_projection,
+            corners: append(&view.corners),
+            points: append(&view.points),
             queries: advance(
                 &mut queries,
-                (sight.points.len().min(MOST_POINTS) as u32).div_ceil(points_per_query),
+                (view.points.len().min(MOST_POINTS) as u32).div_ceil(points_per_query),
             ),
         };
-        Ok(sights.iter().map(draw).collect())
+        Ok(views.iter().map(draw).collect())
     }
 
     /// # Safety
@@ -245,7 +245,7 @@ fn vertex_buffer(gpu: &Arc<Gpu>, size: u64) -> Result<Buffer> {
     let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
     Buffer::new(
         gpu,
-        "sight: vertices",
+        "visibility: vertices",
         size,
         usage,
         MemoryLocation::CpuToGpu,
@@ -264,9 +264,9 @@ mod tests {
         let context = Context::new(Arc::new(Instance::new(&[], true).unwrap()), None).unwrap();
         let mut counter = VisibilityCounter::new(&Gpu::of(&context).unwrap()).unwrap();
         let mut random = fastrand::Rng::with_seed(3);
-        // A wall at depth 0.5 covers the left half. More sights than one pass takes.
+        // A wall at depth 0.5 covers the left half. More views than one pass takes.
         let wall = [(0.0, -3.0), (0.0, 3.0), (-6.0, 0.0)].map(|(x, y)| vec3(x, y, 0.5));
-        let sights = Vec::from_iter((0..MOST_TILES + 9).map(|index| {
+        let views = Vec::from_iter((0..MOST_TILES + 9).map(|index| {
             let mut either = || [-1.0, 1.0][random.usize(..2)] * (0.1 + 0.8 * random.f32());
             let point = |_| vec3(either(), either(), 0.5 + 0.5 * either());
             VisibilityQuery {
@@ -276,12 +276,12 @@ mod tests {
             }
         }));
         let shows = |point: &&Vec3| point.x > 0.0 || point.z < 0.5;
-        let wanted = (sights.iter()).map(|sight| sight.points.iter().filter(shows).count() as u32);
+        let wanted = (views.iter()).map(|view| view.points.iter().filter(shows).count() as u32);
         let wanted = Vec::from_iter(wanted);
         for is_precise in [counter.is_precise, false] {
             counter.is_precise = is_precise;
             // SAFETY: the queue is this test's own.
-            let counted = unsafe { counter.count(context.queue, &sights) };
+            let counted = unsafe { counter.count(context.queue, &views) };
             assert_eq!(counted.unwrap(), wanted);
         }
         assert_eq!(validation_messages(), [""; 0]);

@@ -1,4 +1,4 @@
-//! The two pipelines of a sight: one writes the depths of triangles, and one tests points against them.
+//! The two pipelines of a view: one writes the depths of triangles, and one tests points against them.
 
 use std::sync::Arc;
 
@@ -26,7 +26,8 @@ impl VisibilityPipelines {
             .size(size_of::<Mat4>() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&push);
         // SAFETY: `info` is valid, and the new handle has no other owner.
-        let layout = unsafe { gpu.own("sight", gpu.device.create_pipeline_layout(&info, None)) }?;
+        let layout =
+            unsafe { gpu.own("visibility", gpu.device.create_pipeline_layout(&info, None)) }?;
         Ok(Self {
             triangles: pipeline(gpu, *layout, pass, vk::PrimitiveTopology::TRIANGLE_LIST)?,
             points: pipeline(gpu, *layout, pass, vk::PrimitiveTopology::POINT_LIST)?,
@@ -41,7 +42,7 @@ fn pipeline(
     pass: vk::RenderPass,
     topology: vk::PrimitiveTopology,
 ) -> Result<Owned<vk::Pipeline>> {
-    let name = format!("sight: {topology:?}");
+    let name = format!("visibility: {topology:?}");
     let hides = topology == vk::PrimitiveTopology::TRIANGLE_LIST;
     // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
     let module = unsafe { shader_module(gpu, &name, spirv!("visibility/project.vert")) }?;

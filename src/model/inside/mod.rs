@@ -8,7 +8,7 @@
 //!    curved is dropped.
 //! 4. `cavities`: a shell faces outward, unless it was given facing inward within another. One that
 //!    was given facing inward closely around another is an outline, and is dropped.
-//! 5. `rims`: a small opening gets a lid. The edges of a large one stay open.
+//! 5. `rims`: a small opening gets a cap. The edges of a large one stay open.
 
 mod cavities;
 mod faces;
@@ -20,7 +20,7 @@ pub(crate) mod wall;
 use glam::Affine3A;
 
 use self::faces::Faces;
-use self::wall::{Lid, WALL_GROUPS, Wall};
+use self::wall::{Cap, WALL_GROUPS, Wall};
 use super::spatial;
 use super::surface::Surface;
 
@@ -28,7 +28,7 @@ pub(super) struct Enclosure {
     /// For each of the surface's triangles.
     pub walls: Vec<Option<Wall>>,
     /// In the order of their meshes.
-    pub lids: Vec<Lid>,
+    pub caps: Vec<Cap>,
 }
 
 impl Enclosure {
@@ -57,7 +57,7 @@ impl Enclosure {
                 });
             }
         }
-        let lids = rims::close(&faces, &mut walls);
-        Self { walls, lids }
+        let caps = rims::close(&faces, &mut walls);
+        Self { walls, caps }
     }
 }

@@ -1,12 +1,12 @@
-//! Finds the walls' open edges, and puts a lid on each small opening.
+//! Finds the walls' open edges, and puts a cap on each small opening.
 //!
 //! A point's winding number needs every open edge of the shells around it, but of a closed shell
-//! only what lies on one ray. A flat lid leaves the points that exceed one half as they were.
+//! only what lies on one ray. A flat cap leaves the points that exceed one half as they were.
 
 use rustc_hash::FxHashMap;
 
 use super::faces::Faces;
-use super::wall::{Lid, Wall};
+use super::wall::{Cap, Wall};
 use crate::model::aabb::Aabb;
 use crate::model::disjoint::DisjointSets;
 use crate::model::topology::{ends_of, open_edges};
@@ -14,8 +14,8 @@ use crate::model::topology::{ends_of, open_edges};
 /// An opening is small if it is less than this share of its piece across.
 const SMALL: f32 = 0.25;
 
-/// Marks the edges that stay open, and gives the lids, sorted by their vertices.
-pub(super) fn close(faces: &Faces, walls: &mut [Option<Wall>]) -> Vec<Lid> {
+/// Marks the edges that stay open, and gives the caps, sorted by their vertices.
+pub(super) fn close(faces: &Faces, walls: &mut [Option<Wall>]) -> Vec<Cap> {
     let wound = |(&[a, b, c], wall): (&[u32; 3], &Option<Wall>)| match wall {
         Some(wall) if wall.is_reversed => [a, c, b],
         Some(_) => [a, b, c],
@@ -39,7 +39,7 @@ pub(super) fn close(faces: &Faces, walls: &mut [Option<Wall>]) -> Vec<Lid> {
     let piece_sizes = sizes(faces, &mut pieces, 0..vertices as u32);
     let rim_sizes = sizes(faces, &mut rims, ends().flatten());
 
-    let mut lids = Vec::new();
+    let mut caps = Vec::new();
     for (&edge, [from, to]) in edges.iter().zip(ends()) {
         let Some(wall) = &mut walls[edge as usize / 3] else {
             continue;
@@ -54,14 +54,14 @@ pub(super) fn close(faces: &Faces, walls: &mut [Option<Wall>]) -> Vec<Lid> {
                 is_reversed: false,
                 open_edges: 0,
             };
-            lids.push(Lid {
+            caps.push(Cap {
                 corners: [hub, to, from],
                 wall,
             });
         }
     }
-    lids.sort_by_key(|lid| lid.corners);
-    lids
+    caps.sort_by_key(|cap| cap.corners);
+    caps
 }
 
 /// The diagonal of the box around each set of these vertices, by its root.

@@ -16,7 +16,7 @@ pub(crate) struct Wall {
 
 /// A wall that is no part of the surface: it closes a small opening, for containment alone.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lid {
+pub(crate) struct Cap {
     pub corners: [u32; 3],
     pub wall: Wall,
 }

@@ -26,6 +26,9 @@ impl Actors {
             rider.name,
             bearer.name
         );
+        if self.moves(bearer) {
+            self.check_can_move(rider)?;
+        }
         let depth = self.chain(bearer).count() + self.levels_below(rider);
         limits::check("carriers above an actor", depth, limits::CARRIERS)?;
         self.remount(actor, Some(Mount { carrier, node }))

@@ -7,6 +7,7 @@ pub(crate) mod placement;
 pub(crate) mod posed_joints;
 pub(crate) mod precision;
 mod properties;
+pub(crate) mod refusals;
 pub(crate) mod registry;
 mod set_pose;
 pub(crate) mod state;

@@ -38,7 +38,7 @@ impl Default for PosedJoints {
 }
 
 impl PosedJoints {
-    /// Becomes the posed joints of a pose, and says whether that is finite and within reach.
+    /// Takes on a pose, and says whether that is finite and within reach.
     pub(crate) fn take(
         &mut self,
         data: &ModelData,

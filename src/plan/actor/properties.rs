@@ -87,12 +87,18 @@ impl Actors {
     }
 
     /// Sets what is measured of an actor's pairs: their distance, and their depth.
+    ///
+    /// Only [`Method::Exact`](crate::Method::Exact) measures, so a `World` with another method refuses.
     pub fn set_measures(&mut self, actor: ActorId, measures: Measures) -> Result<()> {
-        let (within, most) = (measures.within, limits::REACH);
+        let (asker, within, most) = (self.get(actor)?, measures.within, limits::REACH);
         require!(
             (0.0..=most).contains(&within),
-            "the margin {within} is not between 0 and {most:e}"
+            "the margin {within} of {:?} is not between 0 and {most:e}",
+            asker.name
         );
+        if measures.asks_anything() {
+            self.check_method(asker)?;
+        }
         self.get_mut(actor)?.measures = measures;
         Ok(())
     }
@@ -147,6 +153,7 @@ impl Actors {
                 min.is_finite() && max.is_finite() && !bounds.is_empty(),
                 "{min} to {max} is not a box"
             );
+            self.check_takes_vertices(self.get(actor)?, false)?;
         }
         let actor = self.get_mut(actor)?;
         (actor.host_bounds, actor.cpu_vertices) = (bounds, None);
@@ -161,12 +168,13 @@ impl Actors {
     /// Vertices that the model's own skin and morph targets keep together must stay together.
     /// Such an actor cannot have a [motion](Self::start_motion).
     pub fn set_vertices(&mut self, actor: ActorId, vertices: &[[f32; 3]]) -> Result<()> {
+        self.check_takes_vertices(self.get(actor)?, true)?;
         let actor = self.get_mut(actor)?;
         let (given, wanted) = (vertices.len(), actor.model.vertex_count());
         require!(
             given == wanted,
-            "{given} vertices for the {wanted} of {}",
-            actor.model.name()
+            "{given} vertices for the {wanted} of {:?}",
+            actor.name
         );
         let reach = Vec3A::splat(limits::REACH);
         let mut bounds = Aabb::EMPTY;

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, require};
 use crate::limits;
 use crate::model::Model;
 use crate::plan::probe::Probe;
-use crate::report::{ActorId, ModelId, SLOT_BITS, next_serial};
+use crate::report::{ActorId, Method, ModelId, SLOT_BITS, next_serial};
 
 const _: () = assert!(limits::ACTORS <= 1 << SLOT_BITS);
 
@@ -22,6 +22,15 @@ pub struct Actors {
     free_slots: Vec<u32>,
     /// The probes of the next frame.
     pub(crate) probes: Vec<Probe>,
+    pub(crate) tester: Tester,
+}
+
+/// What will test some actors. A `World` says so whenever it lends its own out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Tester {
+    #[default]
+    Detector,
+    World(Method),
 }
 
 impl Actors {

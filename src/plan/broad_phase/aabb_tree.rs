@@ -1,4 +1,4 @@
-//! A binary tree of boxes in world space, which is quick enough to build in every frame.
+//! A binary AABB tree over the actors' boxes in world space, which is quick enough to build in every frame.
 
 use glam::DVec3;
 

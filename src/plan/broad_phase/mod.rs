@@ -1,4 +1,5 @@
-//! The broad phase: finds the actors whose boxes meet, on the CPU. The narrow phase is `detect`.
+//! The broad phase: finds the actors whose boxes meet, on the CPU. The mid phase and the narrow
+//! phase are `detect/bvh` and `detect/query`, on the GPU.
 
 mod aabb_tree;
 pub(crate) mod candidates;

@@ -1,12 +1,12 @@
-//! Cuts a motion into steps in which every vertex all but keeps to a straight line.
+//! Adaptive subdivision: cuts a motion into steps in which every vertex all but keeps to a straight line.
 //!
 //! A clip is smooth between its keys, so those are the first cuts. Two samples then say how far a step
-//! strays from its line, and it is cut again until that is little enough. The sweep widens the
+//! deviates from its line, and it is cut again until that is little enough. The sweep widens the
 //! triangles by what remains. A step that no cut makes straight is a jump, and is not swept.
 
 use glam::DVec3;
 
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::pose::Pose;
 use crate::plan::actor::posed_joints::PosedJoints;
@@ -15,11 +15,11 @@ use crate::plan::actor::state::Actor;
 
 /// Where a step is sampled. No whole number of turns is back on its line at both.
 const SAMPLES: [f64; 2] = [0.31, 0.72];
-/// An arc strays 1.17 times as far as at those samples, and a jump at either end 1.45 times.
+/// An arc deviates 1.17 times as far as at those samples, and a jump at either end 1.45 times.
 const BEYOND_SAMPLES: f32 = 1.5;
 /// The most parts that a step is cut into at once.
 const MOST_PARTS: f32 = 4.0;
-/// A step that is this short a share of the motion, and still strays, is a jump.
+/// A step that is this short a share of the motion, and still deviates, is a jump.
 const SHORTEST_STEP: f64 = 1e-6;
 /// Rounding in a chain of nodes moves a vertex by up to this share of its coordinates.
 const NOISE: f32 = 2e-5;
@@ -34,18 +34,13 @@ pub(crate) struct Waypoint {
 /// An actor's way through a frame. Its position moves on a straight line.
 pub(crate) struct Path {
     pub positions: [DVec3; 2],
-    /// From fraction 0 to 1. There are none if its posed joints is the present one throughout.
+    /// From fraction 0 to 1. There are none if it keeps its present pose throughout.
     pub waypoints: Vec<Waypoint>,
 }
 
 impl Path {
-    /// No step strays further than `most_stray`, unless f32 cannot tell.
-    pub(crate) fn of(scene: &Actors, actor: &Actor, most_stray: f32) -> Result<Self> {
-        require!(
-            actor.host_bounds.is_none(),
-            "{:?} is skinned by the host, so its motion is not known",
-            actor.name
-        );
+    /// No step deviates further than `most_deviation`, unless f32 cannot tell.
+    pub(crate) fn of(scene: &Actors, actor: &Actor, most_deviation: f32) -> Result<Self> {
         let root = scene.chain(actor).last().unwrap_or(actor);
         let start = root
             .start
@@ -62,7 +57,7 @@ impl Path {
         let mut tracer = Tracer {
             scene,
             actor,
-            most_stray,
+            most_deviation,
             pose: Pose::default(),
             waypoints: Vec::new(),
         };
@@ -112,7 +107,7 @@ impl Path {
 struct Tracer<'a> {
     scene: &'a Actors,
     actor: &'a Actor,
-    most_stray: f32,
+    most_deviation: f32,
     pose: Pose,
     waypoints: Vec<Waypoint>,
 }
@@ -127,7 +122,7 @@ impl Tracer<'_> {
         }
         cuts.sort_unstable_by(|one, other| other.total_cmp(one));
         cuts.dedup();
-        // The nearest is last. Each has its posed joints once that has been needed.
+        // The nearest is last. Each has its posed joints once they have been needed.
         let mut ahead = Vec::from_iter(cuts.into_iter().map(|cut| (cut, None)));
         let mut last = Waypoint {
             fraction: 0.0,
@@ -193,7 +188,7 @@ impl Tracer<'_> {
 
     fn allowed_stray(&self, PosedJoints { bounds, .. }: &PosedJoints) -> f32 {
         let reach = (-bounds.min).max(bounds.max).max_element();
-        self.most_stray.max(NOISE * reach)
+        self.most_deviation.max(NOISE * reach)
     }
 
     fn posed_joints_at(&mut self, fraction: f64) -> Result<PosedJoints> {

@@ -20,13 +20,13 @@ impl Actors {
     /// any other two poses, each node is slerped about its parent.
     ///
     /// The start stays until the next call, so a game calls this after each frame that was recorded.
+    ///
+    /// # Errors
+    /// The host skins the actor or something that it carries, or its `World`'s method is not `exact`.
     pub fn start_motion(&mut self, actor: ActorId) -> Result<()> {
+        self.check_method(self.get(actor)?)?;
+        self.check_can_move(self.get(actor)?)?;
         let actor = self.get_mut(actor)?;
-        require!(
-            actor.host_bounds.is_none(),
-            "{:?} is skinned by the host, so its motion is not known",
-            actor.name
-        );
         actor.start = Some(Box::new(Start {
             transform: actor.transform,
             animation: actor.animation.clone(),

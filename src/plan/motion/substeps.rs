@@ -31,7 +31,7 @@ pub(crate) struct Substep {
 
 /// The motions of a frame.
 ///
-/// A snapshot is an actor in one posed joints. The first snapshots are the plan's actors as they are now.
+/// A snapshot is an actor at one moment. The first snapshots are the plan's actors as they are now.
 #[derive(Default)]
 pub(crate) struct Motions {
     /// One for each actor, or none if nothing moves.
@@ -99,7 +99,7 @@ impl Motions {
         self.paths.get(actor)?.as_ref()
     }
 
-    /// Finds the substeps in which the boxes of each pair come within `nearly` of each other.
+    /// Finds the substeps in which the boxes of each pair come within `slop` of each other.
     pub(crate) fn cut(
         &mut self,
         actors: &[&Actor],

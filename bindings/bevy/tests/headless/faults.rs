@@ -91,6 +91,6 @@ fn a_sweep_that_is_refused_leaves_the_frame_its_other_answers() {
     game.ready(&[one, other]);
     game.insert(other, Collider::default().swept());
     game.place(other, Vec3::splat(0.4));
-    assert_fault(&mut game, None, "only the method exact");
+    assert_fault(&mut game, Some(other), "only the method exact");
     assert!(game.touches(one, other));
 }
