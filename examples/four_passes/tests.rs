@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use occlide::{Config, Method, Model, Transform, Verdict, Views, World};
+use occlide::{Config, Method, Model, Pair, Transform, Verdict, Views, World};
 
 use super::{FRAME_RATE, POSES, RESOLUTION, play_duel, touches};
 
@@ -29,13 +29,24 @@ fn every_pose_of_the_duel_has_the_verdict_of_basic() {
 
     let answers = play_duel().unwrap();
     assert_validation_was_silent(&log);
-    let expected = verdicts_of_basic();
+    let expected = pairs_of_basic();
     assert_validation_was_silent(&log);
 
-    assert!(expected.contains(&true) && expected.contains(&false));
+    let verdicts = Vec::from_iter(answers.iter().copied().map(touches));
+    assert!(verdicts.contains(&true) && verdicts.contains(&false));
     assert_eq!(answers.len(), expected.len());
-    for (pose, (counts, expected)) in answers.into_iter().zip(expected).enumerate() {
-        assert_eq!(touches(counts), expected, "pose {pose} counted {counts:?}");
+    for (pose, (counts, pair)) in answers.into_iter().zip(expected).enumerate() {
+        let collides = pair
+            .as_ref()
+            .is_some_and(|pair| pair.verdict == Verdict::Colliding);
+        assert_eq!(verdicts[pose], collides, "pose {pose} counted {counts:?}");
+        // No verdict of the duel hangs on B→A alone, so each query is compared too.
+        if let Some(pair) = pair {
+            let passed = counts.map(|view| view.map(|count| count > 0));
+            let views = pair.queries.iter();
+            let expected = Vec::from_iter(views.map(|view| [view.a_to_b > 0, view.b_to_a > 0]));
+            assert_eq!(passed[..], expected, "pose {pose} counted {counts:?}");
+        }
     }
 }
 
@@ -49,7 +60,8 @@ fn assert_validation_was_silent(log: &Path) {
     }
 }
 
-fn verdicts_of_basic() -> Vec<bool> {
+/// What `basic` finds in each pose. It runs no query where the two boxes are apart.
+fn pairs_of_basic() -> Vec<Option<Pair>> {
     let mut world = World::new(Config::default()).unwrap();
     let settings = world.settings_mut();
     settings.method = Method::Basic;
@@ -66,13 +78,13 @@ fn verdicts_of_basic() -> Vec<bool> {
         world.set_transform(actor, facing_the_middle).unwrap();
         actor
     });
-    let verdict_of = |pose| {
+    let pair_in = |pose| {
         for actor in [a, b] {
             world.play(actor, "Duel", pose as f64 / FRAME_RATE).unwrap();
         }
         let report = world.test().unwrap();
         assert!(report.is_complete());
-        report.verdict(a, b) == Verdict::Colliding
+        report.pair(a, b).cloned()
     };
-    (0..POSES).map(verdict_of).collect()
+    (0..POSES).map(pair_in).collect()
 }
