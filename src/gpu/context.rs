@@ -26,7 +26,7 @@ pub struct Context {
 }
 
 /// A physical device, and the queue family that we would use.
-struct Candidate {
+struct DeviceChoice {
     index: usize,
     name: String,
     rank: usize,
@@ -50,7 +50,7 @@ impl Context {
         wanted: Option<&str>,
         surface: Option<vk::SurfaceKHR>,
     ) -> Result<Arc<Self>> {
-        let Candidate {
+        let DeviceChoice {
             name,
             physical_device,
             queue_family,
@@ -137,7 +137,7 @@ fn host_gpu(
     }
 }
 
-fn candidates(instance: &Instance, surface: Option<vk::SurfaceKHR>) -> Result<Vec<Candidate>> {
+fn candidates(instance: &Instance, surface: Option<vk::SurfaceKHR>) -> Result<Vec<DeviceChoice>> {
     use vk::PhysicalDeviceType as Kind;
     const BEST_FIRST: [Kind; 4] = [
         Kind::DISCRETE_GPU,
@@ -152,7 +152,7 @@ fn candidates(instance: &Instance, surface: Option<vk::SurfaceKHR>) -> Result<Ve
     let describe = |(index, physical_device)| {
         // SAFETY: the physical device is this instance's.
         let properties = unsafe { instance.raw.get_physical_device_properties(physical_device) };
-        Candidate {
+        DeviceChoice {
             index,
             name: properties
                 .device_name_as_c_str()
@@ -207,12 +207,12 @@ fn find_queue_family(
     })
 }
 
-fn choose(candidates: Vec<Candidate>, wanted: Option<&str>) -> Result<Candidate> {
+fn choose(candidates: Vec<DeviceChoice>, wanted: Option<&str>) -> Result<DeviceChoice> {
     let listed: Vec<_> = candidates
         .iter()
         .map(|one| format!("{} {:?}", one.index, one.name))
         .collect();
-    let is_wanted = |candidate: &Candidate| {
+    let is_wanted = |candidate: &DeviceChoice| {
         wanted.is_none_or(|wanted| match wanted.parse::<usize>() {
             Ok(index) => index == candidate.index,
             Err(_) => candidate

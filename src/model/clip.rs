@@ -177,7 +177,7 @@ impl Clip {
 
 /// The keys on either side of a time, and how far the time is from the first to the second.
 #[derive(Clone, Copy)]
-struct Span {
+struct KeyInterval {
     before: usize,
     after: usize,
     share: f32,
@@ -250,7 +250,7 @@ impl Channel {
         self.values.len() / (self.times.len() * self.values_per_key())
     }
 
-    fn span(&self, time: f32) -> Span {
+    fn span(&self, time: f32) -> KeyInterval {
         let keys_passed = self.times.partition_point(|&key| key <= time);
         let before = keys_passed.saturating_sub(1);
         let after = keys_passed.min(self.times.len() - 1);
@@ -259,7 +259,7 @@ impl Channel {
         } else {
             (time - self.times[before]) / (self.times[after] - self.times[before])
         };
-        Span {
+        KeyInterval {
             before,
             after,
             share,
@@ -267,11 +267,11 @@ impl Channel {
     }
 
     /// `value(n)` reads the nth value, counting tangents.
-    fn interpolate<T>(&self, span: Span, value: impl Fn(usize) -> T) -> T
+    fn interpolate<T>(&self, span: KeyInterval, value: impl Fn(usize) -> T) -> T
     where
         T: Add<Output = T> + Mul<f32, Output = T>,
     {
-        let Span {
+        let KeyInterval {
             before,
             after,
             share: t,
@@ -290,11 +290,11 @@ impl Channel {
         }
     }
 
-    fn vector(&self, span: Span) -> Vec3 {
+    fn vector(&self, span: KeyInterval) -> Vec3 {
         self.interpolate(span, |n| Vec3::from_slice(&self.values[3 * n..]))
     }
 
-    fn rotation(&self, span: Span) -> Quat {
+    fn rotation(&self, span: KeyInterval) -> Quat {
         let value = |n: usize| Vec4::from_slice(&self.values[4 * n..]);
         if self.interpolation == Interpolation::Linear {
             unit_rotation(value(span.before)).slerp(unit_rotation(value(span.after)), span.share)

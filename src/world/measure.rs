@@ -44,7 +44,7 @@ impl World {
         asked: Measures,
         receive: impl FnMut(Measurement) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Some(mut batches) = Batches::new(self, meshes, asked, receive)? else {
+        let Some(mut batches) = MomentBatches::new(self, meshes, asked, receive)? else {
             return Ok(());
         };
         let steps = batches.frames.div_ceil(batches.pairs.len()) as u64;
@@ -61,7 +61,7 @@ impl World {
     }
 }
 
-struct Batches<'a, F> {
+struct MomentBatches<'a, F> {
     meshes: [MeshFrames<'a>; 2],
     /// Each mesh's box in each of its frames.
     bounds: [Vec<[DVec3; 2]>; 2],
@@ -76,7 +76,7 @@ struct Batches<'a, F> {
     receive: F,
 }
 
-impl<'a, F> Batches<'a, F> {
+impl<'a, F> MomentBatches<'a, F> {
     /// Checks all of the input before any of it is tested. `None` if there are no frames.
     fn new(
         world: &World,
@@ -157,7 +157,7 @@ impl<'a, F> Batches<'a, F> {
     }
 }
 
-impl<E: From<Error>, F: FnMut(Measurement) -> Result<(), E>> Playback for Batches<'_, F> {
+impl<E: From<Error>, F: FnMut(Measurement) -> Result<(), E>> Playback for MomentBatches<'_, F> {
     type Error = E;
 
     fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<(), E> {

@@ -70,7 +70,7 @@ impl World {
         playback: &mut P,
     ) -> Result<(), P::Error> {
         self.require_empty_ring()?;
-        let mut run = Run {
+        let mut run = PlaybackLoop {
             world: self,
             playback,
             pace,
@@ -85,7 +85,7 @@ impl World {
     }
 }
 
-struct Run<'a, P> {
+struct PlaybackLoop<'a, P> {
     world: &'a mut World,
     playback: &'a mut P,
     pace: Pace,
@@ -95,7 +95,7 @@ struct Run<'a, P> {
     in_flight: VecDeque<(u64, u64)>,
 }
 
-impl<P: Playback> Run<'_, P> {
+impl<P: Playback> PlaybackLoop<'_, P> {
     fn finish(&mut self) -> Result<(), P::Error> {
         let ring = self.world.idle_buffers.len();
         while !self.steps.is_empty() {

@@ -7,7 +7,7 @@ use crate::model::surface::Surface;
 use crate::model::topology::group_by;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sides {
+pub(super) enum Sidedness {
     /// It has two corners in one, or repeats an earlier triangle.
     None,
     One,
@@ -17,7 +17,7 @@ pub(super) enum Sides {
 
 pub(super) struct Faces<'a> {
     pub triangles: &'a [[u32; 3]],
-    pub sides: Vec<Sides>,
+    pub sides: Vec<Sidedness>,
     /// Each vertex in the rest pose, where the meshes of one solid meet.
     pub points: Vec<Vec3>,
 }
@@ -71,7 +71,7 @@ impl<'a> Faces<'a> {
     }
 }
 
-fn count_sides(triangles: &[[u32; 3]], vertices: usize) -> Vec<Sides> {
+fn count_sides(triangles: &[[u32; 3]], vertices: usize) -> Vec<Sidedness> {
     let sorted = |&triangle: &u32| {
         let mut corners = triangles[triangle as usize];
         corners.sort_unstable();
@@ -84,7 +84,7 @@ fn count_sides(triangles: &[[u32; 3]], vertices: usize) -> Vec<Sides> {
     let (mut order, starts) = group_by(triangles.len() as u32, vertices, |triangle| {
         sorted(&triangle)[0] as usize
     });
-    let mut sides = vec![Sides::None; triangles.len()];
+    let mut sides = vec![Sidedness::None; triangles.len()];
     for group in starts.windows(2) {
         let group = &mut order[group[0] as usize..group[1] as usize];
         group.sort_by_key(sorted);
@@ -92,7 +92,11 @@ fn count_sides(triangles: &[[u32; 3]], vertices: usize) -> Vec<Sides> {
             let [a, b, c] = sorted(&copies[0]);
             if a != b && b != c {
                 let agree = copies.iter().all(|copy| rises(copy) == rises(&copies[0]));
-                sides[copies[0] as usize] = if agree { Sides::One } else { Sides::Both };
+                sides[copies[0] as usize] = if agree {
+                    Sidedness::One
+                } else {
+                    Sidedness::Both
+                };
             }
         }
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::faces::{Faces, Sides};
+use super::faces::{Faces, Sidedness};
 use crate::model::disjoint::DisjointSets;
 use crate::model::topology::{ends_of, for_twin_edges};
 
@@ -33,7 +33,7 @@ pub(super) fn join(faces: &Faces) -> Joins {
     let mut loose_edges = Vec::new();
     let mut link =
         |one: u32, other: u32| sets.join(one / 3, other / 3, runs_with(faces, one, other));
-    let counts = |triangle: u32| faces.sides[triangle as usize] != Sides::None;
+    let counts = |triangle: u32| faces.sides[triangle as usize] != Sidedness::None;
     for_twin_edges(
         faces.triangles,
         |triangle| counts(triangle).into(),

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::faces::{Faces, Sides};
+use super::faces::{Faces, Sidedness};
 use super::joins::Joins;
 use crate::model::aabb::Aabb;
 use crate::model::topology::{ends_of, group_by};
@@ -98,7 +98,7 @@ impl Shell {
         let mut inward_area = 0.0;
         for (triangle, is_reversed) in &mut members {
             *is_reversed ^= outwardness < 0.0;
-            if *is_reversed && faces.sides[*triangle as usize] == Sides::One {
+            if *is_reversed && faces.sides[*triangle as usize] == Sidedness::One {
                 inward_area += area_of(faces.corners(*triangle, false)).length();
             }
         }

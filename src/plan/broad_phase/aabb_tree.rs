@@ -37,12 +37,12 @@ enum Content {
     Halves([usize; 2]),
 }
 
-pub(crate) struct BoxTree {
+pub(crate) struct AabbTree {
     /// Children come before their parents, and the root is last.
     nodes: Vec<(Volume, Content)>,
 }
 
-impl BoxTree {
+impl AabbTree {
     pub(crate) fn new(items: &[(usize, Volume)]) -> Self {
         let mut tree = Self {
             nodes: Vec::with_capacity(2 * items.len()),

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::aabb_tree::{BoxTree, Volume};
+use super::aabb_tree::{AabbTree, Volume};
 use crate::error::Result;
 use crate::limits;
 use crate::plan::actor::state::Actor;
@@ -10,7 +10,7 @@ use crate::plan::probe::Probe;
 
 pub(crate) struct BroadPhase<'a> {
     actors: &'a [&'a Actor],
-    tree: BoxTree,
+    tree: AabbTree,
 }
 
 /// The part of a probe's path that runs near one actor.
@@ -41,7 +41,7 @@ impl<'a> BroadPhase<'a> {
         });
         Self {
             actors,
-            tree: BoxTree::new(&Vec::from_iter(entries)),
+            tree: AabbTree::new(&Vec::from_iter(entries)),
         }
     }
 
@@ -63,7 +63,7 @@ impl<'a> BroadPhase<'a> {
     pub(crate) fn near_probes(&self, probes: &[Probe]) -> Result<Vec<NearProbe>> {
         let mut near = Vec::new();
         for (index, probe) in probes.iter().enumerate() {
-            let path = Path::of(probe);
+            let path = ProbeSegment::of(probe);
             let span_in = |volume: &Volume| {
                 (probe.mask & volume.layers.layers != 0).then(|| path.span_in(volume))?
             };
@@ -92,14 +92,14 @@ impl<'a> BroadPhase<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Path {
+struct ProbeSegment {
     from: DVec3,
     direction: DVec3,
     length: f64,
     radius: f64,
 }
 
-impl Path {
+impl ProbeSegment {
     fn of(probe: &Probe) -> Self {
         let (from, to) = (DVec3::from(probe.from), DVec3::from(probe.to));
         let direction = (to - from).normalize_or(DVec3::X);

@@ -45,12 +45,12 @@ pub(crate) struct Motions {
 
 /// One actor of a pair.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct MovingActor<'a> {
     actor: &'a Actor,
     path: Option<&'a Path>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> MovingActor<'a> {
     fn waypoints(self) -> &'a [Waypoint] {
         self.path.map_or(&[], |path| &path.waypoints)
     }
@@ -107,7 +107,7 @@ impl Motions {
         slop: f32,
     ) -> Result<()> {
         for (pair, indices) in pairs.filter(|(_, [a, b])| a != b) {
-            let sides = indices.map(|index| Side {
+            let sides = indices.map(|index| MovingActor {
                 actor: actors[index],
                 path: self.paths[index].as_ref(),
             });
@@ -160,7 +160,7 @@ impl Motions {
         actor: &'a Actor,
         fraction: f64,
     ) -> Cow<'a, PosedJoints> {
-        match (Side {
+        match (MovingActor {
             actor,
             path: self.path(index),
         })
@@ -176,14 +176,14 @@ impl Motions {
 }
 
 /// The spans between the waypoints of both, but for jumps. Each has its deviation, and whether it starts afresh.
-fn spans(sides: [Side; 2]) -> Vec<([f64; 2], f32, bool)> {
+fn spans(sides: [MovingActor; 2]) -> Vec<([f64; 2], f32, bool)> {
     let waypoints = sides.iter().flat_map(|side| side.waypoints());
     let mut cuts = Vec::from_iter(waypoints.map(|one| one.fraction).chain([0.0, 1.0]));
     cuts.sort_by(f64::total_cmp);
     cuts.dedup();
     let (mut spans, mut is_fresh) = (Vec::new(), true);
     for &[from, to] in cuts.array_windows() {
-        let deviation_of = |side: &Side| {
+        let deviation_of = |side: &MovingActor| {
             side.step_at(from)
                 .map_or(Some(0.0), |([_, end], _)| end.deviation)
         };
@@ -196,7 +196,7 @@ fn spans(sides: [Side; 2]) -> Vec<([f64; 2], f32, bool)> {
 }
 
 /// The span, if the two boxes meet in it. Of a long flight it gives only the part in which they do, to spare f32.
-fn overlap_span(sides: [Side; 2], span: [f64; 2], margin: f64) -> Option<[f64; 2]> {
+fn overlap_span(sides: [MovingActor; 2], span: [f64; 2], margin: f64) -> Option<[f64; 2]> {
     let gaps_at = |fraction| {
         let [[min_a, max_a], [min_b, max_b]] = [
             sides[0].corners_at(fraction)?,
