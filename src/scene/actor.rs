@@ -1,6 +1,6 @@
 //! An actor of a loaded scene, and its clock.
 
-use super::file::Attachment;
+use super::schema::Attachment;
 use crate::error::Result;
 use crate::{ActorId, Actors, Clip, Layers, Model, Transform};
 
@@ -67,12 +67,6 @@ impl SceneActor {
         self.model.data.serial == other.model.data.serial
     }
 
-    /// Whether its own scale turns its triangles inside out. A carrier's may too: see [`Spawned::is_mirrored`](super::Spawned::is_mirrored).
-    pub fn is_mirrored(&self) -> bool {
-        let negative = self.transform.scale.iter().filter(|&&factor| factor < 0.0);
-        negative.count() % 2 == 1
-    }
-
     /// Where it stands part of the way to its `until`, from 0 to 1.
     pub fn transform_at(&self, share: f64) -> Transform {
         let (start, motion) = (self.transform, self.motion.unwrap_or_default());
@@ -94,7 +88,7 @@ impl SceneActor {
         self.transform_at(1.0) != self.transform
     }
 
-    /// Whether the two are tested against each other. A rider and its carrier are only `with_riders`.
+    /// Whether the two are tested against each other. An attached actor is tested against its carrier only `with_riders`.
     pub(crate) fn meets(&self, other: &Self, with_riders: bool) -> bool {
         let spares = |one: &Self, other: &Self| {
             let rides = (one.attachment.as_ref()).is_some_and(|mount| mount.to == other.name);
@@ -140,7 +134,7 @@ impl SceneActor {
 
     pub(super) fn set_time(&self, actors: &mut Actors, id: ActorId, seconds: f64) -> Result<()> {
         (self.clip).map_or(Ok(()), |clip| {
-            // A shelved clip is read here, where a fault of its file can be told.
+            // A clip that was left on disk is read here, where an error can still be returned.
             (actors.model(id)?.clips().get(clip).map(Clip::fetch)).transpose()?;
             actors.play(id, clip, self.clip_time(seconds))
         })

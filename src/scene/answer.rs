@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::file::Extras;
+use super::schema::Extras;
 use crate::Method;
 
 /// What [`Scene::check`](super::Scene::check) found.

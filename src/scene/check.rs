@@ -1,8 +1,8 @@
-//! Tests a scene once, and tells the report in the scene's names.
+//! Tests a scene once, and turns the report into an `Answer`.
 
 use super::actor::SceneActor;
 use super::answer::{Answer, Collision, Depth, Hit, Impact, Near, Sides, Spot, Touch, Untested};
-use super::load::Scene;
+use super::loaded::Scene;
 use super::spawn::Spawned;
 use crate::error::{Error, Result};
 use crate::{ActorId, Measures, Pair, ProbeResult, Report, Verdict, World};
@@ -71,8 +71,8 @@ impl Scene {
         })
     }
 
-    /// The pushes before the motion. A sweep has only those that the curves of crossing give, and
-    /// so none for an actor that starts inside another, or right through it.
+    /// Measures each pair's penetration before the motion. A sweep takes its normals from the curves of
+    /// crossing, so it has none for an actor that starts inside another, or right through it.
     fn measure_at_start(&self, world: &mut World, spawned: &Spawned) -> Result<Report> {
         for (actor, &id) in self.actors.iter().zip(&spawned.ids) {
             world.stop_motion(id)?;

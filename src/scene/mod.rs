@@ -20,27 +20,22 @@
 pub(crate) mod actor;
 pub mod answer;
 mod check;
-mod clip_paths;
-mod clips;
-mod file;
+mod links;
 pub(crate) mod load;
-mod loader;
-mod models;
-mod motion;
+mod loaded;
 pub(crate) mod pattern;
 pub(crate) mod read;
-mod save;
-mod shelf;
+mod schema;
 mod spawn;
-mod ties;
+mod sweep;
 
 pub use actor::{Motion, SceneActor};
 pub use check::Questions;
-pub use clip_paths::{clip_files, holds_only_clips, open_clips};
-pub use file::{ActorSpec, Attachment, ClipSpec, Extras, ProbeSpec, Scale, SceneFile, UntilSpec};
-pub use load::Scene;
-pub use loader::Loader;
-pub use models::BUILTIN_PREFIX;
+pub use load::{Loader, clip_files, holds_only_clips, open_clips};
+pub use loaded::Scene;
 pub use pattern::Pattern;
-pub use read::{Entry, is_scene_file};
+pub use schema::{
+    ActorSpec, Attachment, BUILTIN_PREFIX, ClipSpec, Entry, Extras, ProbeSpec, Scale, SceneFile,
+    UntilSpec, is_scene_file,
+};
 pub use spawn::Spawned;

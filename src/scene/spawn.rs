@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::load::Scene;
-use super::ties::Ties;
+use super::links::Links;
+use super::loaded::Scene;
 use crate::error::{Error, Result};
 use crate::{ActorId, Actors, Clip, Model, ModelId, Settings};
 
@@ -14,7 +14,7 @@ use crate::{ActorId, Actors, Clip, Model, ModelId, Settings};
 pub struct Spawned {
     /// One for each of the scene's actors. They are sorted, since ids sort in the order of spawning.
     pub ids: Vec<ActorId>,
-    /// Its own copies of the models that have shelved clips. The keys that it plays go with them.
+    /// Its own copies of the models whose clips are read on demand, so that despawning frees the keys.
     copies: BTreeSet<ModelId>,
 }
 
@@ -68,7 +68,7 @@ impl Scene {
             spawned.ids.push(id);
             actor.apply(actors, id)
         });
-        match outcome.and_then(|()| Ties::new(&self.actors).apply(actors, &spawned.ids)) {
+        match outcome.and_then(|()| Links::new(&self.actors).apply(actors, &spawned.ids)) {
             Ok(()) => Ok(spawned),
             Err(error) => spawned.despawn(actors).and(Err(error)),
         }
@@ -77,8 +77,8 @@ impl Scene {
     /// Poses every actor `seconds` after its own time.
     pub fn set_time(&self, actors: &mut Actors, spawned: &Spawned, seconds: f64) -> Result<()> {
         self.travel(actors, spawned, seconds)?;
-        let mut cast = self.actors.iter().zip(&spawned.ids);
-        cast.try_for_each(|(actor, &id)| actor.set_time(actors, id, seconds))
+        let mut all = self.actors.iter().zip(&spawned.ids);
+        all.try_for_each(|(actor, &id)| actor.set_time(actors, id, seconds))
     }
 
     /// In a scan, puts each actor where it is at this time on its way to its `until`.
@@ -91,8 +91,8 @@ impl Scene {
         let Some(share) = self.share_travelled(seconds) else {
             return Ok(());
         };
-        let mut cast = (self.actors.iter().zip(&spawned.ids)).filter(|(actor, _)| actor.travels());
-        cast.try_for_each(|(actor, &id)| actors.set_transform(id, actor.transform_at(share)))
+        let mut all = (self.actors.iter().zip(&spawned.ids)).filter(|(actor, _)| actor.travels());
+        all.try_for_each(|(actor, &id)| actors.set_transform(id, actor.transform_at(share)))
     }
 
     pub(crate) fn share_travelled(&self, seconds: f64) -> Option<f64> {

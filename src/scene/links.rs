@@ -10,33 +10,33 @@ use crate::{ActorId, Actors, limits};
 const MOST_LISTED: usize = 40;
 
 /// The actors of a scene, by name.
-pub(super) struct Ties<'a> {
-    cast: &'a [SceneActor],
+pub(super) struct Links<'a> {
+    actors: &'a [SceneActor],
     indices: HashMap<&'a str, usize>,
 }
 
-impl<'a> Ties<'a> {
-    pub fn new(cast: &'a [SceneActor]) -> Self {
-        let names = cast.iter().map(|actor| actor.name.as_str());
+impl<'a> Links<'a> {
+    pub fn new(actors: &'a [SceneActor]) -> Self {
+        let names = actors.iter().map(|actor| actor.name.as_str());
         Self {
-            cast,
+            actors,
             indices: names.zip(0..).collect(),
         }
     }
 
     /// An error starts with the key that is at fault.
     pub fn check(&self) -> Result<()> {
-        for index in 0..self.cast.len() {
-            self.mount(index)?;
+        for index in 0..self.actors.len() {
+            self.attachment_of(index)?;
             self.ignored(index)?;
         }
-        (0..self.cast.len()).try_for_each(|index| self.check_chain(index))
+        (0..self.actors.len()).try_for_each(|index| self.check_chain(index))
     }
 
     /// `ids` has one for each actor.
     pub fn apply(&self, actors: &mut Actors, ids: &[ActorId]) -> Result<()> {
         for (index, &id) in ids.iter().enumerate() {
-            if let Some((carrier, node)) = self.mount(index)? {
+            if let Some((carrier, node)) = self.attachment_of(index)? {
                 actors.attach(id, ids[carrier], node)?;
             }
             for other in self.ignored(index)? {
@@ -49,7 +49,7 @@ impl<'a> Ties<'a> {
     /// An actor's carrier, that one's carrier, and so on. A cycle has no end.
     pub fn carriers(&self, index: usize) -> impl Iterator<Item = usize> {
         let carrier = |&index: &usize| {
-            let attachment = self.cast[index].attachment.as_ref()?;
+            let attachment = self.actors[index].attachment.as_ref()?;
             self.indices.get(attachment.to.as_str()).copied()
         };
         std::iter::successors(carrier(&index), carrier)
@@ -62,7 +62,7 @@ impl<'a> Ties<'a> {
             chain.push(carrier);
             let names = chain
                 .iter()
-                .map(|&one| format!("{:?}", self.cast[one].name));
+                .map(|&one| format!("{:?}", self.actors[one].name));
             require!(
                 !is_cycle,
                 "actors[{index}].attach: a cycle of attachments: {}",
@@ -78,12 +78,12 @@ impl<'a> Ties<'a> {
     }
 
     /// The carrier's index, and its node's.
-    fn mount(&self, index: usize) -> Result<Option<(usize, usize)>> {
-        let Some(attachment) = &self.cast[index].attachment else {
+    fn attachment_of(&self, index: usize) -> Result<Option<(usize, usize)>> {
+        let Some(attachment) = &self.actors[index].attachment else {
             return Ok(None);
         };
         let carrier = self.find(index, "attach.to", &attachment.to)?;
-        let model = &self.cast[carrier].model;
+        let model = &self.actors[carrier].model;
         let node = model.find_node(&attachment.node).ok_or_else(|| {
             let names = model.node_names();
             let more = if names.len() > MOST_LISTED {
@@ -102,7 +102,7 @@ impl<'a> Ties<'a> {
     }
 
     fn ignored(&self, index: usize) -> Result<Vec<usize>> {
-        let names = self.cast[index].ignored.iter();
+        let names = self.actors[index].ignored.iter();
         names.map(|name| self.find(index, "ignore", name)).collect()
     }
 

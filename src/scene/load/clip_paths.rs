@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::models::builtin_name;
 use crate::error::{Error, Result};
+use crate::scene::schema::{builtin_name, is_glob};
 use crate::{ClipFile, limits};
 
 const EXTENSIONS: [&str; 4] = ["fbx", "glb", "gltf", "vrma"];
@@ -29,10 +29,6 @@ pub fn open_clips(path: &Path) -> Result<ClipFile> {
 pub fn holds_only_clips(path: &Path) -> bool {
     path.is_dir()
         || open_clips(path).is_ok_and(|file| !file.has_meshes() && !file.clips().is_empty())
-}
-
-pub(super) fn is_glob(path: &Path) -> bool {
-    path.to_string_lossy().contains(['*', '?', '['])
 }
 
 /// The clip files that a folder holds or a glob matches, by name. `None` if the entry is one file.

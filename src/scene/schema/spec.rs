@@ -5,9 +5,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::models::builtin_name;
 use crate::error::{Error, Result, require};
 use crate::{Camera, Method, Transform, Views, limits};
+
+/// A `model` that starts with this names a model that the program carries, and not a file.
+pub const BUILTIN_PREFIX: &str = "builtin:";
+
+/// What follows that prefix, if the path has it.
+pub(in crate::scene) fn builtin_name(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix(BUILTIN_PREFIX)
+}
 
 /// One scene, as its file holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,7 +104,7 @@ pub struct ActorSpec {
     pub until: Option<UntilSpec>,
     /// Whether it stands for a model file that was given in place of a scene.
     #[serde(skip)]
-    pub(super) is_model_file: bool,
+    pub(in crate::scene) is_model_file: bool,
 }
 
 /// A node of an actor, for another actor to follow.
@@ -283,7 +290,7 @@ impl ActorSpec {
     }
 
     /// A model file plays its first clip, and may not have had one.
-    pub(super) fn add_animation(&mut self, path: &Path) {
+    pub(in crate::scene) fn add_animation(&mut self, path: &Path) {
         self.animations.push(path.into());
         if self.is_model_file {
             (self.clip, self.looped) = (Some(ClipSpec::Index(0)), true);
@@ -291,7 +298,7 @@ impl ActorSpec {
     }
 
     /// Those of its paths that name files, and not something built in.
-    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(in crate::scene) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let paths = [&mut self.model]
             .into_iter()
             .chain(&mut self.animations)
@@ -334,7 +341,7 @@ impl ProbeSpec {
 
 impl SceneFile {
     /// Checks what the types cannot: counts, and the range of each number.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(in crate::scene) fn check(&self) -> Result<()> {
         limits::check("actors", self.actors.len(), limits::ACTORS)?;
         limits::check("probes", self.probes.len(), limits::PROBES)?;
         for (index, actor) in self.actors.iter().enumerate() {

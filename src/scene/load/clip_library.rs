@@ -1,44 +1,45 @@
-//! Gives models the clips of other files. Each file is checked once for each model, and then shelved.
+//! Gives models the clips of other files. Each file is checked once for each model, and then its keys
+//! are left on disk until they are played.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::clip_cache::{ClipCache, ClipSource};
 use super::clip_paths::{open_clips, search};
-use super::file::ActorSpec;
-use super::shelf::{Fitting, Shelf};
 use crate::error::{Error, Result};
 use crate::import::warnings::Warnings;
+use crate::scene::schema::ActorSpec;
 use crate::{BoneMap, Clip, Model};
 
-/// A body's serial number and a bone map.
-type Wearer = (u64, Option<PathBuf>);
+/// A model's serial number and a bone map, which together decide how a clip is fitted.
+type RigKey = (u64, Option<PathBuf>);
 
 /// A file that has been read for a model.
 #[derive(Clone, Debug)]
-pub(super) struct Found {
+pub(super) struct FittedFile {
     pub path: PathBuf,
     real_path: PathBuf,
-    /// An error says why they do not play on the model. It has none if the file has none.
+    /// An error says why they do not play on the model.
     pub clips: Result<Arc<[Clip]>>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct ClipCache {
-    shelf: Shelf,
+pub(super) struct ClipLibrary {
+    cache: ClipCache,
     bone_maps: BTreeMap<Option<PathBuf>, Result<Arc<BoneMap>>>,
     /// By an entry of `animations`.
-    found: BTreeMap<(Wearer, PathBuf), Result<Arc<[Found]>>>,
+    found: BTreeMap<(RigKey, PathBuf), Result<Arc<[FittedFile]>>>,
     /// By all of an actor's `animations`.
-    models: BTreeMap<(Wearer, Vec<PathBuf>), Model>,
+    models: BTreeMap<(RigKey, Vec<PathBuf>), Model>,
     /// Every file that has been opened, with those that it refers to.
     pub files: BTreeSet<PathBuf>,
     warnings: BTreeSet<String>,
 }
 
-impl ClipCache {
+impl ClipLibrary {
     /// An actor's model, with the clips of its `animations`. A file that comes twice counts once.
-    pub fn dress(&mut self, model: Model, spec: &ActorSpec) -> Result<Model> {
+    pub fn with_animations(&mut self, model: Model, spec: &ActorSpec) -> Result<Model> {
         if spec.animations.is_empty() {
             return Ok(model);
         }
@@ -57,9 +58,9 @@ impl ClipCache {
                 }
             }
         }
-        let dressed = model.extended(clips, Vec::new());
-        self.models.insert(key, dressed.clone());
-        Ok(dressed)
+        let animated = model.extended(clips, Vec::new());
+        self.models.insert(key, animated.clone());
+        Ok(animated)
     }
 
     pub fn bone_map(&mut self, path: Option<&Path>) -> Result<Arc<BoneMap>> {
@@ -75,22 +76,32 @@ impl ClipCache {
     }
 
     /// The files of one entry, for an actor. It fails if one cannot be read, or none has clips.
-    pub fn find(&mut self, entry: &Path, model: &Model, spec: &ActorSpec) -> Result<Arc<[Found]>> {
-        let wearer = (model.data.serial, spec.bone_map.clone());
-        if let Some(known) = self.found.get(&(wearer.clone(), entry.into())) {
+    pub fn find(
+        &mut self,
+        entry: &Path,
+        model: &Model,
+        spec: &ActorSpec,
+    ) -> Result<Arc<[FittedFile]>> {
+        let rig = (model.data.serial, spec.bone_map.clone());
+        if let Some(known) = self.found.get(&(rig.clone(), entry.into())) {
             return known.clone();
         }
         let found = self.read_entry(entry, model, spec).map(Arc::<[_]>::from);
         // A scene that is saved, or that `--animation` adds to, names these files one by one.
         for one in found.iter().flat_map(|all| all.iter()) {
             self.found
-                .insert((wearer.clone(), one.path.clone()), Ok([one.clone()].into()));
+                .insert((rig.clone(), one.path.clone()), Ok([one.clone()].into()));
         }
-        self.found.insert((wearer, entry.into()), found.clone());
+        self.found.insert((rig, entry.into()), found.clone());
         found
     }
 
-    fn read_entry(&mut self, entry: &Path, model: &Model, spec: &ActorSpec) -> Result<Vec<Found>> {
+    fn read_entry(
+        &mut self,
+        entry: &Path,
+        model: &Model,
+        spec: &ActorSpec,
+    ) -> Result<Vec<FittedFile>> {
         let bones = self.bone_map(spec.bone_map.as_deref())?;
         // The character often lies in the folder of its clips.
         let own = real_path(&spec.model);
@@ -114,14 +125,14 @@ impl ClipCache {
             let real_path = real_path(&path);
             let clips = file.fit(model, &bones).map(|(clips, faults)| {
                 (faults.iter()).for_each(|fault| warnings.add_about(path.display(), fault));
-                let fitting = Fitting {
+                let source = ClipSource {
                     path: path.clone(),
                     model: model.clone(),
                     bones: bones.clone(),
                 };
-                self.shelf.put(fitting, clips).into()
+                self.cache.put(source, clips).into()
             });
-            all.push(Found {
+            all.push(FittedFile {
                 path,
                 real_path,
                 clips,

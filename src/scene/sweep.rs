@@ -1,7 +1,7 @@
 //! Gives a spawned scene's actors their motions: those of `until`, or a stretch of the clock.
 
 use super::actor::SceneActor;
-use super::load::Scene;
+use super::loaded::Scene;
 use super::spawn::Spawned;
 use crate::error::Result;
 use crate::{ActorId, Actors, Track};
@@ -27,8 +27,8 @@ impl Scene {
     /// As [`set_time`](Self::set_time) with `to`, and every actor has a motion that starts at `from`.
     pub fn sweep(&self, actors: &mut Actors, spawned: &Spawned, from: f64, to: f64) -> Result<()> {
         self.travel(actors, spawned, from)?;
-        let mut cast = self.actors.iter().zip(&spawned.ids);
-        cast.try_for_each(|(actor, &id)| actor.sweep_clip(actors, id, [from, to]))?;
+        let mut all = self.actors.iter().zip(&spawned.ids);
+        all.try_for_each(|(actor, &id)| actor.sweep_clip(actors, id, [from, to]))?;
         self.travel(actors, spawned, to)
     }
 }

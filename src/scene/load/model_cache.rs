@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Model;
 use crate::error::{Error, Result};
-
-/// A `model` that starts with this names a model that the program carries, and not a file.
-pub const BUILTIN_PREFIX: &str = "builtin:";
+use crate::scene::schema::builtin_name;
 
 /// Makes the built-in model of a name, which comes without its prefix.
 pub(super) type Builtins = fn(&str) -> Result<Model>;
@@ -60,8 +58,4 @@ impl ModelCache {
             loaded => loaded.clone(),
         }
     }
-}
-
-pub(super) fn builtin_name(path: &Path) -> Option<&str> {
-    path.to_str()?.strip_prefix(BUILTIN_PREFIX)
 }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use relative_path::PathExt;
 
-use super::clip_paths::is_glob;
-use super::file::{ActorSpec, SceneFile};
+use super::spec::{ActorSpec, SceneFile};
 use crate::error::{Error, Result};
 
 impl SceneFile {
@@ -33,6 +32,10 @@ impl SceneFile {
     }
 }
 
+pub(in crate::scene) fn is_glob(path: &Path) -> bool {
+    path.to_string_lossy().contains(['*', '?', '['])
+}
+
 /// The absolute path, with the links among its folders resolved, since `..` does not undo a link.
 fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
@@ -47,7 +50,7 @@ fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// The way from the folder of `file` to `target`, with `/` between folders. There is none to another drive.
+/// The path from the folder of `file` to `target`, with `/` between folders. There is none to another drive.
 fn relative_to_file(target: &Path, file: &Path) -> PathBuf {
     let way = target.relative_to(file.parent().unwrap_or(file));
     way.map_or_else(|_| target.into(), |way| way.into_string().into())

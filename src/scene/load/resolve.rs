@@ -3,40 +3,25 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::actor::{Motion, SceneActor, namesake};
-use super::clips::ClipCache;
-use super::file::{ActorSpec, ClipSpec, SceneFile};
-use super::models::{ModelCache, builtin_name};
-use super::pattern::Pattern;
-use super::ties::Ties;
+use super::clip_library::ClipLibrary;
+use super::model_cache::ModelCache;
 use crate::error::{Error, Result, require};
+use crate::scene::actor::{Motion, SceneActor};
+use crate::scene::links::Links;
+use crate::scene::loaded::Scene;
+use crate::scene::pattern::Pattern;
+use crate::scene::schema::{ActorSpec, ClipSpec, SceneFile, builtin_name};
 use crate::{Layers, Model, Probe, limits};
 
 /// How many layers the actors of one scene may be in: one for each bit of [`Layers`].
 const MOST_LAYERS: usize = u64::BITS as usize;
 
-/// A scene that is ready to spawn.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Scene {
-    /// What it was loaded from. A change to the other fields does not reach it.
-    pub file: SceneFile,
-    /// One for each of the file's actors.
-    pub actors: Vec<SceneActor>,
-    /// One for each of the file's probes.
-    pub probes: Vec<Probe>,
-    /// What is likely to be a slip: a pattern or a mask that matches nothing.
-    pub warnings: Vec<String>,
-    /// In a scan: when the actors set out for their `until`, and when they arrive.
-    pub(crate) travel_times: Option<[f64; 2]>,
-}
-
 impl Scene {
     /// Checks a scene and loads its models. `hide` adds to every actor's patterns.
-    pub(super) fn load(
+    pub(super) fn resolve(
         file: SceneFile,
         models: &mut ModelCache,
-        clips: &mut ClipCache,
+        clips: &mut ClipLibrary,
         hide: &[Pattern],
     ) -> Result<Self> {
         file.check()?;
@@ -53,7 +38,7 @@ impl Scene {
             let actor = resolver.actor(&file.actors[index], name);
             actors.push(actor.map_err(|cause| Error::Invalid(format!("actors[{index}].{cause}")))?);
         }
-        Ties::new(&actors).check()?;
+        Links::new(&actors).check()?;
         let probes = (file.probes.iter())
             .map(|spec| Probe {
                 mask: resolver.bits(&spec.mask, u64::MAX),
@@ -72,60 +57,11 @@ impl Scene {
             travel_times: None,
         })
     }
-
-    /// Has actor `lead` play one of its clips once, from the scene's time zero. Every other actor
-    /// that has a clip of that name plays along, and all keep their distance in time.
-    pub fn play_clip(&mut self, lead: usize, clip: usize) -> Result<()> {
-        require!(lead < self.actors.len(), "the scene has no actor {lead}");
-        let lead = self.actors[lead].clone();
-        lead.model.find_clip(clip)?;
-        for actor in &mut self.actors {
-            actor.time -= lead.time;
-            let own = namesake(&actor.model, &lead.model, clip);
-            if own.is_some() {
-                actor.clip = own;
-                // Looped, its last frame would show its first pose.
-                actor.looped = false;
-            }
-        }
-        Ok(())
-    }
-
-    /// A scene of only these actors, in this order, and without `ignore`. Whatever else carries
-    /// them comes after them, with every mesh hidden.
-    pub fn excerpt(&self, indices: &[usize]) -> Result<Self> {
-        let mut actors = Vec::new();
-        for &index in indices {
-            require!(index < self.actors.len(), "the scene has no actor {index}");
-            actors.push(self.actors[index].clone());
-        }
-        if actors.iter().any(|actor| actor.attachment.is_some()) {
-            let ties = Ties::new(&self.actors);
-            let mut taken: HashSet<_> = indices.iter().copied().collect();
-            for &index in indices {
-                for carrier in ties.carriers(index).take_while(|&one| taken.insert(one)) {
-                    let mut unseen = self.actors[carrier].clone();
-                    unseen.hidden.fill(true);
-                    actors.push(unseen);
-                }
-            }
-        }
-        actors.iter_mut().for_each(|actor| actor.ignored.clear());
-        Ok(Self {
-            actors,
-            ..Self::default()
-        })
-    }
-
-    /// The length of the longest clip that an actor plays, in seconds.
-    pub fn duration(&self) -> f64 {
-        (self.actors.iter().map(SceneActor::duration)).fold(0.0, f64::max)
-    }
 }
 
 struct Resolver<'a> {
     models: &'a mut ModelCache,
-    clips: &'a mut ClipCache,
+    clips: &'a mut ClipLibrary,
     hide: &'a [Pattern],
     /// The name of each bit.
     layers: Vec<&'a str>,
@@ -142,7 +78,7 @@ impl<'a> Resolver<'a> {
         (self.clips.bone_map(spec.bone_map.as_deref())).map_err(in_key("bone_map"))?;
         let model = self
             .clips
-            .dress(model, spec)
+            .with_animations(model, spec)
             .map_err(in_key("animations"))?;
         let clip = spec.clip.as_ref().map(|clip| match clip {
             ClipSpec::Index(index) => model.find_clip(*index),

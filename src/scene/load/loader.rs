@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::clips::ClipCache;
-use super::file::{ActorSpec, ClipSpec, SceneFile};
-use super::load::Scene;
-use super::models::ModelCache;
-use super::pattern::{Pattern, require_matches};
-use super::read::{Entry, is_scene_file, read_text};
+use super::clip_library::ClipLibrary;
+use super::model_cache::ModelCache;
 use crate::Model;
 use crate::error::{Error, Result};
 use crate::import::warnings::Warnings;
+use crate::scene::loaded::Scene;
+use crate::scene::pattern::{Pattern, require_matches};
+use crate::scene::read::read_text;
+use crate::scene::schema::{ActorSpec, ClipSpec, Entry, SceneFile, is_scene_file};
 
 /// Reads scenes and loads their models: each model once, however many actors and scenes name it.
 ///
@@ -20,7 +20,7 @@ use crate::import::warnings::Warnings;
 #[derive(Debug, Default)]
 pub struct Loader {
     models: ModelCache,
-    clips: ClipCache,
+    clips: ClipLibrary,
     hide: Vec<Pattern>,
     animations: Vec<PathBuf>,
     bone_map: Option<PathBuf>,
@@ -84,7 +84,7 @@ impl Loader {
     pub fn load(&mut self, entry: &Entry) -> Result<Scene> {
         let mut file = entry.scene.clone()?;
         let scene = (self.add_animations(&mut file.actors))
-            .and_then(|()| Scene::load(file, &mut self.models, &mut self.clips, &self.hide));
+            .and_then(|()| Scene::resolve(file, &mut self.models, &mut self.clips, &self.hide));
         scene.map_err(|error| entry.locate(error))
     }
 
