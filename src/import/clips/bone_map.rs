@@ -131,7 +131,7 @@ impl BoneMap {
             }
         }
         // Of equals, the first.
-        let best = found.into_iter().rev().max_by_key(|&(merit, _)| merit);
+        let best = found.into_iter().rev().max_by_key(|&(score, _)| score);
         best.map(|(_, bones)| bones).unwrap_or_default()
     }
 }

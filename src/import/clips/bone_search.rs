@@ -1,8 +1,8 @@
 //! Finds a humanoid's bones among a skeleton's nodes, by their names and by where they hang.
 //!
 //! A name may fit several nodes: a mesh is often named after its bone, and a control after the bone
-//! that it steers. So each node that may be the hips is tried, and the other bones are taken from
-//! the trunk outward, each as near to its place in the body as there is one.
+//! that it steers. So this is a greedy search from each node that may be the hips: the other bones
+//! are taken from the trunk outward, each the candidate that is nearest to its place in the body.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub(super) type Wanted<'a> = (&'a str, [&'a [String]; 2]);
 
 /// How well some bones make a humanoid. The earlier fields count first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Merit {
+pub(super) struct Score {
     hips_are_no_stray_mesh: bool,
     bones: usize,
     hips_are_given: bool,
@@ -41,7 +41,7 @@ pub(super) struct BoneSearch<'a> {
     skeleton: &'a Skeleton,
     rig: &'a Rig,
     nodes_by_spelling: HashMap<String, Vec<usize>>,
-    /// For each node, where it and all below it lie in a depth-first order.
+    /// Each node's subtree, as a range of a depth-first order. So a test for an ancestor takes one step.
     branches: Vec<Range<usize>>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> BoneSearch<'a> {
     }
 
     /// What is found for each node that may be the hips, from the topmost down.
-    pub fn find<'b>(&self, wanted: impl Iterator<Item = Wanted<'b>>) -> Vec<(Merit, Bones)> {
+    pub fn find<'b>(&self, wanted: impl Iterator<Item = Wanted<'b>>) -> Vec<(Score, Bones)> {
         let mut all = Vec::from_iter(wanted.map(|(bone, names)| (bone, self.candidates(names))));
         let twins = self.stray_twins(&all);
         for (_, candidates) in &mut all {
@@ -102,14 +102,14 @@ impl<'a> BoneSearch<'a> {
                     bones.insert((*bone).into(), found.node);
                 }
             }
-            let merit = Merit {
+            let score = Score {
                 hips_are_no_stray_mesh: !self.is_stray_mesh("hips", chosen.node),
                 bones: bones.len(),
                 hips_are_given: chosen.is_given,
                 held_bones,
                 hips_have_no_mesh: !self.rig.mesh_nodes.contains(&chosen.node),
             };
-            (merit, bones)
+            (score, bones)
         };
         hips.iter().map(body_of).collect()
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::range;
 use crate::error::{Error, Result};
 use crate::import::format::Purpose;
-use crate::import::load::read_file;
+use crate::import::model_file::read_file;
 use crate::model::builder::ModelBuilder;
 use crate::model::clip::Clip;
 use crate::model::rig::Rig;

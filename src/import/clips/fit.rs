@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::bone_map::BoneMap;
-use super::face::Face;
 use super::file::ClipFile;
+use super::morphs::MorphMapping;
 use super::names::namesakes;
+use super::resampling::Resampler;
+use super::rest_pose::RestPose;
 use super::retarget::Retargeting;
 use super::same_rig::SameRig;
-use super::stance::Stance;
-use super::times::Sampler;
 use crate::error::{Error, Result, require};
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
@@ -82,12 +82,12 @@ struct Fit<'a> {
     file: &'a ClipFile,
     body: &'a Body,
     namesakes: &'a [Option<usize>],
-    way: Way<'a>,
+    strategy: Strategy<'a>,
     /// Why retargeting was no choice, if one of the two is a humanoid.
     obstacle: Option<String>,
 }
 
-enum Way<'a> {
+enum Strategy<'a> {
     ByName(SameRig<'a>),
     Retargeted(Box<Retargeting<'a>>),
 }
@@ -100,16 +100,16 @@ impl<'a> Fit<'a> {
         namesakes: &'a [Option<usize>],
     ) -> Self {
         let same_rig = |compared: &[usize]| SameRig::new(file, &body.skeleton, namesakes, compared);
-        let stances = (
-            Stance::new(&file.skeleton, &file.rig, map),
-            Stance::new(&body.skeleton, &body.rig, map),
+        let rests = (
+            RestPose::new(&file.skeleton, &file.rig, map),
+            RestPose::new(&body.skeleton, &body.rig, map),
         );
-        let obstacle = match &stances {
+        let obstacle = match &rests {
             (Ok(_), Err(bone)) => Some(format!("the model has no bone that is known as {bone}")),
             (Err(bone), Ok(_)) => Some(format!("the file has no bone that is known as {bone}")),
             _ => None,
         };
-        let way = match stances {
+        let strategy = match rests {
             (Ok(source), Ok(target)) => {
                 let shared = source
                     .bones
@@ -120,16 +120,16 @@ impl<'a> Fit<'a> {
                     shared
                         .clone()
                         .map(|(node, _)| node)
-                        .filter(|&node| node != source.hips && !source.is_seated(node)),
+                        .filter(|&node| node != source.hips && !source.is_constrained(node)),
                 );
                 let has_same_names = shared.clone().all(|(node, other)| {
                     namesakes[node] == Some(other)
-                        && source.is_seated(node) == target.is_seated(other)
+                        && source.is_constrained(node) == target.is_constrained(other)
                 });
                 let same = has_same_names.then(|| same_rig(&limbs));
                 match same.filter(|rig| rig.agreement == 1.0) {
-                    Some(rig) => Way::ByName(rig),
-                    None => Way::Retargeted(Retargeting::new(source, target).into()),
+                    Some(rig) => Strategy::ByName(rig),
+                    None => Strategy::Retargeted(Retargeting::new(source, target).into()),
                 }
             }
             _ => {
@@ -137,32 +137,32 @@ impl<'a> Fit<'a> {
                     file.skeleton.parents[node].is_some_and(|parent| namesakes[parent].is_some())
                 };
                 let inner = Vec::from_iter((0..namesakes.len()).filter(has_matched_parent));
-                Way::ByName(same_rig(&inner))
+                Strategy::ByName(same_rig(&inner))
             }
         };
         Self {
             file,
             body,
             namesakes,
-            way,
+            strategy,
             obstacle,
         }
     }
 
     fn clips(&self, warnings: &Warnings) -> Result<Vec<Clip>> {
         require!(!self.file.clips.is_empty(), "it holds no clips");
-        let face = Face::new(self.file, self.body, self.namesakes);
+        let morphs = MorphMapping::new(self.file, self.body, self.namesakes);
         let moves_surface = self.moves_surface();
-        let mut sampler = Sampler::default();
+        let mut sampler = Resampler::default();
         let mut clips = Vec::new();
         for clip in &self.file.clips {
-            let mut channels = match &self.way {
-                Way::ByName(rig) => rig.channels(clip),
-                Way::Retargeted(retargeting) => {
+            let mut channels = match &self.strategy {
+                Strategy::ByName(rig) => rig.channels(clip),
+                Strategy::Retargeted(retargeting) => {
                     retargeting.channels(clip, self.file.is_grounded, &mut sampler)?
                 }
             };
-            channels.extend(face.channels(clip, &mut sampler, warnings)?);
+            channels.extend(morphs.channels(clip, &mut sampler, warnings)?);
             if !channels.iter().any(&moves_surface) {
                 warnings.add_about(
                     quoted(clip.name()),
@@ -181,8 +181,8 @@ impl<'a> Fit<'a> {
 
     fn warn_about_rigs(&self, warnings: &Warnings) {
         let model = &self.body.name;
-        match &self.way {
-            Way::ByName(rig) => {
+        match &self.strategy {
+            Strategy::ByName(rig) => {
                 let lost = self.describe().only_in_clips;
                 if !lost.is_empty() {
                     warnings.add(format_args!(
@@ -194,12 +194,12 @@ impl<'a> Fit<'a> {
                     warnings.add(format_args!("its bones have other lengths or axes than those of {model}, and its keys are used as they are"));
                 }
             }
-            Way::Retargeted(retargeting) => {
+            Strategy::Retargeted(retargeting) => {
                 for (rig, name) in [
                     (&retargeting.source, "this file"),
                     (&retargeting.target, model),
                 ] {
-                    if !rig.is_even {
+                    if !rig.is_neutral {
                         warnings.add(format_args!("{name} does not rest in a T-pose or an A-pose, so the retargeted limbs may point the wrong way; export it in its rest pose, or with its skin"));
                     }
                 }
@@ -229,13 +229,13 @@ impl<'a> Fit<'a> {
     }
 
     fn describe(&self) -> BoneMatch {
-        let pairs: Vec<[usize; 2]> = match &self.way {
-            Way::Retargeted(retargeting) => retargeting
+        let pairs: Vec<[usize; 2]> = match &self.strategy {
+            Strategy::Retargeted(retargeting) => retargeting
                 .drivers
                 .iter()
                 .map(|(&node, &driver)| [driver, node])
                 .collect(),
-            Way::ByName(_) => (self.namesakes.iter().enumerate())
+            Strategy::ByName(_) => (self.namesakes.iter().enumerate())
                 .filter_map(|(node, namesake)| Some([node, (*namesake)?]))
                 .collect(),
         };
@@ -248,7 +248,7 @@ impl<'a> Fit<'a> {
             nodes.into_iter().map(|node| name(side, node)).collect()
         };
         BoneMatch {
-            retargeted: matches!(self.way, Way::Retargeted(_)),
+            retargeted: matches!(self.strategy, Strategy::Retargeted(_)),
             matched: pairs
                 .iter()
                 .map(|pair| [0, 1].map(|side| name(side, pair[side])))

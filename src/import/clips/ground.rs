@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::stance::Stance;
+use super::rest_pose::RestPose;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
 
 const KEYS_PER_SECOND: f32 = 30.0;
 
 /// The clip, with the lower foot as high as at rest, and the point between the feet in its place.
-pub(super) fn grounded(clip: &Clip, rig: &Stance) -> Result<Clip> {
+pub(super) fn grounded(clip: &Clip, rig: &RestPose) -> Result<Clip> {
     let foot = |side: &str| {
         ["Foot", "LowerLeg"]
             .iter()
@@ -19,17 +19,17 @@ pub(super) fn grounded(clip: &Clip, rig: &Stance) -> Result<Clip> {
         return Ok(clip.clone());
     };
     let up = rig.up();
-    let footing = |places: &[Affine3A]| {
-        let [left, right] = [left, right].map(|foot| Vec3::from(places[foot].translation));
+    let footing = |globals: &[Affine3A]| {
+        let [left, right] = [left, right].map(|foot| Vec3::from(globals[foot].translation));
         left.midpoint(right).reject_from(up) + up * left.dot(up).min(right.dot(up))
     };
     let last = (clip.duration() as f32 * KEYS_PER_SECOND).round() as u32;
     let times = Vec::from_iter((0..=last).map(|key| key as f32 / KEYS_PER_SECOND));
-    let mut places = Vec::new();
+    let mut globals = Vec::new();
     let key = |&time: &f32| {
-        rig.skeleton.pose(Some((clip, time)), &mut places);
+        rig.skeleton.pose(Some((clip, time)), &mut globals);
         let hips =
-            Vec3::from(places[rig.pelvis].translation) + footing(&rig.places) - footing(&places);
+            Vec3::from(globals[rig.pelvis].translation) + footing(&rig.globals) - footing(&globals);
         rig.into_pelvis_parent.transform_point3(hips).to_array()
     };
     let travel = Channel::linear(

@@ -43,7 +43,8 @@ fn unnumbered<'a>(names: &[&'a str]) -> Vec<&'a str> {
 
 /// For each node of `source`, its namesake in `target`. No two get the same one.
 ///
-/// A mesh often has the name of a bone, so names are first tried together with their parents'.
+/// It is a greedy matching, in passes from the strictest comparison to the loosest. A mesh often has
+/// the name of a bone, so names are first tried together with their parents'.
 pub(super) fn namesakes(
     source: &Skeleton,
     target: &Skeleton,

@@ -1,47 +1,48 @@
-//! Moves one humanoid as a clip moves another.
+//! Retargeting: moves one humanoid as a clip moves another, by copying rotations in model space.
 //!
 //! A node's *turn* is its rotation in model space, away from its rest. It does not depend on the
 //! bone's own axes, so a bone of the target takes the turn of its counterpart. A key is relative to
 //! the bone above, so it needs only the source's nodes between the two: usually one, and more where
-//! the target lacks a bone. The hips also `travel`, and bones that hang elsewhere keep their `seats`.
+//! the target lacks a bone. The hips also get `root_motion`, and detached bones follow `constraints`.
 
 use std::collections::BTreeMap;
 
 use glam::Quat;
 
 use super::ground::grounded;
-use super::seating::Seating;
-use super::stance::Stance;
-use super::times::Sampler;
-use super::travel::hips_travel;
+use super::hierarchy::below_common_ancestor;
+use super::resampling::Resampler;
+use super::rest_pose::RestPose;
+use super::root_motion::root_motion;
+use super::translations::TranslationBaker;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::constraint::lineage;
 
 pub(super) struct Retargeting<'a> {
-    pub source: Stance<'a>,
-    pub target: Stance<'a>,
+    pub source: RestPose<'a>,
+    pub target: RestPose<'a>,
     /// The source's node for each of the target's that has one.
     pub drivers: BTreeMap<usize, usize>,
     /// From the source's model space to the target's.
-    refacing: Quat,
+    to_target_axes: Quat,
     /// How far a bone may have to walk up the two skeletons.
     depth: usize,
 }
 
 impl<'a> Retargeting<'a> {
-    pub fn new(source: Stance<'a>, target: Stance<'a>) -> Self {
+    pub fn new(source: RestPose<'a>, target: RestPose<'a>) -> Self {
         let shared = target
             .bones
             .iter()
             .filter_map(|(bone, &node)| Some((node, *source.bones.get(bone)?)));
         let mut drivers = BTreeMap::from_iter(shared);
         drivers.insert(target.pelvis, source.hips);
-        // Without a counterpart, a node on a seat turns with the bone that it belongs to.
-        for seat in &target.seats {
-            let mut above = lineage(&target.skeleton.parents, seat.on);
+        // Without a counterpart, a constrained node turns with the bone that it belongs to.
+        for constraint in &target.constraints {
+            let mut above = lineage(&target.skeleton.parents, constraint.target);
             if let Some(driver) = above.find_map(|node| drivers.get(&node).copied()) {
-                drivers.entry(seat.node).or_insert(driver);
+                drivers.entry(constraint.node).or_insert(driver);
             }
         }
         Self {
@@ -50,7 +51,7 @@ impl<'a> Retargeting<'a> {
                 .iter()
                 .sum(),
             drivers,
-            refacing: target.facing * source.facing.inverse(),
+            to_target_axes: target.facing * source.facing.inverse(),
             source,
             target,
         }
@@ -62,7 +63,7 @@ impl<'a> Retargeting<'a> {
         &self,
         clip: &Clip,
         is_grounded: bool,
-        sampler: &mut Sampler,
+        sampler: &mut Resampler,
     ) -> Result<Vec<Channel>> {
         sampler.count(self.drivers.len(), self.depth)?;
         let mut above = self
@@ -77,33 +78,30 @@ impl<'a> Retargeting<'a> {
             return Ok(Vec::new());
         }
         let rigs = [&self.source, &self.target];
-        let mut channels = vec![hips_travel(rigs, self.refacing, clip, sampler)?];
+        let mut channels = vec![root_motion(rigs, self.to_target_axes, clip, sampler)?];
         for &node in self.drivers.keys() {
             channels.push(self.rotation(node, clip, sampler)?);
         }
-        let seating = Seating::new(&self.target);
-        let mut clip = seating.centred_on_hips(clip.remade(clip.name(), channels)?, sampler)?;
+        let baker = TranslationBaker::new(&self.target);
+        let mut clip = baker.centred_on_hips(clip.remade(clip.name(), channels)?, sampler)?;
         if is_grounded {
-            clip = grounded(&seating.seated(clip, sampler)?, &self.target)?;
+            clip = grounded(&baker.constrained(clip, sampler)?, &self.target)?;
         }
-        Ok(seating.seated(clip, sampler)?.channels().to_vec())
+        Ok(baker.constrained(clip, sampler)?.channels().to_vec())
     }
 
-    fn rotation(&self, node: usize, clip: &Clip, sampler: &mut Sampler) -> Result<Channel> {
+    fn rotation(&self, node: usize, clip: &Clip, sampler: &mut Resampler) -> Result<Channel> {
         let Self { source, target, .. } = self;
         let mut above = lineage(&target.skeleton.parents, node).skip(1);
         let anchor = above.find(|node| self.drivers.contains_key(node));
-        // The source's nodes from each of the two bones upward, as far as they differ.
-        let [mut own, mut anchors] = [Some(node), anchor].map(|bone| {
+        // The source's nodes from each of the two bones upward.
+        let paths = [Some(node), anchor].map(|bone| {
             Vec::from_iter(
                 bone.into_iter()
                     .flat_map(|bone| lineage(&source.skeleton.parents, self.drivers[&bone])),
             )
         });
-        while own.last().is_some() && own.last() == anchors.last() {
-            own.pop();
-            anchors.pop();
-        }
+        let [own, anchors] = below_common_ancestor(paths);
         let keys = own
             .iter()
             .chain(&anchors)
@@ -119,14 +117,16 @@ impl<'a> Retargeting<'a> {
                     .skeleton
                     .keyed(node, clip.channels_of(node), time)
                     .rotation;
-                source.turn_above(node) * keyed * source.turns[node].inverse() * below
+                source.parent_rotation(node) * keyed * source.rotations[node].inverse() * below
             })
         };
-        let before = target.turn_above(node).inverse()
+        let before = target.parent_rotation(node).inverse()
             * anchor
-                .map_or(self.refacing.inverse(), |anchor| self.alignment(anchor))
+                .map_or(self.to_target_axes.inverse(), |anchor| {
+                    self.alignment(anchor)
+                })
                 .inverse();
-        let after = self.alignment(node) * target.turns[node];
+        let after = self.alignment(node) * target.rotations[node];
         let key = |&time: &f32| {
             (before * turn(&anchors, time).inverse() * turn(&own, time) * after)
                 .normalize()
@@ -143,6 +143,6 @@ impl<'a> Retargeting<'a> {
     /// Takes a bone of the target at rest to where its counterpart rests, by way of their T-poses.
     fn alignment(&self, node: usize) -> Quat {
         let from_t_pose = self.source.to_t_pose[self.drivers[&node]].inverse();
-        from_t_pose * self.refacing.inverse() * self.target.to_t_pose[node]
+        from_t_pose * self.to_target_axes.inverse() * self.target.to_t_pose[node]
     }
 }

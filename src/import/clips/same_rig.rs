@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::file::ClipFile;
+use super::hierarchy::{mean_scale, rest_globals};
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::skeleton::Skeleton;
 
@@ -20,7 +21,7 @@ pub(super) struct SameRig<'a> {
     /// The source and the target.
     skeletons: [&'a Skeleton; 2],
     /// The transform of each of their nodes in model space, at rest.
-    places: [Vec<Affine3A>; 2],
+    globals: [Vec<Affine3A>; 2],
     namesakes: &'a [Option<usize>],
     /// For each node of the source, whether its keys or those above it move the target.
     is_driven: Vec<bool>,
@@ -30,7 +31,7 @@ pub(super) struct SameRig<'a> {
 }
 
 impl<'a> SameRig<'a> {
-    /// `compared` are nodes of the source. Their offsets from their parents tell a rig, in any pose.
+    /// `compared` are nodes of the source. Their offsets from their parents identify a rig, in any pose.
     pub fn new(
         file: &'a ClipFile,
         target: &'a Skeleton,
@@ -43,14 +44,9 @@ impl<'a> SameRig<'a> {
             .into_iter()
             .filter(|&node| namesakes[node].is_some());
         let is_driven = file.skeleton.branches(&Vec::from_iter(keyed));
-        let places = skeletons.map(|skeleton| {
-            let mut places = Vec::new();
-            skeleton.pose(None, &mut places);
-            places
-        });
         let mut rig = Self {
             skeletons,
-            places,
+            globals: skeletons.map(rest_globals),
             namesakes,
             is_driven,
             is_in_other_units: false,
@@ -119,16 +115,16 @@ impl<'a> SameRig<'a> {
         }
     }
 
-    fn parent_places(&self, pair: [usize; 2]) -> [Affine3A; 2] {
+    fn parent_globals(&self, pair: [usize; 2]) -> [Affine3A; 2] {
         [0, 1].map(|side| {
             self.skeletons[side].parents[pair[side]]
-                .map_or(Affine3A::IDENTITY, |parent| self.places[side][parent])
+                .map_or(Affine3A::IDENTITY, |parent| self.globals[side][parent])
         })
     }
 
     /// What a length of one in the source's keys is in the target's.
     fn unit(&self, pair: [usize; 2]) -> f32 {
-        let [source, target] = self.parent_places(pair).map(size);
+        let [source, target] = self.parent_globals(pair).map(mean_scale);
         Some(source / target)
             .filter(|unit| self.is_in_other_units && unit.is_normal())
             .unwrap_or(1.0)
@@ -150,8 +146,8 @@ impl<'a> SameRig<'a> {
             return Quat::IDENTITY;
         }
         let [from, to] = self
-            .parent_places(pair)
-            .map(|place| place.to_scale_rotation_translation().1);
+            .parent_globals(pair)
+            .map(|global| global.to_scale_rotation_translation().1);
         let turn = to.inverse() * from;
         let [source, target] =
             [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].rotation);
@@ -160,10 +156,6 @@ impl<'a> SameRig<'a> {
             false => Quat::IDENTITY,
         }
     }
-}
-
-fn size(place: Affine3A) -> f32 {
-    place.matrix3.determinant().abs().cbrt()
 }
 
 /// The conversions are linear, so they hold for the tangents of cubic keys too.

@@ -88,7 +88,7 @@ impl<'a> Layers<'a> {
                 (true, Blend::Scales) if layer.compose_scale => DVec3::ONE,
                 (true, _) => DVec3::ZERO,
             };
-            Entry {
+            LayerInput {
                 layer,
                 value: Components::new(value, name, neutral),
                 percent: (!is_base && layer.blended).then(|| self.percent(layer)),
@@ -120,7 +120,7 @@ impl<'a> Layers<'a> {
 pub(super) struct Track<'a> {
     pub rest: DVec3,
     pub blend: Blend,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<LayerInput<'a>>,
 }
 
 impl<'a> Track<'a> {
@@ -159,7 +159,7 @@ impl<'a> Track<'a> {
 
 /// A property in one layer.
 #[derive(Clone)]
-struct Entry<'a> {
+struct LayerInput<'a> {
     layer: &'a AnimLayer,
     value: Components<'a>,
     /// The layer's weight. `None` replaces what lies below.
@@ -167,7 +167,7 @@ struct Entry<'a> {
     is_base: bool,
 }
 
-impl Entry<'_> {
+impl LayerInput<'_> {
     fn weight(&self, time: f64) -> f64 {
         (self.percent.as_ref()).map_or(1.0, |percent| (percent.at(time).x / 100.0).clamp(0.0, 1.0))
     }

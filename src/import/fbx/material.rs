@@ -51,8 +51,7 @@ pub(super) struct Materials<'a> {
     media_folder: String,
     folder: Folder<'a>,
     warnings: &'a Warnings,
-    materials: Vec<Material>,
-    names: Vec<String>,
+    appearance: Appearance,
     kept: Images,
     /// By the material's index in the file.
     uses: BTreeMap<u32, MaterialUse>,
@@ -69,20 +68,16 @@ impl<'a> Materials<'a> {
                 .to_string(),
             folder,
             warnings,
-            materials: Vec::new(),
-            names: Vec::new(),
+            appearance: Appearance::default(),
             kept: Images::default(),
             uses: BTreeMap::new(),
             images: BTreeMap::new(),
         }
     }
 
-    pub fn into_appearance(self) -> Appearance {
-        Appearance {
-            materials: self.materials,
-            material_names: self.names,
-            images: self.kept.files,
-        }
+    pub fn into_appearance(mut self) -> Appearance {
+        self.appearance.images = self.kept.files;
+        self.appearance
     }
 
     /// Every image file that the scene refers to, needed or not.
@@ -124,14 +119,15 @@ impl<'a> Materials<'a> {
             &material.fbx.transparency_factor,
         ];
         let has_holes = alphas.iter().any(|map| map.texture.is_some());
-        self.names.push(material.element.name.to_string());
-        self.materials.push(Material {
+        let name = material.element.name.to_string();
+        self.appearance.material_names.push(name);
+        self.appearance.materials.push(Material {
             base_colour: [red, green, blue, 1.0],
             image,
             alpha_cutoff: if has_holes { BLEND_CUTOFF } else { 0.0 },
         });
         let used = MaterialUse {
-            index: self.materials.len() - 1,
+            index: self.appearance.materials.len() - 1,
             mapping: image.and(texture).map(|texture| Mapping {
                 uv_set: texture.uv_set.to_string(),
                 transform: matrix(&texture.uv_to_texture),

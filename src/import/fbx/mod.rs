@@ -6,13 +6,13 @@
 
 mod convert;
 mod curve;
+mod exporter;
 mod layers;
 mod material;
 mod mesh;
 mod moved_skin;
 mod node;
 mod parse;
-mod program;
 mod property;
 mod sampling;
 mod shape;

@@ -7,7 +7,7 @@
 use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use super::convert::{index, precise_matrix, precise_vector, rotation, vector};
-use super::program::Program;
+use super::exporter::Exporter;
 use super::property::stated;
 use crate::error::Result;
 use crate::import::message::quoted;
@@ -24,7 +24,7 @@ const SLACK: f64 = 1e-3;
 const STILL: f32 = 1e-5;
 
 pub(super) struct MovedSkins<'a> {
-    program: Program,
+    exporter: Exporter,
     /// For each node of the file, whether some take moves it within its parent.
     is_animated: Vec<bool>,
     warnings: &'a Warnings,
@@ -37,7 +37,7 @@ impl<'a> MovedSkins<'a> {
             is_animated[channel.node] |= leaves_rest(channel, &scene.nodes[channel.node]);
         }
         Self {
-            program: Program::of(scene),
+            exporter: Exporter::of(scene),
             is_animated,
             warnings,
         }
@@ -65,7 +65,7 @@ impl<'a> MovedSkins<'a> {
         let rest = precise_matrix(&node.node_to_world);
         let is_displaced = !extent.agrees(bind, rest);
         let is_animated = lineage(node).any(|above| self.is_animated[index(above)]);
-        if self.program == Program::OtherKnown || !(is_displaced || is_animated) {
+        if self.exporter == Exporter::OtherKnown || !(is_displaced || is_animated) {
             return Ok(());
         }
         // Of the nodes that may have moved the mesh, the topmost is above the most bones.
@@ -87,14 +87,14 @@ impl<'a> MovedSkins<'a> {
             (self.warnings).add_about(format_args!("the mesh of {name}"), fault);
         };
         let from_bind = bind.inverse().as_affine3a();
-        match (self.program, is_shared) {
-            (Program::Maya, false) if has_one_bind && from_bind.is_finite() => {
+        match (self.exporter, is_shared) {
+            (Exporter::Maya, false) if has_one_bind && from_bind.is_finite() => {
                 warn(
                     "its node moves its skin on top of the bones, as in Maya; a game engine may ignore that node",
                 );
                 carry_joints(index(node), from_bind, deformer, skin, builder)?;
             }
-            (Program::Unknown, true) => {}
+            (Exporter::Unknown, true) => {}
             _ => warn(
                 "its node has moved since it was bound, and its skin follows only the bones; Maya would move it by both, unless it inherits no transform",
             ),

@@ -1,4 +1,4 @@
-//! Turns what a take's curves add up to into linear keys.
+//! Bakes a take's blended curves into linear keys, by adaptive subdivision.
 //!
 //! Each of the file's keys becomes one, and a jump becomes two at the same time. Curves between them
 //! are sampled on the file's frames, and then halved until the keys follow them, however long or fast.
@@ -20,7 +20,7 @@ const LEAST_BAKED_RATE: f64 = 19.5;
 /// Degrees between two keys. A slerp takes the short way, so it must be well under half a turn.
 const MOST_TURN: f64 = 90.0;
 /// Where a step is compared with its line. An eased curve meets that in the middle.
-const PROBES: [f64; 2] = [0.4, 0.77];
+const TEST_POINTS: [f64; 2] = [0.4, 0.77];
 /// A share of the tolerance that is only rounding.
 const ROUNDING: f64 = 1e-3;
 /// Seconds. No step is halved below this.
@@ -60,13 +60,13 @@ impl Keyable for DQuat {
 
 /// The times of one take.
 #[derive(Clone, Copy)]
-pub(super) struct Timeline<'a> {
+pub(super) struct TakeClock<'a> {
     pub span: Span,
     pub frame_rate: f64,
     budget: &'a Budget,
 }
 
-impl<'a> Timeline<'a> {
+impl<'a> TakeClock<'a> {
     pub fn new(span: Span, frame_rate: f64, budget: &'a Budget) -> Self {
         let is_plausible = (1.0..=1_000.0).contains(&frame_rate);
         Self {
@@ -89,9 +89,9 @@ impl<'a> Timeline<'a> {
         value_at: impl Fn(f64) -> T,
     ) -> Result<Vec<(f32, T)>> {
         let knots = self.knots(tracks)?;
-        let mut sampler = Sampler {
+        let mut baker = KeyBaker {
             most_keys: MOST_ADDED_KEYS + knots.len().saturating_mul(MOST_FRAMES as usize),
-            timeline: self,
+            clock: self,
             tracks,
             tolerance,
             value_at,
@@ -99,9 +99,9 @@ impl<'a> Timeline<'a> {
         };
         let mut last = None;
         for knot in knots {
-            last = Some(sampler.pass(last, knot)?);
+            last = Some(baker.pass(last, knot)?);
         }
-        let mut keys = sampler.keys;
+        let mut keys = baker.keys;
         // Most of a baked take's translations and scales never change.
         if keys.len() > 2 && keys.iter().all(|key| key.1 == keys[0].1) {
             keys.drain(1..keys.len() - 1);
@@ -166,8 +166,8 @@ struct Sample<T> {
     angles: DVec3,
 }
 
-struct Sampler<'a, T, F> {
-    timeline: Timeline<'a>,
+struct KeyBaker<'a, T, F> {
+    clock: TakeClock<'a>,
     tracks: &'a [&'a Track<'a>],
     tolerance: f64,
     value_at: F,
@@ -175,10 +175,10 @@ struct Sampler<'a, T, F> {
     most_keys: usize,
 }
 
-impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
+impl<T: Keyable, F: Fn(f64) -> T> KeyBaker<'_, T, F> {
     /// Adds the keys from the last knot to this one, and gives the sample that the next step starts from.
     fn pass(&mut self, last: Option<Sample<T>>, knot: Knot) -> Result<Sample<T>> {
-        let (on, time) = (self.sample(knot.time)?, self.timeline.key_time(knot.time));
+        let (on, time) = (self.sample(knot.time)?, self.clock.key_time(knot.time));
         if let Some(last) = last {
             let before = self.other_side(knot, on, -INSTANT)?;
             self.fill(last, before.unwrap_or(on))?;
@@ -188,7 +188,7 @@ impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
         }
         self.push(time, on.value)?;
         match self.other_side(knot, on, INSTANT)? {
-            Some(after) if knot.time < self.timeline.span.end => {
+            Some(after) if knot.time < self.clock.span.end => {
                 // The key's own value holds at its time, and no f32 lies between the two.
                 self.push(time.next_up(), after.value)?;
                 Ok(after)
@@ -210,37 +210,37 @@ impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
 
     /// Adds the keys that lie between two samples, between which the curves are smooth.
     fn fill(&mut self, mut from: Sample<T>, to: Sample<T>) -> Result<()> {
-        let frame = self.timeline.baked_frame();
+        let frame = self.clock.baked_frame();
         // The nearest is last.
         let mut ahead = vec![to];
         if to.time - from.time <= frame {
             let middle = from.time.midpoint(to.time);
             let mut curves = self.angle_tracks().flat_map(Track::curves);
-            if !self.strays(from, to, PROBES[0], 1.0)?
+            if !self.strays(from, to, TEST_POINTS[0], 1.0)?
                 || curves.any(|curve| curve.wraps_at(middle, frame))
             {
                 return Ok(());
             }
-        } else if self.strays(from, to, PROBES[0], ROUNDING)?
-            || self.strays(from, to, PROBES[1], ROUNDING)?
+        } else if self.strays(from, to, TEST_POINTS[0], ROUNDING)?
+            || self.strays(from, to, TEST_POINTS[1], ROUNDING)?
         {
-            for time in self.timeline.frames(from.time, to.time).rev() {
+            for time in self.clock.frames(from.time, to.time).rev() {
                 ahead.push(self.sample(time)?);
             }
         }
         while let Some(&next) = ahead.last() {
             // A key's value must be that of its time as f32 has it.
-            let middle = self.timeline.key_time(from.time.midpoint(next.time));
-            let middle = self.timeline.span.begin + f64::from(middle);
+            let middle = self.clock.key_time(from.time.midpoint(next.time));
+            let middle = self.clock.span.begin + f64::from(middle);
             let has_room = (middle - from.time).min(next.time - middle) >= SHORTEST_STEP;
-            if has_room && self.strays(from, next, PROBES[0], 1.0)? {
+            if has_room && self.strays(from, next, TEST_POINTS[0], 1.0)? {
                 ahead.push(self.sample(middle)?);
                 continue;
             }
             ahead.pop();
             from = next;
             if !ahead.is_empty() {
-                self.push(self.timeline.key_time(next.time), next.value)?;
+                self.push(self.clock.key_time(next.time), next.value)?;
             }
         }
         Ok(())
@@ -248,14 +248,14 @@ impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
 
     /// Whether two keys would miss the curve at a share of the way, by this many tolerances.
     fn strays(&self, from: Sample<T>, to: Sample<T>, share: f64, tolerances: f64) -> Result<bool> {
-        self.timeline.pay(self.tracks, 1)?;
+        self.clock.pay(self.tracks, 1)?;
         let truth = (self.value_at)(from.time + share * (to.time - from.time));
         Ok(turn_between(from, to) > MOST_TURN
             || truth.gap(from.value.mix(to.value, share)) > tolerances * self.tolerance)
     }
 
     fn sample(&self, time: f64) -> Result<Sample<T>> {
-        self.timeline.pay(self.tracks, 1)?;
+        self.clock.pay(self.tracks, 1)?;
         Ok(Sample {
             time,
             value: (self.value_at)(time),
@@ -271,7 +271,7 @@ impl<T: Keyable, F: Fn(f64) -> T> Sampler<'_, T, F> {
     fn push(&mut self, time: f32, value: T) -> Result<()> {
         let time = self.keys.last().map_or(time, |last| time.max(last.0));
         self.keys.push((time, value));
-        (self.timeline.budget).check(self.keys.len(), size_of::<(f32, T)>())?;
+        (self.clock.budget).check(self.keys.len(), size_of::<(f32, T)>())?;
         limits::check("keys to follow a curve", self.keys.len(), self.most_keys)
     }
 }

@@ -6,11 +6,11 @@ use ufbx::RotationOrder;
 
 use super::convert::index;
 use super::curve::{Curve, Span};
+use super::exporter::Exporter;
 use super::layers::{Blend, Layers};
 use super::node::can_be_hidden;
-use super::program::Program;
 use super::property::Links;
-use super::sampling::Timeline;
+use super::sampling::TakeClock;
 use super::shape::{Shapes, Slider};
 use super::transform::NodeMotion;
 use crate::error::{Result, require};
@@ -46,7 +46,7 @@ pub(super) fn read_all(
             let take = Take {
                 scene,
                 layers: Layers::new(stack, &links, budget, warnings)?,
-                timeline: Timeline::new(span, scene.settings.frames_per_second, budget),
+                clock: TakeClock::new(span, scene.settings.frames_per_second, budget),
                 budget,
                 warnings,
             };
@@ -82,7 +82,7 @@ fn span_of(stack: &ufbx::AnimStack) -> Option<Span> {
 struct Take<'a> {
     scene: &'a ufbx::Scene,
     layers: Layers<'a>,
-    timeline: Timeline<'a>,
+    clock: TakeClock<'a>,
     budget: &'a Budget,
     warnings: &'a Warnings,
 }
@@ -115,23 +115,22 @@ impl<'a> Take<'a> {
 
     fn transform_channels(&self, node: &'a ufbx::Node) -> Result<impl Iterator<Item = Channel>> {
         let mut motion = NodeMotion::new(node, &self.layers);
-        let guess = match Program::of(self.scene) {
-            Program::Maya => RotationOrder::Xyz,
+        let guess = match Exporter::of(self.scene) {
+            Exporter::Maya => RotationOrder::Xyz,
             _ => node.rotation_order,
         };
-        if !motion.settle_blend_order(self.timeline, guess)? {
+        if !motion.settle_blend_order(self.clock, guess)? {
             let fault = "the file leaves open in which rotation order its layers are blended; bake the animation on export";
             self.warnings.add_about(quoted(&node.element.name), fault);
         }
         self.budget.spend(3, size_of::<Channel>())?;
-        let (node, timeline) = (index(node), self.timeline);
+        let (node, clock) = (index(node), self.clock);
         let vector = |vector: DVec3| vector.as_vec3().to_array();
         let rotation = |rotation: DQuat| rotation.as_quat().to_array();
-        let (translations, rotations) =
-            (motion.translations(timeline)?, motion.rotations(timeline)?);
+        let (translations, rotations) = (motion.translations(clock)?, motion.rotations(clock)?);
         let channels = [
             channel(node, Property::Translation, &translations, vector),
-            channel(node, Property::Scale, &motion.scales(timeline)?, vector),
+            channel(node, Property::Scale, &motion.scales(clock)?, vector),
             channel(node, Property::Rotation, &rotations, rotation),
         ];
         Ok(channels.into_iter().flatten())
@@ -150,7 +149,7 @@ impl<'a> Take<'a> {
             return Ok(Vec::new());
         }
         let number_at = |time| DVec3::X * track.at(time).x;
-        let keys = (self.timeline).keys(&[&track], PERCENT_TOLERANCE, number_at)?;
+        let keys = (self.clock).keys(&[&track], PERCENT_TOLERANCE, number_at)?;
         Ok(Vec::from_iter(
             keys.iter().map(|&(time, number)| (time, number.x as f32)),
         ))

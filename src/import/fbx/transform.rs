@@ -7,7 +7,7 @@ use ufbx::{MirrorAxis, RotationOrder};
 
 use super::convert::{from_euler, precise_rotation, precise_vector};
 use super::layers::{Blend, Layers, Track};
-use super::sampling::{Keyable, Timeline};
+use super::sampling::{Keyable, TakeClock};
 use crate::error::Result;
 
 /// How far keys may stray from the curves: in metres, in radians and as a factor.
@@ -53,7 +53,7 @@ impl<'a> NodeMotion<'a> {
     /// Maya has blended layers in XYZ for nodes of any order, where the format means the node's own,
     /// and a file does not say which. So this takes the order in which some frame is the pose that the
     /// node was saved in. It returns false if the order matters and none does: then it takes `guess`.
-    pub fn settle_blend_order(&mut self, timeline: Timeline, guess: RotationOrder) -> Result<bool> {
+    pub fn settle_blend_order(&mut self, clock: TakeClock, guess: RotationOrder) -> Result<bool> {
         let orders = [self.node.rotation_order, RotationOrder::Xyz];
         if orders[0] == orders[1] || !self.rotation.blends_whole_rotations() {
             return Ok(true);
@@ -63,14 +63,14 @@ impl<'a> NodeMotion<'a> {
             track.blend = Blend::Angles(order);
             track
         });
-        let Timeline {
+        let TakeClock {
             span, frame_rate, ..
-        } = timeline;
+        } = clock;
         let frames = ((span.end - span.begin) * frame_rate).round() as usize;
         let saved = from_euler(self.rotation.rest, orders[0]);
         let mut is_settled = true;
         for frame in 0..=frames.min(MOST_FRAMES) {
-            timeline.pay(&tracks.each_ref(), 1)?;
+            clock.pay(&tracks.each_ref(), 1)?;
             let time = span.begin + frame as f64 / frame_rate;
             let turns = (tracks.each_ref()).map(|track| from_euler(track.at(time), orders[0]));
             if turns[0].gap(turns[1]) > ROTATION_TOLERANCE {
@@ -85,7 +85,7 @@ impl<'a> NodeMotion<'a> {
         Ok(is_settled)
     }
 
-    pub fn translations(&self, timeline: Timeline) -> Result<Vec<(f32, DVec3)>> {
+    pub fn translations(&self, clock: TakeClock) -> Result<Vec<(f32, DVec3)>> {
         let is_used = |pivot: &Track| pivot.rest != DVec3::ZERO || pivot.layer_count() > 0;
         let has_pivots = self.pivots.iter().any(is_used);
         let mut tracks = vec![&self.translation];
@@ -93,7 +93,7 @@ impl<'a> NodeMotion<'a> {
             tracks.extend(self.turning_tracks());
             tracks.extend(self.pivots.iter().chain([&self.scale]));
         }
-        timeline.keys(&tracks, TRANSLATION_TOLERANCE, |time| {
+        clock.keys(&tracks, TRANSLATION_TOLERANCE, |time| {
             let own = self.translation.at(time);
             self.converted(match has_pivots {
                 true => own + self.swing_about_pivots(time),
@@ -102,20 +102,20 @@ impl<'a> NodeMotion<'a> {
         })
     }
 
-    pub fn rotations(&self, timeline: Timeline) -> Result<Vec<(f32, DQuat)>> {
+    pub fn rotations(&self, clock: TakeClock) -> Result<Vec<(f32, DQuat)>> {
         let node = self.node;
         let [before, after] =
             [node.adjust_pre_rotation, node.adjust_post_rotation].map(precise_rotation);
-        timeline.keys(&self.turning_tracks(), ROTATION_TOLERANCE, |time| {
+        clock.keys(&self.turning_tracks(), ROTATION_TOLERANCE, |time| {
             let turn = before * self.turn(time) * after;
             let axis = turn.xyz() * self.mirror() * self.mirror().element_product();
             DQuat::from_vec4(axis.extend(turn.w))
         })
     }
 
-    pub fn scales(&self, timeline: Timeline) -> Result<Vec<(f32, DVec3)>> {
+    pub fn scales(&self, clock: TakeClock) -> Result<Vec<(f32, DVec3)>> {
         let unit = self.node.adjust_pre_scale * self.node.adjust_post_scale;
-        timeline.keys(&[&self.scale], SCALE_TOLERANCE * unit.abs(), |time| {
+        clock.keys(&[&self.scale], SCALE_TOLERANCE * unit.abs(), |time| {
             self.scale.at(time) * unit
         })
     }

@@ -18,14 +18,14 @@ const MOST_IMPLIED_ZEROS: usize = 1_000_000;
 
 /// How one element is stored.
 #[derive(Clone, Copy)]
-pub(super) struct Format {
+pub(super) struct ElementFormat {
     pub component: ComponentType,
     /// Components in an element.
     pub width: usize,
     pub normalised: bool,
 }
 
-impl Format {
+impl ElementFormat {
     pub fn bytes(self) -> usize {
         self.component.size() * self.width
     }
@@ -74,7 +74,7 @@ impl Format {
 /// Elements that are known to lie within their buffers. They are decoded as they are asked for.
 pub(super) struct Accessor<'a> {
     pub count: usize,
-    pub format: Format,
+    pub format: ElementFormat,
     /// The bytes from the first element on, and the stride. Without them, elements are zero.
     dense: Option<(Cow<'a, [u8]>, usize)>,
     /// The elements that replace those, sorted by index.
@@ -83,7 +83,7 @@ pub(super) struct Accessor<'a> {
 
 impl Accessor<'_> {
     /// Elements one after another.
-    pub fn packed(format: Format, bytes: Vec<u8>) -> Self {
+    pub fn packed(format: ElementFormat, bytes: Vec<u8>) -> Self {
         Self {
             count: bytes.len() / format.bytes(),
             format,
@@ -175,7 +175,7 @@ impl<'a> Accessors<'a> {
     }
 
     fn read(&self, accessor: json::Accessor) -> Result<Accessor<'a>> {
-        let format = Format {
+        let format = ElementFormat {
             component: known(accessor.component_type, "componentType")?.0,
             width: known(accessor.type_, "type")?.multiplicity(),
             normalised: accessor.normalized,
@@ -204,7 +204,7 @@ impl<'a> Accessors<'a> {
         offset: u64,
         count: usize,
         stride: usize,
-        format: Format,
+        format: ElementFormat,
     ) -> Result<&'a [u8]> {
         let bytes = &self.views.get(view.value())?.bytes;
         let element = format.bytes();
@@ -230,17 +230,17 @@ impl<'a> Accessors<'a> {
         &self,
         sparse: json::accessor::sparse::Sparse,
         elements: usize,
-        format: Format,
+        format: ElementFormat,
     ) -> Result<Vec<(u32, &'a [u8])>> {
         let count = size(sparse.count.0);
         let indices = sparse.indices;
         let values = sparse.values;
-        let index_format = Format {
+        let index_format = ElementFormat {
             component: known(indices.component_type, "componentType")?.0,
             width: 1,
             normalised: false,
         };
-        let packed = |view, offset, format: Format| {
+        let packed = |view, offset, format: ElementFormat| {
             let bytes = self.span(view, offset, count, format.bytes(), format);
             bytes.map(|bytes| bytes.chunks_exact(format.bytes()))
         };

@@ -11,7 +11,7 @@ use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
 use serde::Deserialize;
 
-use super::accessor::{Accessor, Format};
+use super::accessor::{Accessor, ElementFormat};
 use super::file::File;
 use crate::error::{Result, require};
 use crate::import::message::{Within, invalid};
@@ -153,7 +153,7 @@ impl Decoded<'_> {
         };
         let attribute = (self.mesh.attribute_by_unique_id(id))
             .ok_or_else(|| invalid(format_args!("the Draco data has no attribute {id}")))?;
-        let format = Format {
+        let format = ElementFormat {
             component: component_type(attribute)?,
             width: attribute.num_components().into(),
             normalised,

@@ -9,7 +9,7 @@ use gltf::json;
 use super::file::File;
 use super::material::Materials;
 use super::node::Placement;
-use super::primitive::Outline;
+use super::primitive::PrimitiveHeader;
 use crate::error::{Result, require};
 use crate::import::message::Within;
 use crate::limits;
@@ -19,7 +19,7 @@ use crate::model::source::{Binding, Joint, MeshSource, Primitive, Skin};
 /// A mesh of the file, and the nodes that show it.
 struct Mesh<'a> {
     /// Those with triangles, each with its index in the file's mesh.
-    outlines: Vec<(usize, Outline)>,
+    headers: Vec<(usize, PrimitiveHeader)>,
     target_count: usize,
     morph_weights: Option<Vec<f32>>,
     placements: Vec<&'a Placement<'a>>,
@@ -42,14 +42,14 @@ pub(super) fn read_all<'a>(
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let list = &file.document.meshes;
-                new.insert(list.read(placement.mesh, |json| Mesh::outline(file, json))?)
+                new.insert(list.read(placement.mesh, |json| Mesh::new(file, json))?)
             }
         };
         if placement.instances.count() > 0 {
             mesh.placements.push(placement);
         }
     }
-    meshes.retain(|_, mesh| !mesh.outlines.is_empty() && !mesh.placements.is_empty());
+    meshes.retain(|_, mesh| !mesh.headers.is_empty() && !mesh.placements.is_empty());
     require!(
         placements.is_empty() || !meshes.is_empty(),
         "the model has no triangles: its meshes hold only points, lines or nothing"
@@ -79,21 +79,21 @@ pub(super) fn read_all<'a>(
 /// Otherwise each would have a copy of them all, with every morph target.
 fn split_shared_vertices(meshes: &mut BTreeMap<usize, Mesh>) {
     let mut users = BTreeMap::new();
-    for (_, outline) in meshes.values().flat_map(|mesh| &mesh.outlines) {
-        *users.entry(outline.positions.value()).or_insert(0) += 1;
+    for (_, header) in meshes.values().flat_map(|mesh| &mesh.headers) {
+        *users.entry(header.positions.value()).or_insert(0) += 1;
     }
-    for (_, outline) in meshes.values_mut().flat_map(|mesh| &mut mesh.outlines) {
-        if users[&outline.positions.value()] > 1 {
-            outline.keep_only_used_vertices();
+    for (_, header) in meshes.values_mut().flat_map(|mesh| &mut mesh.headers) {
+        if users[&header.positions.value()] > 1 {
+            header.keep_only_used_vertices();
         }
     }
 }
 
 fn check_limits(meshes: &BTreeMap<usize, Mesh>) -> Result<()> {
-    let total = |of_one: fn(&Outline) -> usize| {
+    let total = |of_one: fn(&PrimitiveHeader) -> usize| {
         saturating_sum(meshes.values().map(|mesh| {
-            let outlines = mesh.outlines.iter().map(|(_, outline)| of_one(outline));
-            saturating_sum(outlines).saturating_mul(mesh.copies())
+            let headers = mesh.headers.iter().map(|(_, header)| of_one(header));
+            saturating_sum(headers).saturating_mul(mesh.copies())
         }))
     };
     let triangles = total(|one| one.triangles);
@@ -111,18 +111,18 @@ fn saturating_sum(counts: impl Iterator<Item = usize>) -> usize {
 }
 
 impl Mesh<'_> {
-    fn outline(file: File, mesh: json::Mesh) -> Result<Self> {
+    fn new(file: File, mesh: json::Mesh) -> Result<Self> {
         let targets = mesh.primitives.iter().flat_map(|part| &part.targets);
         let target_count = targets.map(Vec::len).max().unwrap_or(0);
-        let mut outlines = Vec::new();
+        let mut headers = Vec::new();
         for (index, primitive) in mesh.primitives.into_iter().enumerate() {
-            let outline =
-                Outline::new(file, primitive).within(format_args!("primitive {index}"))?;
-            outlines.extend(outline.map(|outline| (index, outline)));
+            let header =
+                PrimitiveHeader::new(file, primitive).within(format_args!("primitive {index}"))?;
+            headers.extend(header.map(|header| (index, header)));
         }
 
         Ok(Self {
-            outlines,
+            headers,
             target_count,
             morph_weights: mesh.weights,
             placements: Vec::new(),
@@ -135,11 +135,11 @@ impl Mesh<'_> {
 
     fn read_primitives(&self, file: File, materials: &mut Materials) -> Result<Vec<Primitive>> {
         let is_skinned = (self.placements.iter()).any(|placement| placement.skin.is_some());
-        let read = |(index, outline): &(usize, Outline)| {
-            let primitive = outline.read(file, is_skinned, materials);
+        let read = |(index, header): &(usize, PrimitiveHeader)| {
+            let primitive = header.read(file, is_skinned, materials);
             primitive.within(format_args!("primitive {index}"))
         };
-        self.outlines.iter().map(read).collect()
+        self.headers.iter().map(read).collect()
     }
 
     fn place(

@@ -31,7 +31,7 @@ pub(super) struct Placement<'a> {
 
 /// The crate's type refuses an empty scene.
 #[derive(Deserialize)]
-struct Scene {
+struct SceneJson {
     #[serde(default)]
     nodes: Vec<usize>,
 }
@@ -139,7 +139,7 @@ fn shown_nodes(file: File, mut children: Vec<Vec<usize>>) -> Result<Vec<bool>> {
     let (scenes, nodes) = (&file.document.scenes, &file.document.nodes);
     let mut is_shown = vec![scenes.len() == 0; nodes.len()];
     if scenes.len() > 0 {
-        let mut waiting = scenes.read(file.document.scene.unwrap_or(0), |scene: Scene| {
+        let mut waiting = scenes.read(file.document.scene.unwrap_or(0), |scene: SceneJson| {
             scene.nodes.iter().try_for_each(|&root| nodes.check(root))?;
             Ok(scene.nodes)
         })?;

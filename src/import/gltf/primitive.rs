@@ -16,7 +16,7 @@ use crate::import::message::Within;
 use crate::model::source::Primitive;
 
 /// A primitive whose size is known, but whose data has not been read.
-pub(super) struct Outline {
+pub(super) struct PrimitiveHeader {
     /// The most that it can have.
     pub triangles: usize,
     /// The most that it can have, unless Draco splits some.
@@ -30,7 +30,7 @@ pub(super) struct Outline {
     drops_unused_vertices: bool,
 }
 
-impl Outline {
+impl PrimitiveHeader {
     /// `None` for points, lines, and whatever else has no triangles.
     pub fn new(file: File, mut json: json::mesh::Primitive) -> Result<Option<Self>> {
         let mode = known(json.mode, "mode")?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::version1::index;
 use crate::model::builder::ModelBuilder;
 use crate::model::rig::{Expression, Humanoid};
 
@@ -78,11 +79,6 @@ struct Springs {
 #[serde(default)]
 struct Spring {
     bones: Vec<i64>,
-}
-
-/// Exporters write -1 for "none".
-fn index(number: i64) -> Option<usize> {
-    number.try_into().ok()
 }
 
 impl Avatar {

@@ -25,10 +25,14 @@ pub(super) struct NodeUse {
     node: Option<i64>,
 }
 
+/// Exporters write -1 for "none".
+pub(super) fn index(number: i64) -> Option<usize> {
+    number.try_into().ok()
+}
+
 impl NodeUse {
-    /// Exporters write -1 for "none".
     pub fn index(&self) -> Option<usize> {
-        self.node?.try_into().ok()
+        index(self.node?)
     }
 }
 
@@ -102,13 +106,7 @@ impl Avatar {
     pub fn add_to(self, builder: &mut ModelBuilder) {
         builder.rig.humanoid = self.humanoid.map(Humanoid::from);
         for (name, json) in self.expressions.all() {
-            let bind = |Bind {
-                            node,
-                            index,
-                            weight,
-                        }| {
-                Some((node.try_into().ok()?, index.try_into().ok()?, weight))
-            };
+            let bind = |bind: Bind| Some((index(bind.node)?, index(bind.index)?, bind.weight));
             let expression = Expression {
                 binds: json
                     .morph_target_binds

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::file::ClipFile;
 use super::names::plain;
-use super::times::Sampler;
+use super::resampling::Resampler;
 use crate::error::Result;
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
 use crate::model::Body;
 use crate::model::clip::{Channel, Clip, Property};
 
-pub(super) struct Face<'a> {
+pub(super) struct MorphMapping<'a> {
     file: &'a ClipFile,
     body: &'a Body,
     namesakes: &'a [Option<usize>],
@@ -21,7 +21,7 @@ pub(super) struct Face<'a> {
     named: HashMap<(usize, &'a str), usize>,
 }
 
-impl<'a> Face<'a> {
+impl<'a> MorphMapping<'a> {
     pub fn new(file: &'a ClipFile, body: &'a Body, namesakes: &'a [Option<usize>]) -> Self {
         let counts = body
             .surface
@@ -46,7 +46,7 @@ impl<'a> Face<'a> {
     pub fn channels(
         &self,
         clip: &Clip,
-        sampler: &mut Sampler,
+        sampler: &mut Resampler,
         warnings: &Warnings,
     ) -> Result<Vec<Channel>> {
         let mut channels = self.expressions(clip, sampler)?;
@@ -93,7 +93,7 @@ impl<'a> Face<'a> {
     }
 
     /// Each morph target gets the sum of what the expressions give it.
-    fn expressions(&self, clip: &Clip, sampler: &mut Sampler) -> Result<Vec<Channel>> {
+    fn expressions(&self, clip: &Clip, sampler: &mut Resampler) -> Result<Vec<Channel>> {
         sampler.count(1, self.file.rig.expression_nodes.len())?;
         let mut drivers = BTreeMap::<_, Vec<_>>::new();
         for (name, &source) in &self.file.rig.expression_nodes {

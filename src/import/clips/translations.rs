@@ -1,33 +1,33 @@
-//! Keeps a retargeted rig together: its hips where they should be, and its loose bones on their seats.
+//! Bakes the translation keys that keep a retargeted rig together: its pelvis's, and those of its parent constraints.
 
 use glam::{Affine3A, Mat3A, Vec3};
 
-use super::seats::Seat;
-use super::stance::Stance;
-use super::times::Sampler;
+use super::constraints::ParentConstraint;
+use super::hierarchy::{below_common_ancestor, mean_scale, rest_globals};
+use super::resampling::Resampler;
+use super::rest_pose::RestPose;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::constraint::lineage;
 
-/// A seat's keys keep to its arc within this share of a leg's length.
+/// Baked keys follow the true path within this share of a leg's length.
 const SLACK: f32 = 5e-4;
 
 /// Adds translations to the clips of one rig.
-pub(super) struct Seating<'a> {
-    rig: &'a Stance<'a>,
+pub(super) struct TranslationBaker<'a> {
+    rig: &'a RestPose<'a>,
     /// Each node's axes in its parent's at rest, with the scale that it really inherits.
     axes: Vec<Mat3A>,
 }
 
-impl<'a> Seating<'a> {
-    pub fn new(rig: &'a Stance<'a>) -> Self {
-        let mut places = Vec::new();
-        rig.skeleton.pose(None, &mut places);
-        let in_parent = |(place, parent): (&Affine3A, &Option<usize>)| {
-            parent.map_or(Mat3A::IDENTITY, |parent| places[parent].matrix3.inverse())
-                * place.matrix3
+impl<'a> TranslationBaker<'a> {
+    pub fn new(rig: &'a RestPose<'a>) -> Self {
+        let globals = rest_globals(rig.skeleton);
+        let in_parent = |(global, parent): (&Affine3A, &Option<usize>)| {
+            parent.map_or(Mat3A::IDENTITY, |parent| globals[parent].matrix3.inverse())
+                * global.matrix3
         };
-        let axes = places.iter().zip(&rig.skeleton.parents).map(in_parent);
+        let axes = globals.iter().zip(&rig.skeleton.parents).map(in_parent);
         Self {
             rig,
             axes: axes.collect(),
@@ -35,8 +35,8 @@ impl<'a> Seating<'a> {
     }
 
     /// Given a clip that takes the pelvis where the hips should go, this one takes the hips there.
-    pub fn centred_on_hips(&self, clip: Clip, sampler: &mut Sampler) -> Result<Clip> {
-        let Stance { pelvis, hips, .. } = *self.rig;
+    pub fn centred_on_hips(&self, clip: Clip, sampler: &mut Resampler) -> Result<Clip> {
+        let RestPose { pelvis, hips, .. } = *self.rig;
         if pelvis == hips {
             return Ok(clip);
         }
@@ -46,24 +46,22 @@ impl<'a> Seating<'a> {
         })
     }
 
-    pub fn seated(&self, mut clip: Clip, sampler: &mut Sampler) -> Result<Clip> {
+    pub fn constrained(&self, mut clip: Clip, sampler: &mut Resampler) -> Result<Clip> {
         let parents = &self.rig.skeleton.parents;
-        for &Seat { node, on } in &self.rig.seats {
-            // The nodes above the seat and above the bone, as far as they differ.
-            let mut seats = Vec::from_iter(lineage(parents, on));
-            let mut own = Vec::from_iter(lineage(parents, node).skip(1));
-            while own.last().is_some() && own.last() == seats.last() {
-                own.pop();
-                seats.pop();
-            }
-            let offset = self.offset(node, on);
-            let involved = [&seats[..], &own].concat();
+        for &ParentConstraint { node, target } in &self.rig.constraints {
+            let paths = [
+                lineage(parents, target).collect(),
+                lineage(parents, node).skip(1).collect(),
+            ];
+            let paths = below_common_ancestor(paths);
+            let offset = self.offset(node, target);
+            let involved = paths.concat();
             clip = self.with_translation(&clip, node, &involved, sampler, |time| {
-                let [seat, parent] = [&seats, &own].map(|nodes| {
+                let [target, parent] = paths.each_ref().map(|nodes| {
                     let upward = nodes.iter().map(|&node| self.local(&clip, node, time));
                     upward.fold(Affine3A::IDENTITY, |below, above| above * below)
                 });
-                (parent.inverse() * seat).transform_point3(offset)
+                (parent.inverse() * target).transform_point3(offset)
             })?;
         }
         Ok(clip)
@@ -71,8 +69,8 @@ impl<'a> Seating<'a> {
 
     /// Where a node stands, in the space of another.
     fn offset(&self, node: usize, other: usize) -> Vec3 {
-        let places = &self.rig.places;
-        (places[other].inverse()).transform_point3(places[node].translation.into())
+        let globals = &self.rig.globals;
+        (globals[other].inverse()).transform_point3(globals[node].translation.into())
     }
 
     fn local(&self, clip: &Clip, node: usize, time: f32) -> Affine3A {
@@ -91,14 +89,13 @@ impl<'a> Seating<'a> {
         clip: &Clip,
         node: usize,
         involved: &[usize],
-        sampler: &mut Sampler,
+        sampler: &mut Resampler,
         translation_at: impl Fn(f32) -> Vec3,
     ) -> Result<Clip> {
         let keys = involved.iter().flat_map(|&node| clip.channels_of(node));
         let keys = Vec::from_iter(keys.filter(|channel| channel.property.is_transform()));
-        let unit = self.rig.skeleton.parents[node].map_or(1.0, |parent| {
-            self.rig.places[parent].matrix3.determinant().abs().cbrt()
-        });
+        let unit = self.rig.skeleton.parents[node]
+            .map_or(1.0, |parent| mean_scale(self.rig.globals[parent]));
         let slack = SLACK * self.rig.leg_length() / unit;
         let (times, points) = sampler.path(&keys, involved.len(), slack, translation_at)?;
         let numbers = points.iter().flat_map(Vec3::to_array);

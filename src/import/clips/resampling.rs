@@ -1,4 +1,4 @@
-//! When to sample some channels that are folded into one, so that linear keys follow them.
+//! Resampling: chooses the times at which several channels are baked into one of linear keys.
 
 use glam::Vec3;
 
@@ -17,11 +17,11 @@ const MOST_WORK: usize = 20_000_000;
 
 /// Chooses times, and counts the work that they make.
 #[derive(Default)]
-pub(super) struct Sampler {
+pub(super) struct Resampler {
     work: usize,
 }
 
-impl Sampler {
+impl Resampler {
     /// At least one time, in order. Each will cost a sample of this many `nodes`.
     pub fn times(&mut self, channels: &[&Channel], nodes: usize) -> Result<Vec<f32>> {
         self.choose(channels, nodes, false)
@@ -33,6 +33,7 @@ impl Sampler {
     }
 
     /// Times and points, between which straight lines keep within `slack` of a path that the channels make.
+    /// It is adaptive subdivision: a step is halved while its midpoint is too far from its chord.
     pub fn path(
         &mut self,
         channels: &[&Channel],

@@ -6,7 +6,8 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::anatomy::Bones;
 use super::bone_map::BoneMap;
-use super::seats::{Seat, find_pelvis, find_seats};
+use super::constraints::{ParentConstraint, find_constraints, find_pelvis};
+use super::hierarchy::rest_globals;
 use crate::model::constraint::lineage;
 use crate::model::rig::Rig;
 use crate::model::skeleton::Skeleton;
@@ -33,30 +34,30 @@ const LEG_SLACK: f32 = 35.0 * PI / 180.0;
 /// A bind pose is in the model's units if its thigh is within this share of the length at rest.
 const LENGTH_SLACK: f32 = 0.1;
 
-pub(super) struct Stance<'a> {
+pub(super) struct RestPose<'a> {
     pub skeleton: &'a Skeleton,
     pub bones: Bones,
     pub hips: usize,
-    /// The node that takes the hips' travel: the hips, or one above them.
+    /// The node that takes the root motion: the hips, or one above them.
     pub pelvis: usize,
-    pub seats: Vec<Seat>,
+    pub constraints: Vec<ParentConstraint>,
     /// Whether its file says that it is a humanoid, as a VRM does.
     pub is_declared: bool,
-    /// Whether it stands evenly, and was not saved in the middle of some motion.
-    pub is_even: bool,
+    /// Whether it is symmetrical with its legs straight down, and so was not saved in mid-motion.
+    pub is_neutral: bool,
     /// Each node's transform in model space as it stands: as its file has it, or in the bind pose.
-    pub places: Vec<Affine3A>,
+    pub globals: Vec<Affine3A>,
     /// From model space to the space that the pelvis's keys are in.
     pub into_pelvis_parent: Affine3A,
     /// Each node's rotation in model space, as its file has it.
-    pub turns: Vec<Quat>,
+    pub rotations: Vec<Quat>,
     /// For each node, the rotation in model space that would bring it from there into a T-pose.
     pub to_t_pose: Vec<Quat>,
     /// Takes X to its left, Y up and Z to its front.
     pub facing: Quat,
 }
 
-impl<'a> Stance<'a> {
+impl<'a> RestPose<'a> {
     /// The error names a bone that the rig lacks.
     pub fn new(skeleton: &'a Skeleton, rig: &Rig, map: &BoneMap) -> Result<Self, &'static str> {
         let bones = map.bones(skeleton, rig);
@@ -68,52 +69,52 @@ impl<'a> Stance<'a> {
         if let Some(missing) = needed.iter().find(|&&bone| !bones.contains_key(bone)) {
             return Err(missing);
         }
-        let mut places = Vec::new();
-        skeleton.pose(None, &mut places);
-        let mut turns = Vec::from_iter(skeleton.rest_parts().iter().map(|parts| parts.rotation));
+        let globals = rest_globals(skeleton);
+        let mut rotations =
+            Vec::from_iter(skeleton.rest_parts().iter().map(|parts| parts.rotation));
         for &node in &skeleton.parents_first {
             if let Some(parent) = skeleton.parents[node] {
-                turns[node] = (turns[parent] * turns[node]).normalize();
+                rotations[node] = (rotations[parent] * rotations[node]).normalize();
             }
         }
         let hips = bones["hips"];
-        let mut stance = Self {
+        let mut rest = Self {
             skeleton,
             hips,
             bones,
             is_declared: rig.humanoid.is_some(),
-            is_even: true,
+            is_neutral: true,
             pelvis: hips,
-            seats: Vec::new(),
+            constraints: Vec::new(),
             into_pelvis_parent: Affine3A::IDENTITY,
-            to_t_pose: vec![Quat::IDENTITY; places.len()],
-            places,
-            turns,
+            to_t_pose: vec![Quat::IDENTITY; globals.len()],
+            globals,
+            rotations,
             facing: Quat::IDENTITY,
         };
-        let thigh = stance.leg_length() / 2.0;
-        stance.pelvis = find_pelvis(skeleton, &stance.bones, &stance.places, thigh);
-        stance.seats = find_seats(skeleton, &stance.bones, stance.pelvis);
-        if let Some(parent) = skeleton.parents[stance.pelvis] {
-            stance.into_pelvis_parent = stance.places[parent].inverse();
+        let thigh = rest.leg_length() / 2.0;
+        rest.pelvis = find_pelvis(skeleton, &rest.bones, &rest.globals, thigh);
+        rest.constraints = find_constraints(skeleton, &rest.bones, rest.pelvis);
+        if let Some(parent) = skeleton.parents[rest.pelvis] {
+            rest.into_pelvis_parent = rest.globals[parent].inverse();
         }
         match &rig.humanoid {
-            Some(humanoid) if humanoid.faces_back => stance.facing = Quat::from_rotation_y(PI),
+            Some(humanoid) if humanoid.faces_back => rest.facing = Quat::from_rotation_y(PI),
             Some(_) => {}
             None => {
-                stance.look_at_pose();
+                rest.look_at_pose();
                 // Exporters leave a file's nodes in whichever pose was on screen.
-                if !stance.is_even
-                    && let Some(space) = stance.bind_space(rig)
+                if !rest.is_neutral
+                    && let Some(space) = rest.bind_space(rig)
                 {
-                    stance.take_bind_pose(rig, space);
-                    stance.look_at_pose();
+                    rest.take_bind_pose(rig, space);
+                    rest.look_at_pose();
                 }
-                stance.spread_arm(rig, "left", stance.facing * Vec3::X);
-                stance.spread_arm(rig, "right", stance.facing * Vec3::NEG_X);
+                rest.spread_arm(rig, "left", rest.facing * Vec3::X);
+                rest.spread_arm(rig, "right", rest.facing * Vec3::NEG_X);
             }
         }
-        Ok(stance)
+        Ok(rest)
     }
 
     pub fn up(&self) -> Vec3 {
@@ -121,56 +122,60 @@ impl<'a> Stance<'a> {
     }
 
     pub fn height(&self, node: usize) -> f32 {
-        self.up().dot(self.places[node].translation.into())
+        self.up().dot(self.globals[node].translation.into())
     }
 
     /// Twice a thigh's, since a rig need have no feet.
     pub fn leg_length(&self) -> f32 {
-        let thigh = self.place("leftUpperLeg").zip(self.place("leftLowerLeg"));
+        let thigh = self
+            .position("leftUpperLeg")
+            .zip(self.position("leftLowerLeg"));
         thigh.map_or(0.0, |(hip, knee)| 2.0 * hip.distance(knee))
     }
 
-    pub fn is_seated(&self, node: usize) -> bool {
-        self.seats.iter().any(|seat| seat.node == node)
+    pub fn is_constrained(&self, node: usize) -> bool {
+        self.constraints
+            .iter()
+            .any(|constraint| constraint.node == node)
     }
 
     /// The rest rotation of a node's parent, in model space.
-    pub fn turn_above(&self, node: usize) -> Quat {
-        self.skeleton.parents[node].map_or(Quat::IDENTITY, |parent| self.turns[parent])
+    pub fn parent_rotation(&self, node: usize) -> Quat {
+        self.skeleton.parents[node].map_or(Quat::IDENTITY, |parent| self.rotations[parent])
     }
 
-    fn place(&self, bone: &str) -> Option<Vec3> {
-        Some(self.places[*self.bones.get(bone)?].translation.into())
+    fn position(&self, bone: &str) -> Option<Vec3> {
+        Some(self.globals[*self.bones.get(bone)?].translation.into())
     }
 
-    fn way(&self, from: &str, to: &str) -> Option<Vec3> {
-        (self.place(to)? - self.place(from)?).try_normalize()
+    fn direction(&self, from: &str, to: &str) -> Option<Vec3> {
+        (self.position(to)? - self.position(from)?).try_normalize()
     }
 
     fn look_at_pose(&mut self) {
         self.facing = self.find_facing().unwrap_or_default();
-        self.is_even = self.stands_evenly() == Some(true);
+        self.is_neutral = self.looks_neutral() == Some(true);
     }
 
-    fn stands_evenly(&self) -> Option<bool> {
+    fn looks_neutral(&self) -> Option<bool> {
         let sideways = self.facing * Vec3::X;
         let middle = self
-            .place("leftUpperLeg")?
-            .midpoint(self.place("rightUpperLeg")?);
+            .position("leftUpperLeg")?
+            .midpoint(self.position("rightUpperLeg")?);
         let height = 2.0
             * self
-                .place("leftUpperArm")?
-                .distance(self.place("leftLowerLeg")?);
+                .position("leftUpperArm")?
+                .distance(self.position("leftLowerLeg")?);
         let is_mirrored = |bone: &str| {
-            let [left, right] =
-                ["left", "right"].map(|side| Some(self.place(&format!("{side}{bone}"))? - middle));
+            let [left, right] = ["left", "right"]
+                .map(|side| Some(self.position(&format!("{side}{bone}"))? - middle));
             left.zip(right).is_none_or(|(left, right)| {
                 left.reflect(sideways).distance(right) <= SYMMETRY_SLACK * height
             })
         };
         let hangs = |[from, to]: [&str; 2]| {
-            self.way(from, to)
-                .is_none_or(|way| way.angle_between(-self.up()) <= LEG_SLACK)
+            self.direction(from, to)
+                .is_none_or(|direction| direction.angle_between(-self.up()) <= LEG_SLACK)
         };
         let legs = [
             ["leftUpperLeg", "leftLowerLeg"],
@@ -195,12 +200,12 @@ impl<'a> Stance<'a> {
         };
         let movement = |space: &Affine3A| -> f32 {
             let distances = self.bones.values().filter_map(|node| {
-                let place = space.transform_point3(bound(node)?);
-                Some(place.distance(self.places[*node].translation.into()))
+                let position = space.transform_point3(bound(node)?);
+                Some(position.distance(self.globals[*node].translation.into()))
             });
             distances.sum()
         };
-        let of_mesh = rig.bound_mesh.map(|node| self.places[node]);
+        let of_mesh = rig.bound_mesh.map(|node| self.globals[node]);
         let spaces = [Affine3A::IDENTITY].into_iter().chain(of_mesh);
         (spaces.filter(keeps_size)).min_by(|one, other| movement(one).total_cmp(&movement(other)))
     }
@@ -209,11 +214,12 @@ impl<'a> Stance<'a> {
     fn take_bind_pose(&mut self, rig: &Rig, space: Affine3A) {
         for &node in &self.skeleton.parents_first {
             if let Some(&bind) = rig.bind_pose.get(&node) {
-                self.places[node] = space * bind;
-                let turn = self.places[node].to_scale_rotation_translation().1;
-                self.to_t_pose[node] = (turn * self.turns[node].inverse()).normalize();
+                self.globals[node] = space * bind;
+                let turn = self.globals[node].to_scale_rotation_translation().1;
+                self.to_t_pose[node] = (turn * self.rotations[node].inverse()).normalize();
             } else if let Some(parent) = self.skeleton.parents[node] {
-                self.places[node] = self.places[parent] * self.skeleton.rest_parts()[node].matrix();
+                self.globals[node] =
+                    self.globals[parent] * self.skeleton.rest_parts()[node].matrix();
                 self.to_t_pose[node] = self.to_t_pose[parent];
             }
         }
@@ -221,15 +227,15 @@ impl<'a> Stance<'a> {
 
     /// Rigs stand along the axes, so the nearest axis is truer than a slightly leaning spine.
     fn find_facing(&self) -> Option<Quat> {
-        let nearest_axis = |way: Vec3| {
-            let axis = way.abs().max_position();
-            Vec3::AXES[axis] * way[axis].signum()
+        let nearest_axis = |direction: Vec3| {
+            let axis = direction.abs().max_position();
+            Vec3::AXES[axis] * direction[axis].signum()
         };
-        let up = self.way("leftLowerLeg", "leftUpperArm")?
-            + self.way("rightLowerLeg", "rightUpperArm")?;
+        let up = self.direction("leftLowerLeg", "leftUpperArm")?
+            + self.direction("rightLowerLeg", "rightUpperArm")?;
         let up = nearest_axis(up);
         let left = nearest_axis(
-            self.way("rightUpperLeg", "leftUpperLeg")?
+            self.direction("rightUpperLeg", "leftUpperLeg")?
                 .reject_from(up)
                 .try_normalize()?,
         );
@@ -237,22 +243,24 @@ impl<'a> Stance<'a> {
     }
 
     /// To a bone's farthest child. A forearm may carry fingers, or a hand that no map knows.
-    fn way_to_tip(&self, rig: &Rig, bone: &str) -> Option<Vec3> {
-        let (node, start) = (self.bones[bone], self.place(bone)?);
-        let children = (0..self.places.len()).filter(|child| {
+    fn direction_to_tip(&self, rig: &Rig, bone: &str) -> Option<Vec3> {
+        let (node, start) = (self.bones[bone], self.position(bone)?);
+        let children = (0..self.globals.len()).filter(|child| {
             self.skeleton.parents[*child] == Some(node) && !rig.mesh_nodes.contains(child)
         });
-        let ways = children.map(|child| Vec3::from(self.places[child].translation) - start);
-        let longest = ways.max_by(|one, other| one.length().total_cmp(&other.length()))?;
+        let directions = children.map(|child| Vec3::from(self.globals[child].translation) - start);
+        let longest = directions.max_by(|one, other| one.length().total_cmp(&other.length()))?;
         longest.try_normalize()
     }
 
-    /// Marks a node, and all that lie below it or are seated on those.
+    /// Marks a node, and all that lie below it or are constrained to those.
     fn limb(&self, node: usize) -> Vec<bool> {
         let mut roots = vec![node];
-        for seat in &self.seats {
-            if lineage(&self.skeleton.parents, seat.on).any(|above| roots.contains(&above)) {
-                roots.push(seat.node);
+        for constraint in &self.constraints {
+            if lineage(&self.skeleton.parents, constraint.target)
+                .any(|above| roots.contains(&above))
+            {
+                roots.push(constraint.node);
             }
         }
         self.skeleton.branches(&roots)
@@ -262,15 +270,17 @@ impl<'a> Stance<'a> {
     fn spread_arm(&mut self, rig: &Rig, side: &str, outward: Vec3) {
         let [upper, lower, hand] =
             ["UpperArm", "LowerArm", "Hand"].map(|bone| format!("{side}{bone}"));
-        let is_drooping = |way: Vec3| way.angle_between(outward) > T_POSE_SLACK;
-        if !self.way(&upper, &lower).is_some_and(is_drooping) {
+        let is_drooping = |direction: Vec3| direction.angle_between(outward) > T_POSE_SLACK;
+        if !self.direction(&upper, &lower).is_some_and(is_drooping) {
             return;
         }
         let mut so_far = Quat::IDENTITY;
         for (bone, next) in [(&upper, &lower), (&lower, &hand)] {
-            let way = (self.way(bone, next).or_else(|| self.way_to_tip(rig, bone)))
-                .map_or(outward, |way| (so_far * way).normalize());
-            let turn = Quat::from_rotation_arc(way, outward);
+            let direction = (self
+                .direction(bone, next)
+                .or_else(|| self.direction_to_tip(rig, bone)))
+            .map_or(outward, |direction| (so_far * direction).normalize());
+            let turn = Quat::from_rotation_arc(direction, outward);
             so_far = turn * so_far;
             let below = self.limb(self.bones[bone]);
             for (own, _) in self

@@ -1,6 +1,6 @@
-//! Bones that do not hang where they do in a body: feet and hands that IK drove from the root, or a
-//! spine beside the hips. Turning the bones above them would leave them behind, so each is moved to
-//! keep its seat on the bone that it belongs to.
+//! Finds the bones that are not parented as they are in a body: feet and hands that IK drove from
+//! the root, or a spine beside the hips. Turning the bones above them would leave them behind, so
+//! each gets a parent constraint to the bone that it belongs to.
 
 use glam::Affine3A;
 
@@ -8,25 +8,28 @@ use super::anatomy::{Bones, bones_above, node_above, node_that_holds};
 use crate::model::constraint::lineage;
 use crate::model::skeleton::Skeleton;
 
-/// `node` keeps its place on the node `on`, which is not above it.
+/// `node` keeps its offset from the node `target`, which is not its ancestor.
 #[derive(Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct ParentConstraint {
     pub node: usize,
-    pub on: usize,
+    pub target: usize,
 }
 
-/// The node that takes the hips' travel: a parent within `reach` of them that also holds the legs or
+/// The node that takes the root motion: a parent within `reach` of them that also holds the legs or
 /// the spine, as a centre-of-gravity bone does, or else the hips.
 pub(super) fn find_pelvis(
     skeleton: &Skeleton,
     bones: &Bones,
-    places: &[Affine3A],
+    globals: &[Affine3A],
     reach: f32,
 ) -> usize {
     let (parents, hips) = (&skeleton.parents, bones["hips"]);
     let is_near = |&node: &usize| {
         parents[node].is_some()
-            && places[node].translation.distance(places[hips].translation) < reach
+            && globals[node]
+                .translation
+                .distance(globals[hips].translation)
+                < reach
     };
     let near = Vec::from_iter(lineage(parents, hips).take_while(is_near));
     let mut heights = vec![None; parents.len()];
@@ -39,13 +42,17 @@ pub(super) fn find_pelvis(
 }
 
 /// From the trunk outward.
-pub(super) fn find_seats(skeleton: &Skeleton, bones: &Bones, pelvis: usize) -> Vec<Seat> {
+pub(super) fn find_constraints(
+    skeleton: &Skeleton,
+    bones: &Bones,
+    pelvis: usize,
+) -> Vec<ParentConstraint> {
     let holds = |above, node| lineage(&skeleton.parents, node).any(|up| up == above);
     let mut outward = Vec::from_iter(bones);
     outward.sort_by_cached_key(|(bone, _)| bones_above(bone).count());
-    let mut seats = Vec::new();
+    let mut constraints = Vec::new();
     for (bone, &node) in outward {
-        let (Some(holder), Some(on)) = (node_that_holds(bone, bones), node_above(bone, bones))
+        let (Some(holder), Some(target)) = (node_that_holds(bone, bones), node_above(bone, bones))
         else {
             continue;
         };
@@ -54,13 +61,13 @@ pub(super) fn find_seats(skeleton: &Skeleton, bones: &Bones, pelvis: usize) -> V
         } else {
             holder
         };
-        if !holds(holder, node) && !holds(node, on) {
+        if !holds(holder, node) && !holds(node, target) {
             let top = top_of_limb(skeleton, bones, bone);
-            seats.extend((top != node).then_some(Seat { node: top, on }));
-            seats.push(Seat { node, on });
+            constraints.extend((top != node).then_some(ParentConstraint { node: top, target }));
+            constraints.push(ParentConstraint { node, target });
         }
     }
-    seats
+    constraints
 }
 
 /// The highest node that holds this bone and no other part of the body. It may be a bone that no map knows.
