@@ -115,7 +115,7 @@ impl Written {
 
 /// A triangle's corners in the order of its face. Faces stay counter-clockwise from outside, as the
 /// contacts' normals take them to be.
-pub fn as_written<T>([a, b, c]: [T; 3], is_mirrored: bool) -> [T; 3] {
+fn as_written<T>([a, b, c]: [T; 3], is_mirrored: bool) -> [T; 3] {
     if is_mirrored { [a, c, b] } else { [a, b, c] }
 }
 

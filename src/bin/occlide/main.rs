@@ -14,6 +14,7 @@ mod runner;
 mod scan;
 mod selftest;
 mod solids;
+mod stage_times;
 mod terminal;
 mod trace;
 #[cfg(feature = "demo")]

@@ -30,10 +30,10 @@ pub struct Trace {
 struct Span {
     /// Microseconds from the trace's start.
     time: Range<f64>,
-    work: Work,
+    kind: SpanKind,
 }
 
-enum Work {
+enum SpanKind {
     Other(&'static str),
     Submit(u64),
     Read(u64, Latency, Vec<StageTime>),
@@ -51,19 +51,19 @@ impl Trace {
 
     /// The CPU did something else from `start` until now. Spans may nest.
     pub fn span(&mut self, name: &'static str, start: Instant) {
-        self.push(start, Work::Other(name));
+        self.push(start, SpanKind::Other(name));
     }
 
     /// The CPU recorded and submitted a frame from `start` until now.
     pub fn submitted(&mut self, frame: u64, start: Instant) {
-        self.push(start, Work::Submit(frame));
+        self.push(start, SpanKind::Submit(frame));
     }
 
     /// The CPU read a report from `start` until now. GPU spans need `Settings::timestamps`.
     pub fn received(&mut self, report: &Report, start: Instant) {
         self.push(
             start,
-            Work::Read(report.frame(), report.latency(), report.stages().to_vec()),
+            SpanKind::Read(report.frame(), report.latency(), report.stages().to_vec()),
         );
     }
 
@@ -101,10 +101,10 @@ impl Trace {
         })
     }
 
-    fn push(&mut self, start: Instant, work: Work) {
+    fn push(&mut self, start: Instant, kind: SpanKind) {
         if self.spans.len() < MOST_SPANS {
             let time = microseconds(start - self.zero)..microseconds(self.zero.elapsed());
-            self.spans.push(Span { time, work });
+            self.spans.push(Span { time, kind });
         }
     }
 
@@ -112,18 +112,18 @@ impl Trace {
     /// before it was recorded.
     fn gpu_offset(&self) -> f64 {
         let mut submissions = HashMap::new();
-        let offsets = self.spans.iter().filter_map(|span| match &span.work {
-            Work::Submit(frame) => {
+        let offsets = self.spans.iter().filter_map(|span| match &span.kind {
+            SpanKind::Submit(frame) => {
                 submissions.insert(frame, span.time.start);
                 None
             }
-            Work::Read(frame, latency, stages) => {
+            SpanKind::Read(frame, latency, stages) => {
                 // The latency ends somewhere in this span, so a slow read makes this too early.
                 let recorded = span.time.start - microseconds(latency.time);
                 let recorded = submissions.remove(frame)?.max(recorded);
                 Some(recorded - microseconds(stages.first()?.start))
             }
-            Work::Other(_) => None,
+            SpanKind::Other(_) => None,
         });
         offsets.fold(f64::MIN, f64::max)
     }
@@ -132,13 +132,13 @@ impl Trace {
 impl Span {
     fn events(&self, gpu_offset: f64) -> Vec<Value> {
         let time = &self.time;
-        match &self.work {
-            Work::Other(name) => vec![slice(CPU, name, time)],
-            Work::Submit(frame) => vec![
+        match &self.kind {
+            SpanKind::Other(name) => vec![slice(CPU, name, time)],
+            SpanKind::Submit(frame) => vec![
                 slice(CPU, &format!("submit frame {frame}"), time),
                 arrow("s", *frame, CPU, time.start),
             ],
-            Work::Read(frame, latency, stages) => {
+            SpanKind::Read(frame, latency, stages) => {
                 let on_gpu = |stage: &StageTime| {
                     let start = microseconds(stage.start) + gpu_offset;
                     start..start + microseconds(stage.duration)

@@ -1,7 +1,7 @@
 //! `occlide bench`: times the first scene with its clips running, and measures result latency.
 
-mod figures;
 mod playback;
+mod results;
 
 use std::path::PathBuf;
 
@@ -9,8 +9,8 @@ use anyhow::Result;
 use occlide::scene::Scene;
 use occlide::{Method, World};
 
-use self::figures::{Asked, Figures};
 use self::playback::{Pace, Player};
+use self::results::{Asked, BenchResults};
 use crate::args::{self, Global, MeasureArgs, MethodArgs};
 use crate::capture::{self, RenderDoc};
 use crate::files::{Kind, OutputFile};
@@ -116,14 +116,16 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
                 within: args.measures.within,
                 depth: args.measures.depth,
             };
-            Ok(Figures::new(world, &scene, asked, pace, serial, pipelined))
+            Ok(BenchResults::new(
+                world, &scene, asked, pace, serial, pipelined,
+            ))
         })
     };
-    let show = |_: &Input, figures: Figures| {
+    let show = |_: &Input, results: BenchResults| {
         if args.json {
-            terminal::print_json(&figures)?;
+            terminal::print_json(&results)?;
         } else {
-            figures.print()?;
+            results.print()?;
         }
         Ok(Outcome::Clear)
     };

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use occlide::scene::{Scene, Spawned};
-use occlide::{Activity, Actors, Playback, Report, StageTime, World};
+use occlide::{Activity, Actors, Playback, Report, World};
 
 use crate::capture::RenderDoc;
 use crate::files::OutputFile;
+use crate::stage_times::StageMeans;
 use crate::trace::Trace;
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -50,8 +51,7 @@ pub struct Samples {
     pub stall_ms: Vec<f64>,
     pub latency_frames: Vec<f64>,
     pub latency_ms: Vec<f64>,
-    /// Each stage's time over the whole run, in the order of a frame.
-    pub stage_totals: Vec<(&'static str, Duration)>,
+    pub stages: StageMeans,
     pub incomplete_frames: usize,
     /// Frames in which the boxes of some pair overlapped. The others had next to nothing to do.
     pub frames_with_pairs: usize,
@@ -66,25 +66,10 @@ impl Samples {
         self.latency_ms.push(milliseconds(report.latency().time));
         self.incomplete_frames += usize::from(!report.is_complete());
         self.frames_with_pairs += usize::from(!report.pairs().is_empty());
-        self.add_stages(report.stages());
+        self.stages.add_frame(report.stages());
         let work = Some((report.collisions().count(), report.pairs().len()));
         if work > self.busiest {
             (self.busiest, self.busiest_frame) = (work, step);
-        }
-    }
-
-    /// An idle frame has few stages, so one that is new goes after the stage that ran before it.
-    fn add_stages(&mut self, stages: &[StageTime]) {
-        let totals = &mut self.stage_totals;
-        let mut next = 0;
-        for stage in stages {
-            let index = totals.iter().position(|&(name, _)| name == stage.name);
-            if index.is_none() {
-                totals.insert(next, (stage.name, Duration::ZERO));
-            }
-            let index = index.unwrap_or(next);
-            totals[index].1 += stage.duration;
-            next = next.max(index + 1);
         }
     }
 }
@@ -120,14 +105,14 @@ impl Player<'_> {
         pace: Pace,
         trace: Option<&mut Trace>,
     ) -> Result<Samples> {
-        let mut timing = Timing {
+        let mut run = TimedRun {
             player: self,
             samples: Samples::default(),
             stall: Duration::ZERO,
             trace,
         };
-        world.run(0..frames, pace.into(), &mut timing)?;
-        Ok(timing.samples)
+        world.run(0..frames, pace.into(), &mut run)?;
+        Ok(run.samples)
     }
 
     /// Captures one frame more than the ring holds, from step `first`, so that a result is read within it.
@@ -141,13 +126,13 @@ impl Player<'_> {
     ) -> Result<()> {
         let frames = pace.frames_in_flight as u64 + 1;
         let run_up = frames + WARM_UP_FRAMES;
-        let mut capturing = Capturing {
+        let mut run = CapturedRun {
             player: self,
             first,
             run_up,
             renderdoc,
         };
-        world.run(0..run_up + frames, pace.into(), &mut capturing)?;
+        world.run(0..run_up + frames, pace.into(), &mut run)?;
         renderdoc.finish_to(file)
     }
 
@@ -161,7 +146,7 @@ impl Player<'_> {
     }
 }
 
-struct Timing<'a, 'b> {
+struct TimedRun<'a, 'b> {
     player: Player<'a>,
     samples: Samples,
     /// How long this turn has waited for the GPU.
@@ -169,7 +154,7 @@ struct Timing<'a, 'b> {
     trace: Option<&'b mut Trace>,
 }
 
-impl Playback for Timing<'_, '_> {
+impl Playback for TimedRun<'_, '_> {
     type Error = occlide::Error;
 
     fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
@@ -196,7 +181,7 @@ impl Playback for Timing<'_, '_> {
     }
 }
 
-struct Capturing<'a, 'b> {
+struct CapturedRun<'a, 'b> {
     player: Player<'a>,
     first: u64,
     /// Capturing stalls the ring. After this many steps of run-up, the first frame's label has the
@@ -205,7 +190,7 @@ struct Capturing<'a, 'b> {
     renderdoc: &'b mut RenderDoc,
 }
 
-impl Playback for Capturing<'_, '_> {
+impl Playback for CapturedRun<'_, '_> {
     type Error = occlide::Error;
 
     fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
@@ -220,6 +205,6 @@ impl Playback for Capturing<'_, '_> {
     }
 }
 
-pub fn milliseconds(duration: Duration) -> f64 {
+fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1e3
 }

@@ -33,14 +33,14 @@ pub enum Kind {
 
 /// What an existing file may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Work {
+pub(super) enum Authored {
     Model,
     Scene,
     Baseline,
     Project,
 }
 
-impl Work {
+impl Authored {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Model => "a model",
@@ -74,7 +74,7 @@ impl Kind {
     }
 
     /// What a regular file is, if it is somebody's work and no older output of this kind.
-    pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<Work>> {
+    pub(super) fn would_destroy(self, path: &Path) -> io::Result<Option<Authored>> {
         let mut file = File::open(path)?;
         let mut bytes = Vec::new();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
@@ -90,7 +90,7 @@ impl Kind {
             || is_model_name(path)
             || is_model_name(&path.canonicalize()?)
         {
-            return Ok(Some(Work::Model));
+            return Ok(Some(Authored::Model));
         }
         if !is_scene_file(path) && !ascii(&bytes).trim_start().starts_with('{') {
             return Ok(None);
@@ -100,11 +100,11 @@ impl Kind {
         file.take(MOST_TEXT_BYTES).read_to_end(&mut bytes)?;
         let text = ascii(&bytes);
         let signs = [
-            (r#""occlide_baseline""#, Work::Baseline),
-            (r#""occlide_project""#, Work::Project),
-            (r#""actors""#, Work::Scene),
-            (r#""clashes""#, Work::Baseline),
-            (r#""asset""#, Work::Model),
+            (r#""occlide_baseline""#, Authored::Baseline),
+            (r#""occlide_project""#, Authored::Project),
+            (r#""actors""#, Authored::Scene),
+            (r#""clashes""#, Authored::Baseline),
+            (r#""asset""#, Authored::Model),
         ];
         Ok((signs.into_iter()).find_map(|(key, work)| text.contains(key).then_some(work)))
     }

@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::inputs::input_at;
 use super::interrupt::{self, Interruptible};
-use super::kind::{Kind, Work};
+use super::kind::{Authored, Kind};
 
 /// A path that could be written when it was checked.
 #[derive(Clone, Debug)]
@@ -83,8 +83,8 @@ impl OutputFile {
         }
         match (self.kind.would_destroy(&self.path)?, input_at(&self.path)) {
             // To save a scene over the file that it came from is what saving is for.
-            (Some(Work::Scene), _) if self.kind == Kind::Scene => Ok(()),
-            (Some(Work::Baseline), _) if self.kind == Kind::Baseline => Ok(()),
+            (Some(Authored::Scene), _) if self.kind == Kind::Scene => Ok(()),
+            (Some(Authored::Baseline), _) if self.kind == Kind::Baseline => Ok(()),
             (_, Some(input)) => bail!("it would replace {}, which this run reads", input.display()),
             (Some(work), None) => bail!(
                 "it would replace {}; give the output a name of its own",

@@ -1,4 +1,4 @@
-//! What a clip file holds, and how it meets a model.
+//! What a clip file holds, and how its bones match a model's.
 
 use std::path::Path;
 
@@ -43,11 +43,11 @@ pub struct Summary<'a> {
     node_names: Vec<&'a str>,
     warnings: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub models: Vec<Meeting>,
+    pub models: Vec<ModelMatch>,
 }
 
 #[derive(Serialize)]
-pub struct Meeting {
+pub struct ModelMatch {
     pub model: String,
     #[serde(flatten)]
     pub bones: BoneMatch,
@@ -73,11 +73,11 @@ impl<'a> Summary<'a> {
             terminal::print("")?;
             terminal::print(format!("Nodes: {}", self.node_names.join(", ")))?;
         }
-        self.models.iter().try_for_each(Meeting::print)
+        self.models.iter().try_for_each(ModelMatch::print)
     }
 }
 
-impl Meeting {
+impl ModelMatch {
     fn print(&self) -> Result<()> {
         let how = if self.bones.retargeted {
             "retargeted"

@@ -1,4 +1,4 @@
-//! `occlide info`: what models and clip files hold, and how they meet. It needs no GPU.
+//! `occlide info`: what models and clip files hold, and how their bones match. It needs no GPU.
 
 mod clips;
 mod model;
@@ -98,7 +98,7 @@ fn show_clips(
     let mut summary = clips::Summary::new(path, &file);
     summary
         .models
-        .extend(models.iter().map(|(path, model)| clips::Meeting {
+        .extend(models.iter().map(|(path, model)| clips::ModelMatch {
             model: path.to_string_lossy().into(),
             bones: file.match_bones(model, bones),
         }));

@@ -6,9 +6,9 @@ use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 use occlide::{Pair, Verdict};
 
-use super::findings::{Findings, expect};
-use super::stage::Shape::{Ball, BentArm, Cube, HoledCube, LongArm, Ring};
-use super::stage::{Body, Stage, Way};
+use super::fixture::Shape::{Ball, BentArm, Cube, HoledCube, LongArm, Ring};
+use super::fixture::{Body, Fixture, Mode};
+use super::results::{SelfTestResults, expect};
 
 const ORIGIN: [f64; 3] = [0.0; 3];
 const TOLERANCE: f64 = 1e-4;
@@ -103,20 +103,20 @@ fn cases() -> [(&'static str, Truth, [Body; 2]); 14] {
     ]
 }
 
-pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
-    for way in Way::OF_VERDICTS {
+pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
+    for mode in Mode::OF_VERDICTS {
         for (name, truth, bodies) in cases() {
-            let verdict = match (truth, way) {
-                (Truth::Entangled, Way::Basic) => continue,
-                (Truth::Apart | Truth::Entangled, _) | (Truth::Inside, Way::YesOrNo) => {
+            let verdict = match (truth, mode) {
+                (Truth::Entangled, Mode::Basic) => continue,
+                (Truth::Apart | Truth::Entangled, _) | (Truth::Inside, Mode::YesOrNo) => {
                     Verdict::Separate
                 }
                 (Truth::Crossing | Truth::Inside, _) => Verdict::Colliding,
             };
-            let actors = stage.set(way, &bodies)?;
-            let report = stage.world.test()?;
+            let actors = fixture.set(mode, &bodies)?;
+            let report = fixture.world.test()?;
             let mut outcome = expect("the verdict", report.verdict(actors[0], actors[1]), verdict);
-            if let (Way::Exact, Some(pair)) = (way, report.pair(actors[0], actors[1])) {
+            if let (Mode::Exact, Some(pair)) = (mode, report.pair(actors[0], actors[1])) {
                 let is_inside = pair.contained == Some(pair.b);
                 let has_contacts = !pair.contacts.is_empty();
                 outcome = outcome
@@ -131,13 +131,13 @@ pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
                         truth == Truth::Crossing,
                     ));
             }
-            findings.add_check(way, name, outcome);
+            results.add_check(mode, name, outcome);
         }
     }
     // The cube's underside cuts the forearm at a height of 0.8, and nothing else.
-    stage.set(Way::Exact, &[BentArm.at(ORIGIN), Cube.at([1.2, 1.3, 0.1])])?;
-    let outcome = judge_contact(stage.world.test()?.pairs());
-    findings.add_check(Way::Exact, "a contact's bones, point and normal", outcome);
+    fixture.set(Mode::Exact, &[BentArm.at(ORIGIN), Cube.at([1.2, 1.3, 0.1])])?;
+    let outcome = judge_contact(fixture.world.test()?.pairs());
+    results.add_check(Mode::Exact, "a contact's bones, point and normal", outcome);
     Ok(())
 }
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use glam::{DVec3, Quat};
 use occlide::{ActorId, Pair, Report, Verdict, World};
 
-use super::findings::{Findings, Timing, expect};
-use super::stage::{Shape, Stage, Way};
+use super::fixture::{Fixture, Mode, Shape};
+use super::results::{CrowdTiming, SelfTestResults, expect};
 
 /// Balls whose gap or overlap is smaller may go either way: they have facets, and views have pixels.
 const UNCLEAR: f64 = 0.04;
@@ -17,19 +17,19 @@ const FRAME_SECONDS: f64 = 1.0 / 60.0;
 const SWEEP_SECONDS: f64 = 0.1;
 
 /// Actors along a side of each square crowd. A software driver is slow at all but the verdicts of `exact`.
-fn side(way: Way) -> u32 {
-    match way {
-        Way::Exact | Way::YesOrNo => 16,
-        Way::Fitted | Way::Sweep | Way::Distance => 5,
-        Way::Depth | Way::SelfCollision => 3,
-        Way::Basic => 2,
+fn side(mode: Mode) -> u32 {
+    match mode {
+        Mode::Exact | Mode::YesOrNo => 16,
+        Mode::Fitted | Mode::Sweep | Mode::Distance => 5,
+        Mode::Depth | Mode::SelfCollision => 3,
+        Mode::Basic => 2,
     }
 }
 
 /// Each actor's place on a grid of this spacing, nudged, and its heading. They are the same in every run.
-fn places(way: Way, spacing: f64) -> impl Iterator<Item = (DVec3, Quat)> {
+fn places(mode: Mode, spacing: f64) -> impl Iterator<Item = (DVec3, Quat)> {
     let mut dice = fastrand::Rng::with_seed(1);
-    let side = side(way);
+    let side = side(mode);
     (0..side * side).map(move |index| {
         let place = DVec3::new((index % side).into(), 0.0, (index / side).into()) * spacing;
         let nudge = DVec3::new(dice.f64(), dice.f64() / 4.0, dice.f64()) / 2.0;
@@ -38,14 +38,14 @@ fn places(way: Way, spacing: f64) -> impl Iterator<Item = (DVec3, Quat)> {
 }
 
 /// Two balls collide if their centres are less than a unit apart.
-pub fn check_balls(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
-    for way in Way::OF_VERDICTS {
-        let places: Vec<_> = places(way, 0.9).collect();
+pub fn check_balls(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
+    for mode in Mode::OF_VERDICTS {
+        let places: Vec<_> = places(mode, 0.9).collect();
         let balls = places
             .iter()
             .map(|&(centre, turn)| Shape::Ball.at(centre.into()).turned(turn));
-        let actors = stage.set(way, &Vec::from_iter(balls))?;
-        let report = stage.world.test()?;
+        let actors = fixture.set(mode, &Vec::from_iter(balls))?;
+        let report = fixture.world.test()?;
         let is_wrong = |&(a, b): &(usize, usize)| {
             let gap = places[a].0.distance(places[b].0) - 1.0;
             let truth = if gap < 0.0 {
@@ -61,33 +61,36 @@ pub fn check_balls(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
             pairs.filter(is_wrong).count(),
             0,
         );
-        findings.add_check(way, "a crowd of balls", outcome);
+        results.add_check(mode, "a crowd of balls", outcome);
     }
     Ok(())
 }
 
 /// Plays a packed crowd one frame at a time, and again with the ring full. A race between threads,
 /// or between frames, shows as a difference.
-pub fn race_and_time(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
-    for way in Way::ALL {
-        let cast = [Shape::Knight, Shape::Dragon].into_iter().cycle();
-        let bodies = (places(way, 1.0).zip(cast))
+pub fn check_repeatable_and_time(
+    fixture: &mut Fixture,
+    results: &mut SelfTestResults,
+) -> Result<()> {
+    for mode in Mode::ALL {
+        let characters = [Shape::Knight, Shape::Dragon].into_iter().cycle();
+        let bodies = (places(mode, 1.0).zip(characters))
             .map(|((place, turn), shape)| shape.at(place.into()).turned(turn));
-        let actors = stage.set(way, &Vec::from_iter(bodies))?;
-        let world = &mut stage.world;
+        let actors = fixture.set(mode, &Vec::from_iter(bodies))?;
+        let world = &mut fixture.world;
         world.settings_mut().timestamps = true;
 
         // The first run grows the lists, so that no frame of the others is left untested.
-        one_at_a_time(world, way, &actors)?;
+        one_at_a_time(world, mode, &actors)?;
         let start = Instant::now();
-        let alone = one_at_a_time(world, way, &actors)?;
-        let timing = Timing::new(way, actors.len(), start.elapsed(), &alone);
-        let overlapped = with_a_full_ring(world, way, &actors)?;
+        let alone = one_at_a_time(world, mode, &actors)?;
+        let timing = CrowdTiming::new(mode, actors.len(), start.elapsed(), &alone);
+        let overlapped = with_a_full_ring(world, mode, &actors)?;
 
         let differs = |(one, other): &(&Report, &Report)| one.pairs() != other.pairs();
         let differing = alone.iter().zip(&overlapped).filter(differs).count();
         let is_answered = |report: &Report| {
-            report.is_complete() && report.pairs().iter().any(|pair| has_answer(way, pair))
+            report.is_complete() && report.pairs().iter().any(|pair| has_answer(mode, pair))
         };
         let outcome = expect(
             "whether each frame is complete and has answers",
@@ -95,27 +98,27 @@ pub fn race_and_time(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
             true,
         )
         .and(expect("the number of frames that differ", differing, 0));
-        findings.add_check(way, "a crowd of characters, twice", outcome);
-        findings.timings.push(timing);
+        results.add_check(mode, "a crowd of characters, twice", outcome);
+        results.timings.push(timing);
     }
     Ok(())
 }
 
-/// Whether a pair has what this way is meant to find.
-fn has_answer(way: Way, pair: &Pair) -> bool {
-    match way {
-        Way::Sweep => pair.impact.is_some(),
-        Way::Distance => pair.near.is_some(),
-        Way::Depth => pair.penetration.is_some(),
-        Way::SelfCollision => pair.a == pair.b && !pair.contacts.is_empty(),
+/// Whether a pair has what this mode is meant to find.
+fn has_answer(mode: Mode, pair: &Pair) -> bool {
+    match mode {
+        Mode::Sweep => pair.impact.is_some(),
+        Mode::Distance => pair.near.is_some(),
+        Mode::Depth => pair.penetration.is_some(),
+        Mode::SelfCollision => pair.a == pair.b && !pair.contacts.is_empty(),
         _ => pair.verdict == Verdict::Colliding,
     }
 }
 
-fn pose(world: &mut World, way: Way, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
+fn pose(world: &mut World, mode: Mode, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
     (0..).zip(actors).try_for_each(|(index, &actor)| {
         let time = f64::from(index) * 0.37 + f64::from(frame) * FRAME_SECONDS;
-        if way == Way::Sweep {
+        if mode == Mode::Sweep {
             world.play_looped(actor, "Walk", time)?;
             world.start_motion(actor)?;
             return world.play_looped(actor, "Walk", time + SWEEP_SECONDS);
@@ -124,18 +127,22 @@ fn pose(world: &mut World, way: Way, actors: &[ActorId], frame: u32) -> occlide:
     })
 }
 
-fn one_at_a_time(world: &mut World, way: Way, actors: &[ActorId]) -> occlide::Result<Vec<Report>> {
-    let test = |frame| pose(world, way, actors, frame).and_then(|()| world.test());
+fn one_at_a_time(
+    world: &mut World,
+    mode: Mode,
+    actors: &[ActorId],
+) -> occlide::Result<Vec<Report>> {
+    let test = |frame| pose(world, mode, actors, frame).and_then(|()| world.test());
     (0..FRAMES).map(test).collect()
 }
 
-fn with_a_full_ring(world: &mut World, way: Way, actors: &[ActorId]) -> Result<Vec<Report>> {
+fn with_a_full_ring(world: &mut World, mode: Mode, actors: &[ActorId]) -> Result<Vec<Report>> {
     let mut submitted = Vec::new();
     let mut reports = Vec::new();
     while reports.len() < FRAMES as usize {
         let next = submitted.len() as u32;
         if next < FRAMES {
-            pose(world, way, actors, next)?;
+            pose(world, mode, actors, next)?;
             if let Some(frame) = world.submit()? {
                 submitted.push(frame);
                 continue;

@@ -7,9 +7,9 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 use occlide::{Pair, Verdict};
 
-use super::findings::{Findings, expect};
-use super::stage::Shape::{Ball, BentArm, Cube, Ring, SwingingArm};
-use super::stage::{MARGIN, PRECISION, Stage, Way};
+use super::fixture::Shape::{Ball, BentArm, Cube, Ring, SwingingArm};
+use super::fixture::{Fixture, MARGIN, Mode, PRECISION};
+use super::results::{SelfTestResults, expect};
 
 const ORIGIN: [f64; 3] = [0.0; 3];
 /// Each of these motions is about a unit long or more, and may stop three times the precision short.
@@ -21,7 +21,7 @@ const DEPTH_TOLERANCE: f64 = 0.05;
 const DIRECTION_TOLERANCE: f32 = 0.1;
 
 /// In each case the second body moves to a position. A touch has its fraction, its normal and the first body's bone.
-pub fn check_sweeps(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+pub fn check_sweeps(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     // The forearm turns about (1, 0, 0). Its face meets the ball when its axis is 0.2 from the centre.
     let on_diagonal = [1.0 + 0.7 * FRAC_1_SQRT_2, 0.7 * FRAC_1_SQRT_2, 0.0];
     let turn = FRAC_PI_2 / 2.0 - (0.2_f64 / 0.7).asin();
@@ -46,10 +46,10 @@ pub fn check_sweeps(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
             Some((turn / FRAC_PI_2, behind_forearm, "forearm")),
         ),
     ] {
-        let mover = stage.set(Way::Sweep, &bodies)?[1];
-        stage.world.start_motion(mover)?;
-        stage.world.set_position(mover, end)?;
-        let outcome = judge_only_pair(stage, |pair| {
+        let mover = fixture.set(Mode::Sweep, &bodies)?[1];
+        fixture.world.start_motion(mover)?;
+        fixture.world.set_position(mover, end)?;
+        let outcome = judge_only_pair(fixture, |pair| {
             let Some((fraction, normal, bone)) = touch else {
                 return expect("the verdict", pair.verdict, Verdict::Separate);
             };
@@ -63,13 +63,13 @@ pub fn check_sweeps(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
             expect_direction("the normal", impact.normal, normal)?;
             expect("the bone", impact.bone_a.name(), bone)
         })?;
-        findings.add_check(Way::Sweep, name, outcome);
+        results.add_check(Mode::Sweep, name, outcome);
     }
     Ok(())
 }
 
 /// A pair within the margin has its distance and the first body's bone.
-pub fn check_distances(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+pub fn check_distances(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     let on_edge = Cube
         .at([1.5, 0.1, 0.2])
         .turned(Quat::from_rotation_z(FRAC_PI_4));
@@ -91,8 +91,8 @@ pub fn check_distances(stage: &mut Stage, findings: &mut Findings) -> Result<()>
             None,
         ),
     ] {
-        stage.set(Way::Distance, &bodies)?;
-        let outcome = judge_only_pair(stage, |pair| {
+        fixture.set(Mode::Distance, &bodies)?;
+        let outcome = judge_only_pair(fixture, |pair| {
             expect("the verdict", pair.verdict, Verdict::Separate)?;
             let Some((distance, bone)) = nearest else {
                 return expect("whether they are near", pair.near.is_some(), false);
@@ -101,12 +101,12 @@ pub fn check_distances(stage: &mut Stage, findings: &mut Findings) -> Result<()>
             expect_near("the distance", near.distance, distance, DISTANCE_TOLERANCE)?;
             expect("the bone", near.bone_a.name(), bone)
         })?;
-        findings.add_check(Way::Distance, name, outcome);
+        results.add_check(Mode::Distance, name, outcome);
     }
     Ok(())
 }
 
-pub fn check_depths(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+pub fn check_depths(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     for (name, bodies, depth, push) in [
         (
             "a cube sunk into a face",
@@ -127,23 +127,23 @@ pub fn check_depths(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
             Vec3::Y,
         ),
     ] {
-        stage.set(Way::Depth, &bodies)?;
-        let outcome = judge_only_pair(stage, |pair| {
+        fixture.set(Mode::Depth, &bodies)?;
+        let outcome = judge_only_pair(fixture, |pair| {
             let found = pair.penetration.as_ref().ok_or("it has no depth")?;
             expect_near("the depth", found.depth, depth, DEPTH_TOLERANCE * depth)?;
             expect_direction("the push", found.push, push)
         })?;
-        findings.add_check(Way::Depth, name, outcome);
+        results.add_check(Mode::Depth, name, outcome);
     }
     Ok(())
 }
 
 /// Tests the two bodies on the stage, whose boxes are near enough to make them a pair.
 fn judge_only_pair(
-    stage: &mut Stage,
+    fixture: &mut Fixture,
     judge: impl FnOnce(&Pair) -> Result<(), String>,
 ) -> Result<Result<(), String>> {
-    let report = stage.world.test()?;
+    let report = fixture.world.test()?;
     let pair = report.pairs().first();
     Ok(pair.map_or_else(|| Err("they were not tested".into()), judge))
 }

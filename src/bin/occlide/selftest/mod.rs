@@ -3,12 +3,12 @@
 mod cases;
 mod crowd;
 mod device;
-mod findings;
+mod fixture;
 mod measures;
 mod probes;
+mod results;
 mod self_collision;
 mod shapes;
-mod stage;
 
 use std::time::Instant;
 
@@ -16,8 +16,8 @@ use anyhow::Result;
 use occlide::World;
 
 use self::device::Device;
-use self::findings::Findings;
-use self::stage::Stage;
+use self::fixture::Fixture;
+use self::results::SelfTestResults;
 use crate::args::Global;
 use crate::runner::Outcome;
 use crate::terminal;
@@ -35,29 +35,29 @@ pub struct Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let start = Instant::now();
-    let mut stage = Stage::new(World::new(global.config())?)?;
-    occlide::unstable::diagnostics(stage.world.settings_mut()).skipped_kernel =
+    let mut fixture = Fixture::new(World::new(global.config())?)?;
+    occlide::unstable::diagnostics(fixture.world.settings_mut()).skipped_kernel =
         args.skip_kernel.clone();
-    let mut findings = Findings::new(Device::of(&stage.world)?);
-    cases::check(&mut stage, &mut findings)?;
-    probes::check(&mut stage, &mut findings)?;
-    measures::check_sweeps(&mut stage, &mut findings)?;
-    measures::check_distances(&mut stage, &mut findings)?;
-    measures::check_depths(&mut stage, &mut findings)?;
-    self_collision::check(&mut stage, &mut findings)?;
-    crowd::check_balls(&mut stage, &mut findings)?;
+    let mut results = SelfTestResults::new(Device::of(&fixture.world)?);
+    cases::check(&mut fixture, &mut results)?;
+    probes::check(&mut fixture, &mut results)?;
+    measures::check_sweeps(&mut fixture, &mut results)?;
+    measures::check_distances(&mut fixture, &mut results)?;
+    measures::check_depths(&mut fixture, &mut results)?;
+    self_collision::check(&mut fixture, &mut results)?;
+    crowd::check_balls(&mut fixture, &mut results)?;
     // The speed of wrong answers means nothing.
-    if findings.passed {
-        crowd::race_and_time(&mut stage, &mut findings)?;
+    if results.passed {
+        crowd::check_repeatable_and_time(&mut fixture, &mut results)?;
     }
-    findings.seconds = start.elapsed().as_secs_f32();
+    results.seconds = start.elapsed().as_secs_f32();
     if args.json {
-        terminal::print_json(&findings)?;
+        terminal::print_json(&results)?;
     } else {
-        findings.print()?;
+        results.print()?;
     }
     // Status 1 means a wrong answer here.
-    Ok(if findings.passed {
+    Ok(if results.passed {
         Outcome::Clear
     } else {
         Outcome::Colliding

@@ -4,15 +4,15 @@ use anyhow::Result;
 use glam::Vec3;
 use occlide::{Probe, ProbeResult};
 
-use super::findings::{Findings, expect};
-use super::stage::{Shape, Stage, Way};
+use super::fixture::{Fixture, Mode, Shape};
+use super::results::{SelfTestResults, expect};
 
 const TOLERANCE: f32 = 1e-3;
 
 /// The bone, the distance and the normal.
-type Touch = (&'static str, f64, Vec3);
+type ExpectedHit = (&'static str, f64, Vec3);
 
-pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     let bodies = [
         Shape::Cube.at([-3.0, 0.0, 0.0]),
         Shape::BentArm.at([0.0; 3]),
@@ -20,7 +20,7 @@ pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
     ];
     let down = |x, z, radius| Probe::sphere([x, 3.0, z], [x, -3.0, z], radius);
     let across = Probe::ray([-9.0, 0.7, 0.03], [9.0, 0.7, 0.03]);
-    let probes: [(&str, Probe, Option<Touch>); 6] = [
+    let probes: [(&str, Probe, Option<ExpectedHit>); 6] = [
         (
             "a ray on a face",
             down(-3.1, 0.2, 0.0),
@@ -45,16 +45,16 @@ pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
         ("a ray through a ring", down(5.0, 0.1, 0.0), None),
         ("a sphere through a ring", down(5.0, 0.0, 0.35), None),
     ];
-    stage.set(Way::Exact, &bodies)?;
-    stage.world.cast(&probes.map(|(_, probe, _)| probe))?;
-    let report = stage.world.test()?;
+    fixture.set(Mode::Exact, &bodies)?;
+    fixture.world.cast(&probes.map(|(_, probe, _)| probe))?;
+    let report = fixture.world.test()?;
     for (index, (name, _, touch)) in probes.into_iter().enumerate() {
-        findings.add_check(Way::Exact, name, judge(&report.probes()[index], touch));
+        results.add_check(Mode::Exact, name, judge(&report.probes()[index], touch));
     }
     Ok(())
 }
 
-fn judge(result: &ProbeResult, touch: Option<Touch>) -> Result<(), String> {
+fn judge(result: &ProbeResult, touch: Option<ExpectedHit>) -> Result<(), String> {
     let Some((bone, distance, normal)) = touch else {
         return expect("the result", result, &ProbeResult::Miss);
     };

@@ -8,22 +8,22 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use occlide::{Contact, Pair, Verdict};
 
-use super::findings::{Findings, expect};
+use super::fixture::{Fixture, Mode, Shape};
+use super::results::{SelfTestResults, expect};
 use super::shapes::{TAIL_JOINTS, curled_tail};
-use super::stage::{Shape, Stage, Way};
 
-pub fn check(stage: &mut Stage, findings: &mut Findings) -> Result<()> {
+pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     for (name, angle, swelling) in [
         ("a bent tail", 2.0, 0.0),
         ("a bent tail with a morph", 2.7, 0.7),
         ("a tail through its own root", TAU + 0.6, 0.7),
     ] {
-        let tail = stage.set(Way::SelfCollision, &[Shape::Tail.at([0.0; 3])])?[0];
-        stage.world.set_joints(tail, &curled_tail(angle))?;
-        stage.world.set_morph_weights(tail, 0, &[swelling])?;
-        let report = stage.world.test()?;
+        let tail = fixture.set(Mode::SelfCollision, &[Shape::Tail.at([0.0; 3])])?[0];
+        fixture.world.set_joints(tail, &curled_tail(angle))?;
+        fixture.world.set_morph_weights(tail, 0, &[swelling])?;
+        let report = fixture.world.test()?;
         let outcome = judge(report.pair(tail, tail), angle > TAU);
-        findings.add_check(Way::SelfCollision, name, outcome);
+        results.add_check(Mode::SelfCollision, name, outcome);
     }
     Ok(())
 }

@@ -7,11 +7,12 @@ use occlide::scene::{Extras, Scene};
 use occlide::{Method, World};
 use serde::{Serialize, Serializer};
 
-use super::playback::{Pace, Samples, milliseconds};
+use super::playback::{Pace, Samples};
+use crate::stage_times::StageMeans;
 use crate::terminal::{self, count};
 
 #[derive(Serialize)]
-pub struct Figures {
+pub struct BenchResults {
     extras: Extras,
     device: String,
     method: Method,
@@ -23,10 +24,8 @@ pub struct Figures {
     /// Frames of the timed run that left a pair or a probe untested.
     incomplete_frames: usize,
     /// A whole frame, from posing to report, with one frame in flight.
-    ms: Spread,
-    /// The mean of each stage.
-    #[serde(serialize_with = "as_object")]
-    gpu_ms: Vec<(&'static str, f64)>,
+    ms: Statistics,
+    gpu_ms: StageMeans,
     latency: Latency,
 }
 
@@ -51,17 +50,17 @@ impl fmt::Display for Asked {
 
 #[derive(Serialize)]
 struct Latency {
-    frames: Spread,
-    ms: Spread,
+    frames: Statistics,
+    ms: Statistics,
     frames_in_flight: usize,
     blocking: bool,
     rate: Option<f64>,
-    cpu_ms: Spread,
-    stall_ms: Spread,
+    cpu_ms: Statistics,
+    stall_ms: Statistics,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-struct Spread {
+struct Statistics {
     #[serde(serialize_with = "as_short_number")]
     median: f64,
     #[serde(serialize_with = "as_short_number")]
@@ -70,7 +69,7 @@ struct Spread {
     mean: f64,
 }
 
-impl Spread {
+impl Statistics {
     /// Percentiles are by nearest rank, so each is one of the samples. There must be a sample.
     fn of(mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
@@ -83,7 +82,7 @@ impl Spread {
     }
 }
 
-impl Figures {
+impl BenchResults {
     pub fn new(
         world: &World,
         scene: &Scene,
@@ -100,7 +99,6 @@ impl Figures {
         if serial.frames_with_pairs == 0 && scene.probes.is_empty() {
             log::warn!("no two actors came near each other, so these frames tested nothing");
         }
-        let totals = pipelined.stage_totals.iter();
         Self {
             extras: scene.file.extras.clone(),
             device: world.device_name().into(),
@@ -110,17 +108,16 @@ impl Figures {
             frames,
             frames_with_pairs: serial.frames_with_pairs,
             incomplete_frames: serial.incomplete_frames,
-            ms: Spread::of(serial.frame_ms),
-            gpu_ms: (totals.map(|&(name, total)| (name, milliseconds(total) / frames as f64)))
-                .collect(),
+            ms: Statistics::of(serial.frame_ms),
+            gpu_ms: pipelined.stages,
             latency: Latency {
-                frames: Spread::of(pipelined.latency_frames),
-                ms: Spread::of(pipelined.latency_ms),
+                frames: Statistics::of(pipelined.latency_frames),
+                ms: Statistics::of(pipelined.latency_ms),
                 frames_in_flight: pace.frames_in_flight,
                 blocking: pace.is_blocking,
                 rate: pace.rate,
-                cpu_ms: Spread::of(pipelined.frame_ms),
-                stall_ms: Spread::of(pipelined.stall_ms),
+                cpu_ms: Statistics::of(pipelined.frame_ms),
+                stall_ms: Statistics::of(pipelined.stall_ms),
             },
         }
     }
@@ -136,11 +133,14 @@ impl Figures {
             self.frames_with_pairs,
             self.device
         ))?;
-        let print = |title: &str, rows: &[(&str, Spread)]| {
-            let rows = rows.iter().map(|&(name, Spread { median, p99, mean })| {
-                let [median, p99, mean] = [median, p99, mean].map(|figure| format!("{figure:9.2}"));
-                [format!("{name:34}"), median, p99, mean]
-            });
+        let print = |title: &str, rows: &[(&str, Statistics)]| {
+            let rows = rows
+                .iter()
+                .map(|&(name, Statistics { median, p99, mean })| {
+                    let [median, p99, mean] =
+                        [median, p99, mean].map(|value| format!("{value:9.2}"));
+                    [format!("{name:34}"), median, p99, mean]
+                });
             terminal::print("")?;
             terminal::print_table([title, ">Median", ">99th", ">Mean"], rows)
         };
@@ -163,14 +163,10 @@ impl Figures {
             ],
         )?;
         terminal::print("")?;
-        let stages =
-            (self.gpu_ms.iter()).map(|(name, mean)| [format!("{name:56}"), format!("{mean:9.2}")]);
+        let stages = (self.gpu_ms.milliseconds())
+            .map(|(name, mean)| [format!("{name:56}"), format!("{mean:9.2}")]);
         terminal::print_table(["GPU stage, ms", ">Mean"], stages)
     }
-}
-
-fn as_object<S: Serializer>(pairs: &[(&str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|&(name, mean)| (name, mean as f32)))
 }
 
 /// A count of frames is written as a whole number.
@@ -184,15 +180,15 @@ fn as_short_number<S: Serializer>(&number: &f64, serializer: S) -> Result<S::Ok,
 
 #[cfg(test)]
 mod tests {
-    use super::Spread;
+    use super::Statistics;
 
     #[test]
     fn percentiles_are_by_nearest_rank() {
-        let spread = Spread::of((1..=200).rev().map(f64::from).collect());
+        let spread = Statistics::of((1..=200).rev().map(f64::from).collect());
         assert_eq!(
             (spread.median, spread.p99, spread.mean),
             (100.0, 198.0, 100.5)
         );
-        assert_eq!(Spread::of(vec![7.0]).p99, 7.0);
+        assert_eq!(Statistics::of(vec![7.0]).p99, 7.0);
     }
 }

@@ -1,4 +1,4 @@
-//! A world that holds the self-test's models, and the ways in which it is tested.
+//! A world that holds the self-test's models, and the modes in which it is tested.
 
 use anyhow::Result;
 use glam::Quat;
@@ -13,7 +13,7 @@ pub const PRECISION: f32 = 0.001;
 pub const MARGIN: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
+pub enum Mode {
     /// The default settings.
     Exact,
     /// `exact` without contacts, which takes other kernels.
@@ -29,7 +29,7 @@ pub enum Way {
     SelfCollision,
 }
 
-impl Way {
+impl Mode {
     pub const ALL: [Self; 8] = [
         Self::Exact,
         Self::YesOrNo,
@@ -106,14 +106,14 @@ impl Body {
     }
 }
 
-pub struct Stage {
+pub struct Fixture {
     pub world: World,
     /// In the order of [`Shape`].
     models: Vec<ModelId>,
     actors: Vec<ActorId>,
 }
 
-impl Stage {
+impl Fixture {
     pub fn new(mut world: World) -> Result<Self> {
         world.settings_mut().precision = PRECISION;
         let arm = shapes::arm()?;
@@ -136,20 +136,20 @@ impl Stage {
         })
     }
 
-    /// Replaces the actors with these, which are to be tested in this way.
-    pub fn set(&mut self, way: Way, bodies: &[Body]) -> Result<Vec<ActorId>> {
+    /// Replaces the actors with these, which are to be tested in this mode.
+    pub fn set(&mut self, mode: Mode, bodies: &[Body]) -> Result<Vec<ActorId>> {
         let world = &mut self.world;
         let settings = world.settings_mut();
-        settings.method = match way {
-            Way::Fitted => Method::Fitted,
-            Way::Basic => Method::Basic,
+        settings.method = match mode {
+            Mode::Fitted => Method::Fitted,
+            Mode::Basic => Method::Basic,
             _ => Method::Exact,
         };
-        (settings.contacts, settings.containment) = (way != Way::YesOrNo, way != Way::YesOrNo);
-        settings.self_collision = way == Way::SelfCollision;
+        (settings.contacts, settings.containment) = (mode != Mode::YesOrNo, mode != Mode::YesOrNo);
+        settings.self_collision = mode == Mode::SelfCollision;
         let measures = Measures::default()
-            .with_margin(if way == Way::Distance { MARGIN } else { 0.0 })
-            .with_depth(way == Way::Depth);
+            .with_margin(if mode == Mode::Distance { MARGIN } else { 0.0 })
+            .with_depth(mode == Mode::Depth);
         self.actors
             .drain(..)
             .try_for_each(|actor| world.despawn(actor))?;

@@ -5,20 +5,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use occlide::Report;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::device::Device;
-use super::stage::Way;
+use super::fixture::Mode;
+use crate::stage_times::StageMeans;
 use crate::terminal::{self, count};
 
 #[derive(Serialize)]
-pub struct Findings {
+pub struct SelfTestResults {
     version: &'static str,
     #[serde(flatten)]
     device: Device,
     pub passed: bool,
     checks: Vec<Check>,
-    pub timings: Vec<Timing>,
+    pub timings: Vec<CrowdTiming>,
     pub seconds: f32,
 }
 
@@ -31,13 +32,12 @@ struct Check {
 
 /// Means over the frames of a crowd, each timed from posing to report.
 #[derive(Serialize)]
-pub struct Timing {
+pub struct CrowdTiming {
     method: &'static str,
     actors: usize,
     collisions: usize,
     ms: f32,
-    #[serde(serialize_with = "as_object")]
-    gpu_ms: Vec<(&'static str, f32)>,
+    gpu_ms: StageMeans,
 }
 
 /// Says what is wrong, unless what was found is what was wanted.
@@ -46,27 +46,23 @@ pub fn expect<T: PartialEq + Debug>(what: &str, found: T, wanted: T) -> Result<(
     (found == wanted).then_some(()).ok_or_else(fault)
 }
 
-impl Timing {
-    pub fn new(way: Way, actors: usize, time: Duration, reports: &[Report]) -> Self {
-        let share_ms = |time: Duration| time.as_secs_f32() * 1e3 / reports.len() as f32;
-        let mut gpu_ms: Vec<(&str, f32)> = Vec::new();
-        for stage in reports.iter().flat_map(Report::stages) {
-            match gpu_ms.iter_mut().find(|(name, _)| *name == stage.name) {
-                Some((_, mean)) => *mean += share_ms(stage.duration),
-                None => gpu_ms.push((stage.name, share_ms(stage.duration))),
-            }
-        }
+impl CrowdTiming {
+    pub fn new(mode: Mode, actors: usize, time: Duration, reports: &[Report]) -> Self {
+        let mut gpu_ms = StageMeans::default();
+        reports
+            .iter()
+            .for_each(|one| gpu_ms.add_frame(one.stages()));
         Self {
-            method: way.name(),
+            method: mode.name(),
             actors,
             collisions: reports.iter().flat_map(Report::collisions).count() / reports.len(),
-            ms: share_ms(time),
+            ms: time.as_secs_f32() * 1e3 / reports.len() as f32,
             gpu_ms,
         }
     }
 }
 
-impl Findings {
+impl SelfTestResults {
     pub fn new(device: Device) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -78,10 +74,10 @@ impl Findings {
         }
     }
 
-    pub fn add_check(&mut self, way: Way, name: &'static str, outcome: Result<(), String>) {
+    pub fn add_check(&mut self, mode: Mode, name: &'static str, outcome: Result<(), String>) {
         self.passed &= outcome.is_ok();
         self.checks.push(Check {
-            method: way.name(),
+            method: mode.name(),
             name,
             fault: outcome.err(),
         });
@@ -91,14 +87,14 @@ impl Findings {
         terminal::print(format!("occlide {} selftest", self.version))?;
         self.device.print()?;
 
-        let rows = Way::ALL.map(|way| {
+        let rows = Mode::ALL.map(|mode| {
             let checks = self
                 .checks
                 .iter()
-                .filter(|check| check.method == way.name());
+                .filter(|check| check.method == mode.name());
             let wrong = checks.clone().filter(|check| check.fault.is_some());
             [
-                way.name().into(),
+                mode.name().into(),
                 checks.count().to_string(),
                 wrong.count().to_string(),
             ]
@@ -107,7 +103,7 @@ impl Findings {
         terminal::print_table(["Method", ">Checks", ">Wrong"], rows)?;
 
         for timing in &self.timings {
-            let Timing {
+            let CrowdTiming {
                 method, actors, ms, ..
             } = timing;
             let collisions = count(timing.collisions, "collision", "collisions");
@@ -115,8 +111,8 @@ impl Findings {
             terminal::print(format!(
                 "{method}: {actors} actors, {collisions}, {ms:.2} ms a frame"
             ))?;
-            let stages =
-                (timing.gpu_ms.iter()).map(|(name, ms)| [name.to_string(), format!("{ms:.3}")]);
+            let stages = (timing.gpu_ms.milliseconds())
+                .map(|(name, ms)| [name.to_string(), format!("{ms:.3}")]);
             terminal::print_table(["GPU stage", ">ms"], stages)?;
         }
 
@@ -138,8 +134,4 @@ impl Findings {
         };
         terminal::print(format!("{verdict}, after {:.1} s.", self.seconds))
     }
-}
-
-fn as_object<S: Serializer>(pairs: &[(&str, f32)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().copied())
 }
