@@ -138,7 +138,7 @@ pub fn check_depths(fixture: &mut Fixture, results: &mut SelfTestResults) -> Res
     Ok(())
 }
 
-/// Tests the two bodies on the stage, whose boxes are near enough to make them a pair.
+/// Tests the two bodies of the fixture, whose boxes are near enough to make them a pair.
 fn judge_only_pair(
     fixture: &mut Fixture,
     judge: impl FnOnce(&Pair) -> Result<(), String>,
