@@ -1,4 +1,4 @@
-//! What the `occlide` binary, the tests and the benchmarks need. Any of it may change in any release.
+//! What the binary's renderer and inspector, the tests and the benchmarks need. Any of it may change in any release.
 
 pub use crate::detect::frame::settings::Diagnostics;
 pub use crate::detect::resources::kernel_path::KernelPath;
@@ -15,13 +15,7 @@ pub use crate::model::source::Joint;
 pub use crate::model::surface::{Influence, Mesh, Morph, Surface};
 pub use crate::model::{Body, ModelData};
 use crate::plan::frame::{ExtraPairs, FramePlan};
-pub use crate::report::{DepthImages, TriangleTouch};
-#[cfg(feature = "scan")]
-pub use crate::scan::filter::CrossingFilter as Sieve;
-#[cfg(feature = "scan")]
-pub use crate::scan::filter::floor::sunk_parts;
-#[cfg(feature = "scan")]
-pub use crate::scan::filter::parts::Parts;
+pub use crate::report::DepthImages;
 use crate::{ActorId, Actors, Model, Report, Result, Settings, World};
 
 /// A model's nodes, geometry and materials.
@@ -29,29 +23,9 @@ pub fn model_data(model: &Model) -> &ModelData {
     &model.data
 }
 
-/// Every touch of a frame that was asked for them, sorted by actors and time.
-pub fn touches(report: &Report) -> &[TriangleTouch] {
-    &report.touches
-}
-
 /// The depth images of a frame that was asked for them.
 pub fn depth_images(report: &Report) -> Option<&DepthImages> {
     report.depth_images.as_ref()
-}
-
-/// Whether a frame with these settings tests any two of a scene's actors against each other.
-#[cfg(feature = "scene")]
-pub fn tests_a_pair(scene: &crate::scene::Scene, settings: &Settings) -> bool {
-    let with_riders = settings.diagnostics.tests_riders;
-    (scene.actors.iter().enumerate()).any(|(index, one)| {
-        (scene.actors[..index].iter()).any(|other| one.meets(other, with_riders))
-    })
-}
-
-/// Gives a lone humanoid that has no clips the one that a scan would play.
-#[cfg(feature = "scan")]
-pub fn add_range_of_motion(scene: &mut crate::scene::Scene) -> Result<()> {
-    scene.add_range_of_motion()
 }
 
 /// What only tools and tests ask of a frame.

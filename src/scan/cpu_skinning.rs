@@ -17,11 +17,11 @@ use crate::{ActorId, Actors};
 
 pub type Triangle = [Vec3A; 3];
 
-/// A scene's actors, apart from those in the world, which are some frames ahead.
+/// A copy of a scene's actors to pose on the CPU. Those in the world are some frames ahead.
 pub struct PosedScene<'a> {
     pub scene: &'a Scene,
     pub actors: Actors,
-    spawned: Spawned,
+    pub spawned: Spawned,
     /// The time that they were last posed for.
     seconds: Option<f64>,
 }
@@ -63,7 +63,7 @@ impl<'a> PosedScene<'a> {
     }
 }
 
-/// A skinned cluster.
+/// One leaf of a model's BVH, posed.
 pub struct SkinnedCluster {
     pub bounds: Aabb,
     pub vertices: Vec<Vec3A>,
@@ -78,6 +78,7 @@ impl SkinnedCluster {
     }
 }
 
+/// An actor in one pose. Its boxes and clusters are worked out when a descent of its BVH first meets them.
 pub struct SkinnedActor {
     pub model: Model,
     /// From the model's units to the scene's.
@@ -88,7 +89,7 @@ pub struct SkinnedActor {
     morph_weights: Vec<f32>,
     /// For each mesh that is there, how far its morph targets move a vertex.
     morph_reaches: Vec<Option<Vec3A>>,
-    /// For each node of the model's tree.
+    /// For each node of the model's BVH.
     boxes: Vec<OnceCell<Aabb>>,
     clusters: Vec<OnceCell<Box<SkinnedCluster>>>,
 }
@@ -124,7 +125,7 @@ impl SkinnedActor {
         self.clusters_under(|_| true, is_wanted)
     }
 
-    /// The same, below only those nodes of the model's tree that are wanted too.
+    /// The same, below only those nodes of the model's BVH that are wanted too.
     pub fn clusters_under(
         &self,
         is_node_wanted: impl Fn(&BvhNode) -> bool,

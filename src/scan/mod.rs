@@ -16,31 +16,37 @@
 //! # Ok::<(), occlide::Error>(())
 //! ```
 //!
-//! [`Scan`] is the same work in steps, with progress. [`Findings::rows`] puts what matters most
-//! first, and a [`Baseline`] holds what has been accepted. `docs/scanning.md` has the rules.
+//! [`Scan`] is the same work in steps, with progress, and a [`Job`] scans every scene of some files.
+//! [`Findings::rows`] puts what matters most first, and a [`Baseline`] holds what has been accepted.
+//! A [`CrossingFilter`] applies a scan's rules to frames of your own. `docs/scanning.md` has the rules.
 
-// A scene is played in `takes`. The `sieve` drops the crossings that do not count, and the `tracker`
-// joins the rest into `runs` of frames. After each take, `ranking` has the `gauge` measure each run's
-// `depth` and `visibility`, and `events` groups the runs. `scanner` drives it all.
+// `runner` takes each scene of a job to `scanner`, which plays it in takes. In each frame `filter` drops
+// the crossings that do not count, and `track` joins the rest into runs of frames. After each take, `rank`
+// measures how deep and how visible each run is. The runs become `findings`, which `baseline` judges and
+// `view` finds a camera for.
 
 mod baseline;
 mod cpu_skinning;
-pub(crate) mod filter;
+mod filter;
 mod findings;
 mod options;
 mod rank;
 mod reopen;
+mod runner;
 mod scanner;
 mod track;
 mod view;
 
 pub use baseline::{Baseline, Changes};
+pub use filter::CrossingFilter;
+pub use filter::subject::Subject;
 pub use findings::rows::Row;
 pub use findings::{Clash, Findings, Growth, ScannedClip, Standing, Touch};
 pub use options::game_camera::Viewer;
 pub use options::job::Job;
 pub use options::project::Project;
 pub use options::{Distance, Options};
+pub use runner::{LoadedJob, Observer, Scanned};
 pub use scanner::{Scan, scan};
 pub use track::takes::{Take, TakeClip};
 pub use view::View;

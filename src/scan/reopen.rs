@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::findings::{Clash, Findings};
-use super::options::flags::options_of;
+use super::options::Options;
+use super::options::flags::options_in;
 use super::scanner::Scan;
 use crate::error::{Error, Result, require};
 use crate::scene::Scene;
@@ -46,6 +47,18 @@ fn read_each(path: &Path) -> Result<Vec<Result<Findings>>> {
         true => Err(Error::in_file(path, "it is empty")),
         false => Ok(scenes),
     }
+}
+
+/// The options that made some findings.
+fn options_of(findings: &Findings) -> Result<Options> {
+    let literal = |name: &str| globset::escape(&name.replace('\\', "\\\\")).parse();
+    let clips = findings.clips.iter().map(|clip| literal(&clip.name));
+    let mut options = options_in(&findings.settings)?;
+    options.clips = clips.collect::<Result<_>>()?;
+    // The oldest stored results have no flags.
+    options.within_actors |=
+        findings.settings.is_empty() && findings.clashes.iter().any(|one| one.a == one.b);
+    Ok(options)
 }
 
 impl Scan {

@@ -5,23 +5,19 @@ use std::fmt;
 
 use super::baseline::sources::Sources;
 use super::cpu_skinning::PosedScene;
-use super::filter::CrossingFilter;
 use super::filter::floor::Floor;
-use super::filter::testable;
+use super::filter::{CrossingFilter, testable};
 use super::findings::rows::number_events;
 use super::findings::{Clash, Findings, ScannedClip};
-use super::options::Options;
-use super::options::defaults;
 use super::options::flags::flags;
 use super::options::game_camera::ResolvedViewer;
+use super::options::{Options, defaults};
 use super::rank::events::RankedRun;
 use super::rank::{Ranker, RestPose};
 use super::track::Tracker;
 use super::track::props::PropOverlaps;
-use super::track::runs::{Subject, crossings_by_actors, curves};
-use super::track::takes;
-use super::track::takes::Take;
-use crate::detect::frame::settings::CreaseTables;
+use super::track::runs::crossings_by_actors;
+use super::track::takes::{self, Take};
 use crate::error::{Error, Result, require};
 use crate::plan::actor::precision::Precision;
 use crate::scene::{Extras, Scene, Spawned};
@@ -47,12 +43,10 @@ pub struct Scan {
     pub(super) scene: Scene,
     extras: Extras,
     pub(super) sources: Sources,
-    options: Options,
     takes: Vec<Take>,
     warnings: Vec<String>,
     pub(super) filter: CrossingFilter,
-    pub(super) eye: Option<ResolvedViewer>,
-    crease_tables: CreaseTables,
+    pub(super) viewer: Option<ResolvedViewer>,
 }
 
 impl Scan {
@@ -65,7 +59,7 @@ impl Scan {
         let wraps = defaults::fill_in(&mut scene, &mut options)?;
         let mut scan = Self::as_asked(&scene, &options, wraps)?;
         match !scan.takes.is_empty() && options.is_meant_for(&scene) {
-            true => testable::require_any(&scan.scene, &options, &scan.filter)?,
+            true => testable::require_any(&scan.scene, &scan.filter)?,
             false => (scan.warnings).push(
                 "a scene has none of the names that --clips or --between asks for, so nothing of it is tested".into(),
             ),
@@ -76,10 +70,7 @@ impl Scan {
     /// Plans just what the options say. With `wraps`, a clip of a model file wraps after its end.
     pub(super) fn as_asked(scene: &Scene, options: &Options, wraps: bool) -> Result<Self> {
         options.check_numbers()?;
-        let eye = options
-            .camera
-            .as_ref()
-            .map(|viewer| ResolvedViewer::new(viewer, scene));
+        let viewer = (options.camera.as_ref()).map(|one| ResolvedViewer::new(one, scene));
         let (extras, sources) = (scene.file.extras.clone(), Sources::of(scene));
         let scene = Scene {
             actors: scene.actors.clone(),
@@ -99,15 +90,9 @@ impl Scan {
                     .into(),
             );
         }
-        let filter = CrossingFilter::new(options, &scene);
         Ok(Self {
-            crease_tables: match options.tests_within_actors(&scene) {
-                true => filter.crease_tables(),
-                false => CreaseTables::default(),
-            },
-            filter,
-            eye: eye.transpose()?,
-            options: options.clone(),
+            filter: CrossingFilter::new(&scene, options),
+            viewer: viewer.transpose()?,
             scene,
             extras,
             sources,
@@ -118,7 +103,7 @@ impl Scan {
 
     /// What it was asked for, and what it does unasked.
     pub fn options(&self) -> &Options {
-        &self.options
+        &self.filter.options
     }
 
     /// What it plays, in order.
@@ -133,7 +118,7 @@ impl Scan {
 
     /// Whether it tests the parts of each actor against each other.
     pub fn tests_within_actors(&self) -> bool {
-        self.options.tests_within_actors(&self.scene)
+        self.filter.tests_within_actors
     }
 
     /// What it will not look at, though the user may expect it to.
@@ -152,7 +137,7 @@ impl Scan {
         mut progress: impl FnMut(&Take, u32) -> Result<(), E>,
     ) -> Result<Findings, E> {
         let mut settings = world.settings().clone();
-        if self.options.needs_exact().is_some() {
+        if self.options().needs_exact().is_some() {
             (settings.method, settings.contacts) = (Method::Exact, true);
         }
         let has_sizes = settings.method == Method::Exact && settings.contacts;
@@ -165,13 +150,13 @@ impl Scan {
             untested: Vec::new(),
             hints: Vec::new(),
             sources: self.sources.clone(),
-            settings: flags(&self.options, &self.scene, &settings),
+            settings: flags(self.options(), &self.scene, &settings),
         };
         let pace = Pace {
             retests: true,
             ..Pace::default()
         };
-        let floor = match self.options.floor {
+        let floor = match self.options().floor {
             Some(height) => Some(Floor {
                 height,
                 tolerance: Precision::new(
@@ -181,7 +166,7 @@ impl Scan {
             }),
             None => None,
         };
-        let rest = (has_sizes && self.options.ranks).then(|| self.rest_pose(world, &settings));
+        let rest = (has_sizes && self.options().ranks).then(|| self.rest_pose(world, &settings));
         let rest = rest.transpose()?;
         let mut props = PropOverlaps::default();
         for (index, take) in self.takes.iter().enumerate() {
@@ -201,10 +186,10 @@ impl Scan {
                     take,
                     played: &played,
                     spawned,
-                    is_swept: self.options.swept,
+                    is_swept: self.options().swept,
                     on_report: |frame, report: &Report| {
                         tracker.add(frame, take.seconds(frame), report, spawned)?;
-                        props.add(report, &played, spawned);
+                        props.add(report, spawned, &self.filter);
                         progress(take, frame)
                     },
                 };
@@ -236,7 +221,7 @@ impl Scan {
         let mut scene = self.scene.clone();
         scene.actors.iter_mut().for_each(|actor| actor.clip = None);
         let curves = self.with_actors(world, &scene, settings, |world, spawned| {
-            Ok::<_, Error>(curves(&world.test()?, spawned, &self.filter))
+            Ok::<_, Error>(self.filter.curves(&world.test()?, spawned))
         })?;
         RestPose::new(&mut PosedScene::new(&scene)?, &self.filter, curves)
     }
@@ -261,12 +246,12 @@ impl Scan {
             let has_no_curve = run.contained.is_some()
                 || run.has_touch_without_curve()
                 || (subject.is_floor && run.size == 0.0);
-            has_no_curve || Some(run.size) >= self.options.min_size
+            has_no_curve || Some(run.size) >= self.options().min_size
         });
         let first = findings.clashes.len();
         for run in &runs {
             let mut clash = describe(run, has_sizes);
-            if let Some(height) = self.options.floor.filter(|_| run.0.is_floor) {
+            if let Some(height) = self.options().floor.filter(|_| run.0.is_floor) {
                 clash.sink(height);
             }
             findings.clashes.push(clash);
@@ -275,7 +260,7 @@ impl Scan {
         let ranker = Ranker {
             filter: &self.filter,
             rest,
-            eye: self.eye,
+            viewer: self.viewer,
             take,
             runs: &runs,
         };
@@ -340,8 +325,9 @@ impl Scan {
                 height,
                 tolerance: Precision::default(),
             };
-            let mut sunk =
-                floor.sunk_parts(&mut PosedScene::new(moment)?, &self.filter, involved[0])?;
+            let mut posed = PosedScene::new(moment)?;
+            let (actor, id) = (involved[0], posed.spawned.ids[involved[0]]);
+            let mut sunk = floor.sunk_parts(&mut posed.actors, id, actor, &self.filter)?;
             let curve = sunk.remove(&part).unwrap_or_default().into_curve();
             return Ok(curve.iter().map(|crossing| crossing.ends).collect());
         }
@@ -354,8 +340,9 @@ impl Scan {
             let report = world.test()?;
             let crossings = crossings_by_actors(&report, spawned).filter(|&(actors, crossing)| {
                 let actors = actors.map(|actor| involved[actor]);
-                (self.filter.bones(actors, crossing))
-                    .is_some_and(|bones| Subject::of(actors, bones) == subject)
+                self.filter
+                    .subject_at(actors, crossing.triangles, crossing.nodes)
+                    == Some(subject)
             });
             Ok(crossings.map(|(_, crossing)| crossing.ends).collect())
         })
@@ -370,13 +357,11 @@ impl Scan {
         work: impl FnOnce(&mut World, &Spawned) -> Result<T, E>,
     ) -> Result<T, E> {
         let mut settings = settings.clone();
-        // Crossings say all that contacts would, so none are elected.
+        self.filter.configure(&mut settings);
+        // Crossings say all that contacts would, so they are listed in their place.
         let wants_bones = std::mem::take(&mut settings.contacts);
         settings.crossings = settings.method == Method::Exact && wants_bones;
-        settings.diagnostics.every_touch = self.options.swept;
-        settings.diagnostics.tests_riders = self.options.tests_riders();
-        settings.self_collision = self.tests_within_actors();
-        settings.diagnostics.crease_tables = self.crease_tables.clone();
+        settings.diagnostics.every_touch = self.options().swept;
         let spawned = scene.spawn(world)?;
         let own = std::mem::replace(world.settings_mut(), settings);
         let result = work(world, &spawned);
@@ -389,7 +374,7 @@ impl Scan {
 impl fmt::Debug for Scan {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Scan"))
-            .field("options", &self.options)
+            .field("options", self.options())
             .field("takes", &self.takes)
             .finish_non_exhaustive()
     }

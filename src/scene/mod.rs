@@ -25,6 +25,7 @@ pub(crate) mod load;
 mod loaded;
 pub(crate) mod pattern;
 pub(crate) mod read;
+mod runner;
 mod schema;
 mod spawn;
 mod sweep;
@@ -34,6 +35,7 @@ pub use check::Questions;
 pub use load::{Loader, clip_files, holds_only_clips, open_clips};
 pub use loaded::Scene;
 pub use pattern::Pattern;
+pub use runner::{LoadedScene, Runner, SceneList};
 pub use schema::{
     ActorSpec, Attachment, BUILTIN_PREFIX, ClipSpec, Entry, Extras, ProbeSpec, Scale, SceneFile,
     UntilSpec, is_scene_file,

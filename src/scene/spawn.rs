@@ -108,6 +108,13 @@ impl Scene {
         settings.camera = self.file.camera.unwrap_or(settings.camera);
     }
 
+    /// Whether a frame tests any two of its actors against each other. An attached actor and its carrier do not count.
+    pub fn has_pair_to_test(&self) -> bool {
+        let mut actors = self.actors.iter().enumerate();
+        actors
+            .any(|(index, one)| (self.actors[..index].iter()).any(|other| one.meets(other, false)))
+    }
+
     /// Adds the scene's probes to the next frame, and returns the index of the first.
     pub fn cast_probes(&self, actors: &mut Actors) -> Result<usize> {
         actors.cast(&self.probes)

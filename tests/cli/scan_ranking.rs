@@ -309,19 +309,20 @@ fn materials_tell_an_outfit_from_the_skin_in_one_mesh() {
 }
 
 #[test]
-fn the_hint_keeps_a_weapon_for_the_main_hand_and_a_shield_for_the_other() {
+fn the_hint_names_each_group_of_overlapping_props() {
     let sandbox = Sandbox::new();
     sandbox.write("armed.gltf", planted::puppet_with_an_armoury().to_string());
     let result = sandbox.run("scan armed.gltf --self --to 0 --json").json();
-    let advice = items(&result["hints"])
-        .iter()
-        .map(|hint| hint.as_str().unwrap().split_once("Keep ").unwrap().1);
+    let advice =
+        "in every frame, so they may be alternative props. Hide all but one, such as with:";
     assert_eq!(
-        Vec::from_iter(advice),
-        [
-            "1H_Axe and hide the rest with: --hide 2H_Axe --hide Mace",
-            "RoundShield and hide the rest with: --hide Axe_Offhand --hide TallShield"
-        ]
+        result["hints"],
+        json!([
+            format!(
+                "Axe_Offhand, RoundShield, TallShield overlap on slot.L {advice} --hide RoundShield --hide TallShield"
+            ),
+            format!("2H_Axe, 1H_Axe, Mace overlap on slot.R {advice} --hide 1H_Axe --hide Mace"),
+        ])
     );
 }
 

@@ -64,6 +64,22 @@ fn the_timeline_marks_a_clash_within_one_actor_and_no_crease() {
     program.quit("ctrl+q");
 }
 
+#[test]
+fn the_timeline_marks_a_clash_with_what_an_actor_carries() {
+    let desktop = Desktop::new();
+    let scene = r#"{"actors": [
+        {"name": "hero", "model": "builtin:knight", "clip": "Clumsy"},
+        {"model": "builtin:cube", "attach": {"to": "hero", "node": "head"}}
+    ]}"#;
+    std::fs::write(desktop.path("boxed.json"), scene).unwrap();
+    let mut program = Program::start(&desktop, "boxed.json --self --time 0");
+    // The knight alone is clear here, but the cube cuts his body in every frame.
+    program.wait_to_see("early marks", |screen| {
+        (screen.find(COLLIDING, [220..380, 620..621]).len() > 100).then_some(())
+    });
+    program.quit("ctrl+q");
+}
+
 /// A report comes a frame after its glow, so each start and end of a collision is a chance to differ.
 #[test]
 fn the_banner_the_glow_and_the_list_agree_in_every_frame() {

@@ -1,20 +1,16 @@
 //! `check` and `scan`, which give the lines of JSON that the commands of those names print.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
-use occlide::scan::{Baseline, Job, Scan};
-use occlide::scene::{Entry, Loader, Pattern, Questions, Scene};
-use occlide::{Error, Method, Settings, World};
+use occlide::scan::{Findings, Job, Observer, Scan, Take};
+use occlide::scene::{LoadedScene, Questions, Runner, Scene, SceneList};
+use occlide::{Error, Method, Settings};
 use pyo3::prelude::*;
 
-use crate::device;
+use crate::device::with_runner;
 use crate::errors::{Call, Raised, invalid, is_device_error};
 use crate::settings::Choices;
 use crate::waiting::{Signals, without_gil};
-
-/// Models of earlier scenes stay on the GPU up to this many triangles, in case they come again.
-const SPARE_TRIANGLES: usize = 500_000;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -26,104 +22,27 @@ pub struct Loading {
     device: Option<String>,
 }
 
-/// The scenes of some inputs, and those that failed to load.
-struct Loaded {
-    scenes: Vec<(Entry, occlide::Result<Scene>)>,
-    /// What is wrong with `hide`, if a pattern of it matches nothing.
-    hide_error: Option<Error>,
-    device: Option<String>,
-}
-
 impl Loading {
-    fn load(self) -> Call<Loaded> {
-        let hide: occlide::Result<Vec<Pattern>> =
-            self.hide.iter().map(|text| text.parse()).collect();
-        let hide = hide.map_err(|error| invalid(format!("hide: {error}")))?;
-        let mut loader = Loader::new().hiding(&hide).animating(&self.animations);
-        if let Some(path) = &self.bone_map {
-            loader = loader.with_bone_map(path);
-        }
-        let (mut scenes, mut signals) = (Vec::new(), Signals::new());
-        for entry in loader.read(&self.inputs) {
-            signals.check()?;
-            let scene = loader.load(&entry);
-            scenes.push((entry, scene));
-        }
-        let has_scene = scenes.iter().any(|(_, scene)| scene.is_ok());
-        Ok(Loaded {
-            hide_error: loader.check_hiding().err().filter(|_| has_scene),
-            scenes,
-            device: self.device,
-        })
+    /// Gives a job these files, and returns it with the device.
+    fn into_job(self, mut job: Job) -> Call<(Job, Option<String>)> {
+        let hide: occlide::Result<_> = self.hide.iter().map(|text| text.parse()).collect();
+        job.hide = hide.map_err(|error| invalid(format!("hide: {error}")))?;
+        (job.inputs, job.animations, job.bone_map) = (self.inputs, self.animations, self.bone_map);
+        Ok((job, self.device))
     }
 }
 
-/// Why a scene has no line of its own.
-enum Stop {
-    /// As in the commands, the other scenes still run.
-    Scene(Error),
-    All(Raised),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        if is_device_error(&error) {
-            Self::All(error.into())
-        } else {
-            Self::Scene(error)
-        }
+/// The line of a scene that has failed. As in the commands the other scenes still run, unless the device is at fault.
+fn failure(loaded: &LoadedScene, error: &Error) -> Call<String> {
+    if is_device_error(error) {
+        return Err(error.clone().into());
     }
-}
-
-impl Loaded {
-    /// A line for each scene. `test` gets its index, and an empty world with the scene's settings.
-    fn each_scene(
-        self,
-        mut test: impl FnMut(usize, &Scene, &mut World) -> Result<String, Stop>,
-    ) -> Call<Vec<String>> {
-        let (mut lines, mut kept, mut signals) = (Vec::new(), None, Signals::new());
-        for (index, (entry, scene)) in self.scenes.iter().enumerate() {
-            signals.check()?;
-            let scene = match scene {
-                Ok(scene) => scene,
-                Err(error) => {
-                    lines.push(failure(entry, error));
-                    continue;
-                }
-            };
-            warn(&scene.warnings);
-            let mut world = kept
-                .take()
-                .map_or_else(|| device::borrow(&self.device), Ok)?;
-            scene.remove_other_models(&mut world, SPARE_TRIANGLES)?;
-            *world.settings_mut() = Settings::default();
-            scene.configure(world.settings_mut());
-            match test(index, scene, &mut world) {
-                Ok(line) => {
-                    lines.push(line);
-                    kept = Some(world);
-                }
-                // Its actors and probes must not reach the next scene, which gets a new world.
-                Err(Stop::Scene(error)) => lines.push(failure(entry, &entry.locate(error))),
-                Err(Stop::All(raised)) => return Err(raised),
-            }
-        }
-        kept.map(|world| device::give_back(self.device, world))
-            .transpose()?;
-        Ok(lines)
-    }
-}
-
-fn warn(warnings: impl IntoIterator<Item = impl Display>) {
-    for warning in warnings {
-        log::warn!("{warning}");
-    }
-}
-
-fn failure(entry: &Entry, error: &Error) -> String {
     log::warn!("{error}");
     let error = serde_json::Value::from(error.to_string());
-    format!(r#"{{"extras":{},"error":{error}}}"#, entry.extras.json())
+    Ok(format!(
+        r#"{{"extras":{},"error":{error}}}"#,
+        loaded.entry.extras.json()
+    ))
 }
 
 #[pyfunction]
@@ -137,21 +56,56 @@ pub fn check(
     let mut asked = Questions::default();
     (asked.within, asked.depth) = (within, depth);
     choices.apply(&mut Settings::default())?;
-    let test = |_, scene: &Scene, world: &mut World| {
+    let test = |runner: &mut Runner, scene: &Scene| {
+        let mut settings = runner.settings(scene);
         if within.is_some() || depth || scene.has_until() {
-            world.settings_mut().method = Method::Exact;
+            settings.method = Method::Exact;
         }
-        choices.apply(world.settings_mut()).map_err(Stop::All)?;
-        let spawned = scene.spawn(world)?;
-        let answer = scene.check(world, &spawned, asked)?;
-        spawned.despawn(world)?;
-        Ok(serde_json::to_string(&answer).map_err(|error| Error::Invalid(error.to_string()))?)
+        choices.apply(&mut settings)?;
+        let answer = runner.with_scene(scene, settings, |world, spawned| {
+            scene.check(world, spawned, asked)
+        })?;
+        serde_json::to_string(&answer).map_err(|error| Error::Invalid(error.to_string()))
     };
     without_gil(py, || {
-        let loaded = loading.load()?;
-        warn(&loaded.hide_error);
-        loaded.each_scene(test)
+        let ((job, device), mut signals) = (loading.into_job(Job::default())?, Signals::new());
+        let scenes = SceneList::load(&mut job.loader(), &job.inputs, usize::MAX, || {
+            signals.check()
+        })?;
+        with_runner(&device, |runner| {
+            runner.warn(&scenes.hide_error);
+            let line = |loaded| {
+                signals.check()?;
+                (runner.test(loaded, test)).or_else(|error| failure(loaded, &error))
+            };
+            scenes.all.iter().map(line).collect()
+        })
     })
+}
+
+/// Gathers a scan's lines, and lets Ctrl-C stop it.
+struct Lines {
+    choices: Choices,
+    signals: Signals,
+    lines: Vec<String>,
+}
+
+impl Observer<Raised> for Lines {
+    fn planned(&mut self, _: &Scene, _: &Scan, settings: &mut Settings) -> occlide::Result<()> {
+        self.choices.apply(settings)
+    }
+
+    fn progress(&mut self, _: &Take, _: u32) -> Call {
+        self.signals.check()
+    }
+
+    fn finished(&mut self, loaded: &LoadedScene, result: &occlide::Result<Findings>) -> Call {
+        self.lines.push(match result {
+            Ok(findings) => findings.to_json(),
+            Err(error) => failure(loaded, error)?,
+        });
+        self.signals.check()
+    }
 }
 
 /// `job` has the other keywords, as the JSON of a scan in a project file.
@@ -159,30 +113,14 @@ pub fn check(
 pub fn scan(py: Python, loading: Loading, choices: Choices, job: &str) -> Call<Vec<String>> {
     choices.apply(&mut Settings::default())?;
     without_gil(py, || {
-        let Job {
-            options, baseline, ..
-        } = Job::from_json(job)?;
-        let mut baseline = baseline.map(Baseline::read).transpose()?;
-        let loaded = loading.load()?;
-        let entries = loaded.scenes.iter().map(|(entry, _)| entry);
-        if let Some(Err(doubt)) = baseline.as_mut().map(|own| own.align(entries)) {
-            log::warn!("the baseline is matched in order: {doubt}");
-        }
-        // A pattern that matches nothing would make a scan look clean.
-        loaded.hide_error.clone().map_or(Ok(()), Err)?;
-        if loaded.scenes.iter().any(|(_, scene)| scene.is_ok()) {
-            options.check_patterns(loaded.scenes.iter().flat_map(|(_, scene)| scene))?;
-        }
-        let mut signals = Signals::new();
-        loaded.each_scene(|index, scene, world| {
-            choices.apply(world.settings_mut()).map_err(Stop::All)?;
-            let scan = Scan::new(scene, &options)?;
-            warn(scan.warnings());
-            let mut findings = scan.run(world, |_, _| signals.check().map_err(Stop::All))?;
-            if let Some(baseline) = &baseline {
-                baseline.judge(index, scene, &mut findings);
-            }
-            Ok(findings.to_json())
-        })
+        let (job, device) = loading.into_job(Job::from_json(job)?)?;
+        let mut observer = Lines {
+            choices,
+            signals: Signals::new(),
+            lines: Vec::new(),
+        };
+        let job = job.load(|| observer.signals.check())?;
+        with_runner(&device, |runner| job.run(runner, &mut observer))?;
+        Ok(observer.lines)
     })
 }

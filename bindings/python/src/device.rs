@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use occlide::scene::Scene;
+use occlide::scene::{Runner, Scene};
 use occlide::{Config, Settings, World};
 
 use crate::errors::{Call, DeviceError};
@@ -27,24 +27,44 @@ pub fn refuse_fork() -> Call {
     Ok(())
 }
 
-/// As in the `occlide` program, `OCCLIDE_VALIDATE=1` turns validation on.
-pub fn open(mut config: Config) -> Call<World> {
+pub fn open(config: Config) -> Call<World> {
     refuse_fork()?;
+    Ok(new_world(config)?)
+}
+
+/// As in the `occlide` program, `OCCLIDE_VALIDATE=1` turns validation on.
+fn new_world(mut config: Config) -> occlide::Result<World> {
     OWNER.get_or_init(std::process::id);
     config.validation |= std::env::var_os("OCCLIDE_VALIDATE").is_some_and(|value| value == "1");
-    Ok(World::new(config)?)
+    World::new(config)
 }
 
 /// An empty world with the default settings. Threads that ask at once get one each.
 pub fn borrow(device: &Option<String>) -> Call<World> {
     refuse_fork()?;
+    Ok(spare_or_new(device)?)
+}
+
+fn spare_or_new(device: &Option<String>) -> occlide::Result<World> {
     let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner).take();
     if let Some((_, world)) = spare.filter(|(asked, _)| asked == device) {
         return Ok(world);
     }
     let mut config = Config::default();
     config.device.clone_from(device);
-    open(config)
+    new_world(config)
+}
+
+/// Lends out a runner that borrows its world when a scene first needs one.
+pub fn with_runner<T>(
+    device: &Option<String>,
+    work: impl FnOnce(&mut Runner) -> Call<T>,
+) -> Call<T> {
+    refuse_fork()?;
+    let mut runner = Runner::new(|| spare_or_new(device));
+    let value = work(&mut runner)?;
+    (runner.into_world()).map_or(Ok(()), |world| give_back(device.clone(), world))?;
+    Ok(value)
 }
 
 /// Keeps a world for the next call. It must have no actors, probes or frames.

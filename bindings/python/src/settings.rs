@@ -1,9 +1,7 @@
 //! The keywords that choose how frames are tested.
 
-use occlide::{Method, Settings, Views};
+use occlide::{Error, Method, Result, Settings, Views};
 use pyo3::prelude::*;
-
-use crate::errors::{Call, invalid};
 
 /// `None` leaves a setting as it is.
 #[derive(FromPyObject)]
@@ -18,14 +16,17 @@ pub struct Choices {
 }
 
 /// Reads one of the names that a scene file has for the same setting.
-fn named<T: serde::de::DeserializeOwned>(argument: &str, name: &Option<String>) -> Call<Option<T>> {
+fn named<T: serde::de::DeserializeOwned>(
+    argument: &str,
+    name: &Option<String>,
+) -> Result<Option<T>> {
     let read = serde_json::from_value(name.as_deref().into());
-    read.map_err(|error| invalid(format!("{argument}: {error}")))
+    read.map_err(|error| Error::Invalid(format!("{argument}: {error}")))
 }
 
 impl Choices {
     /// Changes nothing if a name is unknown.
-    pub fn apply(&self, settings: &mut Settings) -> Call {
+    pub fn apply(&self, settings: &mut Settings) -> Result<()> {
         let method: Option<Method> = named("method", &self.method)?;
         let views: Option<Views> = named("views", &self.views)?;
         settings.method = method.unwrap_or(settings.method);

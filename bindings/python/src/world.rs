@@ -71,8 +71,7 @@ impl World {
             containment,
             precision,
         };
-        self.0
-            .with(py, |world| Ok(choices.apply(world.settings_mut())))?
+        self.0.with(py, |world| choices.apply(world.settings_mut()))
     }
 
     /// Makes every pipeline and packs every model now, so that no frame has to.

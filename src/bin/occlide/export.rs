@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use occlide::Settings;
-use occlide::scene::{Scene, SceneActor};
+use occlide::scene::{LoadedScene, Runner, Scene, SceneActor};
 use occlide::unstable::{present_triangles, read_vertices};
 
 use crate::args::Global;
 use crate::files::{Kind, OutputFile};
-use crate::runner::{Input, Inputs, Outcome, Runner};
+use crate::runner::{Outcome, each_scene, load_scenes};
 use crate::terminal::{self, count, printable};
 
 #[derive(Debug, clap::Args)]
@@ -27,18 +27,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
-    if inputs.scenes().next().is_some() {
+    let scenes = load_scenes(&args.inputs, global.loading.loader(), usize::MAX);
+    if scenes.good().next().is_some() {
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
     }
     let mut files = HashMap::new();
-    for input in inputs.list.iter().filter(|input| input.scene.is_ok()) {
-        let path = args.out.join(format!("{}.obj", input.number));
-        files.insert(input.number, OutputFile::check(&path, Kind::Obj)?);
+    for loaded in scenes.all.iter().filter(|loaded| loaded.scene.is_ok()) {
+        let path = args.out.join(format!("{}.obj", loaded.index + 1));
+        files.insert(loaded.index, OutputFile::check(&path, Kind::Obj)?);
     }
-    let export = |runner: &mut Runner, input: &Input, scene: &Scene| {
-        let file = &files[&input.number];
+    let export = |runner: &mut Runner, loaded: &LoadedScene, scene: &Scene| {
+        let file = &files[&loaded.index];
         let mut written = Written::default();
         runner.with_scene(scene, Settings::default(), |world, spawned| {
             file.write(|out| {
@@ -63,8 +63,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             count(written.triangles, "triangle", "triangles")
         ))
     };
-    let show = |_: &Input, line| terminal::print(line).map(|()| Outcome::Clear);
-    Runner::new(global, false).each_scene(&inputs, export, show)
+    let show = |_: &LoadedScene, line| terminal::print(line).map(|()| Outcome::Clear);
+    each_scene(global, false, &scenes, export, show)
 }
 
 /// How much one OBJ file holds so far.

@@ -1,4 +1,5 @@
-//! Whether a scan would have found a line's clash, were it still there. Only then may the line go.
+//! Whether a scan covers a line: whether it would have found the line's clash, if that were still there.
+//! Only then may the line be dropped as mended.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,9 +10,9 @@ use super::line::{Line, MatchedScene};
 use crate::Method;
 use crate::scan::filter::floor::FLOOR;
 use crate::scan::filter::{CrossingFilter, Side};
-use crate::scan::findings::{Findings, Flags, texts};
+use crate::scan::findings::Findings;
 use crate::scan::options::Options;
-use crate::scan::options::flags::options_in;
+use crate::scan::options::flags::{Flags, options_in, texts};
 use crate::scan::track::takes::occurrence;
 use crate::scene::Scene;
 use crate::scene::actor::SLACK_SECONDS;
@@ -22,7 +23,6 @@ type Reason = String;
 /// One scan's options, applied to the present scene.
 struct ScanRules {
     flags: Flags,
-    options: Options,
     filter: CrossingFilter,
 }
 
@@ -31,8 +31,7 @@ impl ScanRules {
         let options = options_in(flags).ok()?;
         Some(Self {
             flags: flags.clone(),
-            filter: CrossingFilter::new(&options, scene),
-            options,
+            filter: CrossingFilter::new(scene, &options),
         })
     }
 
@@ -102,30 +101,25 @@ impl<'a> Coverage<'a> {
             .chain(chosen)
             .map(|clip| clip.duration())
             .fold(0.0, f64::max);
-        check_times(line, [&then.options, &now.options], frames, longest)?;
+        let [old, new] = rules.map(|one| &one.filter.options);
+        check_times(line, [old, new], frames, longest)?;
         let is_coarser = now.precision().is_some() && now.precision() > then.precision();
         let [a, b] = actors.map(|actor| &self.scene.actors[actor]);
         if is_floor {
-            let is_as_high = now.options.floor.is_some() && now.options.floor >= then.options.floor;
+            let is_as_high = new.floor.is_some() && new.floor >= old.floor;
             unless(is_as_high, "--floor is lower, or is not given")?;
         } else if actors[0] == actors[1] {
-            unless(
-                now.options.tests_within_actors(self.scene),
-                "--self is not given",
-            )?;
+            unless(now.filter.tests_within_actors, "--self is not given")?;
         } else {
             unless(
-                a.meets(b, now.options.tests_riders()),
+                a.meets(b, new.tests_riders()),
                 "its two actors are not tested against each other",
             )?;
-            unless(
-                now.options.swept || !then.options.swept,
-                "--swept is not given",
-            )?;
+            unless(new.swept || !old.swept, "--swept is not given")?;
         }
         unless(!is_coarser, "--precision is coarser")?;
         unless(
-            now.options.min_size.unwrap_or(0.0) <= then.options.min_size.unwrap_or(0.0),
+            new.min_size.unwrap_or(0.0) <= old.min_size.unwrap_or(0.0),
             "--min-size is larger",
         )?;
         let is_exact = self.findings.method == Method::Exact;
@@ -208,7 +202,7 @@ impl<'a> Coverage<'a> {
         [then, now]: [&ScanRules; 2],
     ) -> Result<(), Reason> {
         let hidden_then = texts(&then.flags, "hide");
-        // Each side that the bone has: as the earlier scan took it, and as this one does, unless they hid it.
+        // Each side that the bone has: as the accepting scan took it, and as this one does, unless they hid it.
         let sides_of = |side: usize| {
             let (index, side) = (actors[side], if is_floor { 0 } else { side });
             let actor = &self.scene.actors[index];
@@ -216,7 +210,7 @@ impl<'a> Coverage<'a> {
             let names = Vec::from_iter(actor.model.node_names());
             let meshes = Vec::from_iter(actor.model.mesh_names());
             let is_named = |own: &Side| {
-                name.is_none_or(|name| names[own.bone()] == name || names[own.part] == name)
+                name.is_none_or(|name| names[own.bone] == name || names[own.part] == name)
             };
             let both = then.filter.sides(index).zip(now.filter.sides(index));
             let both = Vec::from_iter(both.filter(|(own, _)| is_named(own)).map(|(old, new)| {
@@ -267,7 +261,7 @@ impl<'a> Coverage<'a> {
     }
 }
 
-/// A clash may have moved in time, so all of the earlier scan's span must have been scanned, and as finely.
+/// A clash may have moved in time, so all of the accepting scan's span must have been scanned, and as finely.
 fn check_times(
     line: &Line,
     [then, now]: [&Options; 2],

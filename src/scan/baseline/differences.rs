@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 
 use super::line::{Line, Section};
 use crate::scan::filter::floor::FLOOR;
-use crate::scan::findings::{Findings, Flags, spell};
+use crate::scan::findings::Findings;
+use crate::scan::options::flags::{Flags, spell};
 use crate::scene::Scene;
 
 /// A hint lists this many names at most.
 const MOST_NAMES: usize = 5;
 
-type Names<'a> = BTreeSet<&'a str>;
+type NameSet<'a> = BTreeSet<&'a str>;
 
 /// One sentence for each difference.
 pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec<String> {
@@ -32,7 +33,7 @@ pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec
     let models = || scene.actors.iter().map(|actor| &actor.model);
     let failing: Vec<_> = (findings.failing().map(|clash| Line::new(clash, findings))).collect();
     let [known, failing] = [&section.lines[..], &failing].map(names_in);
-    let present: [Names; 3] = [
+    let present: [NameSet; 3] = [
         scene.actors.iter().map(|actor| &*actor.name).collect(),
         (models()
             .flat_map(|model| model.clips())
@@ -53,7 +54,7 @@ pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec
         }
     }
 
-    let scanned: Names = section.clips.iter().map(String::as_str).collect();
+    let scanned: NameSet = section.clips.iter().map(String::as_str).collect();
     let unscanned = &(&failing[1] - &scanned) - &known[1];
     if !scanned.is_empty() && !unscanned.is_empty() {
         hints.push(format!(
@@ -65,7 +66,7 @@ pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec
 }
 
 /// The actors, the clips and the bones.
-fn names_in(clashes: &[Line]) -> [Names<'_>; 3] {
+fn names_in(clashes: &[Line]) -> [NameSet<'_>; 3] {
     let clashes = || clashes.iter();
     [
         clashes().flat_map(|clash| [&*clash.a, &*clash.b]).collect(),
@@ -79,7 +80,7 @@ fn names_in(clashes: &[Line]) -> [Names<'_>; 3] {
     ]
 }
 
-fn list(names: &Names) -> String {
+fn list(names: &NameSet) -> String {
     let mut listed: Vec<_> = (names
         .iter()
         .take(MOST_NAMES)
@@ -108,7 +109,7 @@ fn other_flags(before: &Flags, now: &Flags) -> Option<String> {
     })
 }
 
-/// The first release saved no settings, but its clashes give each frame's time.
+/// The oldest baselines of format 1 have no settings, but their clashes give each frame's time.
 pub fn inferred_flags(section: &Section, findings: &Findings) -> Flags {
     let mut flags = findings.settings.clone();
     flags.extend((section.method.iter()).map(|method| ("method".into(), json!(method))));

@@ -8,7 +8,7 @@ use serde_json::{Deserializer, Value};
 
 use super::line::{Line, Origin, OtherKeys, Section};
 use crate::error::{Error, Result, require};
-use crate::scan::findings::Flags;
+use crate::scan::options::flags::Flags;
 
 const FORMAT: u32 = 2;
 const FORMAT_KEY: &str = "occlide_baseline";

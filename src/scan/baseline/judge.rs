@@ -20,13 +20,13 @@ const FACTORS: Extents = [1.25, 1.5, 1.5];
 const SLACKS: Extents = [0.02, 0.005, 2.0];
 
 /// A clip, and two actors each with a bone. Frames are no part of it, so that retiming is no fault.
-type Names<'a> = (Option<&'a str>, [(&'a str, Option<&'a str>); 2]);
+type ClashKey<'a> = (Option<&'a str>, [(&'a str, Option<&'a str>); 2]);
 /// Which clip of that name, and which bones of those names, where a model has several.
 type Occurrences = [Option<u32>; 3];
 /// Each clash's index and occurrences, under each of its names.
-type Index<'a> = HashMap<Names<'a>, Vec<(usize, Occurrences)>>;
+type Index<'a> = HashMap<ClashKey<'a>, Vec<(usize, Occurrences)>>;
 
-/// Gives each clash its standing against some lines, and its note.
+/// Marks each clash as known, grown or new against some lines, and gives it their note.
 pub fn judge(lines: &[Line], scene: &Scene, findings: &mut Findings) {
     let now = Vec::from_iter((findings.clashes.iter()).map(|clash| Line::new(clash, findings)));
     let frame_seconds = findings.number("fps").map_or(0.0, f64::recip);
@@ -137,9 +137,9 @@ fn index_by_names(clashes: &[Line]) -> Index<'_> {
     index
 }
 
-/// A baseline may not say which of two clips or bones of one name a clash was in: it is from the
-/// first release, or the model had only one then. Each such clash goes to the present one that
-/// is most like it, and so vouches for no other.
+/// A baseline may not say which of two clips or bones of one name a clash was in: it is of
+/// format 1, or the model had only one then. Each such clash goes to the present one that
+/// is most like it, by greedy matching, and so accepts no other.
 fn resolve_occurrences(
     (before, known): (&[Line], &mut [(usize, Occurrences)]),
     (now, present): (&[Line], &[(usize, Occurrences)]),

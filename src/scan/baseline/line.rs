@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::sources::ChosenClip;
-use crate::scan::findings::{Clash, Findings, Flags};
+use crate::scan::findings::{Clash, Findings};
+use crate::scan::options::flags::Flags;
 
 /// The keys that this release does not know. They are somebody's work, and are written back.
 pub type OtherKeys = Map<String, Value>;
@@ -47,8 +48,8 @@ pub struct Section {
 /// Two bones, and their occurrences if a clash has any.
 type BonePair = ([String; 2], Option<[Option<u32>; 2]>);
 
-/// An accepted clash. An earlier release may have left out any of the optional fields.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// An accepted clash. A stored baseline may have left out any of the optional fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clip: Option<String>,
@@ -103,10 +104,7 @@ impl Line {
             end: Some(clash.end),
             seconds: findings.number("fps").map(|fps| frames / fps),
             depth: clash.depth,
-            note: None,
-            source: None,
-            origin: Origin::default(),
-            other_keys: OtherKeys::new(),
+            ..Self::default()
         }
     }
 
@@ -114,7 +112,7 @@ impl Line {
     pub fn tidied(self, origin: &Origin) -> Self {
         let rounded = |number: Option<f64>| format!("{:.2e}", number?).parse().ok();
         let (bones, occurrences): (_, Vec<_>) = self.sorted_bones().into_iter().unzip();
-        // A clash that came from format 1 may need its times, to be told from its namesakes.
+        // A clash that came from format 1 may need its times, to be told from others of the same names.
         let is_of_format_1 = |_: &f64| self.seconds.is_none();
         Self {
             bones,

@@ -23,7 +23,7 @@ use crate::scene::{Entry, Scene};
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
     sections: Vec<Section>,
-    /// That of its file. The files that its lines came from are known by the way from there.
+    /// That of its file. The files that its lines came from are known by their paths from there.
     folder: Option<PathBuf>,
 }
 

@@ -1,4 +1,6 @@
 //! Matches a baseline's sections with the scenes of an input, which may have been added to, edited or reordered.
+//!
+//! Sections are matched by their scenes' checksums first, and the rest greedily by the actors and clips that they name.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 

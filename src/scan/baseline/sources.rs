@@ -91,7 +91,7 @@ impl fmt::Debug for Sources {
     }
 }
 
-/// The way from a folder to a file, whichever way either was reached.
+/// The relative path from a folder to a file, with links resolved.
 fn path_from(file: &Path, folder: &Path) -> String {
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
     let way = || {

@@ -20,7 +20,7 @@ const NOISE: [f64; 2] = [0.03, 0.15];
 pub struct Changes {
     /// The clip and the parts of each new line.
     pub added: Vec<String>,
-    /// How many lines have new figures.
+    /// How many lines have a new size, depth or duration.
     pub changed: usize,
     /// How many were found again, and stay as they were.
     pub kept: usize,
@@ -118,7 +118,7 @@ pub fn update(
             all => {
                 changes.changed += 1;
                 all.iter().for_each(|old| line.inherit(old));
-                // A scan without ranks measures none.
+                // `--no-rank` measures no depth, so the accepted one stays.
                 line.depth =
                     (line.depth).or(all.iter().filter_map(|old| old.depth).reduce(f64::max));
             }
@@ -169,7 +169,9 @@ fn choose_heading(section: &mut Section, present: Origin) {
     section.origin = commonest.map_or(present, |(origin, _)| origin.clone());
 }
 
-/// For each line, the present clashes that carry it on: those of its bones that it overlaps in time,
+/// Greedy matching by the gap in time.
+///
+/// For each line, the present clashes that continue it: those of its bones that it overlaps in time,
 /// or else the nearest that has no line, since it may have been retimed. It is mended if there is none.
 fn successors(lines: &[Line], now: &[Line]) -> Vec<Vec<usize>> {
     let mut links = Vec::new();

@@ -1,6 +1,7 @@
 //! Tells the GPU which pairs of clusters can hold nothing but creases, so that it need not test them.
 //!
-//! It only saves work: whatever it lets through, the sieve judges triangle by triangle.
+//! Each cluster gets a bounding sphere in the rest pose, a bit mask of its parts, and one of the parts
+//! that are not their neighbours. It only saves work: whatever it lets through, the filter judges triangle by triangle.
 
 use std::collections::BTreeSet;
 
@@ -9,17 +10,17 @@ use glam::Vec3;
 use super::parts::Parts;
 use crate::detect::resources::constants::NONE;
 use crate::detect::resources::records::RestCluster;
+use crate::model::ModelData;
 use crate::model::aabb::Aabb;
 use crate::model::bvh::BvhNode;
 use crate::model::cluster::Cluster;
-use crate::model::{Model, ModelData};
 
 /// Each pair of parts is looked at, so a model with more goes without.
 const MOST_PARTS: usize = 1_024;
 
-/// One for each node of a model's tree, unless nothing is excused. `near` is in the model's units.
-pub fn crease_tables<'a>(model: &'a Model, parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
-    let data = &*model.data;
+/// A record for each node of a model's BVH, unless nothing is excused. `near` is in the model's units.
+pub fn crease_table<'a>(parts: &'a Parts, near: f32) -> Option<Vec<RestCluster>> {
+    let data = &*parts.model.data;
     let part_of = |joint: u32| parts.part_of(data.surface.joints[joint as usize].node);
     let own_parts = |node| joints_of(node).map(part_of);
     let all = BTreeSet::from_iter(data.bvh.nodes.iter().flat_map(own_parts));
@@ -56,7 +57,7 @@ pub fn crease_tables<'a>(model: &'a Model, parts: &Parts, near: f32) -> Option<V
             return RestCluster::default();
         };
         let indices = own_parts(node).map(|part| all.partition_point(|&other| other < part));
-        let (centre, radius) = ball(parts.rest_positions(), cluster);
+        let (centre, radius) = bounding_sphere(&parts.rest, cluster);
         // Far from the model's origin, the centre is itself rounded.
         let rounding = 4.0 * f32::EPSILON * centre.length();
         RestCluster {
@@ -78,8 +79,8 @@ fn joints_of(node: &BvhNode) -> impl Iterator<Item = u32> + Clone {
     node.joint_boxes.iter().map(|joint_box| joint_box.joint)
 }
 
-/// A ball that holds a corner of each of a cluster's triangles at rest.
-fn ball(rest: &[Vec3], cluster: &Cluster) -> (Vec3, f32) {
+/// A sphere that holds a corner of each of a cluster's triangles at rest.
+fn bounding_sphere(rest: &[Vec3], cluster: &Cluster) -> (Vec3, f32) {
     let own = cluster.triangles.iter().filter(|one| one.source.is_some());
     let place = |corner: u8| rest[cluster.vertices[usize::from(corner)] as usize];
     let triangles = own.map(|triangle| triangle.corners.map(place));

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3A};
 
 use super::CrossingFilter;
-use crate::error::Result;
+use super::subject::Subject;
+use crate::error::{Result, require};
 use crate::plan::actor::precision::Precision;
 use crate::report::Crossing;
-use crate::scan::cpu_skinning::{PosedScene, SkinnedActor, Triangle};
+use crate::scan::cpu_skinning::{SkinnedActor, Triangle};
+use crate::scene::Spawned;
 use crate::{ActorId, Actors};
 
 /// What a clash with the floor has for `b`, and for `b`'s bone and mesh.
@@ -19,7 +21,7 @@ pub const FLOOR: &str = "floor";
 pub struct Floor {
     pub height: f64,
     /// A sole that is no deeper than this stands on it.
-    pub(crate) tolerance: Precision,
+    pub tolerance: Precision,
 }
 
 /// What of one part is below the floor, in one frame.
@@ -40,23 +42,43 @@ impl Sunk {
     }
 }
 
+impl CrossingFilter {
+    /// What lies below [`Options::floor`](crate::scan::Options::floor) as the actors are posed now. No frame on the GPU
+    /// tests that. `precision` is that of [`Settings`](crate::Settings): what sinks no deeper stands on the floor.
+    ///
+    /// Each part comes with the segments where it passes through the floor, and last the point above its deepest.
+    pub fn below_floor(
+        &self,
+        actors: &mut Actors,
+        spawned: &Spawned,
+        precision: f32,
+    ) -> Result<BTreeMap<Subject, Vec<Crossing>>> {
+        let mut curves = BTreeMap::new();
+        let Some(height) = self.options.floor else {
+            return Ok(curves);
+        };
+        let tolerance = Precision::new(precision, actors);
+        for (actor, &id) in spawned.ids.iter().enumerate() {
+            let own = (self.actors.get(actor)).map(|(shared, _)| shared.parts.model.data.serial);
+            require!(
+                own == Some(actors.get(id)?.model.data.serial),
+                "the actors are of another scene than the filter"
+            );
+            for (part, sunk) in (Floor { height, tolerance }).sunk_parts(actors, id, actor, self)? {
+                curves.insert(Subject::below_floor(actor, part), sunk.into_curve());
+            }
+        }
+        Ok(curves)
+    }
+}
+
 impl Floor {
-    /// Each part of an actor that has sunk.
+    /// Each part of an actor that has sunk. The actor is given by its id, and by its index in the filter's scene.
     pub fn sunk_parts(
         self,
-        posed: &mut PosedScene,
-        filter: &CrossingFilter,
-        actor: usize,
-    ) -> Result<BTreeMap<usize, Sunk>> {
-        let id = posed.placed(actor)?.id;
-        self.sunk_among(&mut posed.actors, (id, actor), filter)
-    }
-
-    /// The same among any actors, given the actor's id there and its index in the sieve's scene.
-    fn sunk_among(
-        self,
         actors: &mut Actors,
-        (id, actor): (ActorId, usize),
+        id: ActorId,
+        actor: usize,
         filter: &CrossingFilter,
     ) -> Result<BTreeMap<usize, Sunk>> {
         let mut sunk = BTreeMap::<_, Sunk>::new();
@@ -68,7 +90,7 @@ impl Floor {
         for (triangle, corners) in triangles_below(&skinned) {
             let lowest = Vec3A::from(corners.map(|corner| corner.y)).min_position();
             let node = parts.node_of(skinned.model.triangles()[triangle as usize][lowest]);
-            if filter.ignores(actor, triangle, node) {
+            if filter.is_ignored(&filter.side(actor, triangle, node)) {
                 continue;
             }
             let crossing = |ends| Crossing {
@@ -88,23 +110,6 @@ impl Floor {
         sunk.retain(|_, part| part.depth > tolerance);
         Ok(sunk)
     }
-}
-
-/// Each part of an actor that a scan would find below a floor as it is posed now, with its curve.
-/// The actor is given by its id and by its index in the sieve's scene.
-pub fn sunk_parts(
-    actors: &mut Actors,
-    actor: (ActorId, usize),
-    filter: &CrossingFilter,
-    height: f64,
-    precision: f32,
-) -> Result<Vec<(usize, Vec<Crossing>)>> {
-    let tolerance = Precision::new(precision, actors);
-    let sunk = Floor { height, tolerance }.sunk_among(actors, actor, filter)?;
-    Ok(Vec::from_iter(
-        sunk.into_iter()
-            .map(|(part, sunk)| (part, sunk.into_curve())),
-    ))
 }
 
 fn triangles_below(skinned: &SkinnedActor) -> impl Iterator<Item = (u32, Triangle)> {

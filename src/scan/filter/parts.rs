@@ -14,9 +14,9 @@ use glam::{Affine3A, Vec3, Vec3A};
 use super::triangle_distance::are_within;
 use crate::model::aabb::Aabb;
 use crate::model::pose::Pose;
-use crate::model::skeleton::Skeleton;
 use crate::model::surface::{Mesh, Surface};
 use crate::model::{Model, ModelData};
+use crate::scan::cpu_skinning::gap_squared;
 use crate::scan::options::Distance;
 
 /// A chain of bones that reaches less than this share of the height from its parent belongs to that parent.
@@ -27,15 +27,15 @@ const MOST_CREASE_STEPS: usize = 3;
 const HINGE_GAP: f32 = 0.02;
 
 /// The indices of a mesh and of a material.
-pub(crate) type MeshMaterial = (usize, Option<usize>);
+pub type MeshMaterial = (usize, Option<usize>);
 
 /// The parts of one model. A part is named by its topmost node.
 ///
 /// Hidden meshes count like the rest, so that to hide one changes nothing for the others.
 pub struct Parts {
-    model: Model,
+    pub model: Model,
     /// Every vertex at rest, in model space.
-    rest: Vec<Vec3>,
+    pub rest: Vec<Vec3>,
     /// And every node.
     rest_nodes: Vec<Affine3A>,
     height: f32,
@@ -141,68 +141,72 @@ impl Parts {
     }
 
     /// Whether any corner of a triangle belongs to a part.
-    pub(crate) fn holds(&self, part: usize, triangle: u32) -> bool {
+    pub fn holds(&self, part: usize, triangle: u32) -> bool {
         let corners = self.model.triangles()[triangle as usize];
         (corners.iter()).any(|&vertex| self.part_of(self.node_of(vertex)) == part)
     }
 
     /// A number that the triangles of one connected piece of a mesh share.
-    pub(crate) fn piece_of(&self, triangle: u32) -> u32 {
+    pub fn piece_of(&self, triangle: u32) -> u32 {
         let pieces = (self.piece_of_vertex).get_or_init(|| self.model.data.surface.piece_numbers());
         pieces[self.model.triangles()[triangle as usize][0] as usize]
     }
 
-    pub(crate) fn rest_node(&self, node: usize) -> Affine3A {
+    pub fn rest_node(&self, node: usize) -> Affine3A {
         self.rest_nodes[node]
     }
 
     /// At rest, in the model's units.
-    pub(crate) fn height(&self) -> f32 {
+    pub fn height(&self) -> f32 {
         self.height
     }
 
     /// A distance in this model's own units, for an actor of that scale.
-    pub(crate) fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
+    pub fn in_model_units(&self, distance: Distance, scale: [f32; 3]) -> f32 {
         match distance {
             Distance::ShareOfHeight(share) => share as f32 * self.height,
-            Distance::SceneUnits(length) => {
-                length as f32 / Vec3::from(scale).element_product().abs().cbrt()
-            }
+            Distance::SceneUnits(length) => length as f32 / mean_scale(scale),
         }
     }
 
     /// The diagonal of a mesh's box at rest.
-    pub(crate) fn mesh_size(&self, mesh: &Mesh) -> f32 {
+    pub fn mesh_size(&self, mesh: &Mesh) -> f32 {
         let bounds = Aabb::around(self.rest[mesh.vertices.clone()].iter().copied());
         (bounds.max - bounds.min).length()
     }
 
     /// A triangle's corners at rest, in model space.
-    pub(crate) fn at_rest(&self, triangle: u32) -> [Vec3; 3] {
+    pub fn at_rest(&self, triangle: u32) -> [Vec3; 3] {
         self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
     }
 
+    pub fn mesh_material_of(&self, triangle: u32) -> MeshMaterial {
+        let (meshes, triangle) = (&self.model.data.surface.meshes, triangle as usize);
+        let mesh = meshes.partition_point(|mesh| mesh.triangles.end <= triangle);
+        let patches = &meshes[mesh].patches;
+        let patch = patches.get(patches.partition_point(|patch| patch.triangles.end <= triangle));
+        (mesh, patch.and_then(|patch| patch.material))
+    }
+
     /// Each mesh and material, with each node that has weight on it.
-    pub(crate) fn skin_bindings(&self) -> &[(MeshMaterial, usize)] {
+    pub fn skin_bindings(&self) -> &[(MeshMaterial, usize)] {
         self.skin_bindings.get_or_init(|| {
             let surface = &self.model.data.surface;
             let mut skin_bindings = BTreeSet::new();
-            for (index, mesh) in surface.meshes.iter().enumerate() {
-                for triangle in mesh.triangles.clone() {
-                    let mesh_material = (index, material_of(mesh, triangle as u32));
-                    let corners = surface.triangles[triangle].iter();
-                    let joints = corners.flat_map(|&one| surface.influences_of(one as usize));
-                    skin_bindings.extend(
-                        joints.map(|one| (mesh_material, surface.joints[one.joint as usize].node)),
-                    );
-                }
+            for (corners, triangle) in surface.triangles.iter().zip(0..) {
+                let own = self.mesh_material_of(triangle);
+                let joints = corners
+                    .iter()
+                    .flat_map(|&one| surface.influences_of(one as usize));
+                skin_bindings
+                    .extend(joints.map(|one| (own, surface.joints[one.joint as usize].node)));
             }
             skin_bindings.into_iter().collect()
         })
     }
 
     /// The part that holds what is attached to a node. A model that is all one part has no hand to hold with.
-    pub(crate) fn holder_of(&self, node: usize) -> Option<usize> {
+    pub fn holder_of(&self, node: usize) -> Option<usize> {
         let parents = &self.model.data.skeleton.parents;
         let above = std::iter::successors(Some(node), |&node| parents[node]);
         let mut parts = above.map(|node| self.part_of(node));
@@ -224,7 +228,7 @@ impl Parts {
 
     /// Whether two crossing triangles, of these parts in order, are only a fold at a joint. `near`
     /// is in the model's units.
-    pub(crate) fn is_crease(&self, parts: [usize; 2], triangles: [u32; 2], near: f32) -> bool {
+    pub fn is_crease(&self, parts: [usize; 2], triangles: [u32; 2], near: f32) -> bool {
         let corners @ [one, other] = triangles.map(|triangle| self.at_rest(triangle));
         let is_beside =
             |fork: Aabb| (corners.iter()).all(|[a, b, c]| gap(fork, (a + b + c) / 3.0) < near);
@@ -237,7 +241,7 @@ impl Parts {
     ///
     /// Steps in the skeleton do not tell them from the two sides of a joint, since a rig may hang
     /// every bone from its hips.
-    pub(crate) fn fork_between(&self, parts @ [one, other]: [usize; 2]) -> Option<Aabb> {
+    pub fn fork_between(&self, parts @ [one, other]: [usize; 2]) -> Option<Aabb> {
         if one == other || self.joined_by_skin.contains(&parts) {
             return None;
         }
@@ -286,14 +290,14 @@ impl Parts {
     }
 
     /// `parts` are in order.
-    pub(crate) fn are_neighbours(&self, parts: [usize; 2]) -> bool {
+    pub fn are_neighbours(&self, parts: [usize; 2]) -> bool {
         parts[0] == parts[1]
             || self.joined_by_skin.contains(&parts)
             || self.common_ancestor(parts).is_some()
     }
 
     /// Whether two different parts, in order, are skin on either side of one joint.
-    pub(crate) fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
+    pub fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
         let data = &self.model.data;
         let hangs_from = |child: usize, parent| {
             data.skeleton.parents[child].is_some_and(|node| self.part_of(node) == parent)
@@ -304,47 +308,40 @@ impl Parts {
             && !data.surface.meshes.iter().any(is_prop)
     }
 
-    pub(crate) fn rest_positions(&self) -> &[Vec3] {
-        &self.rest
-    }
-
-    /// Where the lineages of two parts meet, and in how many steps from each, if those are few.
+    /// Where the chains of ancestors of two parts meet, and in how many steps from each, if those are few.
     fn common_ancestor(&self, [one, other]: [usize; 2]) -> Option<([usize; 2], Option<usize>)> {
-        let skeleton = &self.model.data.skeleton;
-        self.lineage(skeleton, one).find_map(|(up, ancestor)| {
-            let mut others = self.lineage(skeleton, other);
+        self.ancestors(one).find_map(|(up, ancestor)| {
+            let mut others = self.ancestors(other);
             let (down, _) = others.find(|&(_, other)| other == ancestor)?;
             (up + down <= MOST_CREASE_STEPS).then_some(([up, down], ancestor))
         })
     }
 
     /// A part and the few above it, each with its number of steps. `None` is above every root.
-    fn lineage(
-        &self,
-        skeleton: &Skeleton,
-        part: usize,
-    ) -> impl Iterator<Item = (usize, Option<usize>)> {
+    fn ancestors(&self, part: usize) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let skeleton = &self.model.data.skeleton;
         let above =
             |part: &Option<usize>| Some(skeleton.parents[(*part)?].map(|node| self.part_of(node)));
         let carrier = above(&Some(part)).filter(|_| self.stands_for_parent[part]);
-        let lineage = std::iter::successors(carrier.or(Some(Some(part))), above);
-        lineage.take(MOST_CREASE_STEPS + 1).enumerate()
+        let ancestors = std::iter::successors(carrier.or(Some(Some(part))), above);
+        ancestors.take(MOST_CREASE_STEPS + 1).enumerate()
     }
 }
 
+/// The one factor that changes a volume as a scale does.
+pub fn mean_scale(scale: [f32; 3]) -> f32 {
+    Vec3::from(scale).element_product().abs().cbrt()
+}
+
 /// The height of a character with this box at rest. A snake or a fish has next to none, so its length stands in.
-pub(crate) fn height_of(bounds: Aabb) -> f32 {
+pub fn height_of(bounds: Aabb) -> f32 {
     let size = bounds.max - bounds.min;
     size.y.max(size.max_element() / 3.0)
 }
 
 /// How far a point lies from a box. It is huge for an empty one.
 fn gap(bounds: Aabb, point: Vec3) -> f32 {
-    let point = Vec3A::from(point);
-    (bounds.min - point)
-        .max(point - bounds.max)
-        .max(Vec3A::ZERO)
-        .length()
+    gap_squared(bounds, Aabb::around([point])).sqrt()
 }
 
 /// Each node's part. `bounds` holds the box of each node's own vertices at rest.
@@ -378,17 +375,6 @@ fn fold_short_chains(
         }
     }
     part_of_node
-}
-
-/// The mesh that holds a triangle.
-pub(crate) fn mesh_of(surface: &Surface, triangle: u32) -> usize {
-    (surface.meshes).partition_point(|mesh| mesh.triangles.end <= triangle as usize)
-}
-
-/// The material of a triangle of a mesh.
-pub(crate) fn material_of(mesh: &Mesh, triangle: u32) -> Option<usize> {
-    let patch = (mesh.patches).partition_point(|patch| patch.triangles.end <= triangle as usize);
-    mesh.patches.get(patch)?.material
 }
 
 fn heaviest_node(surface: &Surface, vertex: usize) -> usize {

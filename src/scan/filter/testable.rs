@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{CrossingFilter, Side};
 use crate::error::{Error, Result};
-use crate::scan::options::{Distance, Options};
+use crate::scan::options::Distance;
 use crate::scene::Scene;
 
 /// Refuses a scan that could find no clash, whatever the poses.
-pub(crate) fn require_any(scene: &Scene, options: &Options, filter: &CrossingFilter) -> Result<()> {
+pub(crate) fn require_any(scene: &Scene, filter: &CrossingFilter) -> Result<()> {
+    let (options, tests_within) = (&filter.options, filter.tests_within_actors);
     // A crowd has many actors of few kinds.
     let mut kinds = HashMap::<_, Vec<usize>>::new();
     for (index, actor) in scene.actors.iter().enumerate() {
@@ -45,11 +46,10 @@ pub(crate) fn require_any(scene: &Scene, options: &Options, filter: &CrossingFil
     // What is all of one rigid piece crosses itself only as it did at rest, and that is a crease.
     let has_creases = options.between.is_empty() && !options.near.is_some_and(Distance::is_zero);
     let has_parts = kinds.iter().any(|(sides, actors)| {
-        let bones = BTreeSet::from_iter(sides.iter().map(Side::bone));
+        let bones = BTreeSet::from_iter(sides.iter().map(|side| side.bone));
         let is_morphed = !scene.actors[actors[0]].model.data.surface.morphs.is_empty();
         (bones.len() > 1 || is_morphed || !has_creases) && admits_any(sides, sides)
     });
-    let tests_within = options.tests_within_actors(scene);
     if (options.floor.is_some() && !kinds.is_empty())
         || (tests_within && has_parts)
         || has_pair(options.tests_riders())

@@ -1,4 +1,5 @@
-//! How near a triangle lies to another, or to a point.
+//! Distance between two triangles, and from a point to a triangle, by their closest features: edge
+//! against edge, and vertex against face.
 
 use glam::{Vec3, Vec3A};
 

@@ -6,34 +6,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::baseline::sources::Sources;
 use super::filter::floor::FLOOR;
+use super::filter::parts::MeshMaterial;
+use super::filter::subject::Subject;
+use super::options::flags::{Flags, spell, texts};
 use super::rank::Rank;
-use super::track::runs::{Run, Subject};
+use super::track::runs::Run;
 use super::track::takes::{Take, TakeClip, occurrence};
 use crate::Method;
+use crate::model::ModelData;
 use crate::scene::{Extras, Scene};
-
-/// What decides a scan's result besides the scene: each flag that is in force, with its value.
-pub(crate) type Flags = BTreeMap<String, Value>;
-
-/// A flag with its value, for people to read.
-pub(crate) fn spell(flag: &str, value: &Value) -> String {
-    match (value, value.as_f64()) {
-        (Value::Bool(_), _) => format!("--{flag}"),
-        (Value::String(text), _) => format!("--{flag} {text}"),
-        (_, Some(number)) => format!("--{flag} {number}"),
-        _ => format!("--{flag} {value}"),
-    }
-}
-
-/// The values of a flag that may be repeated.
-pub(crate) fn texts<'a>(flags: &'a Flags, flag: &str) -> Vec<&'a str> {
-    let values = flags.get(flag).and_then(Value::as_array);
-    (values.into_iter().flatten().filter_map(Value::as_str)).collect()
-}
 
 /// What the scan of one scene found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -171,7 +155,7 @@ pub struct Clash {
     /// How it compares with a baseline, once one has judged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
-    /// If it has grown: the figures that have.
+    /// If it has grown: what has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grown: Vec<Growth>,
     /// What was noted when the baseline accepted it.
@@ -188,7 +172,7 @@ pub struct Clash {
     pub nodes: Vec<[usize; 2]>,
 }
 
-/// A figure of a clash that is much larger than a baseline's.
+/// A size, depth or duration of a clash that is much larger than a baseline's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Growth {
@@ -211,7 +195,7 @@ pub struct Touch {
 }
 
 impl Clash {
-    /// `staged` is the scene as the take played it.
+    /// `played` is the scene as the take played it.
     pub(crate) fn new(
         played: &Scene,
         (index, take): (usize, &Take),
@@ -221,35 +205,26 @@ impl Clash {
         let actors = subject.actors.map(|actor| &played.actors[actor]);
         let nodes = longest_first(run.bones.clone());
         let data = actors.map(|actor| &*actor.model.data);
-        let mesh_materials = || {
-            run.mesh_materials
-                .iter()
-                .map(|(mesh_materials, length)| (mesh_materials, *length))
+        let named = |name: &dyn Fn(&ModelData, MeshMaterial) -> String| {
+            let names = |both: &[_; 2]| [0, 1].map(|side| name(data[side], both[side]));
+            longest_first(
+                run.mesh_materials
+                    .iter()
+                    .map(|(both, &length)| (names(both), length)),
+            )
         };
-        let meshes = longest_first(mesh_materials().map(|(mesh_materials, length)| {
-            let node = |side: usize| data[side].surface.meshes[mesh_materials[side].0].node;
-            (
-                [0, 1].map(|side| data[side].skeleton.names[node(side)].to_string()),
-                length,
-            )
-        }));
-        let mut materials = longest_first(mesh_materials().map(|(mesh_materials, length)| {
-            let name = |side: usize| {
-                data[side]
-                    .appearance
-                    .material_names
-                    .get(mesh_materials[side].1?)
-            };
-            (
-                [0, 1].map(|side| name(side).cloned().unwrap_or_default()),
-                length,
-            )
-        }));
+        let meshes = named(&|data, (mesh, _)| {
+            data.skeleton.names[data.surface.meshes[mesh].node].to_string()
+        });
+        let mut materials = named(&|data, (_, material)| {
+            let name = material.and_then(|index| data.appearance.material_names.get(index));
+            name.cloned().unwrap_or_default()
+        });
         if materials.as_flattened().iter().all(String::is_empty) {
             materials.clear();
         }
         let names = |nodes: &[usize; 2]| {
-            [0, 1].map(|side| actors[side].model.data.skeleton.names[nodes[side]].to_string())
+            [0, 1].map(|side| data[side].skeleton.names[nodes[side]].to_string())
         };
         let occurrences = |nodes: &[usize; 2]| {
             [0, 1].map(|side| occurrence(actors[side].model.node_names(), nodes[side]))
@@ -316,10 +291,12 @@ impl Clash {
         self.at_rest = rank.at_rest;
     }
 
-    pub(crate) fn subject(&self) -> Subject {
-        Subject {
-            is_floor: self.floor.is_some(),
-            ..Subject::of(self.actors, self.nodes.first().copied().unwrap_or_default())
+    /// Whose it is, as a [`CrossingFilter`](super::CrossingFilter) says of its crossings.
+    pub fn subject(&self) -> Subject {
+        match (self.actors, self.nodes.first().copied().unwrap_or_default()) {
+            ([a, _], [part, _]) if self.floor.is_some() => Subject::below_floor(a, part),
+            ([a, b], parts) if a == b => Subject::within(a, parts),
+            (actors, _) => Subject::between(actors),
         }
     }
 

@@ -11,7 +11,7 @@ pub(crate) fn fill_in(scene: &mut Scene, options: &mut Options) -> Result<bool> 
     let [only] = &scene.actors[..] else {
         return Ok(false);
     };
-    options.within_actors |= options.between.is_empty() && options.floor.is_none();
+    options.within_actors |= !options.tests_lone_actor();
     if !only.is_model_file || !options.clips.is_empty() {
         return Ok(false);
     }
@@ -22,8 +22,8 @@ pub(crate) fn fill_in(scene: &mut Scene, options: &mut Options) -> Result<bool> 
 }
 
 impl Scene {
-    /// Gives `builtin:range` to a lone humanoid that has no clips. It leaves any other scene as it is.
-    pub(crate) fn add_range_of_motion(&mut self) -> Result<()> {
+    /// Gives `builtin:range` to a lone humanoid that has no clips, as a scan does. It leaves any other scene as it is.
+    pub fn add_range_of_motion(&mut self) -> Result<()> {
         let ([actor], spec) = (&mut self.actors[..], self.file.actors.first_mut()) else {
             return Ok(());
         };

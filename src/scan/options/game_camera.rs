@@ -55,7 +55,7 @@ impl fmt::Display for Viewer {
     }
 }
 
-/// A viewer that has been found in a scene.
+/// A [`Viewer`] whose camera or node has been looked up in a scene.
 #[derive(Clone, Copy)]
 pub enum ResolvedViewer {
     Fixed(Camera),
@@ -80,7 +80,7 @@ impl ResolvedViewer {
         }
     }
 
-    /// Where it is, at the stage's time.
+    /// Where it is, as the scene is posed.
     pub fn position(self, posed: &mut PosedScene) -> Result<DVec3> {
         match self {
             Self::Fixed(camera) => Ok(camera.position.into()),

@@ -10,6 +10,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value;
+
 use self::game_camera::Viewer;
 use crate::error::{Error, Result, require};
 use crate::model::Model;
@@ -27,7 +30,12 @@ const MOST_FRAMES: u32 = 1_000_000;
 ///
 /// A pattern for meshes or bones picks materials if it starts with `material:`, or if it matches
 /// no mesh or bone.
-#[derive(Clone, Debug)]
+///
+/// Serialised, it has the keys of a scan in a project file.
+// Project files, Python and the `settings` of a scan's JSON all go through these derives, so an option
+// needs only its field, its default and its flag.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The first frame's time in seconds, added to each actor's own.
@@ -43,6 +51,7 @@ pub struct Options {
     pub clips: Vec<Pattern>,
     /// Also test the parts of each actor against each other, and against what it carries: `--self`.
     /// A lone actor that has nothing else to be tested against always is.
+    #[serde(rename = "self")]
     pub within_actors: bool,
     /// Two actors also collide in a frame if they have touched since the frame before.
     pub swept: bool,
@@ -62,6 +71,7 @@ pub struct Options {
     /// Judge what can be seen from here, and not from all around.
     pub camera: Option<Viewer>,
     /// Whether clashes get their depth, visibility, severity and event, as they do by default.
+    #[serde(rename = "rank")]
     pub ranks: bool,
 }
 
@@ -167,6 +177,16 @@ impl Options {
         Ok(())
     }
 
+    /// Whether one actor inside another is a clash. It has no crossing by which `between` could pick it.
+    pub fn counts_containment(&self) -> bool {
+        self.between.is_empty()
+    }
+
+    /// Whether even a single actor can clash: with itself, or with the floor.
+    pub fn tests_lone_actor(&self) -> bool {
+        self.tests_riders() || self.floor.is_some()
+    }
+
     /// Whether an attached actor is tested against its carrier.
     pub(crate) fn tests_riders(&self) -> bool {
         self.within_actors || !self.between.is_empty()
@@ -248,6 +268,28 @@ impl fmt::Display for Distance {
         }
     }
 }
+
+/// These are written as their flags' values are: a string, or a number.
+macro_rules! serde_as_text {
+    ($($type:ty: $text:expr),+) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(&$text(self))
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                match Value::deserialize(deserializer)? {
+                    Value::String(text) => text.parse().map_err(de::Error::custom),
+                    Value::Number(number) => number.to_string().parse().map_err(de::Error::custom),
+                    other => Err(de::Error::custom(format!("{other} is not a string"))),
+                }
+            }
+        }
+    )+};
+}
+serde_as_text!(Pattern: Pattern::as_str, Distance: Distance::to_string, Viewer: Viewer::to_string);
 
 fn check_length(length: f64) -> Result<f64> {
     require!(

@@ -22,7 +22,7 @@ pub struct Project {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct ProjectFile {
     #[serde(rename = "occlide_project")]
     _version: u32,
     #[serde(default)]
@@ -51,16 +51,16 @@ impl Project {
             *version == VERSION,
             "its version is {version}, and this occlide reads {VERSION}"
         );
-        let keys: Keys = serde_json::from_str(text).map_err(invalid)?;
+        let keys: ProjectFile = serde_json::from_str(text).map_err(invalid)?;
         require!(!keys.scans.is_empty(), "`scans` is empty");
-        Job::from_value(keys.defaults.clone().into())
+        Job::from_keys(keys.defaults.clone())
             .map_err(|cause| Error::Invalid(format!("defaults: {cause}")))?;
 
         let mut jobs: Vec<Job> = Vec::new();
         for (index, own) in keys.scans.into_iter().enumerate() {
             let mut all = keys.defaults.clone();
             all.extend(own);
-            let mut job = Job::from_value(all.into())
+            let mut job = Job::from_keys(all)
                 .map_err(|cause| Error::Invalid(format!("scans[{index}]: {cause}")))?;
             require!(!job.inputs.is_empty(), "scans[{index}] has no `inputs`");
             let lists = job.inputs.iter_mut().chain(&mut job.animations);

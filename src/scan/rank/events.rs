@@ -1,15 +1,17 @@
 //! Groups clashes into events: a sword through a helmet, and through the head in it, is one thing to fix.
 //!
 //! Two clashes are linked if they are about the same parts and, in some frame, their curves lie
-//! near each other. The most severe clash leads an event, and gathers those that are linked to it.
+//! near each other. The most severe clash leads an event, and gathers those that are linked to it,
+//! by a flood fill that stops at clashes of other parts or another time.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
 use crate::scan::filter::CrossingFilter;
+use crate::scan::filter::subject::Subject;
 use crate::scan::options::Distance;
-use crate::scan::track::runs::{Run, Subject};
+use crate::scan::track::runs::Run;
 use crate::scan::track::takes::Take;
 
 /// Curves that are nearer than this are in one place.
@@ -128,7 +130,7 @@ fn belongs(one: &RankedRun, leader: &RankedRun, fps: f64, filter: &CrossingFilte
         || (f64::from(gap) <= FLICKER * fps && are_related(one.subject, leader.subject, filter))
 }
 
-/// Whether each side of one subject is akin to a side of the other: the same, or a neighbouring part.
+/// Whether each side of one subject is the same as a side of the other, or its neighbour.
 /// Whole actors need only share one, since a helmet may be an actor of its own, and sunk parts their actor.
 fn are_related(one: Subject, other: Subject, filter: &CrossingFilter) -> bool {
     let are_neighbours = |one: usize, other: usize, actor| {

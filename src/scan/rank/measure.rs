@@ -1,4 +1,4 @@
-//! Measures a subject in one frame: how deep it goes, and from where to look at it.
+//! Measures a clash in one frame: its penetration depth, and the cameras to judge its visibility from.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -12,14 +12,14 @@ use crate::model::aabb::Aabb;
 use crate::model::bvh::BvhNode;
 use crate::report::Crossing;
 use crate::scan::cpu_skinning::{PosedScene, SkinnedActor, gap_squared};
+use crate::scan::filter::subject::Subject;
 use crate::scan::filter::{CrossingFilter, length};
 use crate::scan::options::game_camera::ResolvedViewer;
-use crate::scan::track::runs::Subject;
 use crate::world::World;
 
-/// Of the pairs of connected pieces in a clash, only this many are sounded: those with the longest curves.
+/// Of the pairs of connected pieces in a clash, only this many are measured: those with the longest curves.
 const MOST_PAIRS: usize = 3;
-/// Soundings for each pair: within one actor, and between two, whose patches are far larger.
+/// Distance samples for each pair: within one actor, and between two, whose pieces are far larger.
 const MOST_SAMPLES: [usize; 2] = [48, 200];
 /// A search starts from about this many of the triangles that cross.
 const SEEDS: usize = 3;
@@ -28,7 +28,7 @@ const SEEDS: usize = 3;
 pub struct Measurer<'a, 'scene> {
     posed: &'a mut PosedScene<'scene>,
     filter: &'a CrossingFilter,
-    /// Figures are relative to it, so that f32 lasts far from the world's origin.
+    /// Skinned vertices are relative to it, so that f32 lasts far from the world's origin.
     origin: DVec3,
     skinned_actors: BTreeMap<usize, SkinnedActor>,
 }
@@ -97,11 +97,11 @@ impl<'a, 'scene> Measurer<'a, 'scene> {
         Ok(depth(&sets, 0.0, MOST_SAMPLES[1]))
     }
 
-    /// Adds a clash at these points to a survey. From all around only its own actors can hide it,
+    /// Adds a clash at these points to a batch. From all around only its own actors can hide it,
     /// and from a game's camera any actor can.
     pub fn queue_visibility(
         &mut self,
-        (world, visibility_batch): (&mut World, &mut VisibilityBatch),
+        (world, batch): (&mut World, &mut VisibilityBatch),
         subject: Subject,
         points: &[DVec3],
         eye: Option<ResolvedViewer>,
@@ -130,7 +130,7 @@ impl<'a, 'scene> Measurer<'a, 'scene> {
         self.pose(occluders.iter().copied())?;
         let skinned_actors =
             Vec::from_iter(occluders.iter().map(|actor| &self.skinned_actors[actor]));
-        visibility_batch.add(
+        batch.add(
             world,
             &skinned_actors,
             &eyes,
@@ -169,16 +169,13 @@ impl<'a, 'scene> Measurer<'a, 'scene> {
         let (skinned, parts) = (&self.skinned_actors[&actor], self.filter.parts(actor));
         let part = subject.parts.map(|parts| parts[side]);
         let [own, facing] = [side, 1 - side].map(|side| curve[0].triangles[side]);
-        let (piece, mesh_material) = (
-            parts.piece_of(own),
-            self.filter.mesh_material_of(actor, own),
-        );
+        let (piece, mesh_material) = (parts.piece_of(own), parts.mesh_material_of(own));
         // An outfit may be sewn to the skin, on the same bone. Only the material tells them apart then.
         let is_sewn = subject.parts.is_some_and(|[a, b]| a == b) && parts.piece_of(facing) == piece;
         let is_own = |triangle| {
             parts.piece_of(triangle) == piece
                 && part.is_none_or(|part| parts.holds(part, triangle))
-                && (!is_sewn || self.filter.mesh_material_of(actor, triangle) == mesh_material)
+                && (!is_sewn || parts.mesh_material_of(triangle) == mesh_material)
         };
         let joints = &skinned.model.data.surface.joints;
         let may_be_own = |node: &BvhNode| {

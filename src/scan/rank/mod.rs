@@ -15,10 +15,11 @@ use glam::DVec3;
 use self::measure::Measurer;
 use self::visibility::{VisibilityBatch, points_along};
 use super::cpu_skinning::PosedScene;
+use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, length};
 use super::options::game_camera::ResolvedViewer;
 use super::track::anchors;
-use super::track::runs::{Anchors, KeptFrame, Run, Subject};
+use super::track::runs::{Anchors, KeptFrame, Run};
 use super::track::takes::Take;
 use crate::error::Result;
 use crate::report::Crossing;
@@ -58,7 +59,7 @@ pub struct RestPose {
 }
 
 impl RestPose {
-    /// The stage holds the actors at rest, in which they have these curves.
+    /// `posed` holds the actors at rest, in which they have these curves.
     pub fn new(
         posed: &mut PosedScene,
         filter: &CrossingFilter,
@@ -102,7 +103,7 @@ fn severity(visible: f64, depth: f64, size: f64, seconds: f64) -> f64 {
 /// A run's index, and one of its frames.
 type RunFrame<'a> = (usize, &'a KeptFrame);
 
-/// A look with all measured but what shows.
+/// A frame of a run whose depth is known, and whose visibility is not yet.
 #[derive(Clone, Copy)]
 struct Measured<'a> {
     run_frame: RunFrame<'a>,
@@ -114,13 +115,13 @@ struct Measured<'a> {
 pub struct Ranker<'a> {
     pub filter: &'a CrossingFilter,
     pub rest: &'a RestPose,
-    pub eye: Option<ResolvedViewer>,
+    pub viewer: Option<ResolvedViewer>,
     pub take: &'a Take,
     pub runs: &'a [(Subject, Run)],
 }
 
 impl<'a> Ranker<'a> {
-    /// One rank for each run. The stage holds the take's actors.
+    /// One rank for each run. `posed` holds the take's actors.
     pub fn rank(&self, world: &mut World, posed: &mut PosedScene) -> Result<Vec<Rank>> {
         let firsts = (self.runs.iter()).map(|(subject, run)| match subject.is_floor {
             true => &run.farthest,
@@ -151,7 +152,7 @@ impl<'a> Ranker<'a> {
         let has_moved = run.farthest.drift > STILL * height;
         let mut frames = Vec::from_iter(has_moved.then_some(&run.farthest));
         // To a game's camera, a clash that stays as it is may still turn into view.
-        let may_show_more = first.visible < MOSTLY_VISIBLE && (has_moved || self.eye.is_some());
+        let may_show_more = first.visible < MOSTLY_VISIBLE && (has_moved || self.viewer.is_some());
         if may_show_more && !first.at_rest && !subject.is_floor {
             frames.extend(run.quartiles());
         }
@@ -161,7 +162,7 @@ impl<'a> Ranker<'a> {
         frames
     }
 
-    /// Ranks each look with its run's index. Those that would not matter even in full view are left out.
+    /// Ranks each frame, and gives it with its run's index. Those that would not matter even in full view are left out.
     fn measure(
         &self,
         world: &mut World,
@@ -177,7 +178,7 @@ impl<'a> Ranker<'a> {
             let moment = (seconds.to_bits(), subject.actors[0]);
             by_moment.entry(moment).or_default().push(run_frame);
         }
-        let (mut visibility_batch, mut queued) = (VisibilityBatch::default(), Vec::new());
+        let (mut batch, mut queued) = (VisibilityBatch::default(), Vec::new());
         for ((seconds, actor), run_frames) in by_moment {
             let mut measurer = Measurer::new(posed, self.filter, f64::from_bits(seconds), actor)?;
             for run_frame @ (index, kept) in run_frames {
@@ -197,16 +198,16 @@ impl<'a> Ranker<'a> {
                         None => points_along(&kept.curve),
                     };
                     measurer.queue_visibility(
-                        (world, &mut visibility_batch),
+                        (world, &mut batch),
                         subject,
                         &points,
-                        self.eye,
+                        self.viewer,
                     )?;
                     queued.push(measured);
                 }
             }
         }
-        let seen = queued.into_iter().zip(visibility_batch.finish(world)?);
+        let seen = queued.into_iter().zip(batch.finish(world)?);
         Ok((seen.map(|(one, visible)| (one.run_frame.0, self.weigh(one, visible)))).collect())
     }
 

@@ -1,9 +1,10 @@
-//! How far one patch of triangles has gone into another.
+//! Penetration depth of one set of triangles into another, by best-first branch and bound.
 //!
-//! The depth is the greatest distance from a buried point of either patch to the other, as in
+//! The depth is the greatest distance from a buried point of either set to the other, as in
 //! `check --depth`. But a part of a character is no closed solid, so a point counts as buried if it
-//! lies squarely behind the nearest triangle. And the search has a budget, since it only ranks: it
-//! splits the triangles that could still beat the best point so far, the most promising first.
+//! lies squarely behind the nearest triangle. Distance changes no faster than a point moves, so one
+//! sample bounds a whole cell of triangles. The search splits the cells that could still beat the best
+//! point so far, the most promising first. It has a budget of samples, since it only ranks.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -16,7 +17,7 @@ use crate::scan::filter::triangle_distance::nearest_on_triangle;
 
 /// The least cosine between a normal and the way to a point that lies over it, and not past a rim.
 const SQUARELY: f32 = 0.7;
-/// A patch whose normals add up to more than this share of its area is a sheet. A half ball has 0.5.
+/// A set whose normals add up to more than this share of its area is a sheet. A half ball has 0.5.
 const SHEET: f32 = 0.6;
 /// The search ends when no point can be this many times as deep as the best.
 const GOOD_ENOUGH: f32 = 1.05;
@@ -25,12 +26,12 @@ const GOOD_ENOUGH: f32 = 1.05;
 pub struct TriangleSet {
     triangles: Vec<Triangle>,
     boxes: Vec<Aabb>,
-    /// Runs of triangles that lie together.
+    /// The triangles of each cluster, with their box.
     groups: Vec<(Aabb, Range<usize>)>,
     bounds: Aabb,
     /// A sheet has no inside. Otherwise: 1 if the triangles face outward, and -1 if inward.
     facing: Option<f32>,
-    /// A few that cross the other patch. The search starts from them.
+    /// A few that cross the other set. The search starts from them.
     crossed: Vec<Triangle>,
 }
 
@@ -67,7 +68,7 @@ impl TriangleSet {
         }
     }
 
-    /// A point's distance from the patch. It is negative unless the point lies squarely on this
+    /// A point's distance from the set. It is negative unless the point lies squarely on this
     /// side of it: 1 is the front, and -1 the back.
     fn signed_distance(&self, point: Vec3A, side: f32) -> f32 {
         let gap = |bounds| gap_squared(bounds, Aabb::around([point]));
@@ -103,7 +104,7 @@ impl TriangleSet {
         }
     }
 
-    /// How far `intruder` has gone into this patch, or `known` if that is more.
+    /// How far `intruder` has gone into this set, or `known` if that is more.
     fn depth_of(&self, intruder: &Self, known: f32, most_samples: usize) -> f32 {
         let search = |side, known, region| {
             DeepestPointSearch::new(self, side, known).run(intruder, region, most_samples)
@@ -124,8 +125,8 @@ impl TriangleSet {
     }
 }
 
-/// How far either patch has gone into the other, or `known` if that is more. Each way takes at most
-/// about this many soundings.
+/// How far either set has gone into the other, or `known` if that is more. Each way takes at most
+/// about this many distance samples.
 pub fn depth(sets: &[TriangleSet; 2], known: f32, most_samples: usize) -> f32 {
     let [mut thick, mut thin] = sets.each_ref();
     // The thicker is likely to hold the deepest point, which cuts the other search short.
@@ -147,15 +148,15 @@ fn middle([a, b, c]: Triangle) -> Vec3A {
     (a + b + c) / 3.0
 }
 
-/// The search for the point of some triangles that lies farthest on one side of a patch.
+/// The search for the point of some triangles that lies farthest on one side of a set.
 struct DeepestPointSearch<'a> {
     set: &'a TriangleSet,
     side: f32,
     best: f32,
     triangles: Vec<Triangle>,
-    /// Runs of `triangles`, each with a depth that none of its points exceeds.
+    /// Cells: ranges of `triangles`, each with a depth that none of its points exceeds.
     cells: Vec<(Range<usize>, f32)>,
-    /// Each run that is still to be split, by its promise.
+    /// Each cell that is still to be split, by its priority.
     waiting: BinaryHeap<(i64, usize)>,
 }
 
@@ -220,7 +221,7 @@ impl<'a> DeepestPointSearch<'a> {
         self.offer(self.triangles.len() - 1..self.triangles.len());
     }
 
-    /// Sounds a run at one point. Distance changes no faster than the point moves, which bounds the rest.
+    /// Samples a cell at one point, and queues it. None of its points is deeper by more than its radius.
     fn offer(&mut self, cell: Range<usize>) {
         let triangles = &self.triangles[cell.clone()];
         let corners = || triangles.as_flattened().iter().copied();
@@ -234,7 +235,7 @@ impl<'a> DeepestPointSearch<'a> {
         let radius = squares.fold(0.0, f32::max).sqrt();
         let depth = self.set.signed_distance(point, self.side);
         self.best = self.best.max(depth);
-        // With the whole radius, the budget would go on the large runs that lie outside.
+        // With the whole radius, the budget would go on the large cells that lie outside.
         let priority = (depth + 0.6 * radius) / self.set.bounds.half_size().length();
         self.waiting
             .push(((1e9 * priority) as i64, self.cells.len()));

@@ -1,6 +1,6 @@
 //! How much of a clash can be seen: points along its curve, rendered from around it or from a game's camera.
 //!
-//! Each view is fitted to the points, so a few pixels are enough, and only the triangles between the
+//! It is a depth test of the points against the surfaces. Each frustum is fitted to the points, so a few pixels are enough, and only the triangles between the
 //! eye and the points are drawn.
 
 use std::f32::consts::TAU;
@@ -25,7 +25,7 @@ const ABOVE_FLOOR: f32 = 0.1;
 const OPEN_SHARE: f64 = 0.25;
 /// Points are brought this share of the character's height towards the eye, off their own surfaces.
 const LIFT: f32 = 1e-3;
-/// Sights wait to be rendered together until they have this many corners.
+/// Queries wait to be rendered together until they have this many corners.
 const BATCH_CORNERS: usize = 200_000;
 
 /// Points that are evenly spread along a curve.
@@ -46,7 +46,7 @@ pub fn points_along(curve: &[Crossing]) -> Vec<DVec3> {
     points
 }
 
-/// Unit directions on a spiral, each a golden angle from the last.
+/// Unit directions on a Fibonacci spiral: each is a golden angle from the last.
 pub fn directions_around(is_on_floor: bool) -> impl Iterator<Item = Vec3A> {
     let lowest = if is_on_floor {
         ABOVE_FLOOR
@@ -60,7 +60,7 @@ pub fn directions_around(is_on_floor: bool) -> impl Iterator<Item = Vec3A> {
     })
 }
 
-/// The views of many clashes, which are rendered in batches.
+/// The visibility queries of many clashes, which are rendered in batches.
 #[derive(Default)]
 pub struct VisibilityBatch {
     waiting: Vec<VisibilityQuery>,
@@ -112,13 +112,14 @@ impl VisibilityBatch {
     }
 }
 
+/// The triangles that may hide some points from an eye, by frustum culling of clusters and then of triangles.
 fn query_from(
     skinned_actors: &[&SkinnedActor],
     eye: Vec3A,
     points: &[Vec3A],
     height: f32,
 ) -> Option<VisibilityQuery> {
-    let view_projection = fitted_view(eye, points, height)?;
+    let view_projection = fitted_frustum(eye, points, height)?;
     let rows = view_projection.transpose();
     let [x, y, z, w] = [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis];
     let planes = [w - z, w + x, w - x, w + y, w - y];
@@ -153,8 +154,8 @@ fn query_from(
     })
 }
 
-/// A perspective view whose sides and far plane hug the points.
-fn fitted_view(eye: Vec3A, points: &[Vec3A], height: f32) -> Option<Mat4> {
+/// A view and projection whose sides and far plane hug the points.
+fn fitted_frustum(eye: Vec3A, points: &[Vec3A], height: f32) -> Option<Mat4> {
     let way = Aabb::around(points.iter().copied()).centre() - eye;
     let forward = way.try_normalize()?;
     let (right, up) = forward.any_orthonormal_pair();

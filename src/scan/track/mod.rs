@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, Vec3A};
 
-use self::runs::{Anchors, Run, Runs, Subject, crossings_by_actors, curves};
+use self::runs::{Anchors, Run, Runs, crossings_by_actors};
 use super::cpu_skinning::PosedScene;
 use super::filter::floor::Floor;
+use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, length};
 use super::rank::events::EventLinks;
 use crate::error::Result;
@@ -58,7 +59,7 @@ impl<'a> Tracker<'a> {
         report: &Report,
         spawned: &Spawned,
     ) -> Result<()> {
-        let curves = curves(report, spawned, self.filter);
+        let curves = self.filter.curves(report, spawned);
         if self.floor.is_some() || (self.rest_anchors.is_some() && !curves.is_empty()) {
             self.posed.set_time(seconds)?;
         }
@@ -99,7 +100,7 @@ impl<'a> Tracker<'a> {
             let (Some(a), Some(b)) = (spawned.index_of(pair.a), spawned.index_of(pair.b)) else {
                 continue;
             };
-            let subject = Subject::whole([a, b]);
+            let subject = Subject::between([a, b]);
             if pair.verdict == Verdict::Untested {
                 untested.insert(subject, Run::at(frame));
             } else if pair.verdict == Verdict::Colliding && a != b {
@@ -108,8 +109,8 @@ impl<'a> Tracker<'a> {
                 let touches = touches.get(&[pair.a, pair.b]).copied().unwrap_or_default();
                 run.add_touches([a, b], touches, self.filter);
                 let has_met = crossed.contains(&[a, b]) || !touches.is_empty();
-                let is_inside =
-                    (pair.contained.is_some() || !has_met) && self.filter.counts_containment();
+                let is_inside = (pair.contained.is_some() || !has_met)
+                    && self.filter.options.counts_containment();
                 if is_inside {
                     run.contained = (pair.contained).and_then(|inner| spawned.index_of(inner));
                 }
@@ -137,9 +138,9 @@ impl<'a> Tracker<'a> {
         let Some(floor) = self.floor else {
             return Ok(());
         };
-        for actor in 0..self.posed.scene.actors.len() {
-            for (part, sunk) in floor.sunk_parts(&mut self.posed, self.filter, actor)? {
-                let (subject, depth) = (Subject::sunk(actor, part), sunk.depth);
+        for (actor, &id) in self.posed.spawned.ids.iter().enumerate() {
+            for (part, sunk) in floor.sunk_parts(&mut self.posed.actors, id, actor, self.filter)? {
+                let (subject, depth) = (Subject::below_floor(actor, part), sunk.depth);
                 let mut run = Run::along(frame, subject, sunk.into_curve(), self.filter);
                 run.farthest.drift = depth;
                 clashes.insert(subject, run);

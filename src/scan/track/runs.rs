@@ -8,48 +8,14 @@ use glam::Vec3A;
 
 use crate::report::{Crossing, Report, TriangleTouch};
 use crate::scan::filter::parts::MeshMaterial;
+use crate::scan::filter::subject::Subject;
 use crate::scan::filter::{CrossingFilter, length};
 use crate::scene::Spawned;
 
 /// A run keeps at most this many evenly spaced frames.
 const MOST_SPREAD: u32 = 8;
 
-/// What clashes: two actors, two parts of one, or a part and the floor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Subject {
-    /// Indices in the scene.
-    pub actors: [usize; 2],
-    /// Within one actor, the nodes that name the parts.
-    pub parts: Option<[usize; 2]>,
-    /// Both sides are then the part that has sunk.
-    pub is_floor: bool,
-}
-
-impl Subject {
-    pub fn of(actors: [usize; 2], bones: [usize; 2]) -> Self {
-        Self {
-            parts: (actors[0] == actors[1]).then_some(bones),
-            ..Self::whole(actors)
-        }
-    }
-
-    pub fn whole(actors: [usize; 2]) -> Self {
-        Self {
-            actors,
-            parts: None,
-            is_floor: false,
-        }
-    }
-
-    pub fn sunk(actor: usize, part: usize) -> Self {
-        Self {
-            is_floor: true,
-            ..Self::of([actor; 2], [part; 2])
-        }
-    }
-}
-
-/// Where a curve's middle lies on each side, in that side's rest pose.
+/// Where a curve's middle lies on each side, in that side's rest pose. How far these move is the curve's drift.
 pub type Anchors = [Vec3A; 2];
 
 /// One frame of a run, kept so that it can be measured.
@@ -123,13 +89,17 @@ impl Run {
         for crossing in &curve {
             let length = length(crossing);
             run.size += length;
-            if filter.is_on_springs(actors, crossing) {
+            let rig = |side: usize| &filter.parts(actors[side]).model.data.rig;
+            if (0..2).any(|side| rig(side).on_springs[crossing.nodes[side]]) {
                 run.size_on_springs += length;
             }
             let bones = subject.parts.unwrap_or(crossing.nodes);
             *run.bones.entry(bones).or_default() += length;
-            let mesh_materials =
-                [0, 1].map(|side| filter.mesh_material_of(actors[side], crossing.triangles[side]));
+            let mesh_materials = [0, 1].map(|side| {
+                filter
+                    .parts(actors[side])
+                    .mesh_material_of(crossing.triangles[side])
+            });
             *run.mesh_materials.entry(mesh_materials).or_default() += length;
         }
         run.longest.curve = curve.into();
@@ -147,10 +117,16 @@ impl Run {
     ) {
         let start = f64::from(*self.frames.end()) - 1.0;
         for touch in touches {
-            if let Some(bones) = filter.bones_at(actors, touch.triangles, touch.nodes) {
-                self.bones.entry(bones).or_default();
-                let mesh_materials =
-                    [0, 1].map(|side| filter.mesh_material_of(actors[side], touch.triangles[side]));
+            if filter
+                .subject_at(actors, touch.triangles, touch.nodes)
+                .is_some()
+            {
+                self.bones.entry(touch.nodes).or_default();
+                let mesh_materials = [0, 1].map(|side| {
+                    filter
+                        .parts(actors[side])
+                        .mesh_material_of(touch.triangles[side])
+                });
                 self.mesh_materials.entry(mesh_materials).or_default();
                 (self.touch).get_or_insert((start + touch.fraction, touch.point));
             }
@@ -247,30 +223,4 @@ pub fn crossings_by_actors<'a>(
         let [a, b] = crossing.actors.map(|actor| spawned.index_of(actor));
         Some(([a?, b?], crossing))
     })
-}
-
-/// The crossings of a report that count, by subject, each with its sides in that subject's order.
-pub fn curves(
-    report: &Report,
-    spawned: &Spawned,
-    filter: &CrossingFilter,
-) -> BTreeMap<Subject, Vec<Crossing>> {
-    let mut curves = BTreeMap::<_, Vec<_>>::new();
-    for (actors, crossing) in crossings_by_actors(report, spawned) {
-        let Some(bones) = filter.bones(actors, crossing) else {
-            continue;
-        };
-        let mut crossing = crossing.clone();
-        let place = |side: usize| {
-            let part = filter.parts(actors[side]).part_of(crossing.nodes[side]);
-            (actors[side], part, crossing.triangles[side])
-        };
-        if place(0) > place(1) {
-            crossing.triangles.reverse();
-            crossing.nodes.reverse();
-        }
-        let subject = Subject::of(actors, bones);
-        curves.entry(subject).or_default().push(crossing);
-    }
-    curves
 }

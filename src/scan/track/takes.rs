@@ -8,7 +8,7 @@ use crate::scene::actor::{SLACK_SECONDS, namesake};
 use crate::scene::{Scene, SceneActor};
 use crate::{Clip, Model};
 
-/// One run through an animation.
+/// One playing of an animation, from its first frame to its last: the scene as it is, or one clip.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Take {

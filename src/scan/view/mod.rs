@@ -74,10 +74,11 @@ impl Scan {
             let Some(actor) = actor.filter(|_| side == 0 || clash.floor.is_none()) else {
                 return Vec::new();
             };
-            let (model, parts) = (&actor.model, self.filter.parts(clash.actors[side]));
+            let (model, index) = (&actor.model, clash.actors[side]);
             let nodes = clash.nodes.iter().map(|nodes| nodes[side]);
-            let nodes = nodes.filter(|&node| node < model.node_names().len());
-            let own = BTreeSet::from_iter(nodes.map(|node| parts.part_of(node)));
+            let own =
+                BTreeSet::from_iter(nodes.filter_map(|node| self.filter.part_of(index, node)));
+            let parts = self.filter.parts(index);
             let is_named = |name| clash.meshes.iter().any(|meshes| meshes[side] == name);
             let meshes = (model.data.surface.meshes.iter().zip(model.mesh_names()))
                 .filter(|&(_, name)| clash.meshes.is_empty() || is_named(name));
@@ -123,7 +124,10 @@ impl Scan {
         Ok(Moment {
             seconds,
             bounds: bounds.collect::<Result<_>>()?,
-            game_camera: self.eye.map(|eye| eye.position(&mut posed)).transpose()?,
+            game_camera: self
+                .viewer
+                .map(|one| one.position(&mut posed))
+                .transpose()?,
             scene,
         })
     }

@@ -6,7 +6,7 @@ mod results;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use occlide::scene::Scene;
+use occlide::scene::{LoadedScene, Runner, Scene};
 use occlide::{Method, World};
 
 use self::playback::{Pace, Player};
@@ -14,7 +14,7 @@ use self::results::{Asked, BenchResults};
 use crate::args::{self, Global, MeasureArgs, MethodArgs};
 use crate::capture::{self, RenderDoc};
 use crate::files::{Kind, OutputFile};
-use crate::runner::{Input, Inputs, Outcome, Runner};
+use crate::runner::{Outcome, each_scene, load_scenes};
 use crate::terminal;
 use crate::trace::Trace;
 
@@ -65,7 +65,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         // SAFETY: no model is loaded and no device is open yet, so this is the only thread.
         unsafe { capture::request_layer() };
     }
-    let inputs = Inputs::load(&args.inputs, &global.loading, 1);
+    let scenes = load_scenes(&args.inputs, global.loading.loader(), 1);
     let mut trace = args.trace.as_deref().map(Trace::new).transpose()?;
     let capture = (args.capture.as_deref()).map(|path| OutputFile::check(path, Kind::Capture));
     let capture = capture.transpose()?;
@@ -79,7 +79,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         rate: args.rate,
     };
 
-    let measure = |runner: &mut Runner, _: &Input, scene: &Scene| {
+    let measure = |runner: &mut Runner, _: &LoadedScene, scene: &Scene| {
         let mut settings = args.method.settings(global, scene, Method::Fitted);
         let swept = args.swept.then_some("--swept");
         args.method
@@ -121,7 +121,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             ))
         })
     };
-    let show = |_: &Input, results: BenchResults| {
+    let show = |_: &LoadedScene, results: BenchResults| {
         if args.json {
             terminal::print_json(&results)?;
         } else {
@@ -129,5 +129,5 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
         Ok(Outcome::Clear)
     };
-    Runner::new(global, args.json).each_scene(&inputs, measure, show)
+    each_scene(global, args.json, &scenes, measure, show)
 }

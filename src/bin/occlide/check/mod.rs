@@ -7,11 +7,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use occlide::Method;
 use occlide::scene::answer::Answer;
-use occlide::scene::{Questions, Scene};
-use occlide::unstable::tests_a_pair;
+use occlide::scene::{LoadedScene, Questions, Runner, Scene};
 
 use crate::args::{Global, MeasureArgs, MethodArgs};
-use crate::runner::{Input, Inputs, Outcome, Runner};
+use crate::runner::{Outcome, each_scene, heading, load_scenes};
 use crate::terminal::{self, count};
 
 #[derive(Debug, clap::Args)]
@@ -32,12 +31,12 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let progress = terminal::progress_bar(1, "scenes")?;
     progress.set_message("loading");
-    let inputs = Inputs::load(&args.inputs, &global.loading, usize::MAX);
-    progress.set_length(inputs.list.len() as u64);
+    let scenes = load_scenes(&args.inputs, global.loading.loader(), usize::MAX);
+    progress.set_length(scenes.all.len() as u64);
     let mut questions = Questions::default();
     (questions.within, questions.depth) = (args.measures.within, args.measures.depth);
-    let test = |runner: &mut Runner, input: &Input, scene: &Scene| {
-        progress.set_position(input.number as u64 - 1);
+    let test = |runner: &mut Runner, loaded: &LoadedScene, scene: &Scene| {
+        progress.set_position(loaded.index as u64);
         progress.set_message(format!(
             "testing {}",
             count(scene.actors.len(), "actor", "actors")
@@ -47,32 +46,31 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         args.method
             .take_exact(&mut settings, args.measures.flag().or(until))?;
         runner.warn(args.method.warnings(scene, &settings));
-        if scene.probes.is_empty() && !tests_a_pair(scene, &settings) {
+        if scene.probes.is_empty() && !scene.has_pair_to_test() {
             runner.warn([
-                "a scene has no two actors to test; `occlide scan` tests a model against itself"
-                    .into(),
+                "a scene has no two actors to test; `occlide scan` tests a model against itself",
             ]);
         }
         runner.with_scene(scene, settings, |world, spawned| {
             Ok(scene.check(world, spawned, questions)?)
         })
     };
-    let show = |input: &Input, answer: Answer| {
+    let show = |loaded: &LoadedScene, answer: Answer| {
         if args.json {
             terminal::print_json(&answer)?;
         } else {
-            table::print(&answer, &input.heading())?;
+            table::print(&answer, &heading(&scenes, loaded))?;
         }
-        Ok(outcome(input, &answer))
+        Ok(outcome(loaded, &answer))
     };
-    Runner::new(global, args.json).each_scene(&inputs, test, show)
+    each_scene(global, args.json, &scenes, test, show)
 }
 
-fn outcome(input: &Input, answer: &Answer) -> Outcome {
+fn outcome(loaded: &LoadedScene, answer: &Answer) -> Outcome {
     if !answer.untested.is_empty() {
         let pairs = count(answer.untested.len(), "pair", "pairs");
         let cause = format!("{pairs} got no answer: the device's buffers cannot hold the work");
-        terminal::report_error(&input.entry.locate(cause).into());
+        terminal::report_error(&loaded.entry.locate(cause).into());
         Outcome::Failed
     } else if answer.collisions.is_empty() {
         Outcome::Clear

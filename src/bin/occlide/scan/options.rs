@@ -7,7 +7,7 @@ use occlide::scan::{Distance, Job, Options, Project, Viewer};
 use occlide::scene::{Pattern, Scene};
 use occlide::{Method, Settings};
 
-use super::ledger::Edit;
+use super::baseline_file::Edit;
 use crate::args::{Global, LoadArgs, MethodArgs, finite, positive};
 
 #[derive(Debug, clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = finite, allow_negative_numbers = true)]
     pub to: Option<f64>,
     /// Frames for each second of animation
-    #[arg(long, value_name = "N", default_value_t = 30.0, value_parser = positive, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = Options::default().fps, value_parser = positive, allow_negative_numbers = true)]
     pub fps: f64,
     /// Scan every clip of the models, one after another [default: with one model file]
     #[arg(long, conflicts_with = "clips")]

@@ -76,10 +76,10 @@ pub fn standing(row: &Row) -> Option<String> {
     })
 }
 
-/// The figures that have grown, of a row's first clash that has any.
+/// What has grown, of a row's first clash that has any.
 pub fn growth(row: &Row) -> Option<String> {
     let mut clashes = std::iter::once(&row.lead).chain(&row.clashes);
-    let figures = clashes
+    let growths = clashes
         .find(|clash| !clash.grown.is_empty())?
         .grown
         .iter()
@@ -87,7 +87,7 @@ pub fn growth(row: &Row) -> Option<String> {
             let [was, now] = [one.was, one.now].map(|number| length(Some(number)));
             format!("{} {was} to {now}", one.figure)
         });
-    Some(Vec::from_iter(figures).join(", "))
+    Some(Vec::from_iter(growths).join(", "))
 }
 
 /// Why a row may matter less than it seems to.

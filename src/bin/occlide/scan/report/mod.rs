@@ -12,8 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 use maud::Markup;
 use occlide::World;
-use occlide::scan::{Clash, Findings, Job, Row, Scan, Take, View};
-use occlide::scene::Scene;
+use occlide::scan::{Clash, Job, Row, Scanned, Take, View};
 
 use self::command::{moment_flags, opening_command};
 use self::marks::Marks;
@@ -26,17 +25,6 @@ use crate::terminal::progress_bar;
 
 /// Only the first rows get a picture, so that the page stays small enough to open.
 const MOST_PICTURES: usize = 500;
-
-/// A scene that has just been scanned.
-pub struct Scanned<'a> {
-    pub job: &'a Job,
-    /// Its place among the job's scenes, from 1.
-    pub number: usize,
-    pub heading: &'a str,
-    pub scene: &'a Scene,
-    pub scan: &'a Scan,
-    pub findings: &'a Findings,
-}
 
 /// A report, while its scenes are scanned.
 pub struct Page<'a> {
@@ -63,14 +51,20 @@ impl<'a> Page<'a> {
         })
     }
 
-    pub fn add(&mut self, world: &mut World, scanned: &Scanned) -> Result<()> {
+    pub fn add(
+        &mut self,
+        world: &mut World,
+        job: &Job,
+        heading: &str,
+        scanned: Scanned,
+    ) -> Result<()> {
         let Scanned {
             scene,
             scan,
             findings,
             ..
-        } = *scanned;
-        let mut job = scanned.job.clone();
+        } = scanned;
+        let mut job = job.clone();
         let has_range = |take: &Take| {
             (take.clip.as_ref())
                 .is_some_and(|clip| scene.actors[clip.actor].model.clips().is_empty())
@@ -78,7 +72,7 @@ impl<'a> Page<'a> {
         if scan.takes().iter().any(has_range) {
             job.animations.push("builtin:range".into());
         }
-        let opening = opening_command(&job, scanned.number, scan.tests_within_actors());
+        let opening = opening_command(&job, scanned.loaded.index + 1, scan.tests_within_actors());
         let (faults, at_rest) = table::rows(findings);
         let rows = Vec::from_iter(faults.iter().chain(at_rest.iter().map(|rows| &rows[0])));
         let pictures = rows.len().min(MOST_PICTURES - self.pictures);
@@ -108,7 +102,7 @@ impl<'a> Page<'a> {
         };
         let section = SceneSection {
             number: self.sections.len() + 1,
-            heading: scanned.heading,
+            heading,
             findings,
             takes: scan.takes(),
             rows: &Vec::from_iter(rows.into_iter().zip(cards.into_values())),

@@ -13,7 +13,7 @@ use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, l
 
 use crate::render::Recording;
 use crate::window::editor::Editor;
-use crate::window::overlay::{Conditions, FilteredReport, METHODS, SunkPart, Verdicts};
+use crate::window::overlay::{Conditions, FilteredReport, METHODS, SunkParts, Verdicts};
 use crate::window::scene::Questions;
 use crate::window::tool::Tool;
 
@@ -34,7 +34,7 @@ struct Test {
     ticket: Ticket,
     purpose: Purpose,
     conditions: Conditions,
-    sunk: Vec<SunkPart>,
+    sunk: SunkParts,
     spawned: Rc<Spawned>,
 }
 
@@ -98,7 +98,7 @@ impl BackgroundTests {
             settings.contacts = false;
             *diagnostics(&mut settings) = Default::default();
             let is_filtered = rules.is_some() && matches!(purpose, Purpose::Mark(_));
-            settings.crossings = is_filtered;
+            settings.crossings = false;
             settings.self_collision = is_filtered && self_test;
             let (label, seconds) = match purpose {
                 Purpose::Compare(method) => {
@@ -117,15 +117,11 @@ impl BackgroundTests {
             };
             self.pose(editor, questions, seconds)?;
             let scene = (editor.live.scene(), &*self.spawned);
-            let sunk = match is_filtered {
-                true => SunkPart::all(
-                    &mut self.actors,
-                    scene,
-                    &mut editor.rules,
-                    settings.precision,
-                )?,
-                false => Vec::new(),
-            };
+            let mut sunk = SunkParts::new();
+            if is_filtered {
+                editor.rules.configure(scene.0, &mut settings);
+                sunk = (editor.rules).sunk_parts(&mut self.actors, scene, settings.precision)?;
+            }
             let test = self.test(recording, &settings)?.map(|ticket| Test {
                 submission,
                 ticket,

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use occlide::Method;
+use occlide::scan::Subject;
 
 use super::state::{Document, Editor};
 use crate::args::Global;
 use crate::window::options::Args;
-use crate::window::overlay::Between;
 use crate::window::review::Reopened;
 
 impl Editor {
@@ -90,8 +90,8 @@ impl Editor {
                 all.filter_map(move |(node, name)| (name == names[side]).then_some(node))
             };
             for one in nodes(0) {
-                chosen.extend(nodes(1).map(|other| Between::parts(index, [one, other])));
-                chosen.extend(has_floor.then_some(Between::Floor(index, one)));
+                chosen.extend(nodes(1).map(|other| Subject::within(index, [one, other])));
+                chosen.extend(has_floor.then_some(Subject::below_floor(index, one)));
             }
         }
         ensure!(

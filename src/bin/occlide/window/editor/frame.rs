@@ -8,7 +8,7 @@ use occlide::unstable::{depth_images, diagnostics};
 use occlide::{Error, Event, Method, Report};
 
 use super::state::Editor;
-use crate::window::overlay::{FilteredReport, InspectedView, Inspection, SunkPart, view_names};
+use crate::window::overlay::{FilteredReport, InspectedView, Inspection, SunkParts, view_names};
 use crate::window::scene::{DragTarget, Orbit};
 use crate::window::tool::Tool;
 
@@ -18,7 +18,7 @@ pub struct FrameRequest {
     probes: Range<usize>,
     inspected: Option<InspectedView>,
     moment: (f64, Orbit),
-    sunk: Vec<SunkPart>,
+    sunk: SunkParts,
 }
 
 impl Editor {
@@ -40,6 +40,9 @@ impl Editor {
         asked.watch = (self.inspected).map(|one| one.pair.map(|index| self.live.id(index)).into());
         asked.inspect_view = self.inspected.map(|one| one.view);
         self.lists_crossings = self.settings.crossings;
+        if self.is_filtered() {
+            self.rules.configure(self.live.scene(), &mut self.settings);
+        }
 
         let probes = self.live.scene().probes.clone();
         let first = self.live.actors.cast(&probes)?;
@@ -59,21 +62,16 @@ impl Editor {
     }
 
     /// What lies below the floor, as the actors are posed.
-    pub fn sunk(&mut self) -> occlide::Result<Vec<SunkPart>> {
+    pub fn sunk(&mut self) -> occlide::Result<SunkParts> {
         if !self.is_filtered() {
-            return Ok(Vec::new());
+            return Ok(SunkParts::new());
         }
         let (animated, actors, spawned) = self.live.parts();
-        SunkPart::all(
-            actors,
-            (&animated.scene, spawned),
-            &mut self.rules,
-            self.settings.precision,
-        )
+        (self.rules).sunk_parts(actors, (&animated.scene, spawned), self.settings.precision)
     }
 
     /// Takes a report as the latest. `spawned` has its ids for the scene's actors.
-    pub fn read(&mut self, report: Report, sunk: &[SunkPart], spawned: &Spawned) {
+    pub fn read(&mut self, report: Report, sunk: &SunkParts, spawned: &Spawned) {
         let scene = self.live.scene();
         self.filtered = FilteredReport::read((&report, sunk), (scene, spawned), &mut self.rules);
         let drawn = (scene, self.live.spawned());

@@ -40,7 +40,7 @@ impl Editor {
 
     /// The contacts that get a dot and a label.
     pub fn marked_contacts(&self) -> impl Iterator<Item = &LabelledContact> {
-        (self.filtered.contacts.iter()).filter(|one| self.rules.marks(one.between))
+        (self.filtered.contacts.iter()).filter(|one| self.rules.marks(one.subject))
     }
 
     /// In a review, stripes take the glow's place.

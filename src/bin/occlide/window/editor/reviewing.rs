@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use occlide::scan::{Baseline, Findings, Options, Scan};
+use occlide::scan::{Baseline, Clash, Findings, Options, Scan};
 use occlide::scene::BUILTIN_PREFIX;
-use occlide::unstable::{add_range_of_motion, diagnostics, tests_a_pair};
 use occlide::{Method, Settings};
 
 use super::history::Rewrite;
 use super::state::Editor;
-use crate::window::overlay::Between;
-use crate::window::review::{Job, List, Message, Reopened, Review, Worker, are_same_actors};
+use crate::window::review::{
+    List, Message, Reopened, Review, ScanRequest, Worker, are_same_actors,
+};
 use crate::window::scene::{AnimatedScene, Source, literal_glob};
 use crate::window::tool::Tool;
 
@@ -28,22 +28,15 @@ impl Editor {
 
     /// Has each frame list its crossings, and marks those that a scan with these options would count.
     pub(super) fn filter_by(&mut self, options: Options) {
-        let is_alone = self.live.scene_actors().len() == 1;
         self.settings.method = Method::Exact;
-        self.settings.crossings = true;
-        self.settings.self_collision =
-            options.within_actors || (is_alone && !options.between.is_empty());
-        let asked = diagnostics(&mut self.settings);
-        asked.tests_riders = options.within_actors || !options.between.is_empty();
         self.rules.set_options(options);
+        (self.rules.filter(self.live.scene())).configure(&mut self.settings);
     }
 
     /// One actor has no pair, unless it is tested against itself or a floor.
     pub fn tests_anything(&self) -> bool {
-        let options = self.rules.options();
-        let is_within =
-            options.within_actors || !options.between.is_empty() || options.floor.is_some();
-        (self.is_filtered() && is_within) || tests_a_pair(self.live.scene(), &self.settings)
+        (self.is_filtered() && self.rules.options().tests_lone_actor())
+            || self.live.scene().has_pair_to_test()
     }
 
     /// Scans the scene as it is now, by the panel's switches.
@@ -66,7 +59,7 @@ impl Editor {
             if let (Some(clip), false) = (only.clip, options.all_clips) {
                 options.clips = vec![literal_glob(only.model.clips()[clip].name()).parse()?];
             }
-            add_range_of_motion(&mut animated.scene)?;
+            animated.scene.add_range_of_motion()?;
         }
         self.start_review(animated, options, None)
     }
@@ -78,7 +71,7 @@ impl Editor {
             "the scene changed while the scan was being read"
         );
         if !reopened.findings.clips.is_empty() {
-            add_range_of_motion(&mut reopened.animated.scene)?;
+            reopened.animated.scene.add_range_of_motion()?;
         }
         let options = reopened.scan.options().clone();
         self.start_review(
@@ -102,7 +95,7 @@ impl Editor {
         let mut settings = Settings::default();
         settings.containment = self.settings.containment;
         settings.precision = self.settings.precision;
-        let worker = Worker::start(Job {
+        let worker = Worker::start(ScanRequest {
             scene: animated.scene.clone(),
             options,
             config: self.reviewer.config.clone(),
@@ -228,7 +221,7 @@ impl Editor {
         self.live.play(&scanned, to - from)?;
         self.live.seek(worst - from);
         self.rules
-            .choose(list.clashes(entry).map(Between::of).collect());
+            .choose(list.clashes(entry).map(Clash::subject).collect());
         list.chosen = Some(entry);
         review.worker.ask_for_view(entry, clash);
         review.awaits_view = true;

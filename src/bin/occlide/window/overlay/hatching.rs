@@ -53,11 +53,13 @@ impl Hatching {
             let data = model_data(&scene.actors[actor].model);
             let key = (data.serial, part, mesh);
             let find = || {
-                let parts = rules.sieve(scene).parts(actor);
-                let all = &data.surface.triangles[data.surface.meshes[mesh].triangles.clone()];
-                let is_own = |&vertex: &u32| parts.part_of(parts.node_of(vertex)) == part;
-                let own = all.iter().filter(|corners| corners.iter().any(is_own));
-                own.copied().collect()
+                let (filter, all) = (
+                    rules.filter(scene),
+                    data.surface.meshes[mesh].triangles.clone(),
+                );
+                let own = all.filter(|&triangle| filter.part_has(actor, part, triangle as u32));
+                own.map(|triangle| data.surface.triangles[triangle])
+                    .collect()
             };
             let triangles = (self.known.entry(key))
                 .or_insert_with(|| before.known.get(&key).cloned().unwrap_or_else(find));

@@ -2,7 +2,6 @@
 
 mod comparison;
 mod filtered;
-mod floor;
 mod gizmos;
 mod hatching;
 mod inspection;
@@ -13,11 +12,10 @@ mod trail;
 
 pub use comparison::{COLUMNS, Comparison, METHODS, Verdicts};
 pub use filtered::{FilteredPair, FilteredReport, LabelledContact};
-pub use floor::SunkPart;
 pub use gizmos::Gizmo;
 pub use hatching::Hatching;
 pub use inspection::{InspectedView, Inspection, case, view_names};
-pub use rules::{Between, Rules};
+pub use rules::{Rules, SunkParts};
 pub use timeline_marks::{Conditions, TimelineMarks};
 pub use timings::{KEPT_FRAMES, Series, Timings};
 pub use trail::Trail;

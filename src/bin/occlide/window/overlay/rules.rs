@@ -1,48 +1,17 @@
 //! Which crossings count as a clash in the window, and which of those are marked.
 
-use occlide::scan::{Clash, Options};
-use occlide::scene::{Attachment, Scene};
-use occlide::unstable::{Sieve, model_data};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// What a clash is between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Between {
-    Actors([usize; 2]),
-    /// An actor, and two of its parts in order.
-    Parts(usize, [usize; 2]),
-    /// An actor, and the part of it that is below the floor.
-    Floor(usize, usize),
-}
+use occlide::scan::{CrossingFilter, Options, Subject};
+use occlide::scene::{Attachment, Scene, Spawned};
+use occlide::unstable::model_data;
+use occlide::{Actors, Crossing, Result, Settings};
 
-impl Between {
-    pub fn parts(actor: usize, [one, other]: [usize; 2]) -> Self {
-        Self::Parts(actor, [one.min(other), one.max(other)])
-    }
+/// What [`CrossingFilter::below_floor`] gives.
+pub type SunkParts = BTreeMap<Subject, Vec<Crossing>>;
 
-    pub fn of(clash: &Clash) -> Self {
-        match (clash.actors, clash.nodes.first()) {
-            ([a, _], Some(&[part, _])) if clash.floor.is_some() => Self::Floor(a, part),
-            ([a, b], Some(&parts)) if a == b => Self::parts(a, parts),
-            (actors, _) => Self::Actors(actors),
-        }
-    }
-
-    pub fn new([a, b]: [usize; 2], bones: [usize; 2]) -> Self {
-        match a == b {
-            true => Self::parts(a, bones),
-            false => Self::Actors([a, b]),
-        }
-    }
-
-    pub fn actors(self) -> [usize; 2] {
-        match self {
-            Self::Actors(actors) => actors,
-            Self::Parts(actor, _) | Self::Floor(actor, _) => [actor; 2],
-        }
-    }
-}
-
-/// Each actor's model, scale and carrier, which is all of a scene that a sieve depends on.
+/// Each actor's model, scale and carrier, which is all of a scene that a filter depends on.
 type CacheKey = Vec<(u64, [f32; 3], Option<Attachment>)>;
 
 /// Which crossings count, and which of those are marked.
@@ -50,8 +19,8 @@ type CacheKey = Vec<(u64, [f32; 3], Option<Attachment>)>;
 pub struct Rules {
     options: Options,
     /// If there are any, nothing else is marked.
-    chosen: Vec<Between>,
-    sieve: Option<(CacheKey, Sieve)>,
+    chosen: Vec<Subject>,
+    filter: Option<(CacheKey, Arc<CrossingFilter>)>,
     revision: u64,
 }
 
@@ -61,11 +30,11 @@ impl Rules {
     }
 
     pub fn set_options(&mut self, options: Options) {
-        (self.options, self.sieve) = (options, None);
+        (self.options, self.filter) = (options, None);
         self.revision += 1;
     }
 
-    pub fn choose(&mut self, chosen: Vec<Between>) {
+    pub fn choose(&mut self, chosen: Vec<Subject>) {
         self.revision += u64::from(chosen != self.chosen);
         self.chosen = chosen;
     }
@@ -74,8 +43,8 @@ impl Rules {
         !self.chosen.is_empty()
     }
 
-    pub fn marks(&self, between: Between) -> bool {
-        self.chosen.is_empty() || self.chosen.contains(&between)
+    pub fn marks(&self, subject: Subject) -> bool {
+        self.chosen.is_empty() || self.chosen.contains(&subject)
     }
 
     /// Changes whenever they do.
@@ -83,23 +52,36 @@ impl Rules {
         self.revision
     }
 
-    /// The sieve, if it has been made.
-    pub fn made_sieve(&self) -> Option<&Sieve> {
-        self.sieve.as_ref().map(|(_, sieve)| sieve)
+    /// Keeps a frame's settings in step with the options and the scene. The panel has its own switch for `self_collision`.
+    pub fn configure(&mut self, scene: &Scene, settings: &mut Settings) {
+        let self_collision = settings.self_collision;
+        self.filter(scene).configure(settings);
+        settings.self_collision = self_collision;
     }
 
-    /// Making one takes a while, so it waits for the first crossing, and is kept.
-    pub fn sieve(&mut self, scene: &Scene) -> &Sieve {
+    /// What lies below the floor, as the actors are posed now.
+    pub fn sunk_parts(
+        &mut self,
+        actors: &mut Actors,
+        (scene, spawned): (&Scene, &Spawned),
+        precision: f32,
+    ) -> Result<SunkParts> {
+        self.filter(scene).below_floor(actors, spawned, precision)
+    }
+
+    /// Making one takes a while, so it waits until it is needed, and is kept.
+    pub fn filter(&mut self, scene: &Scene) -> Arc<CrossingFilter> {
         let key = (scene.actors.iter()).map(|actor| {
-            (
-                model_data(&actor.model).serial,
-                actor.transform.scale,
-                actor.attachment.clone(),
-            )
+            let serial = model_data(&actor.model).serial;
+            (serial, actor.transform.scale, actor.attachment.clone())
         });
-        self.sieve
-            .take_if(|(known, _)| !key.clone().eq(known.iter().cloned()));
-        let new = || (key.collect(), Sieve::new(&self.options, scene));
-        &self.sieve.get_or_insert_with(new).1
+        (self.filter).take_if(|(known, _)| !key.clone().eq(known.iter().cloned()));
+        let new = || {
+            (
+                key.collect(),
+                CrossingFilter::new(scene, &self.options).into(),
+            )
+        };
+        self.filter.get_or_insert_with(new).1.clone()
     }
 }

@@ -12,7 +12,7 @@ use occlide::scene::{Scene, SceneActor};
 
 pub use self::list::{Entry, List};
 pub use self::reopened::Reopened;
-pub use self::worker::{Job, Message, Worker};
+pub use self::worker::{Message, ScanRequest, Worker};
 
 /// The review, and what the next one will start with.
 #[derive(Default)]

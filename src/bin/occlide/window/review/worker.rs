@@ -12,7 +12,7 @@ use occlide::scan::{Clash, Findings, Options, Scan};
 use occlide::scene::Scene;
 use occlide::{Camera, Config, Settings, World};
 
-pub struct Job {
+pub struct ScanRequest {
     pub scene: Scene,
     pub options: Options,
     pub config: Config,
@@ -43,13 +43,13 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(job: Job) -> Result<Self> {
+    pub fn start(request: ScanRequest) -> Result<Self> {
         let progress = Arc::new(Progress::default());
         let (visits, asked) = mpsc::channel();
         let (tell, messages) = mpsc::channel();
         let shared = progress.clone();
         let thread = thread::Builder::new().name("scan".into()).spawn(move || {
-            if let Err(error) = work(job, &shared, &asked, &tell) {
+            if let Err(error) = work(request, &shared, &asked, &tell) {
                 // After a stop, nobody listens.
                 let _ = tell.send(Err(error));
             }
@@ -102,19 +102,19 @@ impl Drop for Worker {
 }
 
 fn work(
-    job: Job,
+    request: ScanRequest,
     progress: &Progress,
     visits: &Receiver<(usize, Clash)>,
     messages: &Sender<Result<Message>>,
 ) -> Result<()> {
     let tell = |one| (messages.send(Ok(one))).map_err(|_| anyhow!("the review has ended"));
-    let (scan, saved) = match job.saved {
+    let (scan, saved) = match request.saved {
         Some((scan, findings)) => (Arc::new(scan), Some(findings)),
-        None => (Arc::new(Scan::new(&job.scene, &job.options)?), None),
+        None => (Arc::new(Scan::new(&request.scene, &request.options)?), None),
     };
     progress.frames.store(scan.frames(), Relaxed);
-    let mut world = World::new(job.config)?;
-    *world.settings_mut() = job.settings;
+    let mut world = World::new(request.config)?;
+    *world.settings_mut() = request.settings;
     let findings = match saved {
         Some(findings) => findings,
         None => scan.run(&mut world, |_, _| {

@@ -1,15 +1,15 @@
 //! The line in the picture's corner that says what collides.
 
 use occlide::Verdict;
+use occlide::scan::Subject;
 
 use crate::terminal::count;
 use crate::window::editor::Editor;
-use crate::window::overlay::Between;
 
 /// Its words and what they amount to, once there is a report.
 pub fn words(editor: &Editor) -> Option<(String, Verdict)> {
     let is_complete = editor.report.as_ref()?.is_complete();
-    let (marked, others): (Vec<Between>, Vec<Between>) =
+    let (marked, others): (Vec<Subject>, Vec<Subject>) =
         (editor.filtered.clashes.iter()).partition(|&&one| editor.rules.marks(one));
     let (text, verdict) = match marked[..] {
         [] if !is_complete => ("Not every pair has an answer yet".into(), Verdict::Untested),
@@ -40,10 +40,10 @@ pub fn words(editor: &Editor) -> Option<(String, Verdict)> {
     })
 }
 
-fn name(editor: &Editor, between: Between) -> String {
-    let contact = (editor.filtered.contacts.iter()).find(|one| one.between == between);
-    match (between, contact) {
-        (Between::Actors(_), _) | (_, None) => editor.pair_name(between.actors()),
-        (_, Some(contact)) => contact.label.clone(),
+fn name(editor: &Editor, subject: Subject) -> String {
+    let contact = (editor.filtered.contacts.iter()).find(|one| one.subject == subject);
+    match contact.filter(|_| subject.parts.is_some()) {
+        Some(contact) => contact.label.clone(),
+        None => editor.pair_name(subject.actors),
     }
 }

@@ -6,7 +6,7 @@ use occlide::{Method, Pair, Verdict, Views, limits};
 use super::theme::{self, one_line, toggle};
 use crate::terminal::count;
 use crate::window::editor::Editor;
-use crate::window::overlay::{Between, FilteredPair, Gizmo, view_names};
+use crate::window::overlay::{FilteredPair, Gizmo, view_names};
 use crate::window::scene::Questions;
 
 /// The results keep this height, so that the controls below them stand still.
@@ -123,8 +123,7 @@ pub fn results(ui: &mut Ui, editor: &Editor) {
                 .is_some_and(|index| one.actors.contains(&index));
             (!is_selected, one.verdict == Verdict::Separate)
         });
-        let sunk = (editor.filtered.contacts.iter())
-            .filter(|one| matches!(one.between, Between::Floor(..)));
+        let sunk = (editor.filtered.contacts.iter()).filter(|one| one.subject.is_floor);
         for contact in sunk.clone().take(MOST_LISTED) {
             one_line(ui, RichText::new(&contact.label).color(theme::COLLIDING));
         }
@@ -197,12 +196,12 @@ fn contacts(ui: &mut Ui, editor: &Editor, pair: &Pair, filtered: &FilteredPair) 
         one_line(ui, format!("{} is inside", editor.name(inner)));
     }
     let contacts = editor.filtered.contacts.iter();
-    let mut contacts = Vec::from_iter(contacts.filter(|one| {
-        one.between.actors() == filtered.actors && !matches!(one.between, Between::Floor(..))
-    }));
-    contacts.sort_by_key(|one| !editor.rules.marks(one.between));
+    let mut contacts = Vec::from_iter(
+        contacts.filter(|one| one.subject.actors == filtered.actors && !one.subject.is_floor),
+    );
+    contacts.sort_by_key(|one| !editor.rules.marks(one.subject));
     for contact in contacts.iter().take(MOST_LISTED) {
-        let is_marked = editor.rules.marks(contact.between);
+        let is_marked = editor.rules.marks(contact.subject);
         let colour = if is_marked { theme::TEXT } else { theme::FAINT };
         one_line(ui, RichText::new(&contact.label).color(colour));
     }
