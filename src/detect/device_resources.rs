@@ -103,7 +103,7 @@ impl DeviceResources {
                 .count(),
             near_probes: plan.near_probes.len(),
             cluster_vertices: with_bvh
-                .map(|actor| plan.actors[actor].model.data.bvh.cluster_vertices)
+                .map(|actor| plan.actors[actor].bvh().cluster_vertices)
                 .sum(),
             finds_contacts: is_exact && settings.contacts,
             lists_every_crossing: is_exact && settings.crossings,

@@ -19,7 +19,7 @@ pub use self::device::{Destroy, Gpu, Owned};
 pub use self::host::{Features, HostDevice, HostGpu};
 pub use self::instance::{Instance, validation_messages};
 pub use self::memory::{Buffer, Image, MemoryLocation};
-pub use self::pipeline::{ENTRY_POINT, shader_module};
+pub use self::pipeline::{ENTRY_POINT, graphics_pipeline, shader_module};
 pub(crate) use self::submission::CommandChain;
 pub use self::submission::{CommandPool, Timeline};
 use crate::error::Error;

@@ -202,14 +202,17 @@ fn an_import_from_the_same_row_or_below_is_found() {
         ("gpu.rs", "pub struct Gpu(ash::Device);"),
         (
             "detect/mod.rs",
-            "mod cull; mod depth; mod mesh; pub struct Detector(mesh::Mesh);",
+            "mod bvh; mod occlusion; mod query; pub struct Detector(query::Mesh);",
         ),
         (
-            "detect/cull.rs",
+            "detect/bvh.rs",
             "pub struct Cull(super::Detector, crate::gpu::Gpu);",
         ),
-        ("detect/depth.rs", "pub struct Depth(super::cull::Cull);"),
-        ("detect/mesh.rs", "pub struct Mesh(super::depth::Depth);"),
+        ("detect/occlusion.rs", "pub struct Depth(super::bvh::Cull);"),
+        (
+            "detect/query.rs",
+            "pub struct Mesh(super::occlusion::Depth);",
+        ),
         ("world.rs", "pub struct World(crate::detect::Detector);"),
         (
             "scene.rs",
@@ -219,8 +222,8 @@ fn an_import_from_the_same_row_or_below_is_found() {
     assert_eq!(
         layer_faults(&imports),
         [
-            "detect::cull takes Detector from detect",
-            "detect::mesh takes Depth from detect::depth",
+            "detect::bvh takes Detector from detect",
+            "detect::query takes Depth from detect::occlusion",
             "import takes Plan from plan",
             "model takes World from world",
             "plan knows Vulkan, through ash::Device",

@@ -80,7 +80,7 @@ impl<'a> BatchBvh<'a> {
     ) -> List {
         program.upload_list(subjects.map(|(subject, pair)| {
             let actors = self.inputs.plan.actors_of(pair);
-            let [a, b] = actors.map(|actor| actor.model.data.bvh.root_index() as u32);
+            let [a, b] = actors.map(|actor| actor.bvh().root_index() as u32);
             NodePair {
                 pair: subject as u32,
                 a,

@@ -102,14 +102,7 @@ impl Batches {
         limits: BatchLimits,
     ) -> (Vec<Batch>, Vec<[usize; N]>) {
         let most_subjects = subjects.len().div_ceil(limits.batches);
-        let boxes_of = |snapshot| {
-            plan.actors[plan.actor_index(snapshot)]
-                .model
-                .data
-                .bvh
-                .nodes
-                .len()
-        };
+        let boxes_of = |snapshot| plan.actors[plan.actor_index(snapshot)].bvh().nodes.len();
         let (mut batches, mut members_of) =
             (Vec::<Batch>::new(), Vec::with_capacity(subjects.len()));
         // Each snapshot's latest member. The first member is in no batch.

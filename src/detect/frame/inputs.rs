@@ -26,7 +26,7 @@ impl<'a> FrameInputs<'a> {
             let actor = self.batches.members[member].actor;
             (
                 member,
-                &self.plan.actors[actor].model.data.bvh,
+                self.plan.actors[actor].bvh(),
                 &self.roles.each[actor],
             )
         })

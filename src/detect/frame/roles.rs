@@ -80,7 +80,7 @@ impl Roles {
             roles.each.push(Role {
                 uses_bvh,
                 is_bounded_whole: has_no_joints
-                    || actor.model.data.bvh.is_too_heavy_to_expand
+                    || actor.bvh().is_too_heavy_to_expand
                     || (is_paired[index] && settings.method == Method::Fitted),
                 has_no_joints,
                 first_position: is_whole.then(|| take(&mut roles.positions, position_rows)),

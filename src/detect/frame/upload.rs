@@ -112,7 +112,7 @@ fn upload_pose(
     posed_joints: &PosedJoints,
     role: &Role,
 ) -> records::Actor {
-    let (bvh, model_rows) = (&actor.model.data.bvh, &role.model_rows);
+    let (bvh, model_rows) = (actor.bvh(), &role.model_rows);
     let palette = if role.host_copy.is_some() {
         std::slice::from_ref(&actor.orientation)
     } else {

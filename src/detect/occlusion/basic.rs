@@ -78,13 +78,7 @@ impl DepthMethod for Basic<'_> {
 
         let first_vertex = role.first_position.unwrap_or(0) as i32;
         let first_index = role.model_rows.indices * (ROW_BYTES / WORD_BYTES);
-        let meshes = actor
-            .model
-            .data
-            .surface
-            .meshes
-            .iter()
-            .zip(&actor.posed_joints.absent);
+        let meshes = (actor.model.data.surface.meshes.iter()).zip(&actor.posed_joints.absent);
         for (mesh, _) in meshes.filter(|&(_, &hidden)| !hidden) {
             let first = (first_index + 3 * mesh.triangles.start) as u32;
             let count = 3 * mesh.triangles.len() as u32;

@@ -111,7 +111,7 @@ fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitti
 
     let every_node = batch.subjects.clone().flat_map(|pair| {
         let actors = inputs.plan.actors_of(pair);
-        [A, B].map(|side| (pair, actors[side].model.data.bvh.nodes.len(), side))
+        [A, B].map(|side| (pair, actors[side].bvh().nodes.len(), side))
     });
     let clusters = program.list_after(overlapping);
     program.run_jobs(&LIST_CLUSTERS, fitting, every_node, clusters);

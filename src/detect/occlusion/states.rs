@@ -7,8 +7,13 @@ use crate::detect::resources::kernels::spirv;
 use crate::detect::resources::pipelines::Pipelines;
 use crate::detect::resources::rows::ROW_BYTES;
 use crate::error::Result;
-use crate::gpu::Owned;
+use crate::gpu::{Owned, graphics_pipeline};
 use crate::report::Method;
+
+const TRIANGLES: (vk::PrimitiveTopology, vk::SampleCountFlags) = (
+    vk::PrimitiveTopology::TRIANGLE_LIST,
+    vk::SampleCountFlags::TYPE_1,
+);
 
 /// The method, the state, and whether triangles are wound clockwise.
 pub(crate) type PipelineKey = (Method, DepthState, bool);
@@ -33,11 +38,6 @@ pub(crate) fn depth_pipeline(
         Method::Basic => spirv!("occlusion/basic.vert"),
         _ => spirv!("occlusion/fitted.vert"),
     };
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-    let viewport = vk::PipelineViewportStateCreateInfo::default()
-        .viewport_count(1)
-        .scissor_count(1);
     let raster = vk::PipelineRasterizationStateCreateInfo::default()
         .cull_mode(state.cull)
         .front_face(if mirrored {
@@ -46,8 +46,6 @@ pub(crate) fn depth_pipeline(
             vk::FrontFace::COUNTER_CLOCKWISE
         })
         .line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let stencil = vk::StencilOpState::default()
         .compare_op(if state.stencil == Stencil::Require {
             vk::CompareOp::EQUAL
@@ -69,8 +67,6 @@ pub(crate) fn depth_pipeline(
         .stencil_test_enable(state.stencil != Stencil::Off)
         .front(stencil)
         .back(stencil);
-    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
 
     let name = format!(
         "{method}: cull {:?}, {:?}, stencil {:?}",
@@ -80,21 +76,17 @@ pub(crate) fn depth_pipeline(
         &name,
         (code, 0),
         vk::ShaderStageFlags::VERTEX,
-        |device, stage| {
+        |gpu, stage| {
             let stages = [stage];
             let info = vk::GraphicsPipelineCreateInfo::default()
                 .stages(&stages)
                 .vertex_input_state(&input)
-                .input_assembly_state(&assembly)
-                .viewport_state(&viewport)
                 .rasterization_state(&raster)
-                .multisample_state(&samples)
                 .depth_stencil_state(&depth)
-                .dynamic_state(&dynamic)
                 .layout(*pipelines.layout)
                 .render_pass(pass);
             // SAFETY: a pass without colour needs no fragment shader, and the cache is null or alive.
-            unsafe { device.create_graphics_pipelines(pipelines.cache, &[info], None) }
+            unsafe { graphics_pipeline(gpu, (&name, pipelines.cache), TRIANGLES, info) }
         },
     )
 }

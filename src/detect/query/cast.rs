@@ -50,11 +50,7 @@ pub(crate) fn find(program: &mut Program, inputs: FrameInputs) -> ListReadback {
             let probes = (batch.subjects.clone())
                 .filter(|&probe| (near_probes[probe].half_axis != Vec3::ZERO) == are_capsules);
             let roots = program.upload_list(probes.map(|probe| {
-                let root = plan.actors[near_probes[probe].actor]
-                    .model
-                    .data
-                    .bvh
-                    .root_index();
+                let root = plan.actors[near_probes[probe].actor].bvh().root_index();
                 let [member] = inputs.batches.probe_members[probe];
                 ProbeNode {
                     subject: (plan.pairs.len() + probe) as u32,

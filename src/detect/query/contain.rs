@@ -101,5 +101,5 @@ impl Containment {
 
 /// Whether anything counts as inside an actor.
 pub(super) fn can_hold(actor: &Actor) -> bool {
-    !actor.surface_only && actor.model.data.bvh.root().wall_groups != 0
+    !actor.surface_only && actor.bvh().root().wall_groups != 0
 }

@@ -14,7 +14,7 @@ const FEW_NODES: usize = 4_096;
 
 pub(super) fn repays_rounds(plan: &FramePlan) -> bool {
     let actors = (0..plan.pairs.len()).flat_map(|pair| plan.actors_of(pair));
-    let nodes = actors.map(|actor| actor.model.data.bvh.nodes.len());
+    let nodes = actors.map(|actor| actor.bvh().nodes.len());
     plan.pairs.len() > FEW_PAIRS || nodes.sum::<usize>() > FEW_NODES
 }
 

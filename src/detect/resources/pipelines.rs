@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ash::prelude::VkResult;
 use ash::vk;
 use rustc_hash::FxHashMap;
 
@@ -50,12 +49,20 @@ impl Pipelines {
                 kernel.label,
                 (kernel.code, kernel.variant),
                 vk::ShaderStageFlags::COMPUTE,
-                |device, stage| {
+                |gpu, stage| {
                     let info = vk::ComputePipelineCreateInfo::default()
                         .stage(stage)
                         .layout(*self.layout);
                     // SAFETY: the layout is the one that the shader declares, and the cache is null or alive.
-                    unsafe { device.create_compute_pipelines(self.cache, &[info], None) }
+                    unsafe {
+                        let made = gpu
+                            .device
+                            .create_compute_pipelines(self.cache, &[info], None);
+                        gpu.own(
+                            kernel.label,
+                            made.map(|all| all[0]).map_err(|(_, error)| error),
+                        )
+                    }
                 },
             )?;
             self.kernels.insert(kernel.label, pipeline);
@@ -74,7 +81,7 @@ impl Pipelines {
         name: &str,
         (code, variant): (&[u8], u32),
         stage: vk::ShaderStageFlags,
-        create: impl FnOnce(&ash::Device, vk::PipelineShaderStageCreateInfo) -> Created,
+        create: impl FnOnce(&Arc<Gpu>, vk::PipelineShaderStageCreateInfo) -> Result<Owned<vk::Pipeline>>,
     ) -> Result<Owned<vk::Pipeline>> {
         let gpu = self.layout.gpu();
         // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
@@ -102,13 +109,6 @@ impl Pipelines {
             .module(*module)
             .name(ENTRY_POINT)
             .specialization_info(&specialisation);
-        let created: VkResult<_> = create(&gpu.device, info)
-            .map(|all| all[0])
-            .map_err(|(_, result)| result);
-        // SAFETY: the handle is new, and has no other owner.
-        unsafe { gpu.own(name, created) }
+        create(gpu, info)
     }
 }
-
-/// What Vulkan's calls that create pipelines give.
-type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;

@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 
 use crate::detect::resources::kernels::spirv;
 use crate::error::Result;
-use crate::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
+use crate::gpu::{ENTRY_POINT, Gpu, Owned, graphics_pipeline, shader_module};
 
 /// A point lies on a surface, whose depth is taken at the middle of the point's pixel. So that the
 /// surface does not hide it, each triangle is pushed back by this many pixels' worth of its slope.
@@ -56,7 +56,6 @@ fn pipeline(
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&corners)
         .vertex_attribute_descriptions(&place);
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
     let raster = vk::PipelineRasterizationStateCreateInfo::default()
         .depth_bias_enable(hides)
         .depth_bias_slope_factor(SLOPE_BIAS)
@@ -65,27 +64,14 @@ fn pipeline(
         .depth_test_enable(true)
         .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL)
         .depth_write_enable(hides);
-    let one_tile = vk::PipelineViewportStateCreateInfo::default()
-        .viewport_count(1)
-        .scissor_count(1);
-    let any_tile = vk::PipelineDynamicStateCreateInfo::default()
-        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-    let one_sample = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let info = vk::GraphicsPipelineCreateInfo::default()
         .stages(&stages)
         .vertex_input_state(&input)
-        .input_assembly_state(&assembly)
-        .viewport_state(&one_tile)
-        .dynamic_state(&any_tile)
         .rasterization_state(&raster)
-        .multisample_state(&one_sample)
         .depth_stencil_state(&depth)
         .layout(layout)
         .render_pass(pass);
-    // SAFETY: a pass without colour needs no fragment shader, and the new handle has no other owner.
-    unsafe {
-        let made = (gpu.device).create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
-        gpu.own(&name, made.map(|all| all[0]).map_err(|(_, result)| result))
-    }
+    let state = (topology, vk::SampleCountFlags::TYPE_1);
+    // SAFETY: a pass without colour needs no fragment shader.
+    unsafe { graphics_pipeline(gpu, (&name, vk::PipelineCache::null()), state, info) }
 }

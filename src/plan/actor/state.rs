@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::Model;
 use crate::model::aabb::Aabb;
+use crate::model::bvh::Bvh;
 use crate::model::pose::Pose;
 use crate::model::surface::Mesh;
 use crate::report::{ActorId, ModelId};
@@ -246,6 +247,10 @@ impl Actor {
     /// The lowest and highest corners of its bounds in world space, unless nothing of it shows.
     pub(crate) fn world_bounds(&self) -> Option<[DVec3; 2]> {
         self.posed_joints.corners_at(self.position)
+    }
+
+    pub(crate) fn bvh(&self) -> &Bvh {
+        &self.model.data.bvh
     }
 
     /// Whether its scale turns its triangles inside out.

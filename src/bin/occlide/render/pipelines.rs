@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk;
 use occlide::Result;
 use occlide::unstable::Paint;
-use occlide::unstable::gpu::{ENTRY_POINT, Gpu, Owned, shader_module};
+use occlide::unstable::gpu::{ENTRY_POINT, Gpu, Owned, graphics_pipeline, shader_module};
 
 use super::canvas::SAMPLES;
 use super::draw_list::MarkerInstance;
@@ -183,17 +183,8 @@ impl PipelineKind {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
-
-        let viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewport_count(1)
-            .scissor_count(1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         // Nothing is culled: capes are open, and a mirrored joint flips a part of a mesh.
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(SAMPLES);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(state.depth_test.is_some())
             .depth_write_enable(!state.blends)
@@ -209,19 +200,12 @@ impl PipelineKind {
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .dynamic_state(&dynamic)
             .rasterization_state(&raster)
-            .multisample_state(&samples)
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .layout(layout)
             .render_pass(pass);
-        // SAFETY: the caller vouches for the pass and the layout, and the handle has no other owner.
-        unsafe {
-            let made = (gpu.device).create_graphics_pipelines(Default::default(), &[info], None);
-            gpu.own(&name, made.map(|all| all[0]).map_err(|(_, error)| error))
-        }
+        // SAFETY: the caller vouches for the pass and the layout.
+        unsafe { graphics_pipeline(gpu, (&name, Default::default()), (topology, SAMPLES), info) }
     }
 }

@@ -107,7 +107,7 @@ impl Depths {
             let roots = inputs
                 .plan
                 .actors_of(pair)
-                .map(|actor| actor.model.data.bvh.root_index() as u32);
+                .map(|actor| actor.bvh().root_index() as u32);
             InnerNode {
                 pair: pair as u32,
                 side: inner as u32,
@@ -194,7 +194,7 @@ fn can_bury(actor: &Actor) -> bool {
 fn may_need_brute_force(actor: &Actor) -> bool {
     // A walk takes a step for each node at most, and a small BVH cannot have too many open edges.
     const EDGES_OF_CLUSTER: u32 = 3 * CLUSTER_TRIANGLES;
-    actor.model.data.bvh.nodes.len() as u32 >= MOST_CLUSTERS.min(MOST_OPEN_EDGES / EDGES_OF_CLUSTER)
+    actor.bvh().nodes.len() as u32 >= MOST_CLUSTERS.min(MOST_OPEN_EDGES / EDGES_OF_CLUSTER)
 }
 
 /// Takes a distance sample of each patch, and lists those that still matter.
@@ -224,10 +224,7 @@ fn expand_whole(
     members.dedup();
     let mut nodes = Vec::new();
     for member in members {
-        let bvh = &inputs.plan.actors[inputs.batches.members[member].actor]
-            .model
-            .data
-            .bvh;
+        let bvh = inputs.plan.actors[inputs.batches.members[member].actor].bvh();
         let above_clusters = bvh
             .nodes
             .iter()
