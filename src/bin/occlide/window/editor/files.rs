@@ -9,7 +9,8 @@ use occlide::Method;
 use occlide::scan::{Findings, Options};
 use occlide::scene::{ActorSpec, SceneActor, holds_only_clips, is_scene_file};
 
-use super::state::{Document, Editor, LoadResult, Loading};
+use super::document::Document;
+use super::state::{Editor, LoadResult, Loading};
 use crate::args::LoadArgs;
 use crate::files::{Kind, OutputFile};
 use crate::window::review::Reopened;

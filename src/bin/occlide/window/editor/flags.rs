@@ -5,7 +5,8 @@ use glam::DVec3;
 use occlide::Method;
 use occlide::scan::Subject;
 
-use super::state::{Document, Editor};
+use super::document::Document;
+use super::state::Editor;
 use crate::args::Global;
 use crate::window::options::Args;
 use crate::window::review::Reopened;

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-use super::state::Document;
+use super::document::Document;
 use crate::files::{self, Kind, OutputFile};
 use crate::terminal::printable;
 use crate::window::scene::AnimatedScene;

@@ -1,5 +1,6 @@
 //! All that the window shows and edits. It knows neither Vulkan nor egui.
 
+mod document;
 mod editing;
 mod files;
 mod flags;

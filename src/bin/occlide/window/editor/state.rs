@@ -6,9 +6,9 @@ use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use glam::DVec3;
 use occlide::{Method, Report, Settings};
 
+use super::document::Document;
 use super::history::History;
 use crate::args::LoadArgs;
 use crate::render::DecodedImages;
@@ -42,17 +42,6 @@ pub(super) enum LoadResult {
     Review(Box<Reopened>),
     /// The scene file if it has changed, or else the actors' models, read again for a scan.
     Reread(Loaded),
-}
-
-/// A scene, and all else that is replaced when another is opened.
-pub struct Document<Scene = LiveScene> {
-    pub scene: Scene,
-    pub source: Source,
-    /// The file that saving replaces without asking.
-    pub save_path: Option<PathBuf>,
-    pub settings: Settings,
-    pub questions: Questions,
-    pub orbit: Orbit,
 }
 
 pub struct Editor {
@@ -112,71 +101,6 @@ pub struct Editor {
     pub timings: Timings,
     /// The scene's revision when actors last came or went. Indices from before it are void.
     pub actors_revision: u64,
-}
-
-impl Document {
-    /// The scene's own settings and camera, and else the window's defaults.
-    pub(super) fn new(
-        Loaded {
-            source,
-            animated,
-            save_path,
-            ..
-        }: Loaded,
-    ) -> Result<Self> {
-        let mut settings = Settings::default();
-        settings.method = Method::Fitted;
-        animated.scene.configure(&mut settings);
-        let is_blade = source == Source::Lesson(Lesson::Blade);
-        let questions = Questions {
-            is_swept: is_blade || animated.scene.has_until(),
-            ..Questions::default()
-        };
-        if questions.is_swept {
-            settings.method = Method::Exact;
-        }
-        let camera = animated.scene.file.camera;
-        let is_walking = animated.is_walking;
-        let mut live = LiveScene::new(animated)?;
-        if is_blade {
-            live.seek(Lesson::BLADE_SECONDS);
-        }
-        if questions.is_swept {
-            let seconds = live.seconds;
-            let (animated, actors, spawned) = live.parts();
-            questions.pose(animated, actors, spawned, seconds)?;
-        }
-        let mut orbit = camera.map(Orbit::from).unwrap_or_default();
-
-        if is_walking {
-            orbit.look_from(DVec3::Z, 0.6);
-            // The rings leave the corners of their box empty.
-            let inner = |[min, max]: [DVec3; 2]| {
-                let reach = 0.75 * min.abs().max(max).with_y(0.0).max_element();
-                [
-                    DVec3::new(-reach, min.y, -0.8 * reach),
-                    DVec3::new(reach, max.y, 1.2 * reach),
-                ]
-            };
-            orbit.frame(live.whole_bounds().map(inner));
-        } else if matches!(source, Source::Lesson(_)) {
-            // A lesson's camera gives only the direction. There is room to drag things about.
-            orbit.frame(
-                live.whole_bounds()
-                    .map(|[min, max]| [min - 0.15, max + 0.15]),
-            );
-        } else if camera.is_none() {
-            orbit.frame(live.whole_bounds());
-        }
-        Ok(Self {
-            scene: live,
-            source,
-            save_path,
-            settings,
-            questions,
-            orbit,
-        })
-    }
 }
 
 impl Editor {

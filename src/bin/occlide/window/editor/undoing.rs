@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::document::Document;
 use super::history::{Rewrite, Snapshot, Step};
-use super::state::{Document, Editor};
+use super::state::Editor;
 use crate::window::scene::LiveScene;
 
 impl Editor {
