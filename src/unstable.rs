@@ -33,11 +33,6 @@ pub fn diagnostics(settings: &mut Settings) -> &mut Diagnostics {
     &mut settings.diagnostics
 }
 
-/// Skins an actor on the GPU, and waits for its vertices: in world space, in its model's order.
-pub fn read_vertices(world: &mut World, actor: ActorId) -> Result<Vec<[f64; 3]>> {
-    world.read_vertices(actor)
-}
-
 /// Poses the actors, and gives the pairs whose boxes overlap and whose layers meet, sorted.
 pub fn candidate_pairs(actors: &mut Actors) -> Result<Vec<(ActorId, ActorId)>> {
     let plan = FramePlan::new(actors, ExtraPairs::default(), Settings::default().precision)?;

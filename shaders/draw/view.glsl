@@ -1,6 +1,6 @@
 // What every drawing shader knows of the frame. Positions are in world axes, relative to the eye.
 
-// Mirrored by `ViewUniforms` in `render/shot.rs`.
+// Mirrored by `ViewUniforms` in `render/draw_list.rs`.
 layout(set = 0, binding = 0, std140) uniform View {
     mat4 clip_from_eye;
     vec3 ground_centre;

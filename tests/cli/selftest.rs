@@ -92,7 +92,7 @@ fn a_broken_measure_fails_by_its_own_name() {
     for (kernel, method) in [
         ("advance triangles", "exact, sweep"),
         ("measure between triangles", "exact, distance"),
-        ("sound the patches", "exact, depth"),
+        ("sample the patches", "exact, depth"),
     ] {
         assert_eq!(wrong_without(kernel), [method]);
     }

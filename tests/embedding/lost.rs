@@ -41,7 +41,7 @@ fn a_world_gives_nothing_from_a_frame_that_signalled_and_never_ran() {
         set_fault(Fault::SilentlyLost);
         couple.place(&mut world, true);
         assert_lost(world.test());
-        assert_lost(occlide::unstable::read_vertices(&mut world, couple.still));
+        assert_lost(world.read_vertices(couple.still));
     });
 }
 

@@ -40,7 +40,7 @@ fn tangle(random: &mut Rng, cells: u32) -> Body {
 
 fn check_vertices(stage: &mut Stage, actor: ActorId, body: &Body) {
     let tolerance = 0.1 * TOLERANCE * f64::from(body.scale.abs().max_element());
-    let skinned = unstable::read_vertices(stage, actor).unwrap();
+    let skinned = stage.read_vertices(actor).unwrap();
     let expected = Posed::new(body).vertices;
     assert_eq!(skinned.len(), expected.len());
     let [min, max] = stage.bounds(actor).unwrap().unwrap().map(DVec3::from);

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use occlide::Settings;
 use occlide::scene::{LoadedScene, Runner, Scene, SceneActor};
-use occlide::unstable::{present_triangles, read_vertices};
+use occlide::unstable::present_triangles;
 
 use crate::args::Global;
 use crate::files::{Kind, OutputFile};
@@ -49,7 +49,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
                         out,
                         actor,
                         is_mirrored,
-                        &read_vertices(world, id)?,
+                        &world.read_vertices(id)?,
                         &triangles,
                     )?;
                 }
