@@ -51,6 +51,17 @@ impl<'a> Commands<'a> {
         };
     }
 
+    /// Makes what transfers have written visible to the CPU, once it has seen the submission end.
+    ///
+    /// # Safety
+    /// No render pass may be active.
+    pub unsafe fn show_copies_to_host(self) {
+        use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
+        let written = (Stage::TRANSFER, Access::TRANSFER_WRITE);
+        // SAFETY: each access suits its stage.
+        unsafe { self.barrier(written, (Stage::HOST, Access::HOST_READ)) };
+    }
+
     /// Copies `size` bytes from one buffer and offset to another. A size of 0 does nothing.
     ///
     /// # Safety

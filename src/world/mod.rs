@@ -211,17 +211,10 @@ impl World {
                 vk::Buffer::from_raw(vertices.positions.buffer),
                 vertices.positions.offset,
             );
-            let written = (
-                vk::PipelineStageFlags::TRANSFER,
-                vk::AccessFlags::TRANSFER_WRITE,
-            );
             // SAFETY: the frame has made its vertices visible to transfers, and both ranges have this size.
             unsafe {
                 commands.copy(from, (*copy.handle, 0), size);
-                commands.barrier(
-                    written,
-                    (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ),
-                );
+                commands.show_copies_to_host();
             }
         };
         std::mem::swap(&mut self.actors, &mut alone);

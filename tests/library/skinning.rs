@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{DMat4, DQuat, DVec3, Mat4, Vec3};
-use occlide::{ActorId, Method, unstable};
+use occlide::{ActorId, Method};
 
 use crate::support::encounters::{CREATURES, Encounter};
 use crate::support::figure::{Body, Figure, MOST_INFLUENCES, Part};

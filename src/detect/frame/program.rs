@@ -217,22 +217,20 @@ impl<'a> Program<'a> {
 
     /// An empty list to hand on what is made from `source`.
     pub(crate) fn list_after(&mut self, source: List) -> List {
-        let is_ping = source.first_row as usize == self.storage_rows[ListKind::Ping as usize];
-        self.list(if is_ping {
-            ListKind::Pong
-        } else {
-            ListKind::Ping
-        })
+        self.list(self.ping_pong(source)[1])
     }
 
     /// An empty list in the storage of one that was handed on, and is no longer read.
     pub(crate) fn list_over(&mut self, spent: List) -> List {
-        let is_ping = spent.first_row as usize == self.storage_rows[ListKind::Ping as usize];
-        self.list(if is_ping {
-            ListKind::Ping
-        } else {
-            ListKind::Pong
-        })
+        self.list(self.ping_pong(spent)[0])
+    }
+
+    /// The storage that a list has, if it was handed on, and then the other.
+    fn ping_pong(&self, list: List) -> [ListKind; 2] {
+        match list.first_row as usize == self.storage_rows[ListKind::Ping as usize] {
+            true => [ListKind::Ping, ListKind::Pong],
+            false => [ListKind::Pong, ListKind::Ping],
+        }
     }
 
     /// Starts a new list of nodes to expand, and gives the last.

@@ -74,18 +74,18 @@ impl PastActor {
             &self.model.data.surface,
             self.source_triangle(triangle).unwrap_or(0),
         );
-        let shares = Vec3::new(first, second, 1.0 - first - second);
+        let barycentric = Vec3::new(first, second, 1.0 - first - second);
         let in_bind = if joint & NO_INVERSE == 0 {
             in_bind
         } else {
             let [a, b, c] =
                 surface.triangles[source as usize].map(|vertex| surface.positions[vertex as usize]);
-            Mat3::from_cols(a, b, c) * shares
+            Mat3::from_cols(a, b, c) * barycentric
         };
         Spot {
             mesh: self.model.data.bvh.nodes[(triangle / CLUSTER_TRIANGLES) as usize].mesh,
             triangle: source,
-            barycentric: shares.into(),
+            barycentric: barycentric.into(),
             in_bone: self
                 .joint(joint)
                 .inverse_bind

@@ -104,7 +104,7 @@ impl Recorder<'_> {
         // is separated from the last by a barrier.
         unsafe {
             if run.start == 0 {
-                self.reset_timestamps(frame);
+                (self.slot.timestamps).reset(commands, frame.timestamp_count());
                 self.stamp(&mut progress.unwritten);
             }
             let mut stage_label = commands.label(progress.stage);
@@ -142,17 +142,6 @@ impl Recorder<'_> {
         }
     }
 
-    /// # Safety
-    /// As for `record`.
-    unsafe fn reset_timestamps(&self, frame: &Frame) {
-        let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
-        let (pool, count) = (*self.slot.timestamps.pool, frame.timestamp_count());
-        if count > 0 {
-            // SAFETY: the slot's pool has this many queries.
-            unsafe { device.cmd_reset_query_pool(buffer, pool, 0, count) };
-        }
-    }
-
     /// Writes the next of some timestamps, if one is left.
     ///
     /// # Safety
@@ -160,7 +149,7 @@ impl Recorder<'_> {
     unsafe fn stamp(&self, unwritten: &mut Range<u32>) {
         let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
         if let Some(query) = unwritten.next() {
-            let pool = *self.slot.timestamps.pool;
+            let pool = *self.slot.timestamps.handle;
             // SAFETY: the query has been reset, and is written once.
             unsafe { device.cmd_write_timestamp(buffer, Stage::BOTTOM_OF_PIPE, pool, query) };
         }
@@ -177,16 +166,8 @@ impl Recorder<'_> {
             // Vulkan orders the copy after the timestamps by itself. But MoltenVK takes one only
             // when its Metal encoder ends, and needs a barrier for that.
             self.commands.barrier(EVERYTHING, COPIES);
-            self.commands.gpu.device.cmd_copy_query_pool_results(
-                self.commands.buffer,
-                *self.slot.timestamps.pool,
-                0,
-                frame.timestamp_count(),
-                *self.slot.readback.handle,
-                frame.timestamps.start as u64,
-                size_of::<u64>() as u64,
-                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
-            );
+            let to = (*self.slot.readback.handle, frame.timestamps.start as u64);
+            (self.slot.timestamps).copy(self.commands, 0..frame.timestamp_count(), to);
         }
     }
 

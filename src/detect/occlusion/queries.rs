@@ -1,12 +1,9 @@
 //! Gets the queries' results to the verdict and to the CPU, without a wait.
 //!
 //! The GPU copies them into a buffer, where `shaders/occlusion/verdict.comp` judges them. The CPU reads a
-//! copy of that some frames later. It never asks the pool: on some drivers that blocks even without
-//! `VK_QUERY_RESULT_WAIT_BIT`.
+//! copy of that some frames later.
 
 use std::ops::Range;
-
-use ash::vk;
 
 use super::atlas::{Tile, most_tiles_per_pass};
 use super::inspect::Inspection;
@@ -19,7 +16,7 @@ use crate::detect::frame::program::{Pass, Program};
 use crate::detect::frame::readback::Readback;
 use crate::detect::resources::arguments::OcclusionCounts;
 use crate::detect::resources::kernels::JUDGE_QUERIES;
-use crate::detect::resources::rows::{WORD_BYTES, word_offset};
+use crate::detect::resources::rows::word_offset;
 use crate::detect::resources::tables::TableKind;
 use crate::report::{DepthImages, Pair, QueryCounts};
 
@@ -186,12 +183,7 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
         let painter = Painter::new(bindings, self.target, self.inputs, self.method);
         // SAFETY: no render pass is active, the pool has room for every query, and the pipelines are prepared.
         unsafe {
-            (commands.gpu.device).cmd_reset_query_pool(
-                commands.buffer,
-                *self.target.queries,
-                0,
-                2 * tiles.len() as u32,
-            );
+            self.target.queries.reset(commands, 2 * tiles.len() as u32);
             for (page, tiles) in tiles.chunks(areas.len()).enumerate() {
                 atlas.render(commands, tiles, false, || {
                     painter.run_steps(tiles, 2 * page * areas.len())
@@ -204,22 +196,14 @@ impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
     }
 
     unsafe fn copy_results(&self, bindings: &Bindings) {
-        let commands = bindings.commands;
-        let of_view = 2 * self.pairs.len() as u32;
+        let (pool, of_view) = (&self.target.queries, 2 * self.pairs.len() as u32);
         for (view, &first_word) in (0..).zip(&self.first_words) {
-            // SAFETY: every query has been ended, and the words were set aside. It is the GPU that waits.
-            unsafe {
-                commands.gpu.device.cmd_copy_query_pool_results(
-                    commands.buffer,
-                    *self.target.queries,
-                    view * of_view,
-                    of_view,
-                    bindings.tables.buffer(TableKind::State),
-                    word_offset(first_word),
-                    WORD_BYTES as u64,
-                    vk::QueryResultFlags::WAIT,
-                );
-            }
+            let to = (
+                bindings.tables.buffer(TableKind::State),
+                word_offset(first_word),
+            );
+            // SAFETY: every query has been ended, and the words were set aside.
+            unsafe { pool.copy(bindings.commands, view * of_view..(view + 1) * of_view, to) };
         }
     }
 }

@@ -11,7 +11,7 @@ use super::steps::{DepthState, picture_states, steps_of};
 use crate::detect::frame::settings::Settings;
 use crate::detect::resources::pipelines::Pipelines;
 use crate::error::Result;
-use crate::gpu::{Gpu, Owned};
+use crate::gpu::{Gpu, Owned, QueryPool};
 use crate::plan::views::Views;
 use crate::report::Method;
 
@@ -21,7 +21,7 @@ pub(crate) const POOL_QUERIES: usize = 4_096;
 pub(crate) struct DepthTarget {
     pub(super) atlas: DepthAtlas,
     /// All frames share it, since commands on one query run in the order of their submission.
-    pub(super) queries: Owned<vk::QueryPool>,
+    pub(super) queries: QueryPool,
     pipelines: FxHashMap<PipelineKey, Owned<vk::Pipeline>>,
 }
 
@@ -39,19 +39,10 @@ pub(crate) fn view_names(settings: &Settings) -> &'static [&'static str] {
 
 impl DepthTarget {
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::OCCLUSION)
-            .query_count(POOL_QUERIES as u32);
-        // SAFETY: `info` is valid, and the new handle has no other owner.
-        let queries = unsafe {
-            gpu.own(
-                "occlusion queries",
-                gpu.device.create_query_pool(&info, None),
-            )
-        }?;
+        let kind = vk::QueryType::OCCLUSION;
         Ok(Self {
             atlas: DepthAtlas::new(gpu)?,
-            queries,
+            queries: QueryPool::new(gpu, "occlusion queries", kind, POOL_QUERIES as u32)?,
             pipelines: FxHashMap::default(),
         })
     }
@@ -68,7 +59,7 @@ impl DepthTarget {
             return Ok(());
         }
         self.atlas
-            .reserve(self.queries.gpu(), tiles, settings.resolution())?;
+            .reserve(self.queries.handle.gpu(), tiles, settings.resolution())?;
         self.prepare(
             pipelines,
             settings.method,

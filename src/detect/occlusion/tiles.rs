@@ -77,15 +77,7 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
     /// The atlas's render pass must have just begun, and the queries must have been reset.
     pub(super) unsafe fn run_steps(&self, tiles: &[Tile], first_query: usize) {
         let commands = self.bindings.commands;
-        let (device, buffer, pool) = (&commands.gpu.device, commands.buffer, *self.target.queries);
         let views = view_names(self.inputs.settings);
-        let is_precise = commands.gpu.features.occlusion_query_precise;
-        let flags = if is_precise {
-            vk::QueryControlFlags::PRECISE
-        } else {
-            vk::QueryControlFlags::empty()
-        };
-
         for (index, step) in steps_of(self.inputs.settings.method).iter().enumerate() {
             // The render pass itself has made the first clear.
             if step.clears && index > 0 {
@@ -108,12 +100,10 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
                 // SAFETY: the render pass is active, and each query is used once.
                 unsafe {
                     self.bind(step.state, step.depths, tile, step.draws);
-                    if let Some(query) = query {
-                        device.cmd_begin_query(buffer, pool, query, flags);
-                    }
-                    self.draw(tile, step.draws);
-                    if let Some(query) = query {
-                        device.cmd_end_query(buffer, pool, query);
+                    let draw = || self.draw(tile, step.draws);
+                    match query {
+                        Some(query) => self.target.queries.count_samples(commands, query, draw),
+                        None => draw(),
                     }
                 }
             }

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::tables::TableSet;
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Commands, Gpu, MemoryLocation, Owned};
+use crate::gpu::{Buffer, Commands, Gpu, MemoryLocation, QueryPool};
 use crate::limits;
 
 /// MoltenVK allows no more in one pool. A frame with more stages has the later ones timed as one.
@@ -16,18 +16,13 @@ pub(crate) struct Slot {
     pub set: TableSet,
     pub upload: Buffer,
     pub readback: Buffer,
-    pub timestamps: Timestamps,
+    pub timestamps: QueryPool,
     /// The pools that have been replaced, each with the frame until whose end it is kept. MoltenVK
     /// may still touch a pool after the frame that used it has been signalled.
-    retired: Vec<(Timestamps, u64)>,
+    retired: Vec<(QueryPool, u64)>,
     /// All zeros until the frame's last command fills it with ones.
     seal: Buffer,
     index: usize,
-}
-
-pub(crate) struct Timestamps {
-    pub pool: Owned<vk::QueryPool>,
-    count: usize,
 }
 
 /// What a frame needs of its slot.
@@ -48,7 +43,7 @@ impl Slot {
             set: TableSet::new(gpu, &format!("slot {index}: tables"), layout)?,
             upload: upload_buffer(gpu, index, 0)?,
             readback: readback_buffer(gpu, index, 0)?,
-            timestamps: Timestamps::new(gpu, index, 0)?,
+            timestamps: timestamp_pool(gpu, index, 0)?,
             retired: Vec::new(),
             seal: Buffer::new(
                 gpu,
@@ -75,8 +70,8 @@ impl Slot {
         if (self.readback.size as usize) < size.readback_bytes {
             self.readback = readback_buffer(gpu, self.index, size.readback_bytes)?;
         }
-        if self.timestamps.count < size.timestamps {
-            let larger = Timestamps::new(gpu, self.index, size.timestamps)?;
+        if (self.timestamps.count as usize) < size.timestamps {
+            let larger = timestamp_pool(gpu, self.index, size.timestamps)?;
             let replaced = std::mem::replace(&mut self.timestamps, larger);
             self.retired.push((replaced, next_turn));
         }
@@ -101,7 +96,7 @@ impl Slot {
         unsafe {
             commands.barrier(written, written);
             device.cmd_fill_buffer(commands.buffer, *self.seal.handle, 0, vk::WHOLE_SIZE, !0);
-            commands.barrier(written, (Stage::HOST, Access::HOST_READ));
+            commands.show_copies_to_host();
         }
     }
 
@@ -113,17 +108,10 @@ impl Slot {
     }
 }
 
-impl Timestamps {
-    fn new(gpu: &Arc<Gpu>, slot: usize, count: usize) -> Result<Self> {
-        let count = with_room(count).min(MOST_TIMESTAMPS);
-        let name = format!("slot {slot}: timestamp queries");
-        let info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(count as u32);
-        // SAFETY: `info` is valid, and the new handle has no other owner.
-        let pool = unsafe { gpu.own(&name, gpu.device.create_query_pool(&info, None)) }?;
-        Ok(Self { pool, count })
-    }
+fn timestamp_pool(gpu: &Arc<Gpu>, slot: usize, count: usize) -> Result<QueryPool> {
+    let count = with_room(count).min(MOST_TIMESTAMPS) as u32;
+    let name = format!("slot {slot}: timestamp queries");
+    QueryPool::new(gpu, &name, vk::QueryType::TIMESTAMP, count)
 }
 
 /// A scene that grows a little does not replace things in every frame.

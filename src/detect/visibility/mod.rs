@@ -15,7 +15,7 @@ use glam::{Mat4, Vec3};
 use self::pipeline::VisibilityPipelines;
 use super::occlusion::atlas::{DepthAtlas, Tile, most_tiles_per_pass};
 use crate::error::Result;
-use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, Owned, Timeline};
+use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, QueryPool, Timeline};
 
 /// Along a side of a tile.
 const PIXELS: u32 = 32;
@@ -39,14 +39,13 @@ pub(crate) struct VisibilityQuery {
 pub(crate) struct VisibilityCounter {
     atlas: DepthAtlas,
     pipelines: VisibilityPipelines,
-    queries: Owned<vk::QueryPool>,
+    queries: QueryPool,
     vertices: Buffer,
     counts: Buffer,
     pool: CommandPool,
     timeline: Timeline,
     submissions: u64,
-    /// Without precise queries only zero and non-zero mean anything, so each point gets its own.
-    is_precise: bool,
+    points_per_query: u32,
 }
 
 /// Where a view's vertices lie in the buffer, and which queries are its own.
@@ -61,14 +60,10 @@ impl VisibilityCounter {
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let mut atlas = DepthAtlas::new(gpu)?;
         atlas.reserve(gpu, MOST_TILES, PIXELS)?;
-        let info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::OCCLUSION)
-            .query_count(MOST_QUERIES);
         Ok(Self {
             pipelines: VisibilityPipelines::new(gpu, *atlas.discarding_pass)?,
             atlas,
-            // SAFETY: `info` is valid, and the new handle has no other owner.
-            queries: unsafe { gpu.own("visibility", gpu.device.create_query_pool(&info, None)) }?,
+            queries: QueryPool::new(gpu, "visibility", vk::QueryType::OCCLUSION, MOST_QUERIES)?,
             vertices: vertex_buffer(gpu, 0)?,
             counts: Buffer::new(
                 gpu,
@@ -80,7 +75,12 @@ impl VisibilityCounter {
             pool: CommandPool::new(gpu, "visibility: commands")?,
             timeline: Timeline::new(gpu, "visibility counted")?,
             submissions: 0,
-            is_precise: gpu.features.occlusion_query_precise,
+            // Without precise queries only zero and non-zero mean anything, so each point gets its own.
+            points_per_query: if gpu.features.occlusion_query_precise {
+                MOST_POINTS as u32
+            } else {
+                1
+            },
         })
     }
 
@@ -100,13 +100,13 @@ impl VisibilityCounter {
             // and the caller vouches for the queue.
             unsafe {
                 let buffer = self.pool.begin()?.buffer;
-                self.record(Commands::new(self.queries.gpu(), buffer), &draws);
+                self.record(Commands::new(self.queries.handle.gpu(), buffer), &draws);
                 self.submissions += 1;
                 self.pool.submit(queue, &self.timeline, self.submissions)?;
             }
             self.timeline.wait(self.submissions)?;
             let counts: Vec<u32> = bytemuck::pod_collect_to_vec(self.counts.bytes());
-            let most = self.points_per_query();
+            let most = self.points_per_query;
             shown.extend(draws.iter().map(|draw| {
                 let own = draw.queries.clone().map(|query| counts[query as usize]);
                 own.map(|count| count.min(most)).sum::<u32>()
@@ -115,20 +115,13 @@ impl VisibilityCounter {
         Ok(shown)
     }
 
-    fn points_per_query(&self) -> u32 {
-        match self.is_precise {
-            true => MOST_POINTS as u32,
-            false => 1,
-        }
-    }
-
     fn upload(&mut self, views: &[VisibilityQuery]) -> Result<Vec<Draw>> {
         let lists = (views.iter()).flat_map(|view| [&view.corners[..], &view.points[..]]);
         let size = lists.map(size_of_val).sum::<usize>() as u64;
         if size > self.vertices.size {
-            self.vertices = vertex_buffer(self.queries.gpu(), size + size / 2)?;
+            self.vertices = vertex_buffer(self.queries.handle.gpu(), size + size / 2)?;
         }
-        let points_per_query = self.points_per_query();
+        let points_per_query = self.points_per_query;
         let (mut vertices, mut queries) = (0, 0);
         let mut append = |list: &[Vec3]| {
             let start = vertices as usize * size_of::<Vec3>();
@@ -169,28 +162,13 @@ impl VisibilityCounter {
         // SAFETY: the pool and the buffer have room for every query, and each is ended before the
         // copy. Submitting makes the host's writes to the vertices visible.
         unsafe {
-            device.cmd_reset_query_pool(buffer, *self.queries, 0, queries);
+            self.queries.reset(commands, queries);
             device.cmd_bind_vertex_buffers(buffer, 0, &[*self.vertices.handle], &[0]);
             for (tiles, draws) in tiles.chunks(most_tiles).zip(draws.chunks(most_tiles)) {
                 (self.atlas).render(commands, tiles, false, || self.draw(commands, tiles, draws));
             }
-            device.cmd_copy_query_pool_results(
-                buffer,
-                *self.queries,
-                0,
-                queries,
-                *self.counts.handle,
-                0,
-                COUNT_BYTES,
-                vk::QueryResultFlags::WAIT,
-            );
-            commands.barrier(
-                (
-                    vk::PipelineStageFlags::TRANSFER,
-                    vk::AccessFlags::TRANSFER_WRITE,
-                ),
-                (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ),
-            );
+            (self.queries).copy(commands, 0..queries, (*self.counts.handle, 0));
+            commands.show_copies_to_host();
         }
     }
 
@@ -214,21 +192,17 @@ impl VisibilityCounter {
                 device.cmd_draw(buffer, draw.corners.len() as u32, 1, draw.corners.start, 0);
             }
         }
-        let flags = match self.is_precise {
-            true => vk::QueryControlFlags::PRECISE,
-            false => vk::QueryControlFlags::empty(),
-        };
-        let step = self.points_per_query();
-        // SAFETY: as above, and the precise flag is used only where its feature is enabled.
+        let step = self.points_per_query;
+        // SAFETY: as above, and each query is used once.
         unsafe {
             device.cmd_bind_pipeline(buffer, graphics, *self.pipelines.points);
             for (tile, draw) in tiles.iter().zip(draws) {
                 look_through(tile, draw);
                 let firsts = draw.points.clone().step_by(step as usize);
                 for (query, first) in draw.queries.clone().zip(firsts) {
-                    device.cmd_begin_query(buffer, *self.queries, query, flags);
-                    device.cmd_draw(buffer, step.min(draw.points.end - first), 1, first, 0);
-                    device.cmd_end_query(buffer, *self.queries, query);
+                    let count = step.min(draw.points.end - first);
+                    let points = || device.cmd_draw(buffer, count, 1, first, 0);
+                    self.queries.count_samples(commands, query, points);
                 }
             }
         }
@@ -278,8 +252,8 @@ mod tests {
         let shows = |point: &&Vec3| point.x > 0.0 || point.z < 0.5;
         let wanted = (views.iter()).map(|view| view.points.iter().filter(shows).count() as u32);
         let wanted = Vec::from_iter(wanted);
-        for is_precise in [counter.is_precise, false] {
-            counter.is_precise = is_precise;
+        for points_per_query in [counter.points_per_query, 1] {
+            counter.points_per_query = points_per_query;
             // SAFETY: the queue is this test's own.
             let counted = unsafe { counter.count(context.queue, &views) };
             assert_eq!(counted.unwrap(), wanted);
