@@ -28,7 +28,7 @@ pub fn depth_images(report: &Report) -> Option<&DepthImages> {
     report.depth_images.as_ref()
 }
 
-/// What only tools and tests ask of a frame.
+/// What only the inspector and the tests ask of a frame.
 pub fn diagnostics(settings: &mut Settings) -> &mut Diagnostics {
     &mut settings.diagnostics
 }

@@ -13,10 +13,10 @@ vec3 turn_normal(vec3 normal, mat3x4 blend) {
 }
 
 void main() {
-    Job job;
+    WorkgroupRange range;
     uint vertex;
-    if (!take_job(job, vertex)) return;
-    Actor actor = load_actor(job.subject);
+    if (!take_range(range, vertex)) return;
+    Actor actor = load_actor(range.subject);
 
     Vertex bind = Vertex(vec3(0.0), NONE, vec3(0.0), NONE);
     mat3x4 blend;

@@ -8,7 +8,7 @@
 // For a pass that hands on items of any kind.
 ITEM_OF_4(AnyItem, subject, first, second, third)
 // A range of vertices or nodes, for a whole workgroup. The side is 0 for a pair's a, and 1 for its b.
-ITEM_OF_4(Job, subject, first, end, side)
+ITEM_OF_4(WorkgroupRange, subject, first, end, side)
 
 // Refitting and descending the BVH.
 ITEM_OF_2(ActorNode, actor, node)
@@ -52,10 +52,10 @@ ITEM_OF_3(NodeRunResult, winding, squared_gap_bits, nearest)
 ITEM_OF_2(DrawnCluster, pair, cluster_and_draw)
 ITEM_OF_4(DrawnSet, pair, cluster_and_draw, set, first_index)
 
-// Gives this workgroup's job, and this invocation's element of it.
-bool take_job(out Job job, out uint element) {
+// Gives this workgroup's range, and this invocation's element of it.
+bool take_range(out WorkgroupRange range, out uint element) {
     if (workgroup_index() >= source.capacity) return false;
-    load_item(source.first_row + in_order(workgroup_index(), source.capacity), job);
-    element = job.first + in_order(gl_LocalInvocationIndex, WORKGROUP_SIZE);
-    return element < job.end;
+    load_item(source.first_row + in_order(workgroup_index(), source.capacity), range);
+    element = range.first + in_order(gl_LocalInvocationIndex, WORKGROUP_SIZE);
+    return element < range.end;
 }

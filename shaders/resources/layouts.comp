@@ -21,7 +21,7 @@ layout(set = 1, binding = 0, std430) buffer Records {
     Probe probe;
     Hit hit;
     QueryResult result;
-    Job job;
+    WorkgroupRange range;
     ActorNode actor_node;
     NodePair node_pair;
     PieceRange piece_range;

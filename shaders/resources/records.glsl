@@ -39,7 +39,7 @@ MeshState load_mesh(Actor actor, uint mesh) {
 struct RestCluster {
     vec3 centre;
     float radius;
-    uvec2 parts, strangers;
+    uvec2 parts, non_neighbours;
     uint rigid_joint;
 };
 

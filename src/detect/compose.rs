@@ -66,7 +66,7 @@ pub(super) fn compose<'a>(
     let mut outputs = Outputs {
         verdicts_word,
         flags: program.read_words(program.push.flags_word, subjects),
-        lists_every_touch: settings.diagnostics.every_touch,
+        lists_every_touch: settings.for_scan.every_touch,
         ..Outputs::default()
     };
     let substeps_row = upload_records(&mut program, inputs);

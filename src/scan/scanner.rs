@@ -361,7 +361,7 @@ impl Scan {
         // Crossings say all that contacts would, so they are listed in their place.
         let wants_bones = std::mem::take(&mut settings.contacts);
         settings.crossings = settings.method == Method::Exact && wants_bones;
-        settings.diagnostics.every_touch = self.options().swept;
+        settings.for_scan.every_touch = self.options().swept;
         let spawned = scene.spawn(world)?;
         let own = std::mem::replace(world.settings_mut(), settings);
         let result = work(world, &spawned);

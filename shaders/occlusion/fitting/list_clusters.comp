@@ -4,21 +4,21 @@
 #include "occlusion/fitting/cells.glsl"
 
 void main() {
-    Job job;
+    WorkgroupRange range;
     uint cluster;
-    if (!take_job(job, cluster) || !is_raised(job.subject, HAS_REGION)) return;
-    Pair pair = load_pair(job.subject);
-    Actor actor = job.side == 0u ? pair.a : pair.b;
-    Box box = shifted(load_box(actor, cluster), float(job.side) * pair.offset);
+    if (!take_range(range, cluster) || !is_raised(range.subject, HAS_REGION)) return;
+    Pair pair = load_pair(range.subject);
+    Actor actor = range.side == 0u ? pair.a : pair.b;
+    Box box = shifted(load_box(actor, cluster), float(range.side) * pair.offset);
     Node node = load_node(actor, cluster);
     if (node.is_cluster == 0u || is_empty(box)) return;
 
     uint views = 0u;
     for (uint view = 0u; view < FITTED_VIEWS; view++) {
-        Box seen = moved(box, frame_matrix(view_row(job.subject, view)));
-        if (any_is_marked(cells_of(job.subject, view, seen))) views |= 1u << view;
+        Box seen = moved(box, frame_matrix(view_row(range.subject, view)));
+        if (any_is_marked(cells_of(range.subject, view, seen))) views |= 1u << view;
     }
     request_expansion(actor, cluster, views == 0u ? 0u : 1u);
-    Run run = reserve_for(job.subject, uint(bitCount(views)));
-    while (views != 0u) put(run, DrawnCluster(job.subject, cluster * PAIR_DRAWS + 2u * pop_bit(views) + job.side));
+    Run run = reserve_for(range.subject, uint(bitCount(views)));
+    while (views != 0u) put(run, DrawnCluster(range.subject, cluster * PAIR_DRAWS + 2u * pop_bit(views) + range.side));
 }

@@ -16,7 +16,7 @@ bool can_only_crease(RestCluster a, RestCluster b) {
     // Triangles that move as one cross only if they do at rest.
     bool lie_near = distance(a.centre, b.centre) + a.radius + b.radius < REACH
         || (a.rigid_joint != NONE && a.rigid_joint == b.rigid_joint);
-    return lie_near && (a.parts & b.strangers) == uvec2(0u);
+    return lie_near && (a.parts & b.non_neighbours) == uvec2(0u);
 }
 
 void main() {

@@ -5,7 +5,7 @@
 #include "query/overlap/buried.glsl"
 #include "query/intersect/separating_axes.glsl"
 
-// A smaller patch, in units of the depth that makes a difference, is split sooner than lifted.
+// A smaller patch, in units of the depth that makes a difference, is split sooner than pruned.
 const float LEAST_RADIUS = 32.0;
 
 bool meets_nothing(Actor actor, mat3 corners, inout bool is_whole) {

@@ -21,7 +21,7 @@ struct MovingTriangle {
 
 mat3 at_time(MovingTriangle triangle, float time) { return triangle.start + time * triangle.travel; }
 
-// A time up to which they stay `reach` apart, and at which they are within `nearly` more. It is above 1 if there is none.
+// A time up to which they stay `reach` apart, and at which they are within `slop` more. It is above 1 if there is none.
 float time_of_impact(MovingTriangle a, MovingTriangle b, float reach, float slop, vec3 tolerance) {
     float time = 0.0;
     for (uint steps = 0u; steps < MOST_ADVANCES && time <= 1.0; steps++) {

@@ -10,9 +10,9 @@ pub(crate) fn skin_whole(program: &mut Program, FrameInputs { plan, roles, .. }:
     if roles.positions > 0 {
         let whole =
             (0..plan.actors.len()).filter(|&index| roles.each[index].first_position.is_some());
-        let jobs = whole.map(|index| (index, plan.actors[index].model.vertex_count(), 0));
+        let ranges = whole.map(|index| (index, plan.actors[index].model.vertex_count(), 0));
         program.stage("skinning");
-        program.run_jobs(&SKIN_WHOLE, (), jobs, List::default());
+        program.run_ranges(&SKIN_WHOLE, (), ranges, List::default());
     }
 }
 

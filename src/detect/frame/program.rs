@@ -13,7 +13,7 @@ use crate::detect::resources::arguments::{ArgumentBytes, List, Push};
 use crate::detect::resources::constants::{
     HEADER_COUNT, HEADER_WORDS, NONE, OVERFLOWED, WORKGROUP_SIZE,
 };
-use crate::detect::resources::items::Job;
+use crate::detect::resources::items::WorkgroupRange;
 use crate::detect::resources::kernels::{Kernel, Shader};
 use crate::detect::resources::lists::{Capacities, ListKind};
 use crate::detect::resources::rows::{self, ROW_BYTES, Row, WORD_BYTES};
@@ -302,24 +302,24 @@ impl<'a> Program<'a> {
     }
 
     /// Runs a kernel with one invocation for each element of each `(subject, element count, side)`.
-    pub(crate) fn run_jobs<A: Pod>(
+    pub(crate) fn run_ranges<A: Pod>(
         &mut self,
         kernel: &'static Kernel<A>,
         arguments: A,
         subjects: impl IntoIterator<Item = (usize, usize, usize)>,
         target: List,
     ) {
-        let jobs = self.upload_list(subjects.into_iter().flat_map(|(subject, count, side)| {
+        let ranges = self.upload_list(subjects.into_iter().flat_map(|(subject, count, side)| {
             (0..count)
                 .step_by(WORKGROUP_SIZE as usize)
-                .map(move |first| Job {
+                .map(move |first| WorkgroupRange {
                     subject: subject as u32,
                     first: first as u32,
                     end: count as u32,
                     side: side as u32,
                 })
         }));
-        self.dispatch(kernel, arguments, [jobs, target], Some(jobs.capacity));
+        self.dispatch(kernel, arguments, [ranges, target], Some(ranges.capacity));
     }
 
     fn dispatch<A: Pod>(

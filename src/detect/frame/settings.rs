@@ -46,21 +46,27 @@ pub struct Settings {
     pub precision: f32,
     /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
     pub timestamps: bool,
+    pub(crate) for_scan: ScanSettings,
     pub(crate) diagnostics: Diagnostics,
 }
 
 /// By a model's serial: one for each node of its BVH.
 pub(crate) type CreaseTables = BTreeMap<u64, Arc<[RestCluster]>>;
 
-/// What only tools and tests ask of a frame.
+/// What a scan and its `CrossingFilter` ask of a frame.
 #[derive(Clone, Debug, Default)]
-pub struct Diagnostics {
+pub(crate) struct ScanSettings {
     /// An attached actor is tested against its carrier too.
     pub tests_riders: bool,
     /// A sweep reports every two triangles that touch, and not just each pair's first.
     pub every_touch: bool,
     /// With these, the test of an actor against itself may leave out creases.
-    pub(crate) crease_tables: CreaseTables,
+    pub crease_tables: CreaseTables,
+}
+
+/// What only the window's inspector and the tests ask of a frame.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
     /// The depth methods query this pair even while its boxes are apart. It is `Separate` then.
     pub watch: Option<(ActorId, ActorId)>,
     /// The depth images of this view of the watched pair are read back.
@@ -90,6 +96,7 @@ impl Default for Settings {
             self_collision: false,
             precision: 0.0,
             timestamps: false,
+            for_scan: ScanSettings::default(),
             diagnostics: Diagnostics::default(),
         }
     }
@@ -130,7 +137,7 @@ impl Settings {
         let is_exact = self.method == Method::Exact;
         ExtraPairs {
             each_with_itself: is_exact && self.self_collision,
-            riders: self.diagnostics.tests_riders,
+            riders: self.for_scan.tests_riders,
             watched: self.diagnostics.watch.filter(|_| !is_exact),
             all: self.diagnostics.no_culling,
         }

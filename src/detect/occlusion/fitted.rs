@@ -114,7 +114,7 @@ fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitti
         [A, B].map(|side| (pair, actors[side].bvh().nodes.len(), side))
     });
     let clusters = program.list_after(overlapping);
-    program.run_jobs(&LIST_CLUSTERS, fitting, every_node, clusters);
+    program.run_ranges(&LIST_CLUSTERS, fitting, every_node, clusters);
     skin_requested(program);
     program.stage("views");
     let triangles = program.refine(&LIST_TRIANGLES, fitting, clusters);

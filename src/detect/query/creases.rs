@@ -12,7 +12,7 @@ pub(crate) fn upload(
     program: &mut Program,
     FrameInputs { plan, settings, .. }: FrameInputs,
 ) -> Option<Creases> {
-    let models = settings.diagnostics.crease_tables.iter();
+    let models = settings.for_scan.crease_tables.iter();
     let rows: BTreeMap<u64, u32> = models
         .map(|(&serial, table)| (serial, program.upload_words(table)))
         .collect();

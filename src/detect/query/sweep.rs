@@ -51,7 +51,7 @@ pub(crate) fn find(
     let sweep = Sweep {
         slop: SWEEP_SHARE * inputs.plan.precision.finest,
         pair_flags_word: of_pairs.1,
-        lists_every_touch: inputs.settings.diagnostics.every_touch.into(),
+        lists_every_touch: inputs.settings.for_scan.every_touch.into(),
         ..Sweep::default()
     };
     for batch in &inputs.batches.of_substeps {

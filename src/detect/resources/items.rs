@@ -3,7 +3,7 @@
 use super::layout::shared;
 
 shared! {
-    struct Job {
+    struct WorkgroupRange {
         subject: u32,
         first: u32,
         end: u32,

@@ -43,7 +43,7 @@ shared! {
         radius: f32,
         /// A bit for each part that it has, and for each that is no neighbour to one of those.
         parts: [u32; 2],
-        strangers: [u32; 2],
+        non_neighbours: [u32; 2],
         /// The one joint that moves all of it, or `NONE`.
         rigid_joint: u32,
         _padding: [u32; 3],

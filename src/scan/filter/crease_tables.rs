@@ -64,7 +64,7 @@ pub fn crease_table<'a>(parts: &'a Parts, near: f32) -> Option<Vec<RestCluster>>
             centre: centre / near,
             radius: (radius + rounding) / near,
             parts: words(indices.clone().fold(0, |bits, index| bits | bit(index))),
-            strangers: words(indices.fold(0, |bits, index| bits | non_neighbours[index])),
+            non_neighbours: words(indices.fold(0, |bits, index| bits | non_neighbours[index])),
             rigid_joint: match &node.joint_boxes[..] {
                 [only] if !is_morphed(data, cluster) => only.joint,
                 _ => NONE,

@@ -155,8 +155,8 @@ impl CrossingFilter {
     pub fn configure(&self, settings: &mut Settings) {
         settings.crossings = true;
         settings.self_collision = self.tests_within_actors;
-        settings.diagnostics.tests_riders = self.options.tests_riders();
-        settings.diagnostics.crease_tables = match self.tests_within_actors {
+        settings.for_scan.tests_riders = self.options.tests_riders();
+        settings.for_scan.crease_tables = match self.tests_within_actors {
             true => (self.crease_tables.get_or_init(|| self.make_crease_tables())).clone(),
             false => CreaseTables::default(),
         };

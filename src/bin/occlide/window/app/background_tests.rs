@@ -8,7 +8,6 @@ use std::rc::Rc;
 
 use ash::vk::Handle;
 use occlide::scene::Spawned;
-use occlide::unstable::diagnostics;
 use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, limits};
 
 use crate::render::Recording;
@@ -94,11 +93,13 @@ impl BackgroundTests {
         }
 
         for purpose in wanted {
-            let mut settings = editor.settings.clone();
+            let (mut settings, own) = (Settings::default(), &editor.settings);
+            (settings.method, settings.views, settings.camera) =
+                (own.method, own.views, own.camera);
+            (settings.resolution, settings.precision) = (own.resolution, own.precision);
+            (settings.containment, settings.timestamps) = (own.containment, own.timestamps);
             settings.contacts = false;
-            *diagnostics(&mut settings) = Default::default();
             let is_filtered = rules.is_some() && matches!(purpose, Purpose::Mark(_));
-            settings.crossings = false;
             settings.self_collision = is_filtered && self_test;
             let (label, seconds) = match purpose {
                 Purpose::Compare(method) => {
