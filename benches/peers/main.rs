@@ -178,6 +178,8 @@ impl Bench {
         if let Some(settings) = self.arguments.settings(contender) {
             *self.world.settings_mut() = settings;
         } else if let Some(program) = &self.peers_program {
+            // The last contender's method may be one that refuses a margin.
+            *self.world.settings_mut() = Settings::default();
             peer = Some(Peer::start(program, contender, scene)?);
         }
         let measures = Measures::default()

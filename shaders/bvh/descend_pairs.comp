@@ -7,6 +7,7 @@
 
 #include "bvh/children.glsl"
 
+// `tall_children` are those above the leaf parents, and it is NONE for a leaf parent itself.
 // A leaf parent waits, as its own only child, while the other side descends.
 Node load_or_wait(Actor actor, uint index) {
     Node node = load_node(actor, index);
@@ -26,6 +27,7 @@ void main() {
     ChildPairs pairs = near_children(item, a, b, BOUNDS_SLACK);
     expand_children(item.pair, a, unexpanded_among(pair.a, a, children_of_a(pairs)), b, unexpanded_among(pair.b, b, children_of_b(pairs)));
 
+    // Where neither child is tall, both are leaf parents.
     ChildPairs parents = pairs & each_with_each(~a.tall_children & 0xffu, ~b.tall_children & 0xffu);
     pairs &= ~parents;
     Run onward = reserve_for(item.pair, count_of(pairs));

@@ -34,7 +34,7 @@ ITEM_OF_4(ProbeTouch, subject, key, actor, triangle)
 // Distance.
 ITEM_OF_4(MeasuredTriangles, pair, a, b, key)
 
-// Sweeps: a triangle of a against a set of a cluster of b, and then two triangles with their time of impact.
+// Sweeps: one of a's triangles against some of one cluster of b's, and then two triangles with their time of impact.
 ITEM_OF_4(SweptTriangle, pair, triangle, cluster, set)
 ITEM_OF_4(TimedTriangles, pair, a, b, time_bits)
 

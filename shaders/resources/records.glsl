@@ -71,8 +71,8 @@ struct Pair {
 
 Pair load_pair(uint index) {
     uint row = pairs_row + index * PAIR_ROWS;
-    uvec4 BVHs = frame_row(row), between = frame_row(row + 1u), actors = frame_row(row + 2u);
-    PairRecord record = PairRecord(BVHs.x, BVHs.y, BVHs.z, BVHs.w, xyz(between), between.w, actors.x, actors.y, actors.z, actors.w, 0u, 0.0, 0.0, 0.0);
+    uvec4 bvhs = frame_row(row), between = frame_row(row + 1u), actors = frame_row(row + 2u);
+    PairRecord record = PairRecord(bvhs.x, bvhs.y, bvhs.z, bvhs.w, xyz(between), between.w, actors.x, actors.y, actors.z, actors.w, 0u, 0.0, 0.0, 0.0);
     Pair pair = Pair(load_actor(record.a), load_actor(record.b), record.offset, record.is_one_actor != 0u, record.boxes_are_apart != 0u, record.keys_row);
     // Most passes need no more of the actors than this, and so never read their records.
     pair.a.nodes_row = record.nodes_row_a;

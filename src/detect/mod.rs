@@ -1,6 +1,6 @@
 //! The GPU's work, and the `Detector` over it. Each folder uses only those before it.
 //!
-//! | Folder | WorkgroupRange |
+//! | Folder | Job |
 //! |---|---|
 //! | `resources` | Buffers, lists, slots, kernels, and the records that Rust and GLSL share |
 //! | `frame` | A frame written down as a `Program`, and its recording with every barrier |

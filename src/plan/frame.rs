@@ -181,14 +181,14 @@ impl<'a> FramePlan<'a> {
     /// A snapshot's index into `actors`.
     pub(crate) fn actor_index(&self, snapshot: usize) -> usize {
         (snapshot.checked_sub(self.actors.len()))
-            .map_or(snapshot, |in_between| self.motions.in_between[in_between].0)
+            .map_or(snapshot, |place| self.motions.in_between[place].0)
     }
 
     pub(crate) fn posed_joints_of(&self, snapshot: usize) -> Cow<'_, PosedJoints> {
         match snapshot.checked_sub(self.actors.len()) {
             None => Cow::Borrowed(&self.actors[snapshot].posed_joints),
-            Some(in_between) => {
-                let (index, fraction) = self.motions.in_between[in_between];
+            Some(place) => {
+                let (index, fraction) = self.motions.in_between[place];
                 self.motions
                     .posed_joints_at(index, self.actors[index], fraction)
             }

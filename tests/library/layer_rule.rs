@@ -27,6 +27,7 @@ const LAYERS: &[&[&str]] = &[
     &["detect::frame"],
     &["detect::bvh"],
     &["detect::occlusion", "detect::query"],
+    &["detect::visibility"],
     &["detect"],
     &["world"],
     &["scene"],

@@ -187,7 +187,8 @@ impl CastAnswered {
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct Fault {
-    /// The collider that is left out until it is mended, if the fault is one collider's.
+    /// The collider at fault, if there is one. It is left out until it is mended, unless only its sweep,
+    /// its margin or its depth was refused.
     pub collider: Option<Entity>,
     /// The cause.
     pub error: occlide::Error,

@@ -29,7 +29,7 @@ impl Collisions {
     }
 
     /// Whether a collider took part with all its meshes that have loaded. It does not while they are
-    /// being prepared, or while it has a [`Fault`](crate::Fault).
+    /// being prepared, or while a [`Fault`](crate::Fault) leaves it out.
     pub fn is_tested(&self, collider: Entity) -> bool {
         self.tested.contains(&collider)
     }

@@ -27,7 +27,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// Gives the colliders that it has had to leave out, or to test without their sweep.
+    /// Gives the colliders that it has had to leave out, or to test without their sweep or measures.
     pub fn set(&mut self, actors: &mut Actors, bodies: Vec<Body>) -> Vec<(Entity, Error)> {
         let (mut former, mut refused) = (std::mem::take(&mut self.members), Vec::new());
         for body in bodies {
@@ -117,7 +117,10 @@ fn update(
     let (layers, mask) = (collider.layers, collider.mask);
     let measures = Measures::default().with_margin(collider.within);
     actors.set_layers(actor, Layers { layers, mask })?;
-    actors.set_measures(actor, measures.with_depth(collider.depth))?;
+    if let Err(error) = actors.set_measures(actor, measures.with_depth(collider.depth)) {
+        refused.push((body.entity, error));
+        actors.set_measures(actor, Measures::default())?;
+    }
     actors.set_surface_only(actor, collider.surface_only)?;
     if collider.swept && last_pose.is_some() && !body.has_jumped {
         refused.extend(actors.start_motion(actor).err().map(|e| (body.entity, e)));

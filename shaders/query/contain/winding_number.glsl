@@ -5,6 +5,9 @@
 // edge: the solid angle of that edge joined to the point at infinity along -Z. The terms of shared
 // edges cancel. So only the triangles on the ray and the open edges count, and the sum is exact.
 // libigl's `winding_number_antipodal` also computes it from a ray and the open edges.
+//
+// The walls fall into up to 32 groups of whole shells, and `groups` has a bit for each. A group that does not surround
+// a point cannot hold it, and is skipped.
 
 #include "bvh/slabs.glsl"
 #include "resources/kernel.glsl"

@@ -26,9 +26,11 @@ float time_of_impact(MovingTriangle a, MovingTriangle b, float reach, float slop
     float time = 0.0;
     for (uint steps = 0u; steps < MOST_ADVANCES && time <= 1.0; steps++) {
         mat3 now_a = at_time(a, time), now_b = at_time(b, time);
+        // A separating axis in xyz, and the gap along it in w.
         vec4 gap = widest_gap(now_a, now_b);
         float rounding = dot(abs(gap.xyz), tolerance), margin = reach + rounding;
         vec3 along_a = gap.xyz * now_a, along_b = gap.xyz * now_b;
+        // The time until the first two corners close that gap. Any time above 1 means never.
         vec3 speeds_a = gap.xyz * a.travel, speeds_b = gap.xyz * b.travel, closing = vec3(2.0);
         [[unroll]] for (int n = 0; n < 3; n++) {
             closing = min(closing, (along_b - along_a[n] - margin) / max(speeds_a[n] - speeds_b, 1e-20));

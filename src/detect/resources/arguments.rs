@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::layout::shared;
 
-/// DeviceResources for any pass's arguments, which follow `Push`.
+/// Room for any pass's arguments, which follow `Push`.
 pub(crate) type ArgumentBytes = [u8; 48];
 
 shared! {

@@ -67,10 +67,10 @@ impl GeometryStore {
                 .values()
                 .map(|resident| resident.model_rows.rows())
                 .sum();
-            let requests = models.iter().map(rows_of).sum::<usize>() * ROW_BYTES;
+            let needed = models.iter().map(rows_of).sum::<usize>() * ROW_BYTES;
             let wished =
                 ((kept_rows + new_rows) * ROW_BYTES).min(TableKind::Geometry.most_bytes(gpu));
-            self.table = Table::new(gpu, TableKind::Geometry, requests.max(wished))?;
+            self.table = Table::new(gpu, TableKind::Geometry, needed.max(wished))?;
             self.used_rows = 0;
             self.residents.clear();
         }

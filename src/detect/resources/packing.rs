@@ -99,11 +99,13 @@ pub(crate) fn pack(model: &ModelData, model_rows: &ModelRows) -> Vec<Row> {
             ..pack_node(model, index, &mut contents)
         };
         append(&mut rows, &[record]);
-        let cluster = node.cluster.as_ref().map(|cluster| Cluster {
+        let cluster = node.cluster.as_ref();
+        let cluster = cluster.map(|one| pack_cluster(&model.surface, node, one, &mut contents));
+        let cluster = Cluster {
             first_open_edge: first_open_edges[index],
-            ..pack_cluster(&model.surface, node, cluster, &mut contents)
-        });
-        append(&mut rows, &[cluster.unwrap_or_default()]);
+            ..cluster.unwrap_or_default()
+        };
+        append(&mut rows, &[cluster]);
     }
     rows.append(&mut contents.rows);
     rows

@@ -94,8 +94,8 @@ impl VisibilityCounter {
         views: &[VisibilityQuery],
     ) -> Result<Vec<u32>> {
         let mut shown = Vec::with_capacity(views.len());
-        for views in views.chunks(MOST_TILES) {
-            let draws = self.upload(views)?;
+        for chunk in views.chunks(MOST_TILES) {
+            let draws = self.upload(chunk)?;
             // SAFETY: the last submission was waited for, all that this one uses lives in `self`,
             // and the caller vouches for the queue.
             unsafe {

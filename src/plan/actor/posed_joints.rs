@@ -157,7 +157,7 @@ impl PosedJoints {
             let off_line = |target: usize| {
                 self.morph_weights[target] - start.morph_weights[target] - share * change(target)
             };
-            let morph_stray = bounds.morph_reach(&Vec::from_iter(targets().map(off_line)));
+            let morph_deviation = bounds.morph_reach(&Vec::from_iter(targets().map(off_line)));
             let morph_change = bounds.morph_reach(&Vec::from_iter(targets().map(change)));
             let morph_reach = start.morph_reaches[index].max(end.morph_reaches[index]);
             for joint_box in bounds.joint_boxes().iter().filter(|_| !self.absent[index]) {
@@ -170,7 +170,7 @@ impl PosedJoints {
                 };
                 let gaps = joint_box.bind.widened(morph_reach).moved(&gap);
                 // A vertex that morphs while its joint turns leaves its line, even if each keeps to its own.
-                let by_morphs = own.matrix3.abs() * morph_stray
+                let by_morphs = own.matrix3.abs() * morph_deviation
                     + (to.matrix3 - from.matrix3).abs() * morph_change * 0.5;
                 most = most.max((gaps.min.abs().max(gaps.max.abs()) + by_morphs).length());
             }

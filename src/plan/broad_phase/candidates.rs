@@ -82,7 +82,7 @@ impl<'a> BroadPhase<'a> {
                 });
             });
             limits::check(
-                "results of a probe and an actor's box",
+                "meetings of a probe and an actor's box",
                 near.len(),
                 limits::PROBE_MEETINGS,
             )?;

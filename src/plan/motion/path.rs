@@ -140,7 +140,7 @@ impl Tracer<'_> {
                     BEYOND_SAMPLES * sample.deviation(&self.actor.model.data, ends, share as f32),
                 );
             }
-            let allowed = self.allowed_stray(&posed_joints);
+            let allowed = self.allowed_deviation(&posed_joints);
             if deviation <= allowed || length < SHORTEST_STEP {
                 let next = Waypoint {
                     fraction,
@@ -179,14 +179,14 @@ impl Tracer<'_> {
                         .deviation(&self.actor.model.data, ends, share as f32),
             )
         });
-        match as_one.filter(|&deviation| deviation <= self.allowed_stray(&next.posed_joints)) {
+        match as_one.filter(|&deviation| deviation <= self.allowed_deviation(&next.posed_joints)) {
             Some(deviation) => next.deviation = Some(deviation),
             None => self.waypoints.push(last),
         }
         next
     }
 
-    fn allowed_stray(&self, PosedJoints { bounds, .. }: &PosedJoints) -> f32 {
+    fn allowed_deviation(&self, PosedJoints { bounds, .. }: &PosedJoints) -> f32 {
         let reach = (-bounds.min).max(bounds.max).max_element();
         self.most_deviation.max(NOISE * reach)
     }

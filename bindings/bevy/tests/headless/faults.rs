@@ -93,4 +93,8 @@ fn a_sweep_that_is_refused_leaves_the_frame_its_other_answers() {
     game.place(other, Vec3::splat(0.4));
     assert_fault(&mut game, Some(other), "only the method exact");
     assert!(game.touches(one, other));
+
+    game.insert(one, Collider::default().with_depth());
+    assert_fault(&mut game, Some(one), "only the method exact");
+    assert!(game.touches(one, other));
 }
