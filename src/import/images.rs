@@ -1,4 +1,4 @@
-//! A model's image files, which are checked and counted but stay undecoded.
+//! Collects a model's materials, and its image files, which are checked and counted but stay undecoded.
 
 use std::io::Cursor;
 
@@ -6,6 +6,7 @@ use image::{ImageFormat, ImageReader};
 
 use super::uri::Resource;
 use crate::error::{Result, require};
+use crate::model::appearance::{Appearance, Material};
 
 /// Nothing is drawn blended, so a blended surface is solid wherever it is not nearly clear.
 pub(super) const BLEND_CUTOFF: f32 = 0.1;
@@ -18,31 +19,45 @@ pub fn image_reader(bytes: &[u8]) -> std::io::Result<ImageReader<Cursor<&[u8]>>>
     ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()
 }
 
-#[derive(Default)]
-pub(super) struct Images {
-    pub files: Vec<Vec<u8>>,
-    bytes: usize,
+#[derive(Clone, Copy)]
+pub(super) struct MaterialUse<Mapping> {
+    /// An index into [`Appearance::materials`].
+    pub index: usize,
+    /// How vertices find their place in its image, if it has one.
+    pub mapping: Option<Mapping>,
 }
 
-/// Each method gives the new image's index.
-impl Images {
-    pub fn copy(&mut self, bytes: &[u8]) -> Result<usize> {
+#[derive(Default)]
+pub(super) struct AppearanceBuilder {
+    pub appearance: Appearance,
+    image_bytes: usize,
+}
+
+/// Each method gives the index of what it adds.
+impl AppearanceBuilder {
+    pub fn add_material(&mut self, name: &str, material: Material) -> usize {
+        self.appearance.material_names.push(name.into());
+        self.appearance.materials.push(material);
+        self.appearance.materials.len() - 1
+    }
+
+    pub fn copy_image(&mut self, bytes: &[u8]) -> Result<usize> {
         self.count(bytes.len())?;
         self.keep(bytes.to_vec())
     }
 
-    pub fn read(&mut self, resource: Resource) -> Result<usize> {
+    pub fn read_image(&mut self, resource: Resource) -> Result<usize> {
         self.count(resource.length())?;
         self.keep(resource.read(MOST_IMAGE_BYTES)?)
     }
 
     fn count(&mut self, bytes: usize) -> Result<()> {
         require!(
-            bytes <= MOST_IMAGE_BYTES - self.bytes,
+            bytes <= MOST_IMAGE_BYTES - self.image_bytes,
             "the model's images are past their limit of {} MiB",
             MOST_IMAGE_BYTES >> 20
         );
-        self.bytes += bytes;
+        self.image_bytes += bytes;
         Ok(())
     }
 
@@ -51,7 +66,7 @@ impl Images {
             image_reader(&bytes).is_ok_and(|reader| reader.into_dimensions().is_ok()),
             "it is not a readable PNG, JPEG, WebP, TGA or BMP image"
         );
-        self.files.push(bytes);
-        Ok(self.files.len() - 1)
+        self.appearance.images.push(bytes);
+        Ok(self.appearance.images.len() - 1)
     }
 }

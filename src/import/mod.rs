@@ -1,7 +1,6 @@
 //! Reads files into a `ModelBuilder`: one folder for each format, beside what the formats share.
 //! `clips/` fits the clips of one file to the model of another.
 
-mod budget;
 pub(crate) mod clips;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -10,6 +9,7 @@ mod gltf;
 pub(crate) mod images;
 mod message;
 mod model_file;
+mod quota;
 mod uri;
 mod vrma;
 pub(crate) mod warnings;

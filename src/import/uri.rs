@@ -9,8 +9,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
-use super::budget::size;
 use super::message::{Within, invalid, quoted};
+use super::quota::size;
 use crate::error::{Error, Result, require};
 use crate::limits;
 
@@ -31,36 +31,22 @@ pub(super) enum Resource {
     },
 }
 
-/// Where a model's relative URIs start.
-pub(super) struct Folder<'a> {
-    /// A model in memory has none.
-    path: Option<&'a Path>,
-}
+/// Where a model's relative URIs start. A model in memory has no folder.
+#[derive(Clone, Copy)]
+pub(super) struct Folder<'a>(pub Option<&'a Path>);
 
-impl<'a> Folder<'a> {
-    pub fn new(path: Option<&'a Path>) -> Self {
-        Self { path }
-    }
-
+impl Folder<'_> {
     /// The files that these URIs lead to, each once.
     pub fn files(&self, uris: impl Iterator<Item = impl AsRef<str>>) -> Vec<PathBuf> {
         let uris = uris.filter(|uri| !uri.as_ref().starts_with("data:"));
-        let paths = uris.filter_map(|uri| match self.find_file(uri.as_ref()) {
-            Ok(Resource::File { path, .. }) => Some(path),
-            _ => None,
-        });
-        BTreeSet::from_iter(paths).into_iter().collect()
+        files_among(uris.map(|uri| self.find(uri.as_ref())))
     }
 
     pub fn find(&self, uri: &str) -> Result<Resource> {
         match uri.strip_prefix("data:") {
             Some(data) => decode_data(data).map(Resource::Embedded),
-            None => self.find_file(uri),
+            None => self.find_path(&percent_decode_str(uri).decode_utf8_lossy()),
         }
-    }
-
-    fn find_file(&self, uri: &str) -> Result<Resource> {
-        self.find_path(&percent_decode_str(uri).decode_utf8_lossy())
     }
 
     /// As [`find`](Self::find), for a path that is no URI.
@@ -72,9 +58,7 @@ impl<'a> Folder<'a> {
             !first_part.is_empty() && !first_part.contains(':'),
             "only paths relative to the model are followed"
         );
-        let folder = self
-            .path
-            .ok_or_else(|| invalid("a model in memory cannot refer to a file"))?;
+        let folder = (self.0).ok_or_else(|| invalid("a model in memory cannot refer to a file"))?;
         let path = folder.join(relative);
         let length = ordinary_length(&path)?;
         let path = path.canonicalize().map_err(invalid)?;
@@ -103,6 +87,15 @@ impl Resource {
             }
         }
     }
+}
+
+/// The paths of those that were found and are files, each once.
+pub(super) fn files_among(resources: impl Iterator<Item = Result<Resource>>) -> Vec<PathBuf> {
+    let paths = resources.filter_map(|resource| match resource {
+        Ok(Resource::File { path, .. }) => Some(path),
+        _ => None,
+    });
+    BTreeSet::from_iter(paths).into_iter().collect()
 }
 
 /// Names the URI in an error from following it.

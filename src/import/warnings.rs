@@ -10,9 +10,9 @@ const MOST_WARNINGS: usize = 32;
 
 /// One line for each kind of fault, however often it occurs.
 #[derive(Default)]
-pub(crate) struct Warnings(RefCell<Vec<Line>>);
+pub(crate) struct Warnings(RefCell<Vec<Tally>>);
 
-struct Line {
+struct Tally {
     kind: String,
     first: String,
     /// How many others of its kind there were.
@@ -45,11 +45,11 @@ impl Warnings {
     }
 
     fn count(&self, kind: String, first: String) {
-        let mut lines = self.0.borrow_mut();
-        if let Some(line) = lines.iter_mut().find(|line| line.kind == kind) {
-            line.others += usize::from(line.first != first);
-        } else if lines.len() <= MOST_WARNINGS {
-            lines.push(Line {
+        let mut tallies = self.0.borrow_mut();
+        if let Some(tally) = tallies.iter_mut().find(|tally| tally.kind == kind) {
+            tally.others += usize::from(tally.first != first);
+        } else if tallies.len() <= MOST_WARNINGS {
+            tallies.push(Tally {
                 kind,
                 first,
                 others: 0,
@@ -58,7 +58,7 @@ impl Warnings {
     }
 
     pub fn take(&self) -> Vec<String> {
-        let describe = |(index, Line { first, others, .. })| match (index, others) {
+        let describe = |(index, Tally { first, others, .. })| match (index, others) {
             (MOST_WARNINGS, _) => "further warnings are left out".into(),
             (_, 0) => first,
             _ => format!("{first} (and {others} more like it)"),

@@ -26,20 +26,14 @@ pub(crate) struct JointBox {
 impl JointBox {
     /// One box for each joint that moves any of the vertices.
     pub(super) fn around(surface: &Surface, vertices: impl Iterator<Item = u32>) -> Vec<Self> {
-        let mut boxes = BTreeMap::new();
-        for vertex in vertices {
-            for influence in surface.influences_of(vertex as usize) {
-                let joint = influence.joint;
-                let empty = Self {
-                    joint,
-                    bind: Aabb::EMPTY,
-                    most_weight: 0.0,
-                };
-                let found = boxes.entry(joint).or_insert(empty);
-                found.bind = found.bind.including(surface.positions[vertex as usize]);
-                found.most_weight = found.most_weight.max(influence.weight);
-            }
-        }
+        let points = vertices.flat_map(|vertex| {
+            let bind = Aabb::around([surface.positions[vertex as usize]]);
+            (surface.influences_of(vertex as usize).iter()).map(move |influence| Self {
+                joint: influence.joint,
+                bind,
+                most_weight: influence.weight,
+            })
+        });
         let with_slack = |found: Self| {
             let magnitude = found.bind.min.abs().max(found.bind.max.abs());
             Self {
@@ -47,14 +41,14 @@ impl JointBox {
                 ..found
             }
         };
-        boxes.into_values().map(with_slack).collect()
+        Self::merged(points).into_iter().map(with_slack).collect()
     }
 
     /// One box for each joint, around all of its boxes.
-    pub(super) fn merged<'a>(parts: impl Iterator<Item = &'a Self>) -> Vec<Self> {
+    pub(super) fn merged(parts: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut boxes = BTreeMap::new();
         for part in parts {
-            let whole = boxes.entry(part.joint).or_insert(*part);
+            let whole = boxes.entry(part.joint).or_insert(part);
             whole.bind = whole.bind.union(part.bind);
             whole.most_weight = whole.most_weight.max(part.most_weight);
         }
@@ -86,9 +80,8 @@ impl MeshBounds {
         let each_once = corners.iter().copied().filter(|&vertex| {
             !std::mem::replace(&mut is_seen[vertex as usize - mesh.vertices.start], true)
         });
-        let joint_boxes = JointBox::around(surface, each_once);
         Self {
-            joint_boxes,
+            joint_boxes: JointBox::around(surface, each_once),
             target_reaches,
         }
     }

@@ -1,28 +1,25 @@
 //! The one way to make a model, for engines and for the importers.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::mem::take;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, Mat4, Quat, Vec3A};
 
 use super::appearance::Appearance;
 use super::bounds::MeshBounds;
 use super::bvh::Bvh;
-use super::carriage::Carriage;
 use super::clip::Clip;
 use super::constraint::Constraint;
 use super::far_pose::NearRest;
-use super::inheritance::Inheritance;
 use super::inside::Enclosure;
 use super::keys::Keys;
 use super::mesh_input::MeshInput;
 use super::pose::Pose;
 use super::rig::Rig;
 use super::skeleton::Skeleton;
-use super::source::{Binding, Joint, Local, MeshSource, Node, Parts, Skin};
+use super::source::{Binding, CarriedJoint, Joint, Local, MeshSource, Node, Skin, Trs};
 use super::surface::Surface;
 use super::{Body, Model, ModelData, check, matrix};
 use crate::error::{Result, require};
@@ -41,19 +38,16 @@ use crate::report::next_serial;
 /// assert_eq!(builder.build()?.triangle_count(), 1);
 /// # Ok::<(), occlide::Error>(())
 /// ```
+#[derive(Default)]
 pub struct ModelBuilder {
     name: String,
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     /// For each node from `add_node`. Together they make the skin of the meshes from `add_mesh`.
     inverse_binds: Vec<[f32; 16]>,
-    skins: Vec<Skin>,
-    meshes: Vec<MeshSource>,
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) meshes: Vec<MeshSource>,
     pub(crate) clips: Vec<Clip>,
-    /// Of the first nodes. The others inherit as in glTF.
-    pub(crate) inheritances: Vec<Inheritance>,
-    /// By node: what f32 drops of its translation at rest.
-    pub(crate) remainders: BTreeMap<usize, Vec3>,
-    pub(crate) carriages: Vec<Carriage>,
+    pub(crate) carried_joints: Vec<CarriedJoint>,
     pub(crate) constraints: Vec<Constraint>,
     /// The nodes that springs swing, with all below them.
     pub(crate) spring_roots: Vec<usize>,
@@ -81,22 +75,7 @@ impl ModelBuilder {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
-            nodes: Vec::new(),
-            inverse_binds: Vec::new(),
-            skins: Vec::new(),
-            meshes: Vec::new(),
-            clips: Vec::new(),
-            inheritances: Vec::new(),
-            remainders: BTreeMap::new(),
-            carriages: Vec::new(),
-            constraints: Vec::new(),
-            spring_roots: Vec::new(),
-            rig: Rig::default(),
-            #[cfg(feature = "gltf")]
-            file_has_meshes: false,
-            appearance: Appearance::default(),
-            warnings: Vec::new(),
-            files: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -106,11 +85,9 @@ impl ModelBuilder {
     /// and rests in the bind pose.
     pub fn add_node(&mut self, name: &str, inverse_bind: [f32; 16]) -> usize {
         self.inverse_binds.push(inverse_bind);
-        self.push_node(Node {
-            name: Some(name.into()),
-            parent: None,
-            rest: None,
-            is_visible: true,
+        self.nodes.push(Node {
+            name: name.into(),
+            ..Node::default()
         });
         self.nodes.len() - 1
     }
@@ -136,7 +113,7 @@ impl ModelBuilder {
             numbers.all(|number| number.is_finite()),
             "the rest pose of node {node} is not finite"
         );
-        self.node(node)?.rest = Some(Local::Parts(Parts {
+        self.node(node)?.rest = Some(Local::Trs(Trs {
             translation: translation.into(),
             rotation: Quat::from_array(rotation),
             scale: scale.into(),
@@ -149,26 +126,15 @@ impl ModelBuilder {
     /// A mesh without weights follows `node`; one with weights only takes its name from it.
     pub fn add_mesh(&mut self, node: usize, mesh: &MeshInput) -> Result<usize> {
         self.node(node)?;
-        self.push_mesh(MeshSource {
-            node,
-            binding: if mesh.is_skinned() {
-                Binding::Skin(0)
-            } else {
-                Binding::Rigid(
-                    Affine3A::from_mat4(glam::Mat4::from_cols_array(&self.inverse_binds[node]))
-                        .as_daffine3(),
-                )
-            },
-            morph_weights: vec![0.0; mesh.morph_target_count()],
-            primitives: vec![mesh.to_primitive()?],
-        });
+        let inverse_bind = Affine3A::from_mat4(Mat4::from_cols_array(&self.inverse_binds[node]));
+        self.meshes.push(mesh.to_source(node, inverse_bind)?);
         Ok(self.meshes.len() - 1)
     }
 
     /// Copies a clip into the model and returns its index. They count from 0.
     pub fn add_clip(&mut self, name: &str, keys: &[Keys]) -> Result<usize> {
         let channels = keys.iter().map(|keys| keys.to_channel());
-        self.push_clip(Clip::new(name.into(), channels.collect())?);
+        self.clips.push(Clip::new(name.into(), channels.collect())?);
         Ok(self.clips.len() - 1)
     }
 
@@ -219,11 +185,10 @@ impl ModelBuilder {
 
     /// Checks the nodes, and the rig that refers to them.
     pub(crate) fn take_skeleton(&mut self) -> Result<Skeleton> {
-        let mut skeleton = Skeleton::new(take(&mut self.nodes), take(&mut self.inheritances))?;
-        skeleton.carriages = take(&mut self.carriages);
+        let carried_joints = take(&mut self.carried_joints);
+        let skeleton = Skeleton::new(&take(&mut self.nodes), &self.constraints, carried_joints)?;
         let nodes = skeleton.names.len();
-        skeleton.remainders = take(&mut self.remainders);
-        if !skeleton.constrain(&self.constraints)? {
+        if skeleton.constraints.len() < self.constraints.len() {
             (self.warnings)
                 .push("left out node constraints that follow each other in a ring".into());
         }
@@ -270,27 +235,8 @@ impl ModelBuilder {
         }
         let is_skinned = |mesh: &MeshSource| matches!(mesh.binding, Binding::Skin(_));
         if !joints.is_empty() && self.meshes.iter().any(is_skinned) {
-            self.push_skin(Skin { joints });
+            self.skins.push(Skin { joints });
         }
         Ok(())
-    }
-}
-
-/// The importers hand over what they have read without a copy, and with all that a file can say.
-impl ModelBuilder {
-    pub(crate) fn push_node(&mut self, node: Node) {
-        self.nodes.push(node);
-    }
-
-    pub(crate) fn push_skin(&mut self, skin: Skin) {
-        self.skins.push(skin);
-    }
-
-    pub(crate) fn push_mesh(&mut self, mesh: MeshSource) {
-        self.meshes.push(mesh);
-    }
-
-    pub(crate) fn push_clip(&mut self, clip: Clip) {
-        self.clips.push(clip);
     }
 }

@@ -37,7 +37,7 @@ pub(crate) struct BvhNode {
     pub open_groups: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Bvh {
     /// Children come before their parents, and the root is last.
     pub nodes: Vec<BvhNode>,
@@ -57,12 +57,7 @@ impl Bvh {
         enclosure: &Enclosure,
         rest_palette: &[Affine3A],
     ) -> Self {
-        let mut bvh = Self {
-            nodes: Vec::new(),
-            levels: Vec::new(),
-            cluster_vertices: 0,
-            is_too_heavy_to_expand: false,
-        };
+        let mut bvh = Self::default();
         let mut subtrees = Vec::new();
         for (index, mesh) in (0..).zip(&surface.meshes) {
             let mut facets = facets_of(surface, mesh, triangles, enclosure);
@@ -137,10 +132,7 @@ impl Bvh {
     ) -> BvhNode {
         let joint = facets[0].1.joint;
         let mut node = if clusters == 1 {
-            leaf(
-                surface,
-                Cluster::new(surface, facets.iter().map(|&(_, facet)| facet).collect()),
-            )
+            leaf(surface, facets.iter().map(|&(_, facet)| facet).collect())
         } else {
             // Children of equal size, rather than full ones and a crumb.
             let count = clusters.div_ceil(largest_family(clusters));
@@ -149,8 +141,8 @@ impl Bvh {
                 .into_iter()
                 .map(|(run, clusters)| self.grow(surface, mesh, clusters, run))
                 .collect();
-            let joint_boxes =
-                JointBox::merged(children.iter().flat_map(|child| &child.joint_boxes));
+            let boxes = children.iter().flat_map(|child| &child.joint_boxes);
+            let joint_boxes = JointBox::merged(boxes.copied());
             let children = self.add(children);
             BvhNode {
                 joint_boxes,
@@ -164,22 +156,15 @@ impl Bvh {
     }
 }
 
-fn leaf(surface: &Surface, cluster: Cluster) -> BvhNode {
-    let walls = || {
-        cluster
-            .triangles
-            .iter()
-            .filter_map(|triangle| triangle.wall)
-    };
-    BvhNode {
-        joint_boxes: cluster.joint_boxes(surface),
-        wall_groups: walls().fold(0, |groups, wall| groups | 1 << wall.group),
-        open_groups: walls().fold(0, |groups, wall| {
-            groups | u32::from(wall.open_edges != 0) << wall.group
-        }),
-        cluster: Some(cluster),
-        ..BvhNode::default()
+fn leaf(surface: &Surface, facets: Vec<Facet>) -> BvhNode {
+    let mut node = BvhNode::default();
+    for wall in facets.iter().filter_map(|facet| facet.wall) {
+        node.wall_groups |= 1 << wall.group;
+        node.open_groups |= u32::from(wall.open_edges != 0) << wall.group;
     }
+    let cluster = node.cluster.insert(Cluster::new(surface, facets));
+    node.joint_boxes = JointBox::around(surface, cluster.vertices.iter().copied());
+    node
 }
 
 /// The most leaves that one child of a node over this many can have, in the lowest BVH.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::clip::{Clip, Property};
-use super::source::{Binding, Joint, MeshSource, Primitive, Skin};
+use super::source::{Binding, MeshSource, Primitive, Skin};
 use crate::error::{Error, Result, require};
 use crate::limits;
 
@@ -31,7 +31,17 @@ pub(super) fn check_meshes(
         joints().count() + rigid,
         limits::JOINTS,
     )?;
-    joints().try_for_each(|joint| check_joint(joint, names.len()))?;
+    for joint in joints() {
+        let node = joint.node;
+        require!(
+            node < names.len(),
+            "a skin has node {node} as a joint, which does not exist"
+        );
+        require!(
+            joint.inverse_bind.is_finite(),
+            "the bind matrix of node {node} is not finite"
+        );
+    }
     for mesh in meshes {
         let node = mesh.node;
         require!(
@@ -47,23 +57,6 @@ pub(super) fn check_meshes(
 fn follows_own_node(mesh: &MeshSource) -> bool {
     matches!(mesh.binding, Binding::Rigid(_))
         || mesh.primitives.iter().any(|part| part.weights.is_empty())
-}
-
-fn check_joint(
-    Joint {
-        node, inverse_bind, ..
-    }: &Joint,
-    node_count: usize,
-) -> Result<()> {
-    require!(
-        *node < node_count,
-        "a skin has node {node} as a joint, which does not exist"
-    );
-    require!(
-        inverse_bind.is_finite(),
-        "the bind matrix of node {node} is not finite"
-    );
-    Ok(())
 }
 
 fn check_mesh(mesh: &MeshSource, skins: &[Skin]) -> Result<()> {

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::source::Parts;
+use super::matrix::unit_rotation;
+use super::source::Trs;
 use crate::error::{Result, require};
 
 /// An animation of a model's nodes, their visibility and their morph weights.
@@ -17,14 +18,14 @@ pub struct Clip {
     name: Arc<str>,
     start: f32,
     duration: f32,
-    /// Sorted by node. A shelved clip has none until it is first played.
+    /// Sorted by node. A clip that is read on demand has none until it is first played.
     channels: OnceLock<Result<Arc<[Channel]>>>,
     /// With the file that it reads.
-    shelf: Option<(Shelf, Arc<Path>)>,
+    reader: Option<(ClipReader, Arc<Path>)>,
 }
 
 /// Reads a clip again from its file. A library of clips need not fit into memory.
-pub(crate) type Shelf = Arc<dyn Fn() -> Result<Clip> + Send + Sync + RefUnwindSafe>;
+pub(crate) type ClipReader = Arc<dyn Fn() -> Result<Clip> + Send + Sync + RefUnwindSafe>;
 
 impl fmt::Debug for Clip {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -95,7 +96,7 @@ impl Clip {
             start: first_times.copied().reduce(f32::min).unwrap_or(0.0),
             duration,
             channels: Ok(channels.into()).into(),
-            shelf: None,
+            reader: None,
         })
     }
 
@@ -109,31 +110,31 @@ impl Clip {
         })
     }
 
-    /// This clip without its keys. Each copy that is played takes them from the shelf, and keeps them.
+    /// This clip without its keys. Each copy that is played has `reader` read them, and keeps them.
     #[cfg(feature = "scene")]
-    pub(crate) fn shelved(&self, file: Arc<Path>, shelf: Shelf) -> Self {
+    pub(crate) fn on_demand(&self, file: Arc<Path>, reader: ClipReader) -> Self {
         Self {
             channels: OnceLock::new(),
-            shelf: Some((shelf, file)),
+            reader: Some((reader, file)),
             ..self.clone()
         }
     }
 
     #[cfg(feature = "scene")]
     pub(crate) fn is_shelved(&self) -> bool {
-        self.shelf.is_some()
+        self.reader.is_some()
     }
 
     /// The file that a scene has added it from.
     #[cfg(feature = "scan")]
     pub(crate) fn file(&self) -> Option<&Path> {
-        self.shelf.as_ref().map(|(_, file)| &**file)
+        self.reader.as_ref().map(|(_, file)| &**file)
     }
 
-    /// Its channels. This fails only for a shelved clip whose file has changed.
+    /// Its channels. This fails only if they are read on demand, and the file has changed.
     pub(crate) fn fetch(&self) -> Result<&Arc<[Channel]>> {
-        let read = || match &self.shelf {
-            Some((shelf, _)) => shelf()?.fetch().cloned(),
+        let read = || match &self.reader {
+            Some((reader, _)) => reader()?.fetch().cloned(),
             None => Ok(Arc::default()),
         };
         self.channels
@@ -167,6 +168,11 @@ impl Clip {
         runs.map(|run| (run[0].node, run))
     }
 
+    /// Whether it has keys for a node's transform.
+    pub(crate) fn moves(&self, node: usize) -> bool {
+        (self.channels_of(node).iter()).any(|channel| channel.property.is_transform())
+    }
+
     pub(crate) fn channels_of(&self, node: usize) -> &[Channel] {
         let channels = self.channels();
         let first = channels.partition_point(|channel| channel.node < node);
@@ -185,18 +191,18 @@ struct KeyInterval {
 
 impl Channel {
     #[cfg(feature = "gltf")]
-    pub(crate) fn linear(
+    pub(crate) fn linear<const N: usize>(
         node: usize,
         property: Property,
-        times: impl Into<Arc<[f32]>>,
-        values: impl IntoIterator<Item = f32>,
+        keys: impl IntoIterator<Item = (f32, [f32; N])>,
     ) -> Self {
+        let (times, values): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
         Self {
             node,
             property,
             interpolation: Interpolation::Linear,
             times: times.into(),
-            values: values.into_iter().collect(),
+            values: values.as_flattened().into(),
         }
     }
 
@@ -290,11 +296,12 @@ impl Channel {
         }
     }
 
-    fn vector(&self, span: KeyInterval) -> Vec3 {
-        self.interpolate(span, |n| Vec3::from_slice(&self.values[3 * n..]))
+    pub(crate) fn vector(&self, time: f32) -> Vec3 {
+        self.interpolate(self.span(time), |n| Vec3::from_slice(&self.values[3 * n..]))
     }
 
-    fn rotation(&self, span: KeyInterval) -> Quat {
+    fn rotation(&self, time: f32) -> Quat {
+        let span = self.span(time);
         let value = |n: usize| Vec4::from_slice(&self.values[4 * n..]);
         if self.interpolation == Interpolation::Linear {
             unit_rotation(value(span.before)).slerp(unit_rotation(value(span.after)), span.share)
@@ -303,12 +310,11 @@ impl Channel {
         }
     }
 
-    pub(super) fn sample_transform(&self, time: f32, parts: &mut Parts) {
-        let span = self.span(time);
+    pub(super) fn sample_transform(&self, time: f32, trs: &mut Trs) {
         match self.property {
-            Property::Translation => parts.translation = self.vector(span),
-            Property::Rotation => parts.rotation = self.rotation(span),
-            Property::Scale => parts.scale = self.vector(span),
+            Property::Translation => trs.translation = self.vector(time),
+            Property::Rotation => trs.rotation = self.rotation(time),
+            Property::Scale => trs.scale = self.vector(time),
             _ => {}
         }
     }
@@ -331,9 +337,4 @@ impl Channel {
         (self.property == Property::Visibility)
             .then(|| self.values[values * self.span(time).before + values / 2] != 0.0)
     }
-}
-
-/// Quantised keys are not quite of unit length, and a cubic curve may pass through zero.
-pub(super) fn unit_rotation(quaternion: Vec4) -> Quat {
-    Quat::from_vec4(quaternion.normalize_or(Vec4::W))
 }

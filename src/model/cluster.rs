@@ -1,6 +1,5 @@
 //! Clusters: a few nearby triangles of one mesh, which mostly follow one joint and so stay together.
 
-use super::bounds::JointBox;
 use super::inside::wall::Wall;
 use super::surface::Surface;
 
@@ -91,10 +90,6 @@ impl Cluster {
             vertices,
             triangles,
         }
-    }
-
-    pub(super) fn joint_boxes(&self, surface: &Surface) -> Vec<JointBox> {
-        JointBox::around(surface, self.vertices.iter().copied())
     }
 
     /// A bit for each triangle of the surface that passes a test.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::source::Parts;
+use super::source::Trs;
 use crate::error::Result;
 use crate::limits;
 
@@ -32,12 +32,7 @@ pub(crate) enum ConstraintKind {
 
 impl Constraint {
     /// The node's local rotation. `rest` and `posed` hold each node's local transform.
-    pub(super) fn rotation(
-        &self,
-        parents: &[Option<usize>],
-        rest: &[Parts],
-        posed: &[Parts],
-    ) -> Quat {
+    pub(super) fn rotation(&self, parents: &[Option<usize>], rest: &[Trs], posed: &[Trs]) -> Quat {
         let own_rest = rest[self.node].rotation;
         let (source_rest, source) = (rest[self.source].rotation, posed[self.source].rotation);
         let full = match self.kind {

@@ -45,7 +45,12 @@ pub(crate) fn rotation_of(matrix: &Affine3A) -> Quat {
         return Quat::IDENTITY;
     }
     let axes = Mat3A::from_cols(x * handedness.signum(), y, z);
-    Quat::from_vec4(Vec4::from(Quat::from_mat3a(&axes)).normalize_or(Vec4::W))
+    unit_rotation(Quat::from_mat3a(&axes).into())
+}
+
+/// Quantised keys are not quite of unit length, and a cubic curve may pass through zero.
+pub(crate) fn unit_rotation(quaternion: Vec4) -> Quat {
+    Quat::from_vec4(quaternion.normalize_or(Vec4::W))
 }
 
 /// As `lerp`, but the rotation is slerped. Only the scale and any shear change on straight lines.

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
-use super::source::{Displacement, Primitive};
+use super::source::{Binding, Displacement, MeshSource, Primitive};
 use crate::error::{Result, require};
 use crate::limits;
 
@@ -109,15 +109,20 @@ impl<'a> MeshInput<'a> {
         self
     }
 
-    pub(super) fn is_skinned(&self) -> bool {
-        !self.weight_sets.is_empty()
+    /// `inverse_bind` is that of the node, which the mesh follows if it has no weights.
+    pub(super) fn to_source(&self, node: usize, inverse_bind: Affine3A) -> Result<MeshSource> {
+        Ok(MeshSource {
+            node,
+            binding: match self.weight_sets.is_empty() {
+                true => Binding::Rigid(inverse_bind.as_daffine3()),
+                false => Binding::Skin(0),
+            },
+            morph_weights: vec![0.0; self.morph_targets.len()],
+            primitives: vec![self.to_primitive()?],
+        })
     }
 
-    pub(super) fn morph_target_count(&self) -> usize {
-        self.morph_targets.len()
-    }
-
-    pub(super) fn to_primitive(&self) -> Result<Primitive> {
+    fn to_primitive(&self) -> Result<Primitive> {
         let (triangles, rest) = self.indices.as_chunks::<3>();
         require!(
             rest.is_empty(),

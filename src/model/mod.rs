@@ -5,8 +5,6 @@ pub(crate) mod appearance;
 pub(crate) mod bounds;
 pub(crate) mod builder;
 pub(crate) mod bvh;
-#[cfg_attr(not(feature = "fbx"), allow(dead_code, reason = "only FBX has them"))]
-pub(crate) mod carriage;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;
@@ -18,11 +16,6 @@ pub(crate) mod constraint;
 mod disjoint;
 pub(crate) mod far;
 mod far_pose;
-#[cfg_attr(
-    not(feature = "fbx"),
-    allow(dead_code, reason = "only FBX has a choice")
-)]
-pub(crate) mod inheritance;
 pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;

@@ -79,15 +79,10 @@ impl ModelData {
 
     /// Every vertex in model space, in the pose that the nodes have without a clip.
     pub fn rest_positions(&self) -> Vec<Vec3> {
-        let surface = &self.surface;
-        let mut pose = Pose::default();
-        self.sample(None, &mut pose);
-        let palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &pose.nodes).collect();
-        let skin = |vertex| {
-            surface
-                .skin_vertex(vertex, &palette, &pose.morph_weights)
-                .into()
-        };
+        let (surface, weights) = (&self.surface, &self.surface.morph_weights);
+        let nodes = self.skeleton.rest_globals();
+        let palette: Vec<_> = surface.palette(Affine3A::IDENTITY, &nodes).collect();
+        let skin = |vertex| surface.skin_vertex(vertex, &palette, weights).into();
         (0..surface.positions.len()).map(skin).collect()
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Rig {
 }
 
 /// A humanoid that its file declares, and that therefore rests upright in a T-pose.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Humanoid {
     /// Each bone's node, by the bone's name in VRM 1.0.
     pub bones: BTreeMap<String, usize>,

@@ -1,15 +1,13 @@
 //! The node hierarchy.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec3, Vec4};
 
-use super::carriage::Carriage;
-use super::clip::{Channel, Clip, unit_rotation};
+use super::clip::{Channel, Clip};
 use super::constraint::{self, Constraint};
-use super::inheritance::{self, Inheritance};
-use super::source::{Local, Node, Parts};
+use super::matrix::unit_rotation;
+use super::source::{CarriedJoint, Inheritance, Local, Node, Trs};
 use crate::error::{Result, require};
 use crate::limits;
 use crate::report::Bone;
@@ -23,27 +21,34 @@ pub struct Skeleton {
     pub parents: Vec<Option<usize>>,
     /// Every node, each after its parent.
     pub parents_first: Vec<usize>,
-    rest_parts: Vec<Parts>,
+    /// Each node's transform relative to its parent, at rest.
+    pub(crate) rest_trs: Vec<Trs>,
     rest_matrices: Vec<Affine3A>,
     rest_visible: Vec<bool>,
-    /// By node: what f32 drops of its translation at rest.
-    pub(super) remainders: BTreeMap<usize, Vec3>,
+    /// What f32 drops of each node's translation at rest.
+    remainders: Vec<Vec3>,
     /// One for each node, or none if all inherit as in glTF.
     inheritances: Vec<Inheritance>,
     /// Each after those that it depends on.
-    constraints: Vec<Constraint>,
-    pub(super) carriages: Vec<Carriage>,
+    pub(crate) constraints: Vec<Constraint>,
+    carried_joints: Vec<CarriedJoint>,
 }
 
 impl Skeleton {
-    pub(super) fn new(nodes: Vec<Node>, mut inheritances: Vec<Inheritance>) -> Result<Self> {
+    /// It drops the constraints that cannot be put in order.
+    pub(super) fn new(
+        nodes: &[Node],
+        constraints: &[Constraint],
+        carried_joints: Vec<CarriedJoint>,
+    ) -> Result<Self> {
         limits::check("nodes", nodes.len(), limits::NODES)?;
-        if !inheritances.is_empty() {
-            inheritances.resize(nodes.len(), Inheritance::Whole);
+        let mut inheritances = Vec::from_iter(nodes.iter().map(|node| node.inheritance));
+        if inheritances.iter().all(|&way| way == Inheritance::Whole) {
+            inheritances.clear();
         }
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         let parents_first = order_parents_first(&parents)?;
-        let (rest_parts, rest_matrices): (Vec<_>, Vec<_>) = nodes
+        let (rest_trs, rest_matrices): (Vec<_>, Vec<_>) = nodes
             .iter()
             .map(|node| both_forms(node.rest.unwrap_or(Local::Matrix(Affine3A::IDENTITY))))
             .unzip();
@@ -53,22 +58,21 @@ impl Skeleton {
                 "the transform of node {index} is not finite"
             );
         }
-        let rest_visible = nodes.iter().map(|node| node.is_visible).collect();
-        let names = nodes.into_iter().enumerate().map(|(index, node)| {
-            let name = node.name.filter(|name| !name.is_empty());
-            name.unwrap_or_else(|| format!("node {index}")).into()
-        });
+        let name = |(index, node): (usize, &Node)| match &*node.name {
+            "" => format!("node {index}").into(),
+            name => name.into(),
+        };
         Ok(Self {
-            names: names.collect(),
+            names: nodes.iter().enumerate().map(name).collect(),
+            constraints: constraint::in_order(constraints, &parents)?,
             parents,
             parents_first,
-            rest_parts,
+            rest_trs,
             rest_matrices,
-            rest_visible,
-            remainders: BTreeMap::new(),
+            rest_visible: nodes.iter().map(|node| !node.is_hidden).collect(),
+            remainders: nodes.iter().map(|node| node.remainder).collect(),
             inheritances,
-            constraints: Vec::new(),
-            carriages: Vec::new(),
+            carried_joints,
         })
     }
 
@@ -100,31 +104,20 @@ impl Skeleton {
         depths
     }
 
-    /// Each node's transform relative to its parent, at rest.
-    #[cfg(feature = "gltf")]
-    pub(crate) fn rest_parts(&self) -> &[Parts] {
-        &self.rest_parts
-    }
-
-    /// The nodes that constraints read.
-    #[cfg(feature = "gltf")]
-    pub(crate) fn constraint_sources(&self) -> impl Iterator<Item = usize> {
-        self.constraints.iter().map(|constraint| constraint.source)
-    }
-
-    /// Takes the constraints that can be put in order, and returns whether that is all of them.
-    pub(super) fn constrain(&mut self, constraints: &[Constraint]) -> Result<bool> {
-        self.constraints = constraint::in_order(constraints, &self.parents)?;
-        Ok(self.constraints.len() == constraints.len())
-    }
-
     /// A node's transform relative to its parent, as some channels of it have it at a time.
-    pub(crate) fn keyed(&self, node: usize, channels: &[Channel], time: f32) -> Parts {
-        let mut parts = self.rest_parts[node];
+    pub(crate) fn keyed(&self, node: usize, channels: &[Channel], time: f32) -> Trs {
+        let mut trs = self.rest_trs[node];
         for channel in channels {
-            channel.sample_transform(time, &mut parts);
+            channel.sample_transform(time, &mut trs);
         }
-        parts
+        trs
+    }
+
+    /// Each node's transform in model space, at rest.
+    pub(crate) fn rest_globals(&self) -> Vec<Affine3A> {
+        let mut globals = Vec::new();
+        self.pose(None, &mut globals);
+        globals
     }
 
     /// Writes each node's transform in model space: at a time of a clip, or at rest.
@@ -133,15 +126,15 @@ impl Skeleton {
         // Most skeletons need only the matrices.
         let mut locals = Vec::new();
         if !self.constraints.is_empty() || !self.inheritances.is_empty() {
-            locals.clone_from(&self.rest_parts);
+            locals.clone_from(&self.rest_trs);
         }
         if let Some((clip, time)) = moment {
             for (node, channels) in clip.channels_by_node() {
                 if (channels.iter()).any(|channel| channel.property.is_transform()) {
-                    let parts = self.keyed(node, channels, time);
-                    transforms[node] = parts.matrix();
+                    let trs = self.keyed(node, channels, time);
+                    transforms[node] = trs.matrix();
                     if let Some(local) = locals.get_mut(node) {
-                        *local = parts;
+                        *local = trs;
                     }
                 }
             }
@@ -166,17 +159,13 @@ impl Skeleton {
         let locals = self.blend_locally(moments, &mut matrices);
         let mut exact = vec![DAffine3::IDENTITY; locals.len()];
         for &node in &self.parents_first {
-            // A node that the file gives as a matrix may have no equal in parts.
+            // A node that the file gives as a matrix may have no equal as a `Trs`.
             let mut local = match locals[node].matrix() == matrices[node] {
                 true => locals[node].exact_matrix(),
                 false => matrices[node].as_daffine3(),
             };
             if matrices[node].translation == self.rest_matrices[node].translation {
-                local.translation += self
-                    .remainders
-                    .get(&node)
-                    .map_or(Vec3::ZERO, |&rest| rest)
-                    .as_dvec3();
+                local.translation += self.remainders[node].as_dvec3();
             }
             exact[node] = self.parents[node].map_or(local, |parent| exact[parent] * local);
             if self
@@ -187,39 +176,35 @@ impl Skeleton {
                 exact[node].matrix3 = rounded[node].matrix3.as_dmat3();
             }
         }
-        self.carriages
-            .iter()
-            .for_each(|one| one.apply_exactly(&mut exact));
+        for joint in &self.carried_joints {
+            let carry = exact[joint.carrier] * joint.from_bind.as_daffine3();
+            exact[joint.node] = carry * exact[joint.node];
+        }
         exact
     }
 
-    /// Writes each node's transform relative to its parent, and gives the same in parts.
+    /// Writes each node's transform relative to its parent, and gives the same decomposed.
     fn blend_locally(
         &self,
         moments: &[((&Clip, f32), f32)],
         transforms: &mut Vec<Affine3A>,
-    ) -> Vec<Parts> {
+    ) -> Vec<Trs> {
         transforms.clone_from(&self.rest_matrices);
-        let mut locals = self.rest_parts.clone();
+        let mut locals = self.rest_trs.clone();
         for (node, local) in locals.iter_mut().enumerate() {
-            let moves = |clip: &Clip| {
-                clip.channels_of(node)
-                    .iter()
-                    .any(|one| one.property.is_transform())
-            };
-            if !moments.iter().any(|((clip, _), _)| moves(clip)) {
+            if !moments.iter().any(|((clip, _), _)| clip.moves(node)) {
                 continue;
             }
             let (mut translation, mut rotation, mut scale) = (Vec3::ZERO, Vec4::ZERO, Vec3::ZERO);
             for &((clip, time), weight) in moments {
-                let parts = self.keyed(node, clip.channels_of(node), time);
-                let turn = Vec4::from(parts.rotation);
-                translation += weight * parts.translation;
+                let trs = self.keyed(node, clip.channels_of(node), time);
+                let turn = Vec4::from(trs.rotation);
+                translation += weight * trs.translation;
                 // A quaternion and its opposite are one rotation.
                 rotation += weight.copysign(turn.dot(rotation)) * turn;
-                scale += weight * parts.scale;
+                scale += weight * trs.scale;
             }
-            *local = Parts {
+            *local = Trs {
                 translation,
                 rotation: unit_rotation(rotation),
                 scale,
@@ -232,16 +217,16 @@ impl Skeleton {
         locals
     }
 
-    fn apply_constraints(&self, locals: &mut [Parts], transforms: &mut [Affine3A]) {
+    fn apply_constraints(&self, locals: &mut [Trs], transforms: &mut [Affine3A]) {
         for constraint in &self.constraints {
             let node = constraint.node;
-            locals[node].rotation = constraint.rotation(&self.parents, &self.rest_parts, locals);
+            locals[node].rotation = constraint.rotation(&self.parents, &self.rest_trs, locals);
             transforms[node] = locals[node].matrix();
         }
     }
 
     /// Takes transforms from their parents' space to the model's.
-    fn compose(&self, locals: &[Parts], transforms: &mut [Affine3A]) {
+    fn compose(&self, locals: &[Trs], transforms: &mut [Affine3A]) {
         if self.inheritances.is_empty() {
             for &node in &self.parents_first {
                 if let Some(parent) = self.parents[node] {
@@ -249,11 +234,33 @@ impl Skeleton {
                 }
             }
         } else {
-            let (parents, order) = (&self.parents, &self.parents_first);
-            inheritance::compose(&self.inheritances, parents, order, locals, transforms);
+            self.compose_with_inheritances(locals, transforms);
         }
-        for carriage in &self.carriages {
-            carriage.apply(transforms);
+        for joint in &self.carried_joints {
+            let carry = transforms[joint.carrier] * joint.from_bind;
+            transforms[joint.node] = carry * transforms[joint.node];
+        }
+    }
+
+    fn compose_with_inheritances(&self, locals: &[Trs], transforms: &mut [Affine3A]) {
+        // Each node's transform is its unscaled one, after its scale.
+        let mut unscaled = vec![Affine3A::IDENTITY; locals.len()];
+        let mut scales = vec![Vec3::ONE; locals.len()];
+        for &node in &self.parents_first {
+            let mut local = locals[node];
+            let above = match (self.parents[node], self.inheritances[node]) {
+                (None, _) => Affine3A::IDENTITY,
+                (Some(parent), Inheritance::Whole) => transforms[parent],
+                (Some(parent), Inheritance::Unsheared { scale_of }) => {
+                    local.translation *= scales[parent];
+                    local.scale *= scale_of.map_or(Vec3::ONE, |node| scales[node]);
+                    unscaled[parent]
+                }
+            };
+            unscaled[node] =
+                above * Affine3A::from_rotation_translation(local.rotation, local.translation);
+            scales[node] = local.scale;
+            transforms[node] = unscaled[node] * Affine3A::from_scale(local.scale);
         }
     }
 
@@ -275,26 +282,23 @@ impl Skeleton {
     }
 }
 
-fn both_forms(local: Local) -> (Parts, Affine3A) {
+fn both_forms(local: Local) -> (Trs, Affine3A) {
     match local {
-        Local::Parts(mut parts) => {
+        Local::Trs(mut trs) => {
             // A rotation that is not finite stays so, for the caller to refuse.
-            if parts.rotation.is_finite() {
-                parts.rotation = unit_rotation(parts.rotation.into());
+            if trs.rotation.is_finite() {
+                trs.rotation = unit_rotation(trs.rotation.into());
             }
-            (parts, parts.matrix())
+            (trs, trs.matrix())
         }
         Local::Matrix(matrix) => {
             let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-            let rotation = unit_rotation(rotation.into());
-            (
-                Parts {
-                    translation,
-                    rotation,
-                    scale,
-                },
-                matrix,
-            )
+            let trs = Trs {
+                translation,
+                rotation: unit_rotation(rotation.into()),
+                scale,
+            };
+            (trs, matrix)
         }
     }
 }

@@ -5,32 +5,49 @@
 use glam::{Affine3A, DAffine3, Quat, Vec2, Vec3};
 
 /// A node of the hierarchy. Parents may come after their children.
+#[derive(Default)]
 pub(crate) struct Node {
-    pub name: Option<String>,
+    /// It may be empty.
+    pub name: String,
     pub parent: Option<usize>,
     /// `None` leaves it in its bind pose.
     pub rest: Option<Local>,
-    /// If not, neither are the meshes of the nodes below it.
-    pub is_visible: bool,
+    /// What f32 drops of its translation at rest.
+    pub remainder: Vec3,
+    pub inheritance: Inheritance,
+    /// If so, the meshes of the nodes below it are too.
+    pub is_hidden: bool,
+}
+
+/// How a node takes its parent's scale. FBX has two ways besides glTF's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "fbx"), allow(dead_code, reason = "only FBX chooses"))]
+pub(crate) enum Inheritance {
+    /// Its matrix is multiplied by its parent's, as in glTF.
+    #[default]
+    Whole,
+    /// The parent's scale moves it, but does not shear it. Along its own axes it takes the scale
+    /// of this node above it: its parent, or a higher one for Maya's "segment scale compensate".
+    Unsheared { scale_of: Option<usize> },
 }
 
 /// A node's transform relative to its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Local {
-    Parts(Parts),
-    /// Used as it is, unless a clip animates the node: then it is split into parts.
+    Trs(Trs),
+    /// Used as it is, unless a clip animates the node: then it is decomposed.
     Matrix(Affine3A),
 }
 
-/// Scale, then rotation, then translation.
+/// A translation, a rotation and a scale. The scale is applied first, and the translation last.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Parts {
+pub(crate) struct Trs {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
 }
 
-impl Parts {
+impl Trs {
     pub fn matrix(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -59,6 +76,18 @@ pub struct Joint {
     pub inverse_bind: Affine3A,
     /// What f32 drops of its translation.
     pub(crate) remainder: Vec3,
+}
+
+/// A joint that a second node moves as well. In Maya, a skinned mesh's own node carries its skin so.
+///
+/// Once it is posed, `node` moves as far as `carrier` has gone from where it was bound. No node lies below `node`.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "fbx"), allow(dead_code, reason = "only FBX has them"))]
+pub(crate) struct CarriedJoint {
+    pub node: usize,
+    pub carrier: usize,
+    /// From model space to the carrier's, as it was bound.
+    pub from_bind: Affine3A,
 }
 
 /// One placement of a mesh.

@@ -93,11 +93,7 @@ impl Surface {
             .map(|skin| surface.add_joints(&skin.joints))
             .collect();
         for (mesh, origin) in meshes.into_iter().zip(origins) {
-            let skin = match mesh.binding {
-                Binding::Skin(skin) => Some(&skins[skin]),
-                Binding::Rigid(_) => None,
-            };
-            surface.add_mesh(mesh, skin, origin, rest)?;
+            surface.add_mesh(mesh, &skins, origin, rest)?;
         }
         Ok(surface)
     }
@@ -123,7 +119,7 @@ impl Surface {
     fn add_mesh(
         &mut self,
         mesh: MeshSource,
-        skin: Option<&Range<u32>>,
+        skins: &[Range<u32>],
         origin: Vec3,
         rest: &[Affine3A],
     ) -> Result<()> {
@@ -132,9 +128,9 @@ impl Surface {
         self.morph_weights.extend(&mesh.morph_weights);
         let morph_targets = first_target..self.morph_weights.len();
 
-        let inverse_bind = match mesh.binding {
-            Binding::Rigid(instance) => instance,
-            Binding::Skin(_) => DAffine3::IDENTITY,
+        let (skin, inverse_bind) = match mesh.binding {
+            Binding::Rigid(instance) => (None, instance),
+            Binding::Skin(skin) => (Some(&skins[skin]), DAffine3::IDENTITY),
         };
         let mut own_joint = None;
         let mut patches = Vec::new();

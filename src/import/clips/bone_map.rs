@@ -29,14 +29,14 @@ const WELL_KNOWN: [&str; 5] = [
 const FACE_BONES: [&str; 3] = ["leftEye", "rightEye", "jaw"];
 
 /// The well-known maps, and last the one in which each bone has its own name.
-static BUILT_IN: LazyLock<Vec<Names>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<NamesByBone>> = LazyLock::new(|| {
     let parsed = WELL_KNOWN
         .iter()
         .flat_map(|json| serde_json::from_str(json));
-    let mut maps: Vec<Names> = parsed.map(|map: MapJson| map.humanoid).collect();
+    let mut maps: Vec<NamesByBone> = parsed.map(|map: MapJson| map.humanoid).collect();
     let bones = maps
         .iter()
-        .flat_map(Names::keys)
+        .flat_map(NamesByBone::keys)
         .map(String::as_str)
         .chain(FACE_BONES);
     let own_names = bones
@@ -46,7 +46,7 @@ static BUILT_IN: LazyLock<Vec<Names>> = LazyLock::new(|| {
     maps
 });
 
-type Names = BTreeMap<String, OneOrMore>;
+type NamesByBone = BTreeMap<String, OneOrMore>;
 
 /// Names of bones, besides those that are known: for a rig of your own, or a node that was renamed.
 /// The default adds none. `docs/clips.md` has the file's keys.
@@ -60,7 +60,7 @@ pub struct BoneMap(MapJson);
     expecting = "an object with `humanoid` or `rename`"
 )]
 struct MapJson {
-    humanoid: Names,
+    humanoid: NamesByBone,
     rename: BTreeMap<String, String>,
 }
 
@@ -123,7 +123,7 @@ impl BoneMap {
             let search = BoneSearch::new(skeleton, rig, drops_numbers);
             for built_in in &*BUILT_IN {
                 let maps = [&self.0.humanoid, built_in];
-                let bones = BTreeSet::from_iter(maps.into_iter().flat_map(Names::keys));
+                let bones = BTreeSet::from_iter(maps.into_iter().flat_map(NamesByBone::keys));
                 found.extend(search.find(bones.into_iter().map(|bone| {
                     let names = maps.map(|map| map.get(bone).map_or(&[][..], OneOrMore::all));
                     (bone.as_str(), names)

@@ -131,7 +131,7 @@ impl<'a> BoneSearch<'a> {
         let place = |node: usize| {
             (
                 self.skeleton.parents[node],
-                self.skeleton.rest_parts()[node].translation,
+                self.skeleton.rest_trs[node].translation,
             )
         };
         let of_side = |side: &'static str| {
@@ -164,7 +164,7 @@ impl<'a> BoneSearch<'a> {
     /// Whether a node looks like a mesh that is only named after this bone. A file of clips keeps
     /// such nodes without their meshes. A rigid hand or foot may well be a mesh and nothing more.
     fn is_stray_mesh(&self, bone: &str, node: usize) -> bool {
-        let is_in_place = self.skeleton.rest_parts()[node].translation == Vec3::ZERO;
+        let is_in_place = self.skeleton.rest_trs[node].translation == Vec3::ZERO;
         let is_of_trunk = split_side(bone).0.is_empty();
         self.branches[node].len() == 1
             && (is_in_place || (is_of_trunk && self.rig.mesh_nodes.contains(&node)))

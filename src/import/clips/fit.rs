@@ -14,6 +14,7 @@ use crate::error::{Error, Result, require};
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
 use crate::model::clip::{Channel, Clip};
+use crate::model::skeleton::Skeleton;
 use crate::model::{Body, Model};
 
 /// A message shows this many names of a list.
@@ -50,38 +51,25 @@ impl Model {
 impl ClipFile {
     /// Which nodes [`Model::with_clips`] would match, and which not.
     pub fn match_bones(&self, model: &Model, bones: &BoneMap) -> BoneMatch {
-        let namesakes = self.namesakes(model, bones);
-        Fit::new(self, &model.data, bones, &namesakes).describe()
+        Fit::new(self, &model.data, bones).describe()
     }
 
     /// The clips for a model's nodes, and the warnings of this file and of its fitting.
     pub(crate) fn fit(&self, model: &Model, bones: &BoneMap) -> Result<(Vec<Clip>, Vec<String>)> {
-        let namesakes = self.namesakes(model, bones);
         let warnings = Warnings::default();
-        self.warnings()
-            .iter()
-            .for_each(|warning| warnings.add(warning));
-        let clips = Fit::new(self, &model.data, bones, &namesakes).clips(&warnings);
-        Ok((
-            clips.map_err(|cause| Error::in_file(&self.path, cause))?,
-            warnings.take(),
-        ))
-    }
-
-    fn namesakes(&self, model: &Model, bones: &BoneMap) -> Vec<Option<usize>> {
-        // The names in a `.vrma` mean nothing.
-        let is_vrm = self.rig.humanoid.is_some() || !self.rig.expression_nodes.is_empty();
-        match is_vrm && !self.has_meshes() {
-            true => vec![None; self.skeleton.names.len()],
-            false => namesakes(&self.skeleton, &model.data.skeleton, bones.renames()),
+        for warning in self.warnings() {
+            warnings.add(warning);
         }
+        let clips = Fit::new(self, &model.data, bones).clips(&warnings);
+        let clips = clips.map_err(|cause| Error::in_file(&self.path, cause))?;
+        Ok((clips, warnings.take()))
     }
 }
 
 struct Fit<'a> {
     file: &'a ClipFile,
     body: &'a Body,
-    namesakes: &'a [Option<usize>],
+    namesakes: Vec<Option<usize>>,
     strategy: Strategy<'a>,
     /// Why retargeting was no choice, if one of the two is a humanoid.
     obstacle: Option<String>,
@@ -93,13 +81,15 @@ enum Strategy<'a> {
 }
 
 impl<'a> Fit<'a> {
-    fn new(
-        file: &'a ClipFile,
-        body: &'a Body,
-        map: &BoneMap,
-        namesakes: &'a [Option<usize>],
-    ) -> Self {
-        let same_rig = |compared: &[usize]| SameRig::new(file, &body.skeleton, namesakes, compared);
+    fn new(file: &'a ClipFile, body: &'a Body, map: &BoneMap) -> Self {
+        // The names in a `.vrma` mean nothing.
+        let is_vrm = file.rig.humanoid.is_some() || !file.rig.expression_nodes.is_empty();
+        let namesakes = match is_vrm && !file.has_meshes() {
+            true => vec![None; file.skeleton.names.len()],
+            false => namesakes(&file.skeleton, &body.skeleton, map.renames()),
+        };
+        let same_rig =
+            |compared: &[usize]| SameRig::new(file, &body.skeleton, &namesakes, compared);
         let rests = (
             RestPose::new(&file.skeleton, &file.rig, map),
             RestPose::new(&body.skeleton, &body.rig, map),
@@ -111,18 +101,11 @@ impl<'a> Fit<'a> {
         };
         let strategy = match rests {
             (Ok(source), Ok(target)) => {
-                let shared = source
-                    .bones
-                    .iter()
-                    .filter_map(|(bone, &node)| Some((node, *target.bones.get(bone)?)));
+                let shared = source.shared_bones(&target);
                 // The offset of a bone that hangs elsewhere changes with the pose.
-                let limbs = Vec::from_iter(
-                    shared
-                        .clone()
-                        .map(|(node, _)| node)
-                        .filter(|&node| node != source.hips && !source.is_constrained(node)),
-                );
-                let has_same_names = shared.clone().all(|(node, other)| {
+                let mut limbs = Vec::from_iter(shared.iter().map(|&(node, _)| node));
+                limbs.retain(|&node| node != source.hips && !source.is_constrained(node));
+                let has_same_names = shared.iter().all(|&(node, other)| {
                     namesakes[node] == Some(other)
                         && source.is_constrained(node) == target.is_constrained(other)
                 });
@@ -151,7 +134,7 @@ impl<'a> Fit<'a> {
 
     fn clips(&self, warnings: &Warnings) -> Result<Vec<Clip>> {
         require!(!self.file.clips.is_empty(), "it holds no clips");
-        let morphs = MorphMapping::new(self.file, self.body, self.namesakes);
+        let morphs = MorphMapping::new(self.file, self.body, &self.namesakes);
         let moves_surface = self.moves_surface();
         let mut sampler = Resampler::default();
         let mut clips = Vec::new();
@@ -210,13 +193,12 @@ impl<'a> Fit<'a> {
     /// A test of whether a channel could change what is tested. Exporters key the node above a rig
     /// in every clip, and `Armature` matches any rig's, so such a node has to really move.
     fn moves_surface(&self) -> impl Fn(&Channel) -> bool {
-        let Body {
-            skeleton, surface, ..
-        } = self.body;
+        let skeleton = &self.body.skeleton;
         let mut is_direct = vec![false; skeleton.names.len()];
-        let joints = surface.joints.iter().map(|joint| joint.node);
-        let meshes = surface.meshes.iter().map(|mesh| mesh.node);
-        for node in joints.chain(meshes).chain(skeleton.constraint_sources()) {
+        let joints = self.joint_nodes().into_iter();
+        let meshes = self.body.surface.meshes.iter().map(|mesh| mesh.node);
+        let sources = skeleton.constraints.iter().map(|one| one.source);
+        for node in joints.chain(meshes).chain(sources) {
             is_direct[node] = true;
         }
         let mut is_above = vec![false; is_direct.len()];
@@ -245,7 +227,7 @@ impl<'a> Fit<'a> {
             for pair in &pairs {
                 nodes.remove(&pair[side]);
             }
-            nodes.into_iter().map(|node| name(side, node)).collect()
+            names_of(skeletons[side], nodes)
         };
         BoneMatch {
             retargeted: matches!(self.strategy, Strategy::Retargeted(_)),
@@ -254,28 +236,15 @@ impl<'a> Fit<'a> {
                 .map(|pair| [0, 1].map(|side| name(side, pair[side])))
                 .collect(),
             only_in_clips: unmatched(0, self.file.keyed_nodes()),
-            only_in_model: unmatched(
-                1,
-                self.body
-                    .surface
-                    .joints
-                    .iter()
-                    .map(|joint| joint.node)
-                    .collect(),
-            ),
+            only_in_model: unmatched(1, self.joint_nodes()),
         }
     }
 
+    fn joint_nodes(&self) -> BTreeSet<usize> {
+        BTreeSet::from_iter(self.body.surface.joints.iter().map(|joint| joint.node))
+    }
+
     fn mismatch(&self) -> Error {
-        let keyed = self
-            .file
-            .keyed_nodes()
-            .into_iter()
-            .map(|node| &self.file.skeleton.names[node]);
-        let joints = BTreeSet::from_iter(self.body.surface.joints.iter().map(|joint| joint.node));
-        let joints = joints
-            .into_iter()
-            .map(|node| &self.body.skeleton.names[node]);
         let obstacle = self
             .obstacle
             .iter()
@@ -283,21 +252,20 @@ impl<'a> Fit<'a> {
         Error::Invalid(format!(
             "it moves none of the nodes of {}. It moves {}; the model has {}{}. A bone map (--bone-map) can match them",
             self.body.name,
-            some_of(&Vec::from_iter(keyed)),
-            some_of(&Vec::from_iter(joints)),
+            some_of(&names_of(&self.file.skeleton, self.file.keyed_nodes())),
+            some_of(&names_of(&self.body.skeleton, self.joint_nodes())),
             String::from_iter(obstacle),
         ))
     }
 }
 
-fn some_of(names: &[impl AsRef<str>]) -> String {
-    let shown = Vec::from_iter(
-        names
-            .iter()
-            .take(MOST_NAMES)
-            .map(|name| quoted(name.as_ref())),
-    )
-    .join(", ");
+fn names_of(skeleton: &Skeleton, nodes: BTreeSet<usize>) -> Vec<String> {
+    let name = |node: usize| skeleton.names[node].to_string();
+    nodes.into_iter().map(name).collect()
+}
+
+fn some_of(names: &[String]) -> String {
+    let shown = Vec::from_iter(names.iter().take(MOST_NAMES).map(|name| quoted(name))).join(", ");
     match names.len() {
         0 => "nothing".into(),
         count if count > MOST_NAMES => format!("{shown} and {} more", count - MOST_NAMES),

@@ -24,20 +24,15 @@ pub(super) fn grounded(clip: &Clip, rig: &RestPose) -> Result<Clip> {
         left.midpoint(right).reject_from(up) + up * left.dot(up).min(right.dot(up))
     };
     let last = (clip.duration() as f32 * KEYS_PER_SECOND).round() as u32;
-    let times = Vec::from_iter((0..=last).map(|key| key as f32 / KEYS_PER_SECOND));
     let mut globals = Vec::new();
-    let key = |&time: &f32| {
+    let keys = (0..=last).map(|key| {
+        let time = key as f32 / KEYS_PER_SECOND;
         rig.skeleton.pose(Some((clip, time)), &mut globals);
         let hips =
             Vec3::from(globals[rig.pelvis].translation) + footing(&rig.globals) - footing(&globals);
-        rig.into_pelvis_parent.transform_point3(hips).to_array()
-    };
-    let travel = Channel::linear(
-        rig.pelvis,
-        Property::Translation,
-        &times[..],
-        times.iter().flat_map(key),
-    );
+        (time, rig.into_pelvis_parent.transform_point3(hips).into())
+    });
+    let travel = Channel::linear::<3>(rig.pelvis, Property::Translation, keys);
     let turns = clip
         .channels()
         .iter()

@@ -2,15 +2,6 @@
 
 use glam::Affine3A;
 
-use crate::model::skeleton::Skeleton;
-
-/// Each node's transform in model space, at rest.
-pub(super) fn rest_globals(skeleton: &Skeleton) -> Vec<Affine3A> {
-    let mut globals = Vec::new();
-    skeleton.pose(None, &mut globals);
-    globals
-}
-
 /// Cuts two paths to the root short, below their lowest common ancestor.
 pub(super) fn below_common_ancestor([mut one, mut other]: [Vec<usize>; 2]) -> [Vec<usize>; 2] {
     while one.last().is_some() && one.last() == other.last() {

@@ -117,28 +117,15 @@ impl<'a> MorphMapping<'a> {
             let keys = Vec::from_iter(drivers.iter().map(|&(keys, ..)| keys));
             let times = sampler.frames(&keys, keys.len())?;
             let share = |&(keys, weight, is_binary): &(&Channel, f32, bool), time| {
-                let level = self
-                    .file
-                    .skeleton
-                    .keyed(keys.node, std::slice::from_ref(keys), time)
-                    .translation
-                    .x;
-                weight
-                    * if is_binary {
-                        f32::from(level > 0.5)
-                    } else {
-                        level.clamp(0.0, 1.0)
-                    }
+                let level = keys.vector(time).x;
+                match is_binary {
+                    true => weight * f32::from(level > 0.5),
+                    false => weight * level.clamp(0.0, 1.0),
+                }
             };
-            let sums = times
-                .iter()
-                .map(|&time| drivers.iter().map(|driver| share(driver, time)).sum());
-            channels.push(Channel::linear(
-                node,
-                Property::MorphWeight(target),
-                &times[..],
-                sums,
-            ));
+            let sum_at = |time| drivers.iter().map(|driver| share(driver, time)).sum();
+            let sums = times.into_iter().map(|time| (time, [sum_at(time)]));
+            channels.push(Channel::linear(node, Property::MorphWeight(target), sums));
         }
         Ok(channels)
     }

@@ -4,7 +4,7 @@ use glam::{EulerRot, Mat4, Quat};
 
 use crate::error::Result;
 use crate::model::builder::ModelBuilder;
-use crate::model::keys::Keys;
+use crate::model::clip::{Channel, Clip, Property};
 use crate::model::rig::Humanoid;
 
 /// From the trunk outward, each with its parent. Those in capitals are on both sides.
@@ -115,11 +115,8 @@ const POSES: [(&[Turn], bool); 17] = [
 
 pub(super) fn build() -> Result<ModelBuilder> {
     let mut builder = ModelBuilder::new("range");
-    let mut humanoid = Humanoid {
-        bones: Default::default(),
-        faces_back: false,
-    };
-    let mut rotations = Vec::new();
+    let mut humanoid = Humanoid::default();
+    let mut channels = Vec::new();
     for (bone, parent) in BONES {
         let sides: &[&str] = if bone.starts_with(char::is_uppercase) {
             &["left", "right"]
@@ -130,25 +127,17 @@ pub(super) fn build() -> Result<ModelBuilder> {
             let name = format!("{side}{bone}");
             let node = builder.add_node(&name, Mat4::IDENTITY.to_cols_array());
             let parent = [format!("{side}{parent}"), parent.into()];
-            builder.set_parent(
-                node,
-                parent
-                    .iter()
-                    .find_map(|name| humanoid.bones.get(name))
-                    .copied(),
-            )?;
+            let parent = parent.iter().find_map(|name| humanoid.bones.get(name));
+            builder.set_parent(node, parent.copied())?;
             humanoid.bones.insert(name, node);
-            rotations.push(
-                POSES.map(|(turns, is_swapped)| rotation(turns, is_swapped, side, bone).to_array()),
-            );
+            let turns = POSES.map(|(turns, is_swapped)| rotation(turns, is_swapped, side, bone));
+            let keys = (0_u8..)
+                .map(f32::from)
+                .zip(turns.map(|turn| turn.to_array()));
+            channels.push(Channel::linear(node, Property::Rotation, keys));
         }
     }
-    let times: [f32; POSES.len()] = std::array::from_fn(|second| second as f32);
-    let keys = rotations
-        .iter()
-        .enumerate()
-        .map(|(node, values)| Keys::rotation(node, &times, values));
-    builder.add_clip("range", &Vec::from_iter(keys))?;
+    builder.clips.push(Clip::new("range".into(), channels)?);
     builder.rig.humanoid = Some(humanoid);
     Ok(builder)
 }

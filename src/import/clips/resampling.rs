@@ -40,7 +40,7 @@ impl Resampler {
         nodes: usize,
         slack: f32,
         point_at: impl Fn(f32) -> Vec3,
-    ) -> Result<(Vec<f32>, Vec<Vec3>)> {
+    ) -> Result<Vec<(f32, Vec3)>> {
         let mut keys = Vec::<(f32, Vec3)>::new();
         let mut ahead = Vec::new();
         for time in self.frames(channels, nodes)? {
@@ -59,7 +59,7 @@ impl Resampler {
                 keys.push((end, to));
             }
         }
-        Ok(keys.into_iter().unzip())
+        Ok(keys)
     }
 
     fn choose(&mut self, channels: &[&Channel], nodes: usize, is_curved: bool) -> Result<Vec<f32>> {

@@ -7,7 +7,6 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use super::anatomy::Bones;
 use super::bone_map::BoneMap;
 use super::constraints::{ParentConstraint, find_constraints, find_pelvis};
-use super::hierarchy::rest_globals;
 use crate::model::constraint::lineage;
 use crate::model::rig::Rig;
 use crate::model::skeleton::Skeleton;
@@ -69,9 +68,8 @@ impl<'a> RestPose<'a> {
         if let Some(missing) = needed.iter().find(|&&bone| !bones.contains_key(bone)) {
             return Err(missing);
         }
-        let globals = rest_globals(skeleton);
-        let mut rotations =
-            Vec::from_iter(skeleton.rest_parts().iter().map(|parts| parts.rotation));
+        let globals = skeleton.rest_globals();
+        let mut rotations = Vec::from_iter(skeleton.rest_trs.iter().map(|trs| trs.rotation));
         for &node in &skeleton.parents_first {
             if let Some(parent) = skeleton.parents[node] {
                 rotations[node] = (rotations[parent] * rotations[node]).normalize();
@@ -117,6 +115,12 @@ impl<'a> RestPose<'a> {
         Ok(rest)
     }
 
+    /// For each bone that both rigs have, its node in this one and in the other.
+    pub fn shared_bones(&self, other: &Self) -> Vec<(usize, usize)> {
+        let both = |(bone, &node)| Some((node, *other.bones.get(bone)?));
+        self.bones.iter().filter_map(both).collect()
+    }
+
     pub fn up(&self) -> Vec3 {
         self.facing * Vec3::Y
     }
@@ -137,6 +141,11 @@ impl<'a> RestPose<'a> {
         self.constraints
             .iter()
             .any(|constraint| constraint.node == node)
+    }
+
+    /// A node, and then each node above it.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        lineage(&self.skeleton.parents, node)
     }
 
     /// The rest rotation of a node's parent, in model space.
@@ -218,8 +227,7 @@ impl<'a> RestPose<'a> {
                 let turn = self.globals[node].to_scale_rotation_translation().1;
                 self.to_t_pose[node] = (turn * self.rotations[node].inverse()).normalize();
             } else if let Some(parent) = self.skeleton.parents[node] {
-                self.globals[node] =
-                    self.globals[parent] * self.skeleton.rest_parts()[node].matrix();
+                self.globals[node] = self.globals[parent] * self.skeleton.rest_trs[node].matrix();
                 self.to_t_pose[node] = self.to_t_pose[parent];
             }
         }
@@ -257,9 +265,7 @@ impl<'a> RestPose<'a> {
     fn limb(&self, node: usize) -> Vec<bool> {
         let mut roots = vec![node];
         for constraint in &self.constraints {
-            if lineage(&self.skeleton.parents, constraint.target)
-                .any(|above| roots.contains(&above))
-            {
+            if (self.lineage(constraint.target)).any(|above| roots.contains(&above)) {
                 roots.push(constraint.node);
             }
         }

@@ -17,7 +17,6 @@ use super::root_motion::root_motion;
 use super::translations::TranslationBaker;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
-use crate::model::constraint::lineage;
 
 pub(super) struct Retargeting<'a> {
     pub source: RestPose<'a>,
@@ -32,15 +31,11 @@ pub(super) struct Retargeting<'a> {
 
 impl<'a> Retargeting<'a> {
     pub fn new(source: RestPose<'a>, target: RestPose<'a>) -> Self {
-        let shared = target
-            .bones
-            .iter()
-            .filter_map(|(bone, &node)| Some((node, *source.bones.get(bone)?)));
-        let mut drivers = BTreeMap::from_iter(shared);
+        let mut drivers = BTreeMap::from_iter(target.shared_bones(&source));
         drivers.insert(target.pelvis, source.hips);
         // Without a counterpart, a constrained node turns with the bone that it belongs to.
         for constraint in &target.constraints {
-            let mut above = lineage(&target.skeleton.parents, constraint.target);
+            let mut above = target.lineage(constraint.target);
             if let Some(driver) = above.find_map(|node| drivers.get(&node).copied()) {
                 drivers.entry(constraint.node).or_insert(driver);
             }
@@ -66,15 +61,8 @@ impl<'a> Retargeting<'a> {
         sampler: &mut Resampler,
     ) -> Result<Vec<Channel>> {
         sampler.count(self.drivers.len(), self.depth)?;
-        let mut above = self
-            .drivers
-            .values()
-            .flat_map(|&node| lineage(&self.source.skeleton.parents, node));
-        if !above.any(|node| {
-            clip.channels_of(node)
-                .iter()
-                .any(|channel| channel.property.is_transform())
-        }) {
+        let moves = |&driver: &usize| self.source.lineage(driver).any(|node| clip.moves(node));
+        if !self.drivers.values().any(moves) {
             return Ok(Vec::new());
         }
         let rigs = [&self.source, &self.target];
@@ -92,14 +80,13 @@ impl<'a> Retargeting<'a> {
 
     fn rotation(&self, node: usize, clip: &Clip, sampler: &mut Resampler) -> Result<Channel> {
         let Self { source, target, .. } = self;
-        let mut above = lineage(&target.skeleton.parents, node).skip(1);
+        let mut above = target.lineage(node).skip(1);
         let anchor = above.find(|node| self.drivers.contains_key(node));
         // The source's nodes from each of the two bones upward.
         let paths = [Some(node), anchor].map(|bone| {
-            Vec::from_iter(
-                bone.into_iter()
-                    .flat_map(|bone| lineage(&source.skeleton.parents, self.drivers[&bone])),
-            )
+            bone.map_or(Vec::new(), |bone| {
+                source.lineage(self.drivers[&bone]).collect()
+            })
         });
         let [own, anchors] = below_common_ancestor(paths);
         let keys = own
@@ -113,11 +100,9 @@ impl<'a> Retargeting<'a> {
 
         let turn = |nodes: &[usize], time| {
             nodes.iter().fold(Quat::IDENTITY, |below, &node| {
-                let keyed = source
-                    .skeleton
-                    .keyed(node, clip.channels_of(node), time)
-                    .rotation;
-                source.parent_rotation(node) * keyed * source.rotations[node].inverse() * below
+                let keyed = source.skeleton.keyed(node, clip.channels_of(node), time);
+                let turned = source.parent_rotation(node) * keyed.rotation;
+                turned * source.rotations[node].inverse() * below
             })
         };
         let before = target.parent_rotation(node).inverse()
@@ -127,17 +112,11 @@ impl<'a> Retargeting<'a> {
                 })
                 .inverse();
         let after = self.alignment(node) * target.rotations[node];
-        let key = |&time: &f32| {
-            (before * turn(&anchors, time).inverse() * turn(&own, time) * after)
-                .normalize()
-                .to_array()
-        };
-        Ok(Channel::linear(
-            node,
-            Property::Rotation,
-            &times[..],
-            times.iter().flat_map(key),
-        ))
+        let keys = times.into_iter().map(|time| {
+            let rotation = before * turn(&anchors, time).inverse() * turn(&own, time) * after;
+            (time, rotation.normalize().to_array())
+        });
+        Ok(Channel::linear(node, Property::Rotation, keys))
     }
 
     /// Takes a bone of the target at rest to where its counterpart rests, by way of their T-poses.

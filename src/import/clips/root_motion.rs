@@ -9,7 +9,6 @@ use super::resampling::Resampler;
 use super::rest_pose::RestPose;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
-use crate::model::constraint::lineage;
 
 const FEET: [&str; 4] = ["leftFoot", "rightFoot", "leftToes", "rightToes"];
 /// The poses of a clip in which its floor is looked for.
@@ -23,7 +22,7 @@ pub(super) fn root_motion(
     clip: &Clip,
     sampler: &mut Resampler,
 ) -> Result<Channel> {
-    let chain = Vec::from_iter(lineage(&source.skeleton.parents, source.hips));
+    let chain = Vec::from_iter(source.lineage(source.hips));
     let keys = chain.iter().flat_map(|&node| clip.channels_of(node));
     let moves_hips = |channel: &&Channel| match channel.node == source.hips {
         true => channel.property == Property::Translation,
@@ -52,21 +51,17 @@ pub(super) fn root_motion(
         };
         from += source.up() * (standing - source.height(source.hips));
     }
-    let key = |&time: &f32| {
+    let keys = times.into_iter().map(|time| {
         let upward = (chain.iter())
             .map(|&node| (source.skeleton.keyed(node, clip.channels_of(node), time)).matrix());
         let place = upward
             .fold(Affine3A::IDENTITY, |below, above| above * below)
             .translation;
         let travel = to_target_axes * (Vec3::from(place) - from) * ratio.unwrap_or(1.0);
-        (target.into_pelvis_parent.transform_point3(to + travel)).to_array()
-    };
-    Ok(Channel::linear(
-        target.pelvis,
-        Property::Translation,
-        &times[..],
-        times.iter().flat_map(key),
-    ))
+        let place = target.into_pelvis_parent.transform_point3(to + travel);
+        (time, place.to_array())
+    });
+    Ok(Channel::linear(target.pelvis, Property::Translation, keys))
 }
 
 /// Whether it rests with its feet near height 0. An avatar's may be well above, on its heels.

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::file::ClipFile;
-use super::hierarchy::{mean_scale, rest_globals};
+use super::hierarchy::mean_scale;
 use crate::model::clip::{Channel, Clip, Property};
 use crate::model::skeleton::Skeleton;
+use crate::model::source::Trs;
 
 /// Two offsets of a bone agree to this share of their length.
 const SLACK: f32 = 0.01;
@@ -22,7 +23,7 @@ pub(super) struct SameRig<'a> {
     skeletons: [&'a Skeleton; 2],
     /// The transform of each of their nodes in model space, at rest.
     globals: [Vec<Affine3A>; 2],
-    namesakes: &'a [Option<usize>],
+    namesakes: Vec<Option<usize>>,
     /// For each node of the source, whether its keys or those above it move the target.
     is_driven: Vec<bool>,
     is_in_other_units: bool,
@@ -35,7 +36,7 @@ impl<'a> SameRig<'a> {
     pub fn new(
         file: &'a ClipFile,
         target: &'a Skeleton,
-        namesakes: &'a [Option<usize>],
+        namesakes: &[Option<usize>],
         compared: &[usize],
     ) -> Self {
         let skeletons = [&file.skeleton, target];
@@ -46,8 +47,8 @@ impl<'a> SameRig<'a> {
         let is_driven = file.skeleton.branches(&Vec::from_iter(keyed));
         let mut rig = Self {
             skeletons,
-            globals: skeletons.map(rest_globals),
-            namesakes,
+            globals: skeletons.map(Skeleton::rest_globals),
+            namesakes: namesakes.to_vec(),
             is_driven,
             is_in_other_units: false,
             agreement: 1.0,
@@ -97,8 +98,7 @@ impl<'a> SameRig<'a> {
 
     fn share_of_agreeing(&self, pairs: &[[usize; 2]]) -> f32 {
         let offsets = pairs.iter().map(|&pair| {
-            let [source, target] =
-                [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].translation);
+            let [source, target] = self.rests(pair).map(|rest| rest.translation);
             [source * self.unit(pair), target]
         });
         let longest = offsets
@@ -115,6 +115,10 @@ impl<'a> SameRig<'a> {
         }
     }
 
+    fn rests(&self, pair: [usize; 2]) -> [Trs; 2] {
+        [0, 1].map(|side| self.skeletons[side].rest_trs[pair[side]])
+    }
+
     fn parent_globals(&self, pair: [usize; 2]) -> [Affine3A; 2] {
         [0, 1].map(|side| {
             self.skeletons[side].parents[pair[side]]
@@ -125,18 +129,18 @@ impl<'a> SameRig<'a> {
     /// What a length of one in the source's keys is in the target's.
     fn unit(&self, pair: [usize; 2]) -> f32 {
         let [source, target] = self.parent_globals(pair).map(mean_scale);
-        Some(source / target)
-            .filter(|unit| self.is_in_other_units && unit.is_normal())
-            .unwrap_or(1.0)
+        self.conversion(source / target)
     }
 
     /// The same for a scale. It is not one on the node that converts the units.
     fn own_unit(&self, pair: [usize; 2]) -> f32 {
-        let [source, target] =
-            [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].scale.length());
-        Some(target / source)
-            .filter(|unit| self.is_in_other_units && unit.is_normal())
-            .unwrap_or(1.0)
+        let [source, target] = self.rests(pair).map(|rest| rest.scale.length());
+        self.conversion(target / source)
+    }
+
+    fn conversion(&self, ratio: f32) -> f32 {
+        let is_needed = self.is_in_other_units && ratio.is_normal();
+        if is_needed { ratio } else { 1.0 }
     }
 
     /// For a topmost keyed node: from the axes of the source's parent to those of the target's,
@@ -149,8 +153,7 @@ impl<'a> SameRig<'a> {
             .parent_globals(pair)
             .map(|global| global.to_scale_rotation_translation().1);
         let turn = to.inverse() * from;
-        let [source, target] =
-            [0, 1].map(|side| self.skeletons[side].rest_parts()[pair[side]].rotation);
+        let [source, target] = self.rests(pair).map(|rest| rest.rotation);
         match (turn * source).dot(target).abs() > source.dot(target).abs() + SLACK {
             true => turn,
             false => Quat::IDENTITY,

@@ -3,12 +3,11 @@
 use glam::{Affine3A, Mat3A, Vec3};
 
 use super::constraints::ParentConstraint;
-use super::hierarchy::{below_common_ancestor, mean_scale, rest_globals};
+use super::hierarchy::{below_common_ancestor, mean_scale};
 use super::resampling::Resampler;
 use super::rest_pose::RestPose;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
-use crate::model::constraint::lineage;
 
 /// Baked keys follow the true path within this share of a leg's length.
 const SLACK: f32 = 5e-4;
@@ -22,7 +21,7 @@ pub(super) struct TranslationBaker<'a> {
 
 impl<'a> TranslationBaker<'a> {
     pub fn new(rig: &'a RestPose<'a>) -> Self {
-        let globals = rest_globals(rig.skeleton);
+        let globals = rig.skeleton.rest_globals();
         let in_parent = |(global, parent): (&Affine3A, &Option<usize>)| {
             parent.map_or(Mat3A::IDENTITY, |parent| globals[parent].matrix3.inverse())
                 * global.matrix3
@@ -47,11 +46,10 @@ impl<'a> TranslationBaker<'a> {
     }
 
     pub fn constrained(&self, mut clip: Clip, sampler: &mut Resampler) -> Result<Clip> {
-        let parents = &self.rig.skeleton.parents;
         for &ParentConstraint { node, target } in &self.rig.constraints {
             let paths = [
-                lineage(parents, target).collect(),
-                lineage(parents, node).skip(1).collect(),
+                self.rig.lineage(target).collect(),
+                self.rig.lineage(node).skip(1).collect(),
             ];
             let paths = below_common_ancestor(paths);
             let offset = self.offset(node, target);
@@ -76,7 +74,7 @@ impl<'a> TranslationBaker<'a> {
     fn local(&self, clip: &Clip, node: usize, time: f32) -> Affine3A {
         let skeleton = self.rig.skeleton;
         let keyed = skeleton.keyed(node, clip.channels_of(node), time);
-        let turn = keyed.rotation * skeleton.rest_parts()[node].rotation.inverse();
+        let turn = keyed.rotation * skeleton.rest_trs[node].rotation.inverse();
         Affine3A {
             matrix3: Mat3A::from_quat(turn) * self.axes[node],
             translation: keyed.translation.into(),
@@ -97,9 +95,9 @@ impl<'a> TranslationBaker<'a> {
         let unit = self.rig.skeleton.parents[node]
             .map_or(1.0, |parent| mean_scale(self.rig.globals[parent]));
         let slack = SLACK * self.rig.leg_length() / unit;
-        let (times, points) = sampler.path(&keys, involved.len(), slack, translation_at)?;
-        let numbers = points.iter().flat_map(Vec3::to_array);
-        let own = Channel::linear(node, Property::Translation, times, numbers);
+        let path = sampler.path(&keys, involved.len(), slack, translation_at)?;
+        let path = path.iter().map(|(time, point)| (*time, point.to_array()));
+        let own = Channel::linear(node, Property::Translation, path);
         let others = (clip.channels().iter())
             .filter(|other| (other.node, other.property) != (node, Property::Translation));
         clip.remade(clip.name(), others.cloned().chain([own]).collect())

@@ -9,10 +9,10 @@ use ufbx::{AnimLayer, AnimValue, Element, RotationOrder};
 
 use super::convert::{from_euler, precise_vector, to_euler};
 use super::curve::Curve;
-use super::property::{Links, PropertyId, stated};
+use super::property::{PropertyId, PropertyLinks, stated};
 use crate::error::Result;
-use crate::import::budget::Budget;
 use crate::import::message::quoted;
+use crate::import::quota::Quota;
 use crate::import::warnings::Warnings;
 
 /// Before this version, ufbx has a curve node's values only as its `default_value`.
@@ -30,18 +30,18 @@ pub(super) enum Blend {
 }
 
 /// The layers of a take that play.
-pub(super) struct Layers<'a> {
+pub(super) struct LayerStack<'a> {
     base: Option<u32>,
-    links: &'a Links<'a>,
+    links: &'a PropertyLinks<'a>,
     /// From the lowest layer up.
     values: FxHashMap<PropertyId<'a>, Vec<(&'a AnimLayer, &'a AnimValue)>>,
 }
 
-impl<'a> Layers<'a> {
+impl<'a> LayerStack<'a> {
     pub fn new(
         stack: &'a ufbx::AnimStack,
-        links: &'a Links<'a>,
-        budget: &Budget,
+        links: &'a PropertyLinks<'a>,
+        quota: &Quota,
         warnings: &Warnings,
     ) -> Result<Self> {
         let is =
@@ -57,7 +57,7 @@ impl<'a> Layers<'a> {
                 warnings.add_about(quoted(&layer.element.name), fault);
             }
             // Takes may share their layers.
-            budget.spend(layer.anim_props.len(), size_of::<[usize; 8]>())?;
+            quota.spend(layer.anim_props.len(), size_of::<[usize; 8]>())?;
             for keyed in &layer.anim_props {
                 let id = (keyed.element.element_id, &*keyed.prop_name);
                 let own = values.entry(id).or_default();
@@ -74,7 +74,13 @@ impl<'a> Layers<'a> {
     }
 
     /// `default` stands in if the file does not state the property.
-    pub fn track(&self, element: &Element, name: &'a str, default: f64, blend: Blend) -> Track<'a> {
+    pub fn track(
+        &self,
+        element: &Element,
+        name: &'a str,
+        default: f64,
+        blend: Blend,
+    ) -> BlendedProperty<'a> {
         let rest = stated(element, name).unwrap_or(DVec3::splat(default));
         let sources = self.links.sources((element.element_id, name));
         let found = sources.filter_map(|source| Some((source.1, self.values.get(&source)?)));
@@ -95,7 +101,7 @@ impl<'a> Layers<'a> {
                 is_base,
             }
         };
-        Track {
+        BlendedProperty {
             rest,
             blend,
             entries: values.iter().map(entry).collect(),
@@ -117,13 +123,13 @@ impl<'a> Layers<'a> {
 
 /// One property in one take. One of a single number is in `x`.
 #[derive(Clone)]
-pub(super) struct Track<'a> {
+pub(super) struct BlendedProperty<'a> {
     pub rest: DVec3,
     pub blend: Blend,
     entries: Vec<LayerInput<'a>>,
 }
 
-impl<'a> Track<'a> {
+impl<'a> BlendedProperty<'a> {
     /// How many layers hold it.
     pub fn layer_count(&self) -> usize {
         self.entries.len()

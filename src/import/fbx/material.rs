@@ -1,37 +1,27 @@
 //! Base colours and their images. Nothing here can stop a load: every fault is a warning.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::convert::matrix;
 use crate::error::Result;
-use crate::import::images::{BLEND_CUTOFF, Images};
+use crate::import::images::{AppearanceBuilder, BLEND_CUTOFF, MaterialUse};
 use crate::import::message::{Within, quoted};
-use crate::import::uri::{Folder, Resource};
+use crate::import::uri::{Folder, Resource, files_among};
 use crate::import::warnings::Warnings;
-use crate::model::appearance::{Appearance, Material};
-
-#[derive(Clone)]
-pub(super) struct MaterialUse {
-    /// An index into [`Appearance::materials`].
-    pub index: usize,
-    /// `None` without an image.
-    pub mapping: Option<Mapping>,
-}
+use crate::model::appearance::Material;
 
 /// How corners find their place in a material's image.
-#[derive(Clone)]
-pub(super) struct Mapping {
-    uv_set: String,
-    transform: Affine3A,
-}
+#[derive(Clone, Copy)]
+pub(super) struct Mapping<'a>(&'a ufbx::Texture);
 
-impl Mapping {
+impl Mapping<'_> {
     /// The place of each corner of a mesh.
-    pub fn on(&self, mesh: &ufbx::Mesh) -> impl Fn(usize) -> Vec2 {
-        let named = mesh.uv_sets.iter().find(|set| *set.name == self.uv_set);
+    pub fn on(self, mesh: &ufbx::Mesh) -> impl Fn(usize) -> Vec2 {
+        let transform = matrix(&self.0.uv_to_texture);
+        let named = mesh.uv_sets.iter().find(|set| *set.name == *self.0.uv_set);
         let uvs = named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
         move |corner| {
             let uv = uvs
@@ -39,7 +29,7 @@ impl Mapping {
                 .get(corner)
                 .and_then(|&row| uvs.values.get(row as usize));
             let uv = uv.map_or(Vec3::ZERO, |uv| Vec3::new(uv.x as f32, uv.y as f32, 0.0));
-            let place = self.transform.transform_point3(uv);
+            let place = transform.transform_point3(uv);
             // FBX counts from the bottom of an image.
             Vec2::new(place.x, 1.0 - place.y)
         }
@@ -48,13 +38,12 @@ impl Mapping {
 
 pub(super) struct Materials<'a> {
     /// Where FBX programs unpack a file's images: `hero.fbm` for `hero.fbx`.
-    media_folder: String,
+    media_folder: PathBuf,
     folder: Folder<'a>,
     warnings: &'a Warnings,
-    appearance: Appearance,
-    kept: Images,
+    pub kept: AppearanceBuilder,
     /// By the material's index in the file.
-    uses: BTreeMap<u32, MaterialUse>,
+    uses: BTreeMap<u32, MaterialUse<Mapping<'a>>>,
     /// By the name of the image's file. It holds `None` for a faulty one.
     images: BTreeMap<String, Option<usize>>,
 }
@@ -62,39 +51,23 @@ pub(super) struct Materials<'a> {
 impl<'a> Materials<'a> {
     pub fn new(file_name: &str, folder: Folder<'a>, warnings: &'a Warnings) -> Self {
         Self {
-            media_folder: Path::new(file_name)
-                .with_extension("fbm")
-                .display()
-                .to_string(),
+            media_folder: Path::new(file_name).with_extension("fbm"),
             folder,
             warnings,
-            appearance: Appearance::default(),
-            kept: Images::default(),
+            kept: AppearanceBuilder::default(),
             uses: BTreeMap::new(),
             images: BTreeMap::new(),
         }
     }
 
-    pub fn into_appearance(mut self) -> Appearance {
-        self.appearance.images = self.kept.files;
-        self.appearance
-    }
-
     /// Every image file that the scene refers to, needed or not.
     pub fn files(&self, scene: &ufbx::Scene) -> Vec<PathBuf> {
-        let paths = scene
-            .textures
-            .iter()
-            .filter_map(|texture| match self.find(texture) {
-                Ok(Resource::File { path, .. }) => Some(path),
-                _ => None,
-            });
-        BTreeSet::from_iter(paths).into_iter().collect()
+        files_among(scene.textures.iter().map(|texture| self.find(texture)))
     }
 
-    pub fn find_or_read(&mut self, material: &ufbx::Material) -> MaterialUse {
-        if let Some(known) = self.uses.get(&material.element.typed_id) {
-            return known.clone();
+    pub fn find_or_read(&mut self, material: &'a ufbx::Material) -> MaterialUse<Mapping<'a>> {
+        if let Some(&known) = self.uses.get(&material.element.typed_id) {
+            return known;
         }
         let (colour, factor) = (&material.pbr.base_color, &material.pbr.base_factor);
         let texture = colour
@@ -119,21 +92,16 @@ impl<'a> Materials<'a> {
             &material.fbx.transparency_factor,
         ];
         let has_holes = alphas.iter().any(|map| map.texture.is_some());
-        let name = material.element.name.to_string();
-        self.appearance.material_names.push(name);
-        self.appearance.materials.push(Material {
+        let kept = Material {
             base_colour: [red, green, blue, 1.0],
             image,
             alpha_cutoff: if has_holes { BLEND_CUTOFF } else { 0.0 },
-        });
-        let used = MaterialUse {
-            index: self.appearance.materials.len() - 1,
-            mapping: image.and(texture).map(|texture| Mapping {
-                uv_set: texture.uv_set.to_string(),
-                transform: matrix(&texture.uv_to_texture),
-            }),
         };
-        self.uses.insert(material.element.typed_id, used.clone());
+        let used = MaterialUse {
+            index: self.kept.add_material(&material.element.name, kept),
+            mapping: image.and(texture).map(|texture| Mapping(texture)),
+        };
+        self.uses.insert(material.element.typed_id, used);
         used
     }
 
@@ -143,8 +111,10 @@ impl<'a> Materials<'a> {
             return known;
         }
         let image = match &*texture.content {
-            [] => self.find(texture).and_then(|file| self.kept.read(file)),
-            embedded => self.kept.copy(embedded),
+            [] => self
+                .find(texture)
+                .and_then(|file| self.kept.read_image(file)),
+            embedded => self.kept.copy_image(embedded),
         };
         let image = self
             .warnings
@@ -158,11 +128,9 @@ impl<'a> Materials<'a> {
     fn find(&self, texture: &ufbx::Texture) -> Result<Resource> {
         let written = written_path(texture);
         let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
+        let unpacked = format!("{}/{name}", self.media_folder.display());
         (self.folder.find_path(written))
-            .or_else(|_| {
-                self.folder
-                    .find_path(&format!("{}/{name}", self.media_folder))
-            })
+            .or_else(|_| self.folder.find_path(&unpacked))
             .or_else(|_| self.folder.find_path(name))
     }
 }

@@ -5,13 +5,13 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::convert::{index, precise_matrix, precise_vector, vector};
-use super::material::{MaterialUse, Materials};
+use super::material::{Mapping, Materials};
 use super::moved_skin::MovedSkins;
 use super::shape::Shapes;
 use super::skin::Weights;
 use crate::error::Result;
-use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
+use crate::import::quota::Quota;
 use crate::limits;
 use crate::model::aabb::Aabb;
 use crate::model::builder::ModelBuilder;
@@ -22,12 +22,12 @@ const MOST_CORNERS: usize = 16_384;
 /// A position, a normal, texture coordinates and the index in the file.
 const VERTEX_BYTES: usize = 2 * size_of::<Vec3>() + size_of::<Vec2>() + size_of::<u32>();
 
-pub(super) fn read_all(
-    scene: &ufbx::Scene,
+pub(super) fn read_all<'a>(
+    scene: &'a ufbx::Scene,
     shapes: &Shapes,
     moved_skins: &MovedSkins,
-    materials: &mut Materials,
-    budget: &Budget,
+    materials: &mut Materials<'a>,
+    quota: &Quota,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
     let nodes = (&scene.nodes).into_iter();
@@ -40,10 +40,10 @@ pub(super) fn read_all(
         limits::TRIANGLES,
     )?;
 
-    let (mut skins, mut joints) = (0, 0);
+    let mut joints = 0;
     for (node, mesh) in placed {
         // Each instance of a mesh is read anew.
-        budget.spend(
+        quota.spend(
             mesh.num_indices + mesh.num_vertices + mesh.material_parts.len(),
             size_of::<u32>(),
         )?;
@@ -55,12 +55,11 @@ pub(super) fn read_all(
             joints += skin.joints.len();
             limits::check("joints", joints, limits::JOINTS)?;
             moved_skins.carry(node, mesh, weights.deformer, &mut skin, builder)?;
-            builder.push_skin(skin);
-            binding = Binding::Skin(skins);
-            skins += 1;
+            binding = Binding::Skin(builder.skins.len());
+            builder.skins.push(skin);
         }
-        let primitives = primitives(node, mesh, centre, shapes, materials, budget);
-        builder.push_mesh(MeshSource {
+        let primitives = primitives(node, mesh, centre, shapes, materials, quota);
+        builder.meshes.push(MeshSource {
             node: index(node),
             binding,
             morph_weights: shapes.default_weights(index(node)),
@@ -79,20 +78,20 @@ fn far_centre(mesh: &ufbx::Mesh) -> DVec3 {
 }
 
 /// One for each material.
-fn primitives(
-    node: &ufbx::Node,
+fn primitives<'a>(
+    node: &'a ufbx::Node,
     mesh: &ufbx::Mesh,
     centre: DVec3,
     shapes: &Shapes,
-    materials: &mut Materials,
-    budget: &Budget,
+    materials: &mut Materials<'a>,
+    quota: &Quota,
 ) -> Result<Vec<Primitive>> {
     limits::check(
         "corners of a polygon",
         mesh.max_face_triangles + 2,
         MOST_CORNERS,
     )?;
-    let displacements = shapes.displacements(index(node), budget)?;
+    let displacements = shapes.displacements(index(node), quota)?;
     let weights = Weights::of(mesh);
     let mut primitives = Vec::new();
     for part in mesh
@@ -102,14 +101,16 @@ fn primitives(
     {
         let material = node.materials.get(part.index as usize);
         let material = material.map(|material| materials.find_or_read(material));
-        let (mut primitive, origins) = triangulate(mesh, centre, part, material.as_ref(), budget)?;
+        let mapping = material.and_then(|material| material.mapping);
+        let (mut primitive, origins) = triangulate(mesh, centre, part, mapping, quota)?;
+        primitive.material = material.map(|material| material.index);
         if let Some(weights) = &weights {
-            primitive.weights = weights.padded(&origins, budget)?;
+            primitive.weights = weights.padded(&origins, quota)?;
         }
         for (vertex, &origin) in (0..).zip(&origins) {
             let first = displacements.partition_point(|moved| moved.vertex < origin);
             let end = displacements.partition_point(|moved| moved.vertex <= origin);
-            budget.spend(end - first, size_of::<Displacement>())?;
+            quota.spend(end - first, size_of::<Displacement>())?;
             let own = displacements[first..end]
                 .iter()
                 .map(|&moved| Displacement { vertex, ..moved });
@@ -125,10 +126,9 @@ fn triangulate(
     mesh: &ufbx::Mesh,
     centre: DVec3,
     part: &ufbx::MeshPart,
-    material: Option<&MaterialUse>,
-    budget: &Budget,
+    mapping: Option<Mapping>,
+    quota: &Quota,
 ) -> Result<(Primitive, Vec<u32>)> {
-    let mapping = material.and_then(|material| material.mapping.as_ref());
     let uv_at = mapping.map(|mapping| mapping.on(mesh));
     let normal_at = |corner: usize| {
         let normals = &mesh.vertex_normal;
@@ -137,11 +137,8 @@ fn triangulate(
             .get(*normals.indices.get(corner)? as usize)
             .copied()
     };
-    budget.spend(part.num_triangles, size_of::<[u32; 3]>())?;
-    let mut primitive = Primitive {
-        material: material.map(|material| material.index),
-        ..Primitive::default()
-    };
+    quota.spend(part.num_triangles, size_of::<[u32; 3]>())?;
+    let mut primitive = Primitive::default();
     let (mut origins, mut known, mut corners) = (Vec::new(), FxHashMap::default(), Vec::new());
     for &face in part
         .face_indices
@@ -174,7 +171,7 @@ fn triangulate(
             });
             primitive.triangles.push(vertices);
         }
-        budget.spend(origins.len() - before, VERTEX_BYTES)?;
+        quota.spend(origins.len() - before, VERTEX_BYTES)?;
     }
     Ok((primitive, origins))
 }

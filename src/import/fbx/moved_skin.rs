@@ -14,9 +14,8 @@ use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
-use crate::model::carriage::Carriage;
 use crate::model::clip::{Channel, Clip, Property};
-use crate::model::source::{Local, Node, Skin};
+use crate::model::source::{CarriedJoint, Node, Skin};
 
 /// Two placements of a mesh agree to this share of its size.
 const SLACK: f64 = 1e-3;
@@ -111,20 +110,18 @@ fn carry_joints(
     skin: &mut Skin,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
-    let scene_nodes = deformer.element.scene.nodes.len();
     for (joint, cluster) in skin.joints.iter_mut().zip(&deformer.clusters) {
         let Some(bone) = cluster.bone_node.as_deref() else {
             continue;
         };
-        let node = scene_nodes + builder.carriages.len();
+        let node = builder.nodes.len();
         limits::check("nodes", node + 1, limits::NODES)?;
-        builder.push_node(Node {
-            name: Some(bone.element.name.to_string()),
+        builder.nodes.push(Node {
+            name: bone.element.name.to_string(),
             parent: Some(joint.node),
-            rest: Some(Local::Matrix(Affine3A::IDENTITY)),
-            is_visible: true,
+            ..Node::default()
         });
-        builder.carriages.push(Carriage {
+        builder.carried_joints.push(CarriedJoint {
             node,
             carrier,
             from_bind,

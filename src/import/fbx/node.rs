@@ -8,32 +8,27 @@ use crate::error::Result;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
 use crate::model::far::remainder_of;
-use crate::model::inheritance::Inheritance;
-use crate::model::source::{Local, Node, Parts};
+use crate::model::source::{Inheritance, Local, Node, Trs};
 
 pub(super) fn read_all(scene: &ufbx::Scene, builder: &mut ModelBuilder) -> Result<()> {
     limits::check("nodes", scene.nodes.len(), limits::NODES)?;
     for node in &scene.nodes {
         let local = node.local_transform;
-        let remainder = remainder_of(precise_vector(local.translation));
-        builder.remainders.insert(index(node), remainder);
-        builder.push_node(Node {
-            name: Some(match node.is_root {
+        builder.nodes.push(Node {
+            name: match node.is_root {
                 true => "RootNode".into(),
                 false => node.element.name.to_string(),
-            }),
+            },
             parent: node.parent.as_deref().map(index),
-            rest: Some(Local::Parts(Parts {
+            rest: Some(Local::Trs(Trs {
                 translation: vector(local.translation),
                 rotation: rotation(local.rotation),
                 scale: vector(local.scale),
             })),
-            is_visible: (is_shown(node) || !can_be_hidden(node)) && !is_lesser_detail(node),
+            remainder: remainder_of(precise_vector(local.translation)),
+            inheritance: inheritance(node),
+            is_hidden: (can_be_hidden(node) && !is_shown(node)) || is_lesser_detail(node),
         });
-    }
-    let inheritances: Vec<_> = scene.nodes.iter().map(|node| inheritance(node)).collect();
-    if inheritances.iter().any(|&one| one != Inheritance::Whole) {
-        builder.inheritances = inheritances;
     }
     let poses = scene.poses.iter().filter(|pose| pose.is_bind_pose);
     let posed = poses

@@ -3,9 +3,9 @@
 use ufbx::{AllocatorOpts, ErrorType, SceneRoot, SpaceConversion};
 
 use crate::error::{Error, Result, require};
-use crate::import::budget::Budget;
 use crate::import::format::{Format, Purpose, text};
 use crate::import::message::invalid;
+use crate::import::quota::Quota;
 
 const BINARY_MARK: &[u8] = b"Kaydara FBX Binary";
 const CUT_SHORT: &str = "the FBX file is cut short";
@@ -13,7 +13,7 @@ const MOST_NODE_DEPTH: u32 = 1_024;
 /// An exporter names itself this early in a file.
 const HEADER_BYTES: usize = 4_096;
 
-pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<SceneRoot> {
+pub(super) fn parse(bytes: &[u8], purpose: Purpose, quota: &Quota) -> Result<SceneRoot> {
     require!(
         Format::of(bytes)? == Format::Fbx,
         "it is glTF or other JSON, not FBX"
@@ -26,8 +26,8 @@ pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<S
         "{CUT_SHORT}"
     );
     let options = ufbx::LoadOpts {
-        temp_allocator: allocator(budget),
-        result_allocator: allocator(budget),
+        temp_allocator: allocator(quota),
+        result_allocator: allocator(quota),
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
         ignore_embedded: purpose == Purpose::Clips,
@@ -40,8 +40,8 @@ pub(super) fn parse(bytes: &[u8], purpose: Purpose, budget: &Budget) -> Result<S
         space_conversion: unit_conversion(bytes),
         ..Default::default()
     };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| describe(&error, budget))?;
-    budget.spend(scene.metadata.result_memory_used, 1)?;
+    let scene = ufbx::load_memory(bytes, options).map_err(|error| describe(&error, quota))?;
+    quota.spend(scene.metadata.result_memory_used, 1)?;
     Ok(scene)
 }
 
@@ -72,17 +72,17 @@ fn unit_conversion(bytes: &[u8]) -> SpaceConversion {
     }
 }
 
-fn allocator(budget: &Budget) -> AllocatorOpts {
+fn allocator(quota: &Quota) -> AllocatorOpts {
     AllocatorOpts {
         // To ufbx, zero is no limit.
-        memory_limit: budget.left().max(1),
+        memory_limit: quota.left().max(1),
         ..Default::default()
     }
 }
 
-fn describe(error: &ufbx::Error, budget: &Budget) -> Error {
+fn describe(error: &ufbx::Error, quota: &Quota) -> Error {
     match error.type_ {
-        ErrorType::MemoryLimit => budget.exceeded(),
+        ErrorType::MemoryLimit => quota.exceeded(),
         ErrorType::TruncatedFile => invalid(CUT_SHORT),
         ErrorType::Unknown => invalid(
             "the FBX file is damaged: a record is malformed, or an index or a count does not fit its list",

@@ -24,9 +24,9 @@ pub(super) fn stated(element: &Element, name: &str) -> Option<DVec3> {
 }
 
 /// Properties that take their value from another. Old files key a blend shape on its mesh in this way.
-pub(super) struct Links<'a>(FxHashMap<PropertyId<'a>, PropertyId<'a>>);
+pub(super) struct PropertyLinks<'a>(FxHashMap<PropertyId<'a>, PropertyId<'a>>);
 
-impl<'a> Links<'a> {
+impl<'a> PropertyLinks<'a> {
     pub fn new(scene: &'a ufbx::Scene) -> Self {
         let links = (scene.connections_dst.iter())
             .filter(|link| !link.src_prop.is_empty() && !link.dst_prop.is_empty())

@@ -6,9 +6,9 @@
 use glam::{DQuat, DVec3};
 
 use super::curve::{Knot, MOST_ADDED_KEYS, Span};
-use super::layers::{Blend, Track};
+use super::layers::{Blend, BlendedProperty};
 use crate::error::Result;
-use crate::import::budget::Budget;
+use crate::import::quota::Quota;
 use crate::limits;
 
 /// Curves are sampled at least this often in a second, and at each of the file's frames.
@@ -27,7 +27,7 @@ const ROUNDING: f64 = 1e-3;
 const SHORTEST_STEP: f64 = 1e-6;
 /// Seconds from a jump, at which its two sides are read.
 const INSTANT: f64 = 1e-8;
-/// What reading one layer once costs, so that the budget bounds the time too.
+/// What reading one layer once costs, so that the quota bounds the time too.
 const WORK_BYTES: usize = 8;
 
 /// A value that keys can hold.
@@ -63,11 +63,11 @@ impl Keyable for DQuat {
 pub(super) struct TakeClock<'a> {
     pub span: Span,
     pub frame_rate: f64,
-    budget: &'a Budget,
+    quota: &'a Quota,
 }
 
 impl<'a> TakeClock<'a> {
-    pub fn new(span: Span, frame_rate: f64, budget: &'a Budget) -> Self {
+    pub fn new(span: Span, frame_rate: f64, quota: &'a Quota) -> Self {
         let is_plausible = (1.0..=1_000.0).contains(&frame_rate);
         Self {
             span,
@@ -76,7 +76,7 @@ impl<'a> TakeClock<'a> {
             } else {
                 LEAST_SAMPLE_RATE
             },
-            budget,
+            quota,
         }
     }
 
@@ -84,7 +84,7 @@ impl<'a> TakeClock<'a> {
     /// strays by about `tolerance` at most.
     pub fn keys<T: Keyable>(
         self,
-        tracks: &[&Track],
+        tracks: &[&BlendedProperty],
         tolerance: f64,
         value_at: impl Fn(f64) -> T,
     ) -> Result<Vec<(f32, T)>> {
@@ -106,23 +106,23 @@ impl<'a> TakeClock<'a> {
         if keys.len() > 2 && keys.iter().all(|key| key.1 == keys[0].1) {
             keys.drain(1..keys.len() - 1);
         }
-        self.budget.spend(keys.len(), size_of::<[f32; 5]>())?;
+        self.quota.spend(keys.len(), size_of::<[f32; 5]>())?;
         Ok(keys)
     }
 
     /// Pays for reading these tracks so many times.
-    pub fn pay(self, tracks: &[&Track], reads: usize) -> Result<()> {
+    pub fn pay(self, tracks: &[&BlendedProperty], reads: usize) -> Result<()> {
         let layers: usize = tracks.iter().map(|track| track.layer_count()).sum();
-        self.budget.spend(reads, WORK_BYTES * layers.max(1))
+        self.quota.spend(reads, WORK_BYTES * layers.max(1))
     }
 
     /// In order. Without any curve, they are the take's ends.
-    fn knots(self, tracks: &[&Track]) -> Result<Vec<Knot>> {
+    fn knots(self, tracks: &[&BlendedProperty]) -> Result<Vec<Knot>> {
         let mut knots = Vec::<Knot>::new();
         for track in tracks {
             for curve in track.curves().chain(track.weight_curves()) {
                 curve.add_knots(self.span, &mut knots)?;
-                self.budget.spend(knots.len(), 1)?;
+                self.quota.spend(knots.len(), 1)?;
                 knots.sort_by(|one, other| one.time.total_cmp(&other.time));
                 knots.dedup_by(|next, kept| {
                     let is_same = next.time == kept.time;
@@ -168,7 +168,7 @@ struct Sample<T> {
 
 struct KeyBaker<'a, T, F> {
     clock: TakeClock<'a>,
-    tracks: &'a [&'a Track<'a>],
+    tracks: &'a [&'a BlendedProperty<'a>],
     tolerance: f64,
     value_at: F,
     keys: Vec<(f32, T)>,
@@ -215,7 +215,7 @@ impl<T: Keyable, F: Fn(f64) -> T> KeyBaker<'_, T, F> {
         let mut ahead = vec![to];
         if to.time - from.time <= frame {
             let middle = from.time.midpoint(to.time);
-            let mut curves = self.angle_tracks().flat_map(Track::curves);
+            let mut curves = self.angle_tracks().flat_map(BlendedProperty::curves);
             if !self.strays(from, to, TEST_POINTS[0], 1.0)?
                 || curves.any(|curve| curve.wraps_at(middle, frame))
             {
@@ -263,7 +263,7 @@ impl<T: Keyable, F: Fn(f64) -> T> KeyBaker<'_, T, F> {
         })
     }
 
-    fn angle_tracks(&self) -> impl Iterator<Item = &Track<'_>> {
+    fn angle_tracks(&self) -> impl Iterator<Item = &BlendedProperty<'_>> {
         let tracks = self.tracks.iter().copied();
         tracks.filter(|track| matches!(track.blend, Blend::Angles(_)))
     }
@@ -271,7 +271,7 @@ impl<T: Keyable, F: Fn(f64) -> T> KeyBaker<'_, T, F> {
     fn push(&mut self, time: f32, value: T) -> Result<()> {
         let time = self.keys.last().map_or(time, |last| time.max(last.0));
         self.keys.push((time, value));
-        (self.clock.budget).check(self.keys.len(), size_of::<(f32, T)>())?;
+        (self.clock.quota).check(self.keys.len(), size_of::<(f32, T)>())?;
         limits::check("keys to follow a curve", self.keys.len(), self.most_keys)
     }
 }

@@ -8,7 +8,7 @@ use ufbx::BlendChannel;
 
 use super::convert::{index, vector};
 use crate::error::Result;
-use crate::import::budget::Budget;
+use crate::import::quota::Quota;
 use crate::model::source::Displacement;
 
 /// The channels of each node's mesh, in the order of its morph targets.
@@ -19,14 +19,14 @@ pub(super) struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(scene: &'a ufbx::Scene, budget: &Budget) -> Result<Self> {
+    pub fn new(scene: &'a ufbx::Scene, quota: &Quota) -> Result<Self> {
         let (mut channels, mut uses) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for node in &scene.nodes {
             let deformers = node.mesh.iter().flat_map(|mesh| &mesh.blend_deformers);
             let mut first_target = 0;
             for channel in deformers.flat_map(|deformer| &deformer.channels) {
                 let size = size_of::<String>() + channel.element.name.len();
-                budget.spend(channel.keyframes.len() + 1, size)?;
+                quota.spend(channel.keyframes.len() + 1, size)?;
                 channels.entry(index(node)).or_default().push(channel);
                 (uses.entry(channel.element.element_id).or_default())
                     .push((index(node), first_target));
@@ -64,11 +64,11 @@ impl<'a> Shapes<'a> {
     }
 
     /// How the targets move each of the file's own vertices, sorted by vertex.
-    pub fn displacements(&self, node: usize, budget: &Budget) -> Result<Vec<Displacement>> {
+    pub fn displacements(&self, node: usize, quota: &Quota) -> Result<Vec<Displacement>> {
         let mut all = Vec::new();
         for (target, key) in (0..).zip(self.keyframes(node)) {
             let shape = &*key.shape;
-            budget.spend(shape.offset_vertices.len(), size_of::<Displacement>())?;
+            quota.spend(shape.offset_vertices.len(), size_of::<Displacement>())?;
             let offsets = shape.offset_vertices.iter().zip(&shape.position_offsets);
             for (row, (&vertex, &offset)) in offsets.enumerate() {
                 let share = shape
@@ -127,10 +127,10 @@ impl Slider {
     }
 
     /// Adds a key wherever the slider passes a stop, so that every weight is linear between keys.
-    pub fn split_at_stops(&self, keys: &[(f32, f32)], budget: &Budget) -> Result<Vec<(f32, f32)>> {
+    pub fn split_at_stops(&self, keys: &[(f32, f32)], quota: &Quota) -> Result<Vec<(f32, f32)>> {
         let mut split = Vec::from_iter(keys.first().copied());
         for &[(start, from), (end, to)] in keys.array_windows() {
-            budget.spend(self.stops.len(), size_of::<(f32, f32)>())?;
+            quota.spend(self.stops.len(), size_of::<(f32, f32)>())?;
             let first = split.len();
             for &(stop, _) in &self.stops {
                 let share = (stop - from) / (to - from);

@@ -4,7 +4,7 @@ use glam::DAffine3;
 
 use super::convert::{index, precise_matrix};
 use crate::error::Result;
-use crate::import::budget::Budget;
+use crate::import::quota::Quota;
 use crate::model::source::{Joint, Skin};
 
 pub(super) struct Weights<'a> {
@@ -40,10 +40,10 @@ impl<'a> Weights<'a> {
     }
 
     /// The weights of some of the file's vertices, with the same number for each.
-    pub fn padded(&self, vertices: &[u32], budget: &Budget) -> Result<Vec<(u32, f32)>> {
+    pub fn padded(&self, vertices: &[u32], quota: &Quota) -> Result<Vec<(u32, f32)>> {
         let counts = vertices.iter().map(|&vertex| self.of_vertex(vertex).len());
         let width = counts.fold(1, usize::max);
-        budget.spend(vertices.len(), width * size_of::<(u32, f32)>())?;
+        quota.spend(vertices.len(), width * size_of::<(u32, f32)>())?;
         let mut all = Vec::with_capacity(vertices.len() * width);
         for &vertex in vertices {
             let end = all.len() + width;

@@ -7,28 +7,28 @@ use ufbx::RotationOrder;
 use super::convert::index;
 use super::curve::{Curve, Span};
 use super::exporter::Exporter;
-use super::layers::{Blend, Layers};
+use super::layers::{Blend, LayerStack};
 use super::node::can_be_hidden;
-use super::property::Links;
+use super::property::PropertyLinks;
 use super::sampling::TakeClock;
 use super::shape::{Shapes, Slider};
 use super::transform::NodeMotion;
 use crate::error::{Result, require};
-use crate::import::budget::Budget;
 use crate::import::message::{Within, quoted};
+use crate::import::quota::Quota;
 use crate::import::warnings::Warnings;
 use crate::model::builder::ModelBuilder;
 use crate::model::clip::{Channel, Clip, Property};
 
 /// How far keys may stray from a blend shape's curve, in percent.
 const PERCENT_TOLERANCE: f64 = 0.2;
-/// What looking at an object costs in each take, so that the budget bounds the time too.
+/// What looking at an object costs in each take, so that the quota bounds the time too.
 const LOOK_BYTES: usize = 16;
 
 pub(super) fn read_all(
     scene: &ufbx::Scene,
     shapes: &Shapes,
-    budget: &Budget,
+    quota: &Quota,
     warnings: &Warnings,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
@@ -37,17 +37,17 @@ pub(super) fn read_all(
         keys.all(|key| key.time.is_finite()),
         "a key's time is not a finite number"
     );
-    let links = Links::new(scene);
+    let links = PropertyLinks::new(scene);
     for stack in &scene.anim_stacks {
         // Exporters add a `Take 001` that holds nothing.
         let Some(span) = span_of(stack) else { continue };
         let name = &stack.element.name;
         let read = || {
-            let take = Take {
+            let take = TakeReader {
                 scene,
-                layers: Layers::new(stack, &links, budget, warnings)?,
-                clock: TakeClock::new(span, scene.settings.frames_per_second, budget),
-                budget,
+                layers: LayerStack::new(stack, &links, quota, warnings)?,
+                clock: TakeClock::new(span, scene.settings.frames_per_second, quota),
+                quota,
                 warnings,
             };
             take.channels(stack, shapes)
@@ -57,7 +57,7 @@ pub(super) fn read_all(
             "" => format!("clip {}", builder.clips.len()),
             name => name.into(),
         };
-        builder.push_clip(Clip::new(name, channels)?);
+        builder.clips.push(Clip::new(name, channels)?);
     }
     Ok(())
 }
@@ -79,18 +79,18 @@ fn span_of(stack: &ufbx::AnimStack) -> Option<Span> {
     })
 }
 
-struct Take<'a> {
+struct TakeReader<'a> {
     scene: &'a ufbx::Scene,
-    layers: Layers<'a>,
+    layers: LayerStack<'a>,
     clock: TakeClock<'a>,
-    budget: &'a Budget,
+    quota: &'a Quota,
     warnings: &'a Warnings,
 }
 
-impl<'a> Take<'a> {
+impl<'a> TakeReader<'a> {
     fn channels(&self, stack: &ufbx::AnimStack, shapes: &Shapes) -> Result<Vec<Channel>> {
-        let Self { scene, budget, .. } = *self;
-        budget.spend(scene.nodes.len() + scene.blend_channels.len(), LOOK_BYTES)?;
+        let Self { scene, quota, .. } = *self;
+        quota.spend(scene.nodes.len() + scene.blend_channels.len(), LOOK_BYTES)?;
         let keyed = stack.layers.iter().flat_map(|layer| &layer.anim_props);
         let keyed = FxHashSet::from_iter(keyed.map(|keyed| keyed.element.element_id));
         let mut channels = Vec::new();
@@ -107,7 +107,7 @@ impl<'a> Take<'a> {
         for slider in &scene.blend_channels {
             let keys = self.numbers(&slider.element, "DeformPercent", 0.0, Blend::Numbers)?;
             if !keys.is_empty() {
-                channels.extend(morph_channels(slider, &keys, shapes, budget)?);
+                channels.extend(morph_channels(slider, &keys, shapes, quota)?);
             }
         }
         Ok(channels)
@@ -123,7 +123,7 @@ impl<'a> Take<'a> {
             let fault = "the file leaves open in which rotation order its layers are blended; bake the animation on export";
             self.warnings.add_about(quoted(&node.element.name), fault);
         }
-        self.budget.spend(3, size_of::<Channel>())?;
+        self.quota.spend(3, size_of::<Channel>())?;
         let (node, clock) = (index(node), self.clock);
         let vector = |vector: DVec3| vector.as_vec3().to_array();
         let rotation = |rotation: DQuat| rotation.as_quat().to_array();
@@ -160,18 +160,14 @@ fn morph_channels(
     driven: &ufbx::BlendChannel,
     percents: &[(f32, f32)],
     shapes: &Shapes,
-    budget: &Budget,
+    quota: &Quota,
 ) -> Result<Vec<Channel>> {
     let slider = Slider::new(driven);
-    let positions = Vec::from_iter(
-        percents
-            .iter()
-            .map(|&(time, percent)| (time, percent / 100.0)),
-    );
-    let keys = slider.split_at_stops(&positions, budget)?;
+    let position = |&(time, percent): &(f32, f32)| (time, percent / 100.0);
+    let keys = slider.split_at_stops(&Vec::from_iter(percents.iter().map(position)), quota)?;
     let mut channels = Vec::new();
     for &(node, first_target) in shapes.uses_of(driven) {
-        budget.spend(
+        quota.spend(
             driven.keyframes.len(),
             size_of::<Channel>() + size_of_val(&*keys),
         )?;
@@ -191,7 +187,6 @@ fn channel<T: Copy, const N: usize>(
     keys: &[(f32, T)],
     numbers: impl Fn(T) -> [f32; N],
 ) -> Option<Channel> {
-    let times = Vec::from_iter(keys.iter().map(|&(time, _)| time));
-    let values = keys.iter().flat_map(|&(_, value)| numbers(value));
-    (!keys.is_empty()).then(|| Channel::linear(node, property, times, values))
+    let numbered = keys.iter().map(|&(time, value)| (time, numbers(value)));
+    (!keys.is_empty()).then(|| Channel::linear(node, property, numbered))
 }

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use ufbx::{MirrorAxis, RotationOrder};
 
 use super::convert::{from_euler, precise_rotation, precise_vector};
-use super::layers::{Blend, Layers, Track};
+use super::layers::{Blend, BlendedProperty, LayerStack};
 use super::sampling::{Keyable, TakeClock};
 use crate::error::Result;
 
@@ -21,17 +21,17 @@ const MOST_FRAMES: usize = 10_000;
 
 pub(super) struct NodeMotion<'a> {
     node: &'a ufbx::Node,
-    translation: Track<'a>,
-    rotation: Track<'a>,
-    scale: Track<'a>,
-    pre_rotation: Track<'a>,
-    post_rotation: Track<'a>,
+    translation: BlendedProperty<'a>,
+    rotation: BlendedProperty<'a>,
+    scale: BlendedProperty<'a>,
+    pre_rotation: BlendedProperty<'a>,
+    post_rotation: BlendedProperty<'a>,
     /// The rotation's pivot and offset, and then the scale's.
-    pivots: [Track<'a>; 4],
+    pivots: [BlendedProperty<'a>; 4],
 }
 
 impl<'a> NodeMotion<'a> {
-    pub fn new(node: &'a ufbx::Node, layers: &Layers<'a>) -> Self {
+    pub fn new(node: &'a ufbx::Node, layers: &LayerStack<'a>) -> Self {
         let track = |name, blend| layers.track(&node.element, name, 0.0, blend);
         let pivots = [
             "RotationPivot",
@@ -86,7 +86,8 @@ impl<'a> NodeMotion<'a> {
     }
 
     pub fn translations(&self, clock: TakeClock) -> Result<Vec<(f32, DVec3)>> {
-        let is_used = |pivot: &Track| pivot.rest != DVec3::ZERO || pivot.layer_count() > 0;
+        let is_used =
+            |pivot: &BlendedProperty| pivot.rest != DVec3::ZERO || pivot.layer_count() > 0;
         let has_pivots = self.pivots.iter().any(is_used);
         let mut tracks = vec![&self.translation];
         if has_pivots {
@@ -120,12 +121,12 @@ impl<'a> NodeMotion<'a> {
         })
     }
 
-    fn turning_tracks(&self) -> [&Track<'a>; 3] {
+    fn turning_tracks(&self) -> [&BlendedProperty<'a>; 3] {
         [&self.pre_rotation, &self.rotation, &self.post_rotation]
     }
 
     fn turn(&self, time: f64) -> DQuat {
-        let turn = |track: &Track, order| from_euler(track.at(time), order);
+        let turn = |track: &BlendedProperty, order| from_euler(track.at(time), order);
         if !self.node.use_rotation_space {
             return turn(&self.rotation, RotationOrder::Xyz);
         }

@@ -7,10 +7,10 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked;
 
 use super::document::{CachedList, Document};
-use super::view::Views;
+use super::view::BufferViews;
 use crate::error::{Result, require};
-use crate::import::budget::{Budget, size};
 use crate::import::message::{Within, invalid};
+use crate::import::quota::{Quota, size};
 use crate::limits;
 
 /// Elements of an accessor that the file does not store. Morph targets may have any number.
@@ -157,16 +157,16 @@ impl Accessor<'_> {
 
 pub(super) struct Accessors<'a> {
     accessors: CachedList<'a, Accessor<'a>>,
-    views: &'a Views<'a>,
-    budget: &'a Budget,
+    views: &'a BufferViews<'a>,
+    quota: &'a Quota,
 }
 
 impl<'a> Accessors<'a> {
-    pub fn new(document: &'a Document, views: &'a Views<'a>, budget: &'a Budget) -> Self {
+    pub fn new(document: &'a Document, views: &'a BufferViews<'a>, quota: &'a Quota) -> Self {
         Self {
             accessors: CachedList::new(&document.accessors),
             views,
-            budget,
+            quota,
         }
     }
 
@@ -246,7 +246,7 @@ impl<'a> Accessors<'a> {
         };
         let indices = packed(indices.buffer_view, indices.byte_offset.0, index_format)?;
         let values = packed(values.buffer_view, values.byte_offset.0, format)?;
-        self.budget.spend(count, size_of::<(u32, &[u8])>())?;
+        self.quota.spend(count, size_of::<(u32, &[u8])>())?;
         let indices = indices.map(|index| index_format.index(index, 0));
         // They should rise. Where they do not, the last value of an index wins, as in viewers.
         let mut replaced: Vec<_> = indices.zip(values).rev().collect();

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::accessor::known;
 use super::file::File;
-use super::node::Placement;
+use super::node::MeshUse;
 use crate::error::Result;
 use crate::import::message::{Within, invalid, quoted};
 use crate::model::builder::ModelBuilder;
@@ -87,29 +87,30 @@ fn property(path: &str) -> Option<Property> {
 
 pub(super) fn read_all(
     file: File,
-    placements: &[Placement],
+    mesh_uses: &[MeshUse],
     builder: &mut ModelBuilder,
 ) -> Result<()> {
-    let mut reader = ClipReader {
+    let mut reader = AnimationReader {
         file,
         keys: BTreeMap::new(),
         nodes_of_mesh: BTreeMap::new(),
     };
-    for placement in placements.iter().filter(|one| one.morph_weights.is_none()) {
+    for mesh_use in mesh_uses.iter().filter(|one| one.morph_weights.is_none()) {
         reader
             .nodes_of_mesh
-            .entry(placement.mesh)
+            .entry(mesh_use.mesh)
             .or_default()
-            .push(placement.node);
+            .push(mesh_use.node);
     }
     let list = &file.document.animations;
     for index in 0..list.len() {
-        builder.push_clip(list.read(index, |animation| reader.clip(index, animation))?);
+        let clip = list.read(index, |animation| reader.clip(index, animation))?;
+        builder.clips.push(clip);
     }
     Ok(())
 }
 
-struct ClipReader<'a> {
+struct AnimationReader<'a> {
     file: File<'a>,
     /// By accessor, since channels share their times.
     keys: BTreeMap<usize, Arc<[f32]>>,
@@ -117,7 +118,7 @@ struct ClipReader<'a> {
     nodes_of_mesh: BTreeMap<usize, Vec<usize>>,
 }
 
-impl ClipReader<'_> {
+impl AnimationReader<'_> {
     fn clip(&mut self, index: usize, animation: Animation) -> Result<Clip> {
         let mut channels = Vec::new();
         for (index, channel) in animation.channels.iter().enumerate() {
@@ -137,7 +138,7 @@ impl ClipReader<'_> {
             Some(Driven::Node(node, property)) => (vec![node], property),
             Some(Driven::Mesh(mesh, property)) => {
                 let nodes = self.nodes_of_mesh.get(&mesh).cloned().unwrap_or_default();
-                self.file.budget.spend(nodes.len(), size_of::<Channel>())?;
+                self.file.quota.spend(nodes.len(), size_of::<Channel>())?;
                 (nodes, property)
             }
             None => {
@@ -170,11 +171,11 @@ impl ClipReader<'_> {
         let (count, width) = (accessor.count, accessor.format.width);
         if let Some(known) = self.keys.get(&index.value()) {
             // They take no more memory, but each channel's keys are checked.
-            self.file.budget.spend(count, width)?;
+            self.file.quota.spend(count, width)?;
             return Ok(known.clone());
         }
         accessor.check_backed()?;
-        self.file.budget.spend(count, width * size_of::<f32>())?;
+        self.file.quota.spend(count, width * size_of::<f32>())?;
         let keys: Arc<[f32]> = accessor.numbers().collect();
         self.keys.insert(index.value(), keys.clone());
         Ok(keys)

@@ -6,14 +6,14 @@ use gltf::json;
 
 use super::file::File;
 use super::mesh::read_skin;
-use super::node::Placement;
+use super::node::MeshUse;
 use crate::model::rig::Rig;
 
 /// Takes it from the largest skin alone, since each may have a space of its own. A damaged skin is
 /// passed over: the reader of meshes refuses it, and a file of clips does not need it.
-pub(super) fn read(file: File, placements: &[Placement], rig: &mut Rig) {
+pub(super) fn read(file: File, mesh_uses: &[MeshUse], rig: &mut Rig) {
     let skins = &file.document.skins;
-    let users = (placements.iter()).filter_map(|placed| Some((placed.skin?, placed.node)));
+    let users = (mesh_uses.iter()).filter_map(|placed| Some((placed.skin?, placed.node)));
     let size = |skin| {
         skins
             .read(skin, |skin: json::Skin| Ok(skin.joints.len()))

@@ -9,8 +9,8 @@ use gltf::json;
 
 use super::document::{CachedList, Document};
 use crate::error::{Result, require};
-use crate::import::budget::{Budget, size};
 use crate::import::message::{Within, invalid};
+use crate::import::quota::{Quota, size};
 use crate::import::uri::{self, Folder, Resource};
 
 /// A file is read this far even for a shorter buffer, to recognise a Git LFS pointer.
@@ -20,8 +20,8 @@ const LEAST_BYTES_READ: usize = 64;
 pub(super) struct Buffers<'a> {
     buffers: CachedList<'a, Cow<'a, [u8]>>,
     binary_chunk: Option<&'a [u8]>,
-    folder: &'a Folder<'a>,
-    budget: &'a Budget,
+    folder: Folder<'a>,
+    pub quota: &'a Quota,
     files_read: RefCell<BTreeSet<PathBuf>>,
 }
 
@@ -29,14 +29,14 @@ impl<'a> Buffers<'a> {
     pub fn new(
         document: &'a Document,
         binary_chunk: Option<&'a [u8]>,
-        folder: &'a Folder<'a>,
-        budget: &'a Budget,
+        folder: Folder<'a>,
+        quota: &'a Quota,
     ) -> Self {
         Self {
             buffers: CachedList::new(&document.buffers),
             binary_chunk,
             folder,
-            budget,
+            quota,
             files_read: RefCell::default(),
         }
     }
@@ -69,9 +69,9 @@ impl<'a> Buffers<'a> {
         if let Resource::File { path, .. } = &resource {
             let bytes = resource.length().min(length);
             if self.files_read.borrow_mut().insert(path.clone()) {
-                self.budget.add_file(bytes);
+                self.quota.add_file(bytes);
             }
-            self.budget.spend(bytes, 1)?;
+            self.quota.spend(bytes, 1)?;
         }
         let bytes = resource.read(length.max(LEAST_BYTES_READ))?;
         check_length(&bytes, length)?;

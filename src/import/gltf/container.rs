@@ -9,48 +9,35 @@ use crate::import::message::invalid;
 const GLB_HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
-pub(super) struct Container<'a> {
-    pub json: Cow<'a, str>,
-    /// A `.glb` file's own buffer.
-    pub binary: Option<&'a [u8]>,
-}
-
-impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        require!(
-            Format::of(bytes)? == Format::Gltf,
-            "it is an FBX file, not glTF"
-        );
-        check_header(bytes, bytes.len())?;
-        if !bytes.starts_with(GLB_MAGIC) {
-            return Ok(Self {
-                json: text(bytes),
-                binary: None,
-            });
-        }
-        let (mut json, mut binary) = (None, None);
-        let mut rest = &bytes[GLB_HEADER_BYTES..word(bytes, 2)];
-        while let Some((header, body)) = rest.split_at_checked(CHUNK_HEADER_BYTES) {
-            let length = word(header, 0);
-            let left = body.len();
-            require!(
-                length <= left,
-                "the file is cut short or damaged: a chunk claims {length} bytes, and {left} are left"
-            );
-            // The specification has readers skip the chunks that they do not know.
-            match &header[4..] {
-                b"JSON" => json = json.or(Some(&body[..length])),
-                b"BIN\0" => binary = binary.or(Some(&body[..length])),
-                _ => {}
-            }
-            rest = &body[length..];
-        }
-        let json = json.ok_or_else(|| invalid("the file has no JSON chunk"))?;
-        Ok(Self {
-            json: text(json),
-            binary,
-        })
+/// Gives the JSON, and a `.glb` file's own buffer.
+pub(super) fn split(bytes: &[u8]) -> Result<(Cow<'_, str>, Option<&[u8]>)> {
+    require!(
+        Format::of(bytes)? == Format::Gltf,
+        "it is an FBX file, not glTF"
+    );
+    check_header(bytes, bytes.len())?;
+    if !bytes.starts_with(GLB_MAGIC) {
+        return Ok((text(bytes), None));
     }
+    let (mut json, mut binary) = (None, None);
+    let mut rest = &bytes[GLB_HEADER_BYTES..word(bytes, 2)];
+    while let Some((header, body)) = rest.split_at_checked(CHUNK_HEADER_BYTES) {
+        let length = word(header, 0);
+        let left = body.len();
+        require!(
+            length <= left,
+            "the file is cut short or damaged: a chunk claims {length} bytes, and {left} are left"
+        );
+        // The specification has readers skip the chunks that they do not know.
+        match &header[4..] {
+            b"JSON" => json = json.or(Some(&body[..length])),
+            b"BIN\0" => binary = binary.or(Some(&body[..length])),
+            _ => {}
+        }
+        rest = &body[length..];
+    }
+    let json = json.ok_or_else(|| invalid("the file has no JSON chunk"))?;
+    Ok((text(json), binary))
 }
 
 /// Checks the start of a `.glb` against the file's length. A `.gltf` has no header.

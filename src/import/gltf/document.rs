@@ -22,17 +22,17 @@ pub(super) struct Document<'a> {
     pub scene: Option<usize>,
     /// Those of the file as a whole.
     pub extensions: BTreeMap<String, &'a RawValue>,
-    pub accessors: List<'a>,
-    pub animations: List<'a>,
-    pub buffers: List<'a>,
-    pub images: List<'a>,
-    pub materials: List<'a>,
-    pub meshes: List<'a>,
-    pub nodes: List<'a>,
-    pub scenes: List<'a>,
-    pub skins: List<'a>,
-    pub textures: List<'a>,
-    pub views: List<'a>,
+    pub accessors: JsonList<'a>,
+    pub animations: JsonList<'a>,
+    pub buffers: JsonList<'a>,
+    pub images: JsonList<'a>,
+    pub materials: JsonList<'a>,
+    pub meshes: JsonList<'a>,
+    pub nodes: JsonList<'a>,
+    pub scenes: JsonList<'a>,
+    pub skins: JsonList<'a>,
+    pub textures: JsonList<'a>,
+    pub views: JsonList<'a>,
 }
 
 impl<'a> Document<'a> {
@@ -49,7 +49,7 @@ impl<'a> Document<'a> {
         root.check_extensions(warnings)?;
         let for_looks = |key, item| {
             let list = warnings.tolerate(key, root.list(key, item));
-            list.unwrap_or(List {
+            list.unwrap_or(JsonList {
                 item,
                 items: Vec::new(),
             })
@@ -80,9 +80,9 @@ impl<'a> Root<'a> {
         serde_json::from_str(json).map_err(|_| invalid(format_args!("{key:?} is not {expected}")))
     }
 
-    fn list(&self, key: &str, item: &'static str) -> Result<List<'a>> {
+    fn list(&self, key: &str, item: &'static str) -> Result<JsonList<'a>> {
         let items: Vec<_> = self.get(key, "a list")?.unwrap_or_default();
-        Ok(List { item, items })
+        Ok(JsonList { item, items })
     }
 
     fn check_version(&self) -> Result<()> {
@@ -129,13 +129,13 @@ impl<'a> Root<'a> {
 }
 
 /// One of the file's top-level lists.
-pub(super) struct List<'a> {
+pub(super) struct JsonList<'a> {
     /// What messages call one of its items.
     item: &'static str,
     items: Vec<&'a RawValue>,
 }
 
-impl List<'_> {
+impl JsonList<'_> {
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -178,12 +178,12 @@ impl List<'_> {
 
 /// A list whose items are each read once, however often the file refers to them.
 pub(super) struct CachedList<'a, T> {
-    list: &'a List<'a>,
+    list: &'a JsonList<'a>,
     results: Vec<OnceCell<Box<Result<T>>>>,
 }
 
 impl<'a, T> CachedList<'a, T> {
-    pub fn new(list: &'a List<'a>) -> Self {
+    pub fn new(list: &'a JsonList<'a>) -> Self {
         let results = (0..list.len()).map(|_| OnceCell::new()).collect();
         Self { list, results }
     }

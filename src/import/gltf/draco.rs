@@ -55,13 +55,13 @@ impl Compressed {
         );
         let bytes = &file.views.get(self.buffer_view)?.bytes;
         check_decoder_memory(bytes)?;
-        file.budget.spend(most_triangles, size_of::<[u32; 3]>())?;
-        file.budget.spend(bytes.len(), 1)?;
+        file.quota.spend(most_triangles, size_of::<[u32; 3]>())?;
+        file.quota.spend(bytes.len(), 1)?;
         // Draco may split a vertex for each corner that uses it.
         let most_vertices = vertices.max(3 * most_triangles);
         let most_bytes = most_vertices
             .saturating_mul(MOST_BYTES_PER_VERTEX)
-            .min(file.budget.left());
+            .min(file.quota.left());
         let limits = DecodeLimits::default()
             .with_max_faces(most_triangles as u64)
             .with_max_points(most_vertices as u64)
@@ -76,7 +76,7 @@ impl Compressed {
             .within("the compressed data is damaged")?;
         for id in 0..mesh.num_attributes() {
             let decoded_bytes = mesh.attribute(id).buffer().data_size();
-            file.budget
+            file.quota
                 .spend(decoded_bytes / DECODED_BYTES_PER_BYTE_PAID, 1)?;
         }
         Ok(Decoded {
@@ -162,8 +162,8 @@ impl Decoded<'_> {
         let points = self.mesh.num_points();
         let stride = format.bytes();
         // The copy is short-lived, so it must fit, but only its time is paid for.
-        file.budget.check(points, stride)?;
-        file.budget.spend(points, 1)?;
+        file.quota.check(points, stride)?;
+        file.quota.spend(points, 1)?;
         let values = attribute.buffer().data();
         let mut bytes = Vec::with_capacity(points * stride);
         for point in 0..points as u32 {

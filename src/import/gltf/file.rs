@@ -2,8 +2,8 @@
 
 use super::accessor::Accessors;
 use super::document::Document;
-use super::view::Views;
-use crate::import::budget::Budget;
+use super::view::BufferViews;
+use crate::import::quota::Quota;
 use crate::import::uri::Folder;
 use crate::import::warnings::Warnings;
 
@@ -11,9 +11,9 @@ use crate::import::warnings::Warnings;
 #[derive(Clone, Copy)]
 pub(super) struct File<'a> {
     pub document: &'a Document<'a>,
-    pub views: &'a Views<'a>,
+    pub views: &'a BufferViews<'a>,
     pub accessors: &'a Accessors<'a>,
-    pub folder: &'a Folder<'a>,
-    pub budget: &'a Budget,
+    pub folder: Folder<'a>,
+    pub quota: &'a Quota,
     pub warnings: &'a Warnings,
 }

@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::file::File;
 use crate::error::Result;
-use crate::import::images::{BLEND_CUTOFF, Images};
+use crate::import::images::{AppearanceBuilder, BLEND_CUTOFF, MaterialUse};
 use crate::import::message::invalid;
 use crate::import::uri;
-use crate::model::appearance::{Appearance, Material};
+use crate::model::appearance::Material;
 
 const DEFAULT_MASK_CUTOFF: f32 = 0.5;
 
@@ -82,42 +82,27 @@ pub(super) struct Mapping {
     pub transform: Affine2,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct MaterialUse {
-    /// An index into [`Appearance::materials`].
-    pub index: usize,
-    /// `None` without an image.
-    pub mapping: Option<Mapping>,
-}
-
 /// The materials in use. Each map is by index in the file, and holds `None` for a faulty item.
 pub(super) struct Materials<'a> {
     file: File<'a>,
-    appearance: Appearance,
-    materials: BTreeMap<usize, Option<MaterialUse>>,
+    materials: BTreeMap<usize, Option<MaterialUse<Mapping>>>,
     textures: BTreeMap<usize, Option<usize>>,
     images: BTreeMap<usize, Option<usize>>,
-    kept: Images,
+    pub kept: AppearanceBuilder,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(file: File<'a>) -> Self {
         Self {
             file,
-            appearance: Appearance::default(),
             materials: BTreeMap::new(),
             textures: BTreeMap::new(),
             images: BTreeMap::new(),
-            kept: Images::default(),
+            kept: AppearanceBuilder::default(),
         }
     }
 
-    pub fn into_appearance(mut self) -> Appearance {
-        self.appearance.images = self.kept.files;
-        self.appearance
-    }
-
-    pub fn find_or_read(&mut self, index: usize) -> Option<MaterialUse> {
+    pub fn find_or_read(&mut self, index: usize) -> Option<MaterialUse<Mapping>> {
         if let Some(&known) = self.materials.get(&index) {
             return known;
         }
@@ -127,7 +112,7 @@ impl<'a> Materials<'a> {
         *self.materials.entry(index).or_insert(material)
     }
 
-    fn add_material(&mut self, json: MaterialJson) -> MaterialUse {
+    fn add_material(&mut self, json: MaterialJson) -> MaterialUse<Mapping> {
         let colour = json.extensions.specular_glossiness;
         let colour = colour.map_or(json.pbr_metallic_roughness, |colour| *colour);
         let image = (colour.texture.as_ref()).and_then(|used| self.image_of_texture(used.index));
@@ -138,14 +123,13 @@ impl<'a> Materials<'a> {
             _ => 0.0,
         };
         let name = json.name.as_str().unwrap_or_default();
-        self.appearance.material_names.push(name.into());
-        self.appearance.materials.push(Material {
+        let kept = Material {
             base_colour: factor.map(|channel| channel.clamp(0.0, 1.0)),
             image,
             alpha_cutoff: alpha_cutoff.clamp(0.0, 1.0),
-        });
+        };
         MaterialUse {
-            index: self.appearance.materials.len() - 1,
+            index: self.kept.add_material(name, kept),
             mapping: image.and(colour.texture).map(TextureUse::mapping),
         }
     }
@@ -177,11 +161,16 @@ impl<'a> Materials<'a> {
 
     fn read_image(&mut self, image: json::Image) -> Result<usize> {
         if let Some(view) = image.buffer_view {
-            return self.kept.copy(&self.file.views.get(view.value())?.bytes);
+            return self
+                .kept
+                .copy_image(&self.file.views.get(view.value())?.bytes);
         }
         let uri = (image.uri).ok_or_else(|| invalid("it has neither a URI nor a buffer view"))?;
         let found = self.file.folder.find(&uri);
-        uri::blame(&uri, found.and_then(|resource| self.kept.read(resource)))
+        uri::blame(
+            &uri,
+            found.and_then(|resource| self.kept.read_image(resource)),
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use gltf::json;
 
 use super::file::File;
 use super::material::Materials;
-use super::node::Placement;
+use super::node::MeshUse;
 use super::primitive::PrimitiveHeader;
 use crate::error::{Result, require};
 use crate::import::message::Within;
@@ -17,18 +17,18 @@ use crate::model::builder::ModelBuilder;
 use crate::model::source::{Binding, Joint, MeshSource, Primitive, Skin};
 
 /// A mesh of the file, and the nodes that show it.
-struct Mesh<'a> {
+struct MeshHeader<'a> {
     /// Those with triangles, each with its index in the file's mesh.
     headers: Vec<(usize, PrimitiveHeader)>,
     target_count: usize,
     morph_weights: Option<Vec<f32>>,
-    placements: Vec<&'a Placement<'a>>,
+    mesh_uses: Vec<&'a MeshUse<'a>>,
 }
 
-/// Adds one mesh for each instance of each placement, and the skins that they use.
+/// Adds one mesh for each instance of each use, and the skins that they use.
 pub(super) fn read_all<'a>(
     file: File<'a>,
-    placements: &'a [Placement<'a>],
+    mesh_uses: &'a [MeshUse<'a>],
     materials: &mut Materials,
     builder: &mut ModelBuilder,
 ) -> Result<()> {
@@ -37,47 +37,40 @@ pub(super) fn read_all<'a>(
         "the model has no triangles: the file holds no meshes"
     );
     let mut meshes = BTreeMap::new();
-    for placement in placements {
-        let mesh = match meshes.entry(placement.mesh) {
+    for mesh_use in mesh_uses {
+        let mesh = match meshes.entry(mesh_use.mesh) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let list = &file.document.meshes;
-                new.insert(list.read(placement.mesh, |json| Mesh::new(file, json))?)
+                new.insert(list.read(mesh_use.mesh, |json| MeshHeader::new(file, json))?)
             }
         };
-        if placement.instances.count() > 0 {
-            mesh.placements.push(placement);
+        if mesh_use.instances.count() > 0 {
+            mesh.mesh_uses.push(mesh_use);
         }
     }
-    meshes.retain(|_, mesh| !mesh.headers.is_empty() && !mesh.placements.is_empty());
+    meshes.retain(|_, mesh| !mesh.headers.is_empty() && !mesh.mesh_uses.is_empty());
     require!(
-        placements.is_empty() || !meshes.is_empty(),
+        mesh_uses.is_empty() || !meshes.is_empty(),
         "the model has no triangles: its meshes hold only points, lines or nothing"
     );
     split_shared_vertices(&mut meshes);
     check_limits(&meshes)?;
 
-    let mut sources = Vec::new();
     let mut skins = Skins::default();
     for (index, mesh) in meshes {
         let primitives = mesh.read_primitives(file, materials);
         let primitives = primitives.within(format_args!("mesh {index}"))?;
-        mesh.place(file, primitives, &mut skins, &mut sources)?;
+        mesh.place(file, primitives, &mut skins, &mut builder.meshes)?;
     }
-    sources.sort_by_key(|source| source.node);
-    skins
-        .skins
-        .into_iter()
-        .for_each(|skin| builder.push_skin(skin));
-    sources
-        .into_iter()
-        .for_each(|source| builder.push_mesh(source));
+    builder.meshes.sort_by_key(|source| source.node);
+    builder.skins = skins.skins;
     Ok(())
 }
 
 /// Where primitives share their vertices, as those of a VRM do, each keeps only those that it uses.
 /// Otherwise each would have a copy of them all, with every morph target.
-fn split_shared_vertices(meshes: &mut BTreeMap<usize, Mesh>) {
+fn split_shared_vertices(meshes: &mut BTreeMap<usize, MeshHeader>) {
     let mut users = BTreeMap::new();
     for (_, header) in meshes.values().flat_map(|mesh| &mesh.headers) {
         *users.entry(header.positions.value()).or_insert(0) += 1;
@@ -89,7 +82,7 @@ fn split_shared_vertices(meshes: &mut BTreeMap<usize, Mesh>) {
     }
 }
 
-fn check_limits(meshes: &BTreeMap<usize, Mesh>) -> Result<()> {
+fn check_limits(meshes: &BTreeMap<usize, MeshHeader>) -> Result<()> {
     let total = |of_one: fn(&PrimitiveHeader) -> usize| {
         saturating_sum(meshes.values().map(|mesh| {
             let headers = mesh.headers.iter().map(|(_, header)| of_one(header));
@@ -100,9 +93,9 @@ fn check_limits(meshes: &BTreeMap<usize, Mesh>) -> Result<()> {
     let vertices = total(|one| one.vertices);
     limits::check("triangles", triangles, limits::TRIANGLES)?;
     limits::check("vertices", vertices, limits::VERTICES)?;
-    let placements = meshes.values().flat_map(|mesh| &mesh.placements);
-    let rigid = placements.filter(|placement| placement.skin.is_none());
-    let rigid = saturating_sum(rigid.map(|placement| placement.instances.count()));
+    let mesh_uses = meshes.values().flat_map(|mesh| &mesh.mesh_uses);
+    let rigid = mesh_uses.filter(|mesh_use| mesh_use.skin.is_none());
+    let rigid = saturating_sum(rigid.map(|mesh_use| mesh_use.instances.count()));
     limits::check("rigid meshes and instances", rigid, limits::JOINTS)
 }
 
@@ -110,7 +103,7 @@ fn saturating_sum(counts: impl Iterator<Item = usize>) -> usize {
     counts.fold(0, usize::saturating_add)
 }
 
-impl Mesh<'_> {
+impl MeshHeader<'_> {
     fn new(file: File, mesh: json::Mesh) -> Result<Self> {
         let targets = mesh.primitives.iter().flat_map(|part| &part.targets);
         let target_count = targets.map(Vec::len).max().unwrap_or(0);
@@ -125,16 +118,16 @@ impl Mesh<'_> {
             headers,
             target_count,
             morph_weights: mesh.weights,
-            placements: Vec::new(),
+            mesh_uses: Vec::new(),
         })
     }
 
     fn copies(&self) -> usize {
-        saturating_sum((self.placements.iter()).map(|placement| placement.instances.count()))
+        saturating_sum((self.mesh_uses.iter()).map(|mesh_use| mesh_use.instances.count()))
     }
 
     fn read_primitives(&self, file: File, materials: &mut Materials) -> Result<Vec<Primitive>> {
-        let is_skinned = (self.placements.iter()).any(|placement| placement.skin.is_some());
+        let is_skinned = (self.mesh_uses.iter()).any(|mesh_use| mesh_use.skin.is_some());
         let read = |(index, header): &(usize, PrimitiveHeader)| {
             let primitive = header.read(file, is_skinned, materials);
             primitive.within(format_args!("primitive {index}"))
@@ -150,22 +143,22 @@ impl Mesh<'_> {
         sources: &mut Vec<MeshSource>,
     ) -> Result<()> {
         let copies = self.copies();
-        (file.budget).spend(copies - 1, primitives.iter().map(memory_of).sum())?;
-        (file.budget).spend(copies, self.target_count * size_of::<f32>())?;
+        (file.quota).spend(copies - 1, primitives.iter().map(memory_of).sum())?;
+        (file.quota).spend(copies, self.target_count * size_of::<f32>())?;
         // The last copy is the original, so a mesh that is placed once is never cloned.
         let mut copies = std::iter::repeat_n(primitives, copies);
-        for placement in &self.placements {
+        for mesh_use in &self.mesh_uses {
             let mut add_instances = || {
-                let morph_weights = self.default_weights(placement)?;
-                for (instance, primitives) in (0..placement.instances.count()).zip(&mut copies) {
-                    let binding = match placement.skin {
+                let morph_weights = self.default_weights(mesh_use)?;
+                for (instance, primitives) in (0..mesh_use.instances.count()).zip(&mut copies) {
+                    let binding = match mesh_use.skin {
                         Some(skin) => Binding::Skin(skins.find_or_read(file, skin)?),
                         None => {
-                            Binding::Rigid(placement.instances.transform(instance)?.as_daffine3())
+                            Binding::Rigid(mesh_use.instances.transform(instance)?.as_daffine3())
                         }
                     };
                     sources.push(MeshSource {
-                        node: placement.node,
+                        node: mesh_use.node,
                         binding,
                         morph_weights: morph_weights.clone(),
                         primitives,
@@ -173,13 +166,13 @@ impl Mesh<'_> {
                 }
                 Result::<()>::Ok(())
             };
-            add_instances().within(format_args!("node {}", placement.node))?;
+            add_instances().within(format_args!("node {}", mesh_use.node))?;
         }
         Ok(())
     }
 
-    fn default_weights(&self, placement: &Placement) -> Result<Vec<f32>> {
-        let given = (placement.morph_weights.as_ref()).or(self.morph_weights.as_ref());
+    fn default_weights(&self, mesh_use: &MeshUse) -> Result<Vec<f32>> {
+        let given = (mesh_use.morph_weights.as_ref()).or(self.morph_weights.as_ref());
         let given = given.map_or(&[][..], Vec::as_slice);
         let targets = self.target_count;
         if given.len() == targets {

@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use super::buffer::Buffers;
 use crate::error::{Result, require};
-use crate::import::budget::Budget;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,11 +42,11 @@ enum Filter {
 }
 
 impl Compressed {
-    pub fn decode(&self, buffers: &Buffers, budget: &Budget) -> Result<Vec<u8>> {
+    pub fn decode(&self, buffers: &Buffers) -> Result<Vec<u8>> {
         let (count, stride) = (self.count, self.byte_stride);
         self.check_layout()?;
         let source = buffers.slice(self.buffer, self.byte_offset, self.byte_length)?;
-        budget.spend(count, stride)?;
+        buffers.quota.spend(count, stride)?;
 
         // Words, because the decoders write whole indices and floats.
         let mut words = vec![0_u32; (count * stride).div_ceil(4)];

@@ -2,7 +2,7 @@
 //!
 //! Each item of a file is parsed when geometry first needs it, so a broken camera or an unused
 //! accessor stops nothing. Whatever can be much larger in memory than in the file is first paid for
-//! from a [`Budget`].
+//! from a [`Quota`].
 
 mod accessor;
 mod animation;
@@ -26,15 +26,14 @@ use std::path::Path;
 
 use self::accessor::Accessors;
 use self::buffer::Buffers;
-use self::container::Container;
 pub(super) use self::container::check_header;
 use self::document::Document;
 use self::file::File;
 use self::material::Materials;
-use self::view::Views;
-use super::budget::Budget;
+use self::view::BufferViews;
 use super::format::Purpose;
 use super::message::ONLY_CLIPS;
+use super::quota::Quota;
 use super::uri::Folder;
 use super::vrma;
 use super::warnings::Warnings;
@@ -47,25 +46,25 @@ pub(super) fn read(
     folder: Option<&Path>,
     purpose: Purpose,
 ) -> Result<ModelBuilder> {
-    let folder = &Folder::new(folder);
-    let budget = Budget::for_file(bytes.len());
+    let folder = Folder(folder);
+    let quota = Quota::for_file(bytes.len());
     let warnings = Warnings::default();
-    let container = Container::open(bytes)?;
-    let document = Document::parse(&container.json, &warnings)?;
-    let buffers = Buffers::new(&document, container.binary, folder, &budget);
-    let views = Views::new(&document, &buffers, &budget);
-    let accessors = Accessors::new(&document, &views, &budget);
+    let (json, binary) = container::split(bytes)?;
+    let document = Document::parse(&json, &warnings)?;
+    let buffers = Buffers::new(&document, binary, folder, &quota);
+    let views = BufferViews::new(&document, &buffers);
+    let accessors = Accessors::new(&document, &views, &quota);
     let file = File {
         document: &document,
         views: &views,
         accessors: &accessors,
         folder,
-        budget: &budget,
+        quota: &quota,
         warnings: &warnings,
     };
 
     let mut builder = ModelBuilder::new(name);
-    let placements = node::read_all(file, &mut builder)?;
+    let mesh_uses = node::read_all(file, &mut builder)?;
     builder.file_has_meshes = document.meshes.len() > 0;
     if purpose == Purpose::Model {
         require!(
@@ -73,13 +72,13 @@ pub(super) fn read(
             "{ONLY_CLIPS}"
         );
         let mut materials = Materials::new(file);
-        mesh::read_all(file, &placements, &mut materials, &mut builder)?;
-        builder.appearance = materials.into_appearance();
+        mesh::read_all(file, &mesh_uses, &mut materials, &mut builder)?;
+        builder.appearance = materials.kept.appearance;
     }
-    animation::read_all(file, &placements, &mut builder)?;
-    bind_pose::read(file, &placements, &mut builder.rig);
-    builder.rig.mesh_nodes = placements.iter().map(|placed| placed.node).collect();
-    let meshes = Vec::from_iter(placements.iter().map(|placed| (placed.node, placed.mesh)));
+    animation::read_all(file, &mesh_uses, &mut builder)?;
+    bind_pose::read(file, &mesh_uses, &mut builder.rig);
+    builder.rig.mesh_nodes = mesh_uses.iter().map(|placed| placed.node).collect();
+    let meshes = Vec::from_iter(mesh_uses.iter().map(|placed| (placed.node, placed.mesh)));
     vrma::read_all(&document.extensions, &meshes, &warnings, &mut builder);
     builder.warnings = warnings.take();
     builder.files = folder.files(document.buffers.uris().chain(document.images.uris()));

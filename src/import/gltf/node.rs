@@ -17,10 +17,11 @@ use crate::limits;
 use crate::model::builder::ModelBuilder;
 use crate::model::constraint::Constraint;
 use crate::model::far::remainder_of;
-use crate::model::source::{Local, Node, Parts};
+use crate::model::matrix::unit_rotation;
+use crate::model::source::{Local, Node, Trs};
 
 /// A node's use of a mesh.
-pub(super) struct Placement<'a> {
+pub(super) struct MeshUse<'a> {
     pub node: usize,
     pub mesh: usize,
     pub skin: Option<usize>,
@@ -52,15 +53,12 @@ struct ExactPlace {
 const WORTH_READING_IN_FULL: f32 = 64.0;
 
 /// Adds every node, and gives the meshes that the scene places, in the order of their nodes.
-pub(super) fn read_all<'a>(
-    file: File<'a>,
-    builder: &mut ModelBuilder,
-) -> Result<Vec<Placement<'a>>> {
+pub(super) fn read_all<'a>(file: File<'a>, builder: &mut ModelBuilder) -> Result<Vec<MeshUse<'a>>> {
     let list = &file.document.nodes;
     limits::check("nodes", list.len(), limits::NODES)?;
     let mut parents = vec![None; list.len()];
     let mut children = vec![Vec::new(); list.len()];
-    let mut placements = Vec::new();
+    let mut mesh_uses = Vec::new();
     for (index, children) in children.iter_mut().enumerate() {
         list.read(index, |mut node: json::Node| {
                 for child in node.children.iter().flatten().map(json::Index::value) {
@@ -72,20 +70,9 @@ pub(super) fn read_all<'a>(
                     );
                     children.push(child);
                 }
-                let numbers = node.translation.iter().flatten().chain(node.matrix.iter().flatten());
-                if numbers.copied().map(f32::abs).fold(0.0, f32::max) > WORTH_READING_IN_FULL {
-                    builder.remainders.insert(index, list.read(index, remainder)?);
-                }
-                let extensions = node.extensions.as_mut().map(|all| &mut all.others);
-                let visibility: Option<Visibility> = tidy::take_extension(extensions, VISIBILITY)?;
-                builder.push_node(Node {
-                    is_visible: visibility.and_then(|given| given.visible).unwrap_or(true),
-                    rest: Some(rest_transform(&node)),
-                    name: node.name.take(),
-                    parent: None,
-                });
+                builder.nodes.push(read_node(file, index, &mut node)?);
                 builder.constraints.extend(constraint(file, index, &mut node));
-                placements.extend(Placement::read(file, index, node)?);
+                mesh_uses.extend(MeshUse::read(file, index, node)?);
                 Ok(())
             })?;
     }
@@ -93,19 +80,27 @@ pub(super) fn read_all<'a>(
         builder.set_parent(node, parent)?;
     }
     let is_shown = shown_nodes(file, children)?;
-    placements.retain(|placement| is_shown[placement.node]);
-    Ok(placements)
+    mesh_uses.retain(|mesh_use| is_shown[mesh_use.node]);
+    Ok(mesh_uses)
 }
 
-fn remainder(place: ExactPlace) -> Result<Vec3> {
-    let of_matrix = place
-        .matrix
-        .map(|columns| DVec3::from_slice(&columns[12..]));
-    Ok(remainder_of(
-        of_matrix
-            .or(place.translation.map(DVec3::from))
-            .unwrap_or_default(),
-    ))
+fn read_node(file: File, index: usize, node: &mut json::Node) -> Result<Node> {
+    let mut numbers = (node.translation.iter().flatten()).chain(node.matrix.iter().flatten());
+    let mut exact = DVec3::ZERO;
+    if numbers.any(|number| number.abs() > WORTH_READING_IN_FULL) {
+        let place: ExactPlace = file.document.nodes.read(index, Ok)?;
+        let of_matrix = place.matrix.map(|all| DVec3::from_slice(&all[12..]));
+        exact = (of_matrix.or(place.translation.map(DVec3::from))).unwrap_or_default();
+    }
+    let extensions = node.extensions.as_mut().map(|all| &mut all.others);
+    let visibility: Option<Visibility> = tidy::take_extension(extensions, VISIBILITY)?;
+    Ok(Node {
+        name: node.name.take().unwrap_or_default(),
+        rest: Some(rest_transform(node)),
+        remainder: remainder_of(exact),
+        is_hidden: visibility.is_some_and(|given| given.visible == Some(false)),
+        ..Node::default()
+    })
 }
 
 fn constraint(file: File, index: usize, node: &mut json::Node) -> Option<Constraint> {
@@ -126,7 +121,7 @@ fn constraint(file: File, index: usize, node: &mut json::Node) -> Option<Constra
 fn rest_transform(node: &json::Node) -> Local {
     match node.matrix.map(|columns| Mat4::from_cols_array(&columns)) {
         Some(matrix) => Local::Matrix(Affine3A::from_mat4(matrix)),
-        None => Local::Parts(Parts {
+        None => Local::Trs(Trs {
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
             rotation: Quat::from_array(node.rotation.unwrap_or_default().0),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
@@ -152,7 +147,7 @@ fn shown_nodes(file: File, mut children: Vec<Vec<usize>>) -> Result<Vec<bool>> {
     Ok(is_shown)
 }
 
-impl<'a> Placement<'a> {
+impl<'a> MeshUse<'a> {
     fn read(file: File<'a>, index: usize, mut node: json::Node) -> Result<Option<Self>> {
         let Some(mesh) = node.mesh else {
             return Ok(None);
@@ -226,7 +221,7 @@ impl<'a> Instances<'a> {
             scale.is_finite() && translation.is_finite() && rotation.is_finite(),
             "the transform of instance {instance} is not finite"
         );
-        let rotation = Quat::from_vec4(rotation.normalize_or(Vec4::W));
+        let rotation = unit_rotation(rotation);
         Ok(Affine3A::from_scale_rotation_translation(
             scale,
             rotation,

@@ -51,9 +51,9 @@ impl PrimitiveHeader {
             Mode::Triangles => corners.div_ceil(3),
             _ => corners.saturating_sub(2),
         };
-        file.budget.spend(1, size_of::<Self>())?;
+        file.quota.spend(1, size_of::<Self>())?;
         let targets = json.targets.as_deref().unwrap_or_default();
-        file.budget.spend(1, size_of_val(targets))?;
+        file.quota.spend(1, size_of_val(targets))?;
         Ok((triangles > 0).then_some(Self {
             triangles,
             vertices,
@@ -84,7 +84,8 @@ impl PrimitiveHeader {
             Some(decoded) => decoded.triangles(),
             None => self.read_triangles(file)?,
         };
-        let mut vertices = Vertices::new(file, &self.json, self.positions, decoded.as_ref())?;
+        let stored_count = file.accessors.get(self.positions)?.count;
+        let mut vertices = Vertices::new(file, &self.json, stored_count, decoded.as_ref());
         if self.drops_unused_vertices {
             vertices.keep_only_used(&mut triangles)?;
         }
@@ -115,7 +116,7 @@ impl PrimitiveHeader {
         let indices = (self.json.indices).map(|index| check_indices(file.accessors.get(index)?));
         let indices = indices.transpose().within("indices")?;
         let corner = |n: usize| indices.map_or(n as u32, |indices| indices.indices::<1>(n)[0]);
-        file.budget.spend(self.triangles, size_of::<[u32; 3]>())?;
+        file.quota.spend(self.triangles, size_of::<[u32; 3]>())?;
         let corners_of = |n: usize| match self.mode {
             Mode::TriangleStrip => [n, n + 1 + n % 2, n + 2 - n % 2],
             Mode::TriangleFan => [n + 1, n + 2, 0],

@@ -29,7 +29,7 @@ pub(super) fn parse<T: DeserializeOwned>(json: &RawValue) -> Result<T> {
 }
 
 /// An error names the key at fault.
-pub(super) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
+fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(invalid)
 }
 

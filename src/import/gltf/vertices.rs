@@ -28,19 +28,16 @@ impl<'a, 'b> Vertices<'a, 'b> {
     pub fn new(
         file: File<'a>,
         json: &'b json::mesh::Primitive,
-        positions: json::Index<json::Accessor>,
+        stored_count: usize,
         decoded: Option<&'b draco::Decoded<'b>>,
-    ) -> Result<Self> {
-        Ok(Self {
+    ) -> Self {
+        Self {
             file,
             json,
             decoded,
-            count: match decoded {
-                Some(decoded) => decoded.vertex_count(),
-                None => file.accessors.get(positions)?.count,
-            },
+            count: decoded.map_or(stored_count, draco::Decoded::vertex_count),
             kept: None,
-        })
+        }
     }
 
     /// Drops the vertices that no triangle uses, and renumbers the rest.
@@ -99,7 +96,7 @@ impl<'a, 'b> Vertices<'a, 'b> {
             }
             accessor.check_count(self.count, "vertices")?;
             accessor.check_backed()?;
-            self.file.budget.spend(self.len(), size_of::<T>())?;
+            self.file.quota.spend(self.len(), size_of::<T>())?;
             let elements = (0..self.len()).map(|vertex| self.element_of(vertex));
             Result::<_>::Ok(elements.map(|element| read(accessor, element)).collect())
         };
@@ -132,7 +129,7 @@ impl<'a, 'b> Vertices<'a, 'b> {
             sets.extend(set);
         }
         // Each set is paid for as it is read, but the list for them all is made first.
-        (self.file.budget).check(self.len(), sets.len() * size_of::<[(u32, f32); 4]>())?;
+        (self.file.quota).check(self.len(), sets.len() * size_of::<[(u32, f32); 4]>())?;
         let mut all = vec![[(0, 0.0); 4]; self.len() * sets.len()];
         for (place, &set) in sets.iter().enumerate() {
             let joints =
@@ -205,7 +202,7 @@ impl<'a, 'b> Vertices<'a, 'b> {
             let position = Vec3::from(positions.floats(element));
             // A target that only turns a normal would make collision tests pay for shading.
             if position != Vec3::ZERO {
-                self.file.budget.spend(1, size_of::<Displacement>())?;
+                self.file.quota.spend(1, size_of::<Displacement>())?;
                 displacements.push(Displacement {
                     vertex: vertex as u32,
                     target,
@@ -218,11 +215,11 @@ impl<'a, 'b> Vertices<'a, 'b> {
         // Looking at an element takes time, even where it is zero and takes no memory.
         match positions.only_sparse() {
             Some(elements) => {
-                self.file.budget.spend(elements.len(), size_of::<f32>())?;
+                self.file.quota.spend(elements.len(), size_of::<f32>())?;
                 (elements.filter_map(|element| self.vertex_of(element))).try_for_each(add)
             }
             None => {
-                self.file.budget.spend(self.len(), size_of::<f32>())?;
+                self.file.quota.spend(self.len(), size_of::<f32>())?;
                 (0..self.len()).try_for_each(&mut add)
             }
         }

@@ -41,17 +41,11 @@ impl Rule {
 
 impl NodeConstraint {
     pub fn of_node(self, node: usize) -> Result<Constraint> {
-        let (kind, rule) = match self.constraint {
-            Choice {
-                roll: Some(rule), ..
-            } => (ConstraintKind::Roll(rule.axis()?), rule),
-            Choice {
-                aim: Some(rule), ..
-            } => (ConstraintKind::Aim(rule.axis()?), rule),
-            Choice {
-                rotation: Some(rule),
-                ..
-            } => (ConstraintKind::Rotation, rule),
+        let choice = self.constraint;
+        let (kind, rule) = match (choice.roll, choice.aim, choice.rotation) {
+            (Some(rule), _, _) => (ConstraintKind::Roll(rule.axis()?), rule),
+            (_, Some(rule), _) => (ConstraintKind::Aim(rule.axis()?), rule),
+            (_, _, Some(rule)) => (ConstraintKind::Rotation, rule),
             _ => return Err(invalid("it is neither a roll, an aim nor a rotation")),
         };
         Ok(Constraint {

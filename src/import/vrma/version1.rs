@@ -1,9 +1,10 @@
-//! `VRMC_vrm` and `VRMC_springBone`: an avatar of VRM 1.0.
+//! VRM 1.0: `VRMC_vrm` and `VRMC_springBone` of an avatar, and `VRMC_vrm_animation`.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::import::warnings::Warnings;
 use crate::model::builder::ModelBuilder;
 use crate::model::rig::{Expression, Humanoid};
 
@@ -16,12 +17,12 @@ pub(super) struct Avatar {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct HumanoidJson {
+struct HumanoidJson {
     human_bones: BTreeMap<String, Option<NodeUse>>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct NodeUse {
+#[derive(Default, Deserialize)]
+struct NodeUse {
     node: Option<i64>,
 }
 
@@ -31,28 +32,19 @@ pub(super) fn index(number: i64) -> Option<usize> {
 }
 
 impl NodeUse {
-    pub fn index(&self) -> Option<usize> {
+    fn index(&self) -> Option<usize> {
         index(self.node?)
     }
 }
 
-#[derive(Deserialize)]
-pub(super) struct Expressions<T> {
+#[derive(Default, Deserialize)]
+struct Expressions<T> {
     preset: Option<BTreeMap<String, T>>,
     custom: Option<BTreeMap<String, T>>,
 }
 
-impl<T> Default for Expressions<T> {
-    fn default() -> Self {
-        Self {
-            preset: None,
-            custom: None,
-        }
-    }
-}
-
 impl<T> Expressions<T> {
-    pub fn all(self) -> impl Iterator<Item = (String, T)> {
+    fn all(self) -> impl Iterator<Item = (String, T)> {
         self.custom.into_iter().chain(self.preset).flatten()
     }
 }
@@ -116,6 +108,30 @@ impl Avatar {
                 is_binary: json.is_binary,
             };
             builder.rig.expressions.insert(name, expression);
+        }
+    }
+}
+
+/// Which of a `.vrma` file's nodes stand for a humanoid's bones and expressions.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Animation {
+    humanoid: Option<HumanoidJson>,
+    #[serde(default)]
+    expressions: Expressions<NodeUse>,
+    look_at: Option<NodeUse>,
+}
+
+impl Animation {
+    pub fn add_to(self, builder: &mut ModelBuilder, warnings: &Warnings) {
+        builder.rig.humanoid = self.humanoid.map(Into::into);
+        let nodes = self
+            .expressions
+            .all()
+            .filter_map(|(name, node)| Some((name, node.index()?)));
+        builder.rig.expression_nodes = nodes.collect();
+        if self.look_at.is_some_and(|gaze| gaze.index().is_some()) {
+            warnings.add("its gaze (lookAt) is not applied, so the eyes stay at rest");
         }
     }
 }

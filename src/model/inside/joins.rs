@@ -21,14 +21,9 @@ const FOLDED: f64 = 0.005;
 /// Where more faces than this meet, none is joined.
 const MOST_AT_AN_EDGE: usize = 8;
 
-pub(super) struct Joins {
-    /// Of triangles.
-    pub sets: DisjointSets,
-    /// The edges that share their vertices with no edge that they have joined.
-    pub loose_edges: Vec<u32>,
-}
-
-pub(super) fn join(faces: &Faces) -> Joins {
+/// Gives the sets of joined triangles, and the loose edges: those that share their vertices with no
+/// edge that they have joined.
+pub(super) fn join(faces: &Faces) -> (DisjointSets, Vec<u32>) {
     let mut sets = DisjointSets::new(faces.triangles.len());
     let mut loose_edges = Vec::new();
     let mut link =
@@ -56,7 +51,7 @@ pub(super) fn join(faces: &Faces) -> Joins {
     for (one, other) in match_by_place(faces, &loose_edges) {
         link(one, other);
     }
-    Joins { sets, loose_edges }
+    (sets, loose_edges)
 }
 
 fn ends(faces: &Faces, edge: u32) -> [DVec3; 2] {

@@ -39,7 +39,7 @@ impl Enclosure {
         rest_palette: &[Affine3A],
     ) -> Self {
         let faces = Faces::new(surface, triangles, rest_palette);
-        let mut shells = shells::find(&faces, joins::join(&faces));
+        let mut shells = shells::find(&faces);
         cavities::carve(&faces, &mut shells);
 
         let mut placed: Vec<_> = shells

@@ -6,7 +6,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::faces::{Faces, Sidedness};
-use super::joins::Joins;
+use super::joins::join;
 use crate::model::aabb::Aabb;
 use crate::model::topology::{ends_of, group_by};
 
@@ -27,13 +27,8 @@ pub(super) struct Shell {
     pub inward_share: f64,
 }
 
-pub(super) fn find(
-    faces: &Faces,
-    Joins {
-        mut sets,
-        loose_edges,
-    }: Joins,
-) -> Vec<Shell> {
+pub(super) fn find(faces: &Faces) -> Vec<Shell> {
+    let (mut sets, loose_edges) = join(faces);
     let count = faces.triangles.len();
     let found: Vec<_> = (0..count as u32)
         .map(|triangle| sets.find(triangle))

@@ -1,6 +1,6 @@
 //! A cache of one entry: it keeps the keys of one clip file, and reads any other again when it is played.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::clip_paths::open_clips;
@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::{BoneMap, Clip, Model};
 
 /// A clip file, for one model.
+#[derive(Debug)]
 pub(super) struct ClipSource {
     pub path: PathBuf,
     pub model: Model,
@@ -15,9 +16,10 @@ pub(super) struct ClipSource {
 }
 
 /// The clips of the file that was read last. A scan plays a file's clips one after another.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ClipCache(Arc<Mutex<Option<Latest>>>);
 
+#[derive(Debug)]
 struct Latest {
     source: Arc<ClipSource>,
     clips: Vec<Clip>,
@@ -26,21 +28,19 @@ struct Latest {
 impl ClipCache {
     /// Takes the clips that a source has given, and returns them without their keys.
     pub fn put(&self, source: ClipSource, clips: Vec<Clip>) -> Vec<Clip> {
+        let path = Arc::<Path>::from(source.path.as_path());
         let source = Arc::new(source);
         let on_demand = |(index, clip): (usize, &Clip)| {
             let (cache, source) = (self.clone(), source.clone());
             let (name, duration) = (clip.name().to_owned(), clip.duration());
-            clip.shelved(
-                source.path.as_path().into(),
-                Arc::new(move || {
-                    let clip = cache.take(&source, index)?;
-                    let same =
-                        clip.filter(|clip| clip.name() == name && clip.duration() == duration);
-                    same.ok_or_else(|| {
-                        Error::in_file(&source.path, "it has changed since it was opened")
-                    })
-                }),
-            )
+            let reader = move || {
+                let clip = cache.take(&source, index)?;
+                let same = clip.filter(|clip| clip.name() == name && clip.duration() == duration);
+                same.ok_or_else(|| {
+                    Error::in_file(&source.path, "it has changed since it was opened")
+                })
+            };
+            clip.on_demand(path.clone(), Arc::new(reader))
         };
         let without_keys = clips.iter().enumerate().map(on_demand).collect();
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Latest { source, clips });
@@ -49,24 +49,14 @@ impl ClipCache {
 
     fn take(&self, source: &Arc<ClipSource>, index: usize) -> Result<Option<Clip>> {
         let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !latest
-            .as_ref()
-            .is_some_and(|latest| Arc::ptr_eq(&latest.source, source))
+        if let Some(known) = &*latest
+            && Arc::ptr_eq(&known.source, source)
         {
-            let (clips, _) = open_clips(&source.path)?.fit(&source.model, &source.bones)?;
-            *latest = Some(Latest {
-                source: source.clone(),
-                clips,
-            });
+            return Ok(known.clips.get(index).cloned());
         }
-        Ok(latest
-            .as_ref()
-            .and_then(|latest| latest.clips.get(index).cloned()))
-    }
-}
-
-impl std::fmt::Debug for ClipCache {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("ClipCache").finish_non_exhaustive()
+        let (clips, _) = open_clips(&source.path)?.fit(&source.model, &source.bones)?;
+        let (source, clip) = (source.clone(), clips.get(index).cloned());
+        *latest = Some(Latest { source, clips });
+        Ok(clip)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::clip_library::real_path;
 use crate::Model;
 use crate::error::{Error, Result};
 use crate::scene::schema::builtin_name;
@@ -32,10 +33,7 @@ impl ModelCache {
     /// The model of a file or of a `builtin:` name. Its warnings are logged when it is loaded.
     pub fn get(&mut self, path: &Path) -> Result<Model> {
         let builtin = builtin_name(path);
-        let key = match builtin {
-            Some(_) => path.to_owned(),
-            None => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
-        };
+        let key = builtin.map_or_else(|| real_path(path), |_| path.to_owned());
         let load = || {
             let model = match (builtin, self.builtins) {
                 (Some(name), Some(builtins)) => builtins(name)?,

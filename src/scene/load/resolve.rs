@@ -41,7 +41,7 @@ impl Scene {
         Links::new(&actors).check()?;
         let probes = (file.probes.iter())
             .map(|spec| Probe {
-                mask: resolver.bits(&spec.mask, u64::MAX),
+                mask: resolver.bits(&spec.mask).unwrap_or(u64::MAX),
                 passes_through: spec.through,
                 ..Probe::capsule(spec.from, spec.to, spec.half_axis, spec.radius)
             })
@@ -93,11 +93,10 @@ impl<'a> Resolver<'a> {
             hidden: self.hidden(spec, &model).map_err(in_key("hide"))?,
             surface_only: spec.surface_only,
             layers: Layers {
-                layers: match spec.layers {
-                    Some(_) => self.bits(&spec.layers, 0),
-                    None => self.bit("default"),
-                },
-                mask: self.bits(&spec.mask, u64::MAX),
+                layers: self
+                    .bits(&spec.layers)
+                    .unwrap_or_else(|| self.bit("default")),
+                mask: self.bits(&spec.mask).unwrap_or(u64::MAX),
             },
             ignored: spec.ignore.clone(),
             attachment: spec.attach.clone(),
@@ -130,11 +129,9 @@ impl<'a> Resolver<'a> {
         Ok(model.mesh_names().map(is_hidden).collect())
     }
 
-    fn bits(&mut self, names: &Option<Vec<String>>, default: u64) -> u64 {
-        match names {
-            Some(names) => names.iter().fold(0, |bits, name| bits | self.bit(name)),
-            None => default,
-        }
+    fn bits(&mut self, names: &Option<Vec<String>>) -> Option<u64> {
+        let names = names.as_ref()?;
+        Some(names.iter().fold(0, |bits, name| bits | self.bit(name)))
     }
 
     fn bit(&mut self, name: &str) -> u64 {

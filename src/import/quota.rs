@@ -12,19 +12,19 @@ const BASE_BYTES: usize = 384 << 20;
 /// What each byte of a file adds to that. Quantised data grows about this much.
 const BYTES_PER_FILE_BYTE: usize = 8;
 
-pub(super) struct Budget {
+pub(super) struct Quota {
     allowed: Cell<usize>,
     spent: Cell<usize>,
 }
 
-impl Budget {
+impl Quota {
     pub fn for_file(bytes: usize) -> Self {
-        let budget = Self {
+        let quota = Self {
             allowed: BASE_BYTES.into(),
             spent: 0.into(),
         };
-        budget.add_file(bytes);
-        budget
+        quota.add_file(bytes);
+        quota
     }
 
     pub fn add_file(&self, bytes: usize) {
