@@ -121,7 +121,7 @@ impl Clip {
     }
 
     #[cfg(feature = "scene")]
-    pub(crate) fn is_shelved(&self) -> bool {
+    pub(crate) fn is_on_demand(&self) -> bool {
         self.reader.is_some()
     }
 

@@ -13,7 +13,7 @@ use super::options::flags::flags;
 use super::options::game_camera::ResolvedViewer;
 use super::options::{Options, defaults};
 use super::rank::events::RankedRun;
-use super::rank::{Ranker, RestPose};
+use super::rank::{Ranker, RestCrossings};
 use super::track::Tracker;
 use super::track::props::PropOverlaps;
 use super::track::runs::crossings_by_actors;
@@ -214,16 +214,16 @@ impl Scan {
     }
 
     /// Finds what crosses within each actor while it plays no clip.
-    fn rest_pose(&self, world: &mut World, settings: &Settings) -> Result<RestPose> {
+    fn rest_pose(&self, world: &mut World, settings: &Settings) -> Result<RestCrossings> {
         if !self.tests_within_actors() {
-            return Ok(RestPose::default());
+            return Ok(RestCrossings::default());
         }
         let mut scene = self.scene.clone();
         scene.actors.iter_mut().for_each(|actor| actor.clip = None);
         let curves = self.with_actors(world, &scene, settings, |world, spawned| {
             Ok::<_, Error>(self.filter.curves(&world.test()?, spawned))
         })?;
-        RestPose::new(&mut PosedScene::new(&scene)?, &self.filter, curves)
+        RestCrossings::new(&mut PosedScene::new(&scene)?, &self.filter, curves)
     }
 
     /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them.
@@ -232,7 +232,7 @@ impl Scan {
         world: &mut World,
         index: usize,
         mut tracker: Tracker,
-        (has_sizes, rest): (bool, Option<&RestPose>),
+        (has_sizes, rest): (bool, Option<&RestCrossings>),
         findings: &mut Findings,
     ) -> Result<()> {
         let (take, played) = (&self.takes[index], tracker.posed.scene);

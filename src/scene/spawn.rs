@@ -45,7 +45,7 @@ impl Spawned {
     }
 
     fn add_model(&mut self, actors: &mut Actors, model: &Model) -> ModelId {
-        if !model.clips().iter().any(Clip::is_shelved) {
+        if !model.clips().iter().any(Clip::is_on_demand) {
             return actors.add_model(model);
         }
         let copy = actors.add_model(&model.extended(Vec::new(), Vec::new()));

@@ -52,13 +52,13 @@ pub struct Rank {
 
 /// What crosses within each actor while it plays no clip.
 #[derive(Default)]
-pub struct RestPose {
+pub struct RestCrossings {
     pub anchors: BTreeMap<Subject, Anchors>,
     /// Each subject's size and depth.
     extents: BTreeMap<Subject, [f64; 2]>,
 }
 
-impl RestPose {
+impl RestCrossings {
     /// `posed` holds the actors at rest, in which they have these curves.
     pub fn new(
         posed: &mut PosedScene,
@@ -114,7 +114,7 @@ struct Measured<'a> {
 /// What ranks the runs of one take.
 pub struct Ranker<'a> {
     pub filter: &'a CrossingFilter,
-    pub rest: &'a RestPose,
+    pub rest: &'a RestCrossings,
     pub viewer: Option<ResolvedViewer>,
     pub take: &'a Take,
     pub runs: &'a [(Subject, Run)],

@@ -183,9 +183,9 @@ pub(crate) fn skipped_clips(scene: &Scene, takes: &[Take]) -> Option<String> {
             .model
             .clips()
             .iter()
-            .filter(|clip| clip.is_shelved())
+            .filter(|clip| clip.is_on_demand())
             .count();
-        added > usize::from(actor.playing().is_some_and(Clip::is_shelved))
+        added > usize::from(actor.playing().is_some_and(Clip::is_on_demand))
     };
     let actor = scene.actors.iter().find(has_unplayed)?;
     let played = actor
