@@ -64,13 +64,6 @@ impl Gesture {
         }
     }
 
-    pub fn pan(basis: &CameraBasis, pointer: DVec2) -> Self {
-        Self {
-            target: DragTarget::Pan,
-            ..Self::new(basis, pointer, DragMode::Slide)
-        }
-    }
-
     pub fn is_click(&self) -> bool {
         self.is_released && !self.has_moved
     }

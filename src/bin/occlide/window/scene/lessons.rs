@@ -20,14 +20,6 @@ pub enum Lesson {
 }
 
 impl Lesson {
-    pub const ALL: [Self; 6] = [
-        Self::Solids,
-        Self::Ring,
-        Self::Cup,
-        Self::Inside,
-        Self::Crowd,
-        Self::Blade,
-    ];
     /// How many walk in [`Lesson::Crowd`].
     pub const CROWD: usize = 9;
     /// [`Lesson::Blade`] opens on the frame after the blade has passed the pole.
@@ -105,10 +97,11 @@ impl Lesson {
             scene.method = Some(method);
             scene
         };
+        let camera = |position, target| Some(Camera::new(position, target, 45.0, 16.0 / 9.0));
         let basic = |views, position, actors| {
             let mut scene = scene(Method::Basic, actors);
             scene.views = Some(views);
-            scene.camera = Some(Camera::new(position, [0.0, 0.6, 0.0], 45.0, 16.0 / 9.0));
+            scene.camera = camera(position, [0.0, 0.6, 0.0]);
             scene
         };
         // Every axis sees the ring at the same slant.
@@ -163,12 +156,7 @@ impl Lesson {
                 let mut pole = solid("cube", POLE, 1.0);
                 (pole.name, pole.scale) = (Some("pole".into()), Scale::PerAxis([0.03, 1.8, 0.03]));
                 let mut scene = scene(Method::Exact, [knight, pole]);
-                scene.camera = Some(Camera::new(
-                    [1.2, 3.4, 3.0],
-                    [0.0, 1.0, 0.5],
-                    45.0,
-                    16.0 / 9.0,
-                ));
+                scene.camera = camera([1.2, 3.4, 3.0], [0.0, 1.0, 0.5]);
                 scene
             }
         }

@@ -206,14 +206,10 @@ impl LiveScene {
 
     /// Gives each actor the clip and time that it has in a copy of the scene, for `length` seconds.
     pub fn play(&mut self, scanned: &Scene, length: f64) -> Result<()> {
-        let differs = |(own, other): (&SceneActor, &SceneActor)| {
-            (own.clip, own.time, own.looped) != (other.clip, other.time, other.looped)
-        };
-        for (index, other) in scanned.actors.iter().enumerate() {
-            if differs((&self.scene_actors()[index], other)) {
-                self.edit(index, |own| {
-                    (own.clip, own.time, own.looped) = (other.clip, other.time, other.looped);
-                })?;
+        let playing = |actor: &SceneActor| (actor.clip, actor.time, actor.looped);
+        for (index, wanted) in scanned.actors.iter().map(playing).enumerate() {
+            if playing(&self.scene_actors()[index]) != wanted {
+                self.edit(index, |own| (own.clip, own.time, own.looped) = wanted)?;
             }
         }
         if self.animated.length.replace(length) != Some(length) {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Frame, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Frame, RichText, ScrollArea, Ui, vec2};
 use occlide::scene::BUILTIN_PREFIX;
 
+use super::form::Form;
 use super::theme;
 use crate::terminal::printable;
 
@@ -26,8 +26,7 @@ pub struct Browser {
     text: String,
     /// The file that was last clicked. Its name need not be Unicode, as the text must.
     clicked: Option<PathBuf>,
-    has_been_shown: bool,
-    pub problem: Option<String>,
+    pub form: Form,
 }
 
 struct Listing {
@@ -50,8 +49,7 @@ impl Browser {
             listing: list(folder, endings),
             text: name.into(),
             clicked: None,
-            has_been_shown: false,
-            problem: None,
+            form: Form::default(),
         }
     }
 
@@ -63,11 +61,8 @@ impl Browser {
     pub fn show(&mut self, ui: &mut Ui, action: &str) -> Option<PathBuf> {
         self.place(ui);
         let mut is_confirmed = self.entries(ui);
-        is_confirmed |= self.field(ui);
-        if let Some(problem) = &self.problem {
-            ui.colored_label(theme::WRONG, problem);
-        }
-        is_confirmed |= theme::confirm_or_cancel(ui, action);
+        (self.form).first_field(ui, &mut self.text, "a name or a path");
+        is_confirmed |= self.form.finish(ui, action);
         (is_confirmed && !self.text.is_empty()).then(|| self.path())
     }
 
@@ -82,7 +77,7 @@ impl Browser {
     pub fn enter(&mut self, folder: PathBuf) {
         log::info!("browsing {}", folder.display());
         self.listing = list(&folder, self.endings);
-        (self.folder, self.problem) = (folder, None);
+        (self.folder, self.form.problem) = (folder, None);
     }
 
     /// Enters the folder whose name has been typed.
@@ -143,10 +138,7 @@ impl Browser {
             }
         });
         match clicked {
-            Some(FileEntry {
-                name,
-                is_folder: true,
-            }) => self.enter(self.folder.join(name)),
+            Some(entry) if entry.is_folder => self.enter(self.folder.join(entry.name)),
             Some(FileEntry { name, .. }) => {
                 self.text = name.to_string_lossy().into();
                 // However slowly the second click comes: on a slow device, a double click is lost.
@@ -155,19 +147,6 @@ impl Browser {
             None => {}
         }
         false
-    }
-
-    /// Returns whether Enter was pressed in it.
-    fn field(&mut self, ui: &mut Ui) -> bool {
-        let id = Id::new("path");
-        if !std::mem::replace(&mut self.has_been_shown, true) {
-            select_all(ui, id, &self.text);
-        }
-        theme::focus_unless_taken(ui, id);
-        let field = TextEdit::singleline(&mut self.text).id(id);
-        let field = field.hint_text("a name or a path").margin(6);
-        let field = ui.add(field.desired_width(f32::INFINITY));
-        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
 }
 
@@ -181,14 +160,6 @@ fn row(ui: &mut Ui, entry: &FileEntry, is_chosen: bool) -> bool {
     let button = Button::selectable(is_chosen, (text, egui::Atom::grow())).truncate();
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     ui.add(button.min_size(size)).clicked()
-}
-
-/// Selects all of a field's text, so that typing replaces it.
-pub fn select_all(ui: &Ui, id: Id, text: &str) {
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    let ends = [0, text.chars().count()].map(CCursor::new);
-    (state.cursor).set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
-    state.store(ui.ctx(), id);
 }
 
 fn readable(folder: &Path) -> &Path {

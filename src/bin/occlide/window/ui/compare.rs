@@ -13,13 +13,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     theme::heading(ui, "Compare");
     ui.label("Boxes and all three methods test the same frame. Where one differs from exact, it is marked.");
 
-    theme::heading(
-        ui,
-        &format!("Frames wrong, of {}", editor.comparison.frames),
-    );
-    cells(ui, |column| {
-        RichText::new(COLUMNS[column]).color(theme::FAINT)
-    });
+    let heading = |column: usize| RichText::new(COLUMNS[column]).color(theme::FAINT);
+    let frames = editor.comparison.frames;
+    theme::heading(ui, &format!("Frames wrong, of {frames}"));
+    cells(ui, heading);
     cells(ui, |column| {
         let wrong = editor.comparison.wrong_frames[column];
         let colour = if wrong > 0 { theme::WRONG } else { theme::TEXT };
@@ -34,15 +31,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     if rows.is_empty() {
         ui.weak("No boxes overlap, so all four say apart.");
     } else {
-        cells(ui, |column| {
-            RichText::new(COLUMNS[column]).color(theme::FAINT)
-        });
+        cells(ui, heading);
     }
     for row in rows.iter().take(MOST_ROWS) {
-        theme::one_line(
-            ui,
-            RichText::new(editor.pair_name(row.pair)).color(theme::BRIGHT),
-        );
+        theme::coloured_line(ui, theme::BRIGHT, editor.pair_name(row.pair));
         cells(ui, |column| {
             match (row.verdicts[column], row.is_wrong(column)) {
                 (Verdict::Colliding, true) => wrong("false hit"),

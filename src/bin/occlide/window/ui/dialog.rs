@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use anyhow::anyhow;
+use egui::{Context, Id, Modal, ScrollArea, TextEdit, Ui};
 
-use super::browser::{Browser, Endings, select_all};
-use super::{key_list, theme};
+use super::browser::{Browser, Endings};
+use super::form::Form;
+use super::key_list;
+use super::theme::{self, title};
 use crate::terminal::printable;
 use crate::window::editor::Editor;
 use crate::window::scene::Source;
@@ -37,8 +40,7 @@ pub struct Acceptance {
     title: String,
     note: String,
     baseline: String,
-    has_been_shown: bool,
-    problem: Option<String>,
+    form: Form,
 }
 
 impl Dialog {
@@ -75,8 +77,7 @@ impl Dialog {
             title: format!("{}\n{}", entry.title, entry.clip),
             note: note.unwrap_or_default(),
             baseline: editor.reviewer.baseline.display().to_string(),
-            has_been_shown: false,
-            problem: None,
+            form: Form::default(),
         }))
     }
 
@@ -123,15 +124,13 @@ impl Dialog {
                     return false;
                 };
                 let is_known = [&editor.save_path, &*warned_of].contains(&&Some(path.clone()));
-                browser.problem = if path.is_file() && !is_known {
+                browser.form.problem = if path.is_file() && !is_known {
                     *warned_of = Some(path);
-                    problem(Err(anyhow::anyhow!(
-                        "That file exists. Save again to replace it."
-                    )))
+                    problem(Err(anyhow!("That file exists. Save again to replace it.")))
                 } else {
                     problem(editor.save(&path))
                 };
-                browser.problem.is_none()
+                browser.form.problem.is_none()
             }
             Self::Accept(acceptance) => acceptance.show(ui, editor),
         }
@@ -164,37 +163,19 @@ impl Acceptance {
     /// Returns whether the baseline has been written.
     fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
         title(ui, "Accept this clash");
-        ui.label(RichText::new(self.title.trim_end()).color(theme::BRIGHT));
+        ui.colored_label(theme::BRIGHT, self.title.trim_end());
         ui.label("A scan with this baseline then fails on it only if it grows.");
-        let id = Id::new("note");
-        if !std::mem::replace(&mut self.has_been_shown, true) {
-            select_all(ui, id, &self.note);
-        }
-        theme::focus_unless_taken(ui, id);
-        let note = TextEdit::singleline(&mut self.note).id(id);
-        let mut is_confirmed = false;
-        for (label, field) in [
-            ("Note", note.hint_text("why it can stay")),
-            ("Baseline", TextEdit::singleline(&mut self.baseline)),
-        ] {
-            theme::note(ui, label);
-            let field = ui.add(field.desired_width(f32::INFINITY).margin(6));
-            is_confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        }
-        if let Some(problem) = &self.problem {
-            ui.colored_label(theme::WRONG, problem);
-        }
-        is_confirmed |= theme::confirm_or_cancel(ui, "Accept");
-        if !is_confirmed || self.baseline.is_empty() {
+        let form = &mut self.form;
+        theme::note(ui, "Note");
+        form.first_field(ui, &mut self.note, "why it can stay");
+        theme::note(ui, "Baseline");
+        form.field(ui, TextEdit::singleline(&mut self.baseline));
+        if !form.finish(ui, "Accept") || self.baseline.is_empty() {
             return false;
         }
-        self.problem = problem(editor.accept_clash(Path::new(&self.baseline), &self.note));
-        self.problem.is_none()
+        form.problem = problem(editor.accept_clash(Path::new(&self.baseline), &self.note));
+        form.problem.is_none()
     }
-}
-
-fn title(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(16.0).color(theme::BRIGHT));
 }
 
 pub fn show(context: &Context, editor: &mut Editor, dialog: &mut Option<Dialog>) {

@@ -6,10 +6,12 @@ use egui::{
 };
 use occlide::Method;
 
-use super::theme::{self, toggle};
+use super::theme::{self, choice, write};
 use crate::window::editor::Editor;
 use crate::window::overlay::{InspectedView, Inspection, case, view_names};
 
+const SOLIDS: [&str; 2] = ["A", "B"];
+const QUERIES: [&str; 2] = ["A→B", "B→A"];
 /// Where a solid covers a pixel that did not pass.
 const COVERED: Color32 = Color32::from_rgb(50, 56, 70);
 
@@ -58,8 +60,8 @@ impl Inspector {
 
         ui.horizontal(|ui| {
             ui.weak("Depth of");
-            self.shows_backs &= !toggle(ui, !self.shows_backs, "fronts").clicked();
-            self.shows_backs |= toggle(ui, self.shows_backs, "backs").clicked();
+            choice(ui, &mut self.shows_backs, false, "fronts");
+            choice(ui, &mut self.shows_backs, true, "backs");
             theme::note(ui, "nearer is brighter");
         });
         let pixel = self.tiles(ui, inspection, &pictures);
@@ -105,7 +107,7 @@ impl Inspector {
 
                     let corner = area.min + vec2(6.0, 4.0);
                     let font = FontId::proportional(13.0);
-                    let name = [["A", "B"], ["A→B", "B→A"]][row][column];
+                    let name = [SOLIDS, QUERIES][row][column];
                     let name = painter.layout_no_wrap(name.into(), font, theme::BRIGHT);
                     painter.rect_filled(
                         Rect::from_min_size(corner, name.size()).expand(2.0),
@@ -134,11 +136,7 @@ fn choose_inspected(ui: &mut Ui, editor: &mut Editor) {
     };
     ui.columns(2, |columns| {
         for (solid, ui) in columns.iter_mut().enumerate() {
-            let name = format!(
-                "{}: {}",
-                ["A", "B"][solid],
-                editor.name(inspected.pair[solid])
-            );
+            let name = format!("{}: {}", SOLIDS[solid], editor.name(inspected.pair[solid]));
             let menu = ComboBox::from_id_salt(solid)
                 .width(ui.available_width())
                 .truncate();
@@ -157,9 +155,7 @@ fn choose_inspected(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         ui.weak("View");
         for (view, name) in view_names(&editor.settings).iter().enumerate() {
-            if toggle(ui, inspected.view == view, name).clicked() {
-                inspected.view = view;
-            }
+            choice(ui, &mut inspected.view, view, name);
         }
     });
     editor.inspected = Some(inspected);
@@ -214,12 +210,10 @@ impl Pictures {
                 telling.push(pixel);
             }
         }
-        let queries = inspection.queries;
         let side = images.resolution as usize;
+        let ([first, second], queries) = (passed, inspection.queries);
         log::info!(
-            "inspector: {} and {} pixels pass, and the queries counted {} and {}",
-            passed[0],
-            passed[1],
+            "inspector: {first} and {second} pixels pass, and the queries counted {} and {}",
             queries.a_to_b,
             queries.b_to_a
         );
@@ -255,34 +249,18 @@ fn along_pixel(ui: &mut Ui, inspection: &Inspection, pixel: usize, [near, far]: 
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 66.0), Sense::hover());
     let painter = ui.painter();
     let inner = area.shrink2(vec2(26.0, 7.0));
-    let font = FontId::proportional(11.5);
     painter.rect_filled(area, 4.0, theme::WELL);
-    painter.text(
-        inner.left_bottom(),
-        Align2::LEFT_BOTTOM,
-        "near",
-        font.clone(),
-        theme::FAINT,
-    );
-    painter.text(
-        inner.right_bottom(),
-        Align2::RIGHT_BOTTOM,
-        "far",
-        font.clone(),
-        theme::FAINT,
-    );
+    for (corner, name) in [(Align2::LEFT_BOTTOM, "near"), (Align2::RIGHT_BOTTOM, "far")] {
+        let at = corner.pos_in_rect(&inner);
+        write(painter, at, corner, name, theme::FAINT);
+    }
     let place =
         |depth: f32| inner.left() + inner.width() * (depth - near) / (far - near).max(f32::EPSILON);
     for (index, interval) in intervals.iter().enumerate() {
         let middle = inner.top() + 8.0 + 19.0 * index as f32;
         let colour = theme::solid(index);
-        painter.text(
-            pos2(area.left() + 13.0, middle),
-            Align2::CENTER_CENTER,
-            ["A", "B"][index],
-            font.clone(),
-            colour,
-        );
+        let (at, name) = (pos2(area.left() + 13.0, middle), SOLIDS[index]);
+        write(painter, at, Align2::CENTER_CENTER, name, colour);
         painter.hline(inner.x_range(), middle, Stroke::new(1.0, theme::LINE));
         if let Some(span) = interval.span() {
             let [front, back] = span.map(place);
@@ -291,7 +269,7 @@ fn along_pixel(ui: &mut Ui, inspection: &Inspection, pixel: usize, [near, far]: 
         }
     }
     ui.horizontal(|ui| {
-        for (query, passes) in ["A→B", "B→A"].into_iter().zip(inspection.passes(pixel)) {
+        for (query, passes) in QUERIES.into_iter().zip(inspection.passes(pixel)) {
             let (word, colour) = if passes {
                 ("passes", theme::PASSED)
             } else {

@@ -1,5 +1,6 @@
 //! What each key does.
 
+use clap::ValueEnum;
 use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 use occlide::Method;
 
@@ -8,14 +9,6 @@ use crate::window::editor::Editor;
 use crate::window::scene::{Lesson, Questions, Source, turn};
 use crate::window::tool::Tool;
 
-const LESSON_KEYS: [Key; Lesson::ALL.len()] = [
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-];
 /// Any other key acts once, however long it is held.
 const REPEATING: [Key; 9] = [
     Key::ArrowUp,
@@ -113,11 +106,17 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
             editor.choose_no_clash();
         }
         Key::Num0 => editor.open(Source::Duel),
-        _ => match LESSON_KEYS.iter().position(|&known| known == key) {
-            Some(lesson) => editor.open(Source::Lesson(Lesson::ALL[lesson])),
+        _ => match lesson_of(key) {
+            Some(lesson) => editor.open(Source::Lesson(lesson)),
             None => edit_selection(key, editor),
         },
     }
+}
+
+/// The lessons are on the number keys, from 1.
+fn lesson_of(key: Key) -> Option<Lesson> {
+    let index = key.name().parse::<usize>().ok()?.checked_sub(1)?;
+    Lesson::value_variants().get(index).copied()
 }
 
 /// On a slow device one frame holds many keys. Those up to the dialog's own were commands, and

@@ -1,9 +1,9 @@
 //! The choice of method, and what the latest report says about each pair.
 
-use egui::{DragValue, Grid, RichText, ScrollArea, Ui};
+use egui::{DragValue, Grid, ScrollArea, Ui};
 use occlide::{Method, Pair, Verdict, Views, limits};
 
-use super::theme::{self, one_line, toggle};
+use super::theme::{self, choice, coloured_line, one_line, toggle};
 use crate::terminal::count;
 use crate::window::editor::Editor;
 use crate::window::overlay::{FilteredPair, Gizmo, view_names};
@@ -14,6 +14,7 @@ const RESULTS_HEIGHT: f32 = 100.0;
 const MOST_LISTED: usize = 24;
 
 pub fn choose(ui: &mut Ui, editor: &mut Editor) {
+    theme::heading(ui, "Method");
     let settings = &mut editor.settings;
     ui.horizontal(|ui| {
         for (method, hint) in [
@@ -27,10 +28,7 @@ pub fn choose(ui: &mut Ui, editor: &mut Editor) {
                 "Triangle against triangle, with contacts and bones",
             ),
         ] {
-            let button = toggle(ui, settings.method == method, &method.to_string());
-            if button.on_hover_text(hint).clicked() {
-                settings.method = method;
-            }
+            choice(ui, &mut settings.method, method, &method.to_string()).on_hover_text(hint);
         }
     });
     ui.horizontal(|ui| match settings.method {
@@ -44,15 +42,9 @@ pub fn choose(ui: &mut Ui, editor: &mut Editor) {
         }
         Method::Basic => {
             ui.weak("Views");
-            for (views, name) in [
-                (Views::Camera, "camera"),
-                (Views::Z, "z"),
-                (Views::Xyz, "xyz"),
-            ] {
-                if toggle(ui, settings.views == views, name).clicked() {
-                    settings.views = views;
-                }
-            }
+            choice(ui, &mut settings.views, Views::Camera, "camera");
+            choice(ui, &mut settings.views, Views::Z, "z");
+            choice(ui, &mut settings.views, Views::Xyz, "xyz");
         }
         _ => drop(ui.weak("Three views, fitted to the overlap")),
     });
@@ -125,7 +117,7 @@ pub fn results(ui: &mut Ui, editor: &Editor) {
         });
         let sunk = (editor.filtered.contacts.iter()).filter(|one| one.subject.is_floor);
         for contact in sunk.clone().take(MOST_LISTED) {
-            one_line(ui, RichText::new(&contact.label).color(theme::COLLIDING));
+            coloured_line(ui, theme::COLLIDING, &contact.label);
         }
         if pairs.is_empty() && sunk.count() == 0 {
             ui.weak("No boxes overlap: nothing to test.");
@@ -137,16 +129,10 @@ pub fn results(ui: &mut Ui, editor: &Editor) {
                 [a, b] if a == b => format!("Parts of {}", editor.name(a)),
                 actors => editor.pair_name(actors),
             };
-            one_line(
-                ui,
-                RichText::new(format!("{name}: {verdict}")).color(colour),
-            );
+            coloured_line(ui, colour, format!("{name}: {verdict}"));
             queries(ui, editor, pair);
             for gizmo in Gizmo::all_of(pair) {
-                one_line(
-                    ui,
-                    RichText::new(gizmo.label).color(theme::srgb(gizmo.colour)),
-                );
+                coloured_line(ui, theme::srgb(gizmo.colour), gizmo.label);
             }
             contacts(ui, editor, pair, filtered);
             ui.add_space(4.0);
@@ -203,7 +189,7 @@ fn contacts(ui: &mut Ui, editor: &Editor, pair: &Pair, filtered: &FilteredPair) 
     for contact in contacts.iter().take(MOST_LISTED) {
         let is_marked = editor.rules.marks(contact.subject);
         let colour = if is_marked { theme::TEXT } else { theme::FAINT };
-        one_line(ui, RichText::new(&contact.label).color(colour));
+        coloured_line(ui, colour, &contact.label);
     }
     if contacts.len() > MOST_LISTED {
         ui.weak(format!("and {} more", contacts.len() - MOST_LISTED));

@@ -5,6 +5,7 @@ mod banner;
 mod browser;
 mod compare;
 mod dialog;
+mod form;
 mod inspector;
 mod key_list;
 mod keys;
@@ -19,8 +20,7 @@ mod toolbar;
 mod viewport;
 
 use egui::{
-    CentralPanel, Context, Frame, FullOutput, Margin, Panel, RawInput, Rect, RichText, ScrollArea,
-    Ui,
+    CentralPanel, Context, Frame, FullOutput, Margin, Panel, RawInput, Rect, ScrollArea, Ui,
 };
 
 use self::dialog::Dialog;
@@ -81,7 +81,8 @@ impl Interface {
 
         fixed(Panel::top("toolbar")).show(ui, |ui| toolbar::show(ui, editor, &mut self.dialog));
         fixed(Panel::bottom("timeline")).show(ui, |ui| timeline::show(ui, editor));
-        if editor.tool.is_none() || has_both {
+        let has_controls = editor.tool.is_none() || has_both;
+        if has_controls {
             let panel = fixed(Panel::left("controls")).exact_size(CONTROLS_WIDTH);
             panel.show(ui, |ui| scrolling(ui, |ui| self.controls(ui, editor)));
         }
@@ -89,13 +90,8 @@ impl Interface {
             let panel = fixed(Panel::right("tool")).exact_size(TOOL_WIDTH);
             panel.show(ui, |ui| self.tool(ui, editor, tool, has_both));
         }
-        if let Some(lesson) = editor
-            .lesson()
-            .filter(|_| has_both || editor.tool.is_none())
-        {
-            let card = Panel::top("lesson")
-                .resizable(false)
-                .frame(frame.fill(theme::CARD));
+        if let Some(lesson) = editor.lesson().filter(|_| has_controls) {
+            let card = fixed(Panel::top("lesson")).frame(frame.fill(theme::CARD));
             card.show(ui, |ui| lesson_text(ui, lesson));
         }
         let area = CentralPanel::no_frame()
@@ -112,7 +108,6 @@ impl Interface {
         // A review is about the character, and leaves the room to its meshes.
         let shows_technique = editor.tool != Some(Tool::Review);
         if shows_technique {
-            theme::heading(ui, "Method");
             method::choose(ui, editor);
         }
         theme::heading(ui, "Result");
@@ -128,18 +123,14 @@ impl Interface {
 
     /// Alone, a tool also holds what it needs of the other panels.
     fn tool(&mut self, ui: &mut Ui, editor: &mut Editor, tool: Tool, has_controls: bool) {
-        let lone_controls = |ui: &mut Ui, editor: &mut Editor| {
-            if !has_controls {
-                if let Some(lesson) = editor.lesson() {
-                    lesson_text(ui, lesson);
-                }
-                theme::heading(ui, "Method");
-                method::choose(ui, editor);
-            }
-        };
         let mut with_controls = |show: &mut dyn FnMut(&mut Ui, &mut Editor)| {
             scrolling(ui, |ui| {
-                lone_controls(ui, editor);
+                if !has_controls {
+                    if let Some(lesson) = editor.lesson() {
+                        lesson_text(ui, lesson);
+                    }
+                    method::choose(ui, editor);
+                }
                 show(ui, editor);
             })
         };
@@ -157,10 +148,6 @@ fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn lesson_text(ui: &mut Ui, lesson: crate::window::scene::Lesson) {
-    ui.label(
-        RichText::new(lesson.title())
-            .size(16.0)
-            .color(theme::BRIGHT),
-    );
+    theme::title(ui, lesson.title());
     ui.label(lesson.text());
 }

@@ -34,11 +34,9 @@ pub fn summary(ui: &mut Ui, editor: &mut Editor, run_info: &RunInfo) {
         ("Result, frames late", &timings.latency_frames, 0),
         ("Result, ms late", &timings.latency_ms, 1),
     ];
-    rows.extend(
-        run_info
-            .is_blocking
-            .then_some(("CPU blocked, ms", &timings.stall_ms, 1)),
-    );
+    if run_info.is_blocking {
+        rows.push(("CPU blocked, ms", &timings.stall_ms, 1));
+    }
     let grid = Grid::new("timing")
         .min_col_width(50.0)
         .min_row_height(15.0)
@@ -90,12 +88,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, run_info: &RunInfo) {
 
 /// Up to four grid lines from zero, a round number apart.
 fn round_marks(top: f64) -> Vec<GridMark> {
-    let power = 10_f64.powf((top / 3.5).log10().floor());
-    let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
-    let step_size = steps
-        .into_iter()
-        .find(|step| 3.5 * step > top)
-        .unwrap_or(10.0 * power);
+    let step_size = theme::round_step((top / 3.5).next_up());
     let mark = |index| GridMark {
         value: f64::from(index) * step_size,
         step_size,

@@ -1,7 +1,8 @@
 //! Colours, type and spacing, and a few widgets that every panel uses.
 
 use egui::{
-    Color32, Context, FontDefinitions, FontFamily, FontId, RichText, TextStyle, Theme, Ui, vec2,
+    Align2, Color32, Context, FontDefinitions, FontFamily, FontId, Painter, Pos2, RichText,
+    TextStyle, Theme, Ui, vec2,
 };
 use occlide::Verdict;
 
@@ -80,6 +81,10 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(text.extra_letter_spacing(1.2).color(FAINT));
 }
 
+pub fn title(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(16.0).color(BRIGHT));
+}
+
 /// A remark in small, faint type.
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).small().color(FAINT));
@@ -90,9 +95,34 @@ pub fn toggle(ui: &mut Ui, is_on: bool, text: &str) -> egui::Response {
     ui.add(egui::Button::new(text).selected(is_on))
 }
 
+/// One of a row of toggles, each of which gives `chosen` its own value.
+pub fn choice<T: PartialEq>(ui: &mut Ui, chosen: &mut T, own: T, text: &str) -> egui::Response {
+    let button = toggle(ui, *chosen == own, text);
+    if button.clicked() {
+        *chosen = own;
+    }
+    button
+}
+
+/// Small text at a point of a drawing.
+pub fn write(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString, colour: Color32) {
+    painter.text(at, anchor, text, FontId::proportional(11.5), colour);
+}
+
 /// A label that is cut short, and shown whole under the pointer.
 pub fn one_line(ui: &mut Ui, text: impl Into<egui::WidgetText>) {
     ui.add(egui::Label::new(text).truncate());
+}
+
+pub fn coloured_line(ui: &mut Ui, colour: Color32, text: impl Into<String>) {
+    one_line(ui, RichText::new(text).color(colour));
+}
+
+/// The first of 1, 2 and 5 times a power of ten that is no less than `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
+    (steps.into_iter().find(|&step| step >= least)).unwrap_or(10.0 * power)
 }
 
 pub fn verdict(verdict: Verdict) -> (&'static str, Color32) {
@@ -100,24 +130,5 @@ pub fn verdict(verdict: Verdict) -> (&'static str, Color32) {
         Verdict::Colliding => ("colliding", COLLIDING),
         Verdict::Separate => ("apart", TEXT),
         Verdict::Untested => ("untested", UNTESTED),
-    }
-}
-
-/// A dialog's two buttons. Returns whether the first was clicked.
-pub fn confirm_or_cancel(ui: &mut Ui, action: &str) -> bool {
-    let buttons = ui.horizontal(|ui| {
-        let is_confirmed = toggle(ui, true, action).clicked();
-        if ui.button("Cancel").clicked() {
-            ui.close();
-        }
-        is_confirmed
-    });
-    buttons.inner
-}
-
-/// Gives a field the keyboard, if no other has it.
-pub fn focus_unless_taken(ui: &Ui, id: egui::Id) {
-    if ui.memory(|memory| memory.focused().is_none()) {
-        ui.memory_mut(|memory| memory.request_focus(id));
     }
 }

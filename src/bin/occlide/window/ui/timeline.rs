@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align2, Button, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Button, Color32, Painter, Rect, Sense, Stroke, Ui, pos2, vec2};
 use occlide::Verdict;
 
 use super::theme;
@@ -105,7 +105,7 @@ impl Track {
     }
 
     fn write(&self, at: egui::Pos2, anchor: Align2, text: impl ToString, colour: Color32) {
-        (self.painter).text(at, anchor, text, FontId::proportional(11.5), colour);
+        theme::write(&self.painter, at, anchor, text, colour);
     }
 
     fn bar(&self, [from, to]: [f64; 2], colour: Color32, margin: f32) {
@@ -116,7 +116,8 @@ impl Track {
     }
 
     fn numbers(&self) {
-        let spacing = round_spacing(self.frames * f64::from(NUMBER_WIDTH / self.area.width()));
+        let least = self.frames * f64::from(NUMBER_WIDTH / self.area.width());
+        let spacing = theme::round_step(least.max(1.0));
         let frames = (0..).map(|step| f64::from(step) * spacing);
         for frame in frames.take_while(|&frame| frame <= self.frames) {
             let at = pos2(self.place(frame), self.area.top());
@@ -173,11 +174,4 @@ impl Track {
             self.write(corner, Align2::RIGHT_CENTER, text, theme::FAINT);
         }
     }
-}
-
-/// The first of 1, 2, 5, 10, 20 and so on that is no less than `least`.
-fn round_spacing(least: f64) -> f64 {
-    let power = 10_f64.powf(least.max(1.0).log10().floor());
-    let spacings = [1.0, 2.0, 5.0].map(|digit| digit * power);
-    (spacings.into_iter().find(|&spacing| spacing >= least)).unwrap_or(10.0 * power)
 }

@@ -1,5 +1,6 @@
 //! The bar along the top: files, lessons and tools.
 
+use clap::ValueEnum;
 use egui::{Align, Layout, Ui};
 
 use super::dialog::Dialog;
@@ -91,10 +92,8 @@ fn file_menu(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
 }
 
 fn scenes(ui: &mut Ui, editor: &mut Editor) {
-    for source in [Source::Duel]
-        .into_iter()
-        .chain(Lesson::ALL.map(Source::Lesson))
-    {
+    let lessons = Lesson::value_variants().iter().copied().map(Source::Lesson);
+    for source in [Source::Duel].into_iter().chain(lessons) {
         if toggle(ui, editor.source == source, &source.title()).clicked() {
             editor.open(source);
         }

@@ -1,8 +1,8 @@
 //! The picture: the mouse within it, and the labels over it.
 
 use egui::{
-    Align2, Area, Color32, Event, FontId, Frame, Id, Modifiers, Painter, PointerButton, Pos2, Rect,
-    RichText, Sense, Ui, vec2,
+    Align2, Area, Color32, Event, FontId, Frame, Id, Painter, PointerButton, Pos2, Rect, RichText,
+    Sense, Ui, vec2,
 };
 use glam::{DVec2, DVec3};
 use occlide::Verdict;
@@ -12,7 +12,7 @@ use crate::render::CameraBasis;
 use crate::terminal::printable;
 use crate::window::editor::Editor;
 use crate::window::overlay::{COLUMNS, Gizmo};
-use crate::window::scene::{DragMode, Gesture};
+use crate::window::scene::{DragMode, DragTarget, Gesture};
 use crate::window::tool::Tool;
 
 const MARGIN: f32 = 10.0;
@@ -87,27 +87,21 @@ fn follow_buttons(ui: &Ui, editor: &mut Editor, area: Rect, takes_input: bool) {
                     held.is_released = true;
                 }
                 if pressed && takes_input && is_over_picture(pos) {
+                    let mode = match (modifiers.shift, modifiers.command) {
+                        (true, _) => DragMode::Lift,
+                        (false, true) => DragMode::Turn,
+                        (false, false) => DragMode::Slide,
+                    };
                     let pointer = in_heights(pos - area.center(), area);
-                    let gesture = gesture(button, modifiers, &editor.orbit.basis(), pointer);
+                    let mut gesture = Gesture::new(&editor.orbit.basis(), pointer, mode);
+                    if button != PointerButton::Primary {
+                        gesture.target = DragTarget::Pan;
+                    }
                     editor.gestures.push_back(gesture);
                 }
             }
             _ => {}
         }
-    }
-}
-
-fn gesture(
-    button: PointerButton,
-    modifiers: Modifiers,
-    basis: &CameraBasis,
-    pointer: DVec2,
-) -> Gesture {
-    match button {
-        PointerButton::Primary if modifiers.shift => Gesture::new(basis, pointer, DragMode::Lift),
-        PointerButton::Primary if modifiers.command => Gesture::new(basis, pointer, DragMode::Turn),
-        PointerButton::Primary => Gesture::new(basis, pointer, DragMode::Slide),
-        _ => Gesture::pan(basis, pointer),
     }
 }
 
@@ -204,19 +198,15 @@ impl Labels {
 /// What is loading, what a dropped file will do, or the latest notice.
 fn notice(ui: &Ui, editor: &mut Editor, area: Rect) {
     let is_dropping = ui.input(|input| !input.raw.hovered_files.is_empty());
-    let (text, colour, is_notice) = match (editor.loading.front(), &editor.notice) {
-        _ if is_dropping => (
-            "Drop a scene to open it, or a model to add it.".into(),
-            theme::BRIGHT,
-            false,
-        ),
-        (Some(loading), _) => (
-            printable(format!("Loading {}…", loading.title)),
-            theme::BRIGHT,
-            false,
-        ),
-        (None, Some(notice)) if notice.is_error => (notice.text.clone(), theme::WRONG, true),
-        (None, Some(notice)) => (notice.text.clone(), theme::BRIGHT, true),
+    let progress = match is_dropping {
+        true => Some("Drop a scene to open it, or a model to add it.".into()),
+        false => (editor.loading.front()).map(|one| printable(format!("Loading {}…", one.title))),
+    };
+    let is_notice = progress.is_none();
+    let (text, colour) = match (progress, &editor.notice) {
+        (Some(text), _) => (text, theme::BRIGHT),
+        (None, Some(notice)) if notice.is_error => (notice.text.clone(), theme::WRONG),
+        (None, Some(notice)) => (notice.text.clone(), theme::BRIGHT),
         (None, None) => return,
     };
     let place = Area::new(Id::new("notice")).pivot(Align2::LEFT_BOTTOM);
