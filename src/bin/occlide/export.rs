@@ -45,13 +45,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
                 for (index, (actor, &id)) in scene.actors.iter().zip(&spawned.ids).enumerate() {
                     let is_mirrored = spawned.is_mirrored(world, index)?;
                     let triangles = present_triangles(world, id)?;
-                    written.add_actor(
-                        out,
-                        actor,
-                        is_mirrored,
-                        &world.read_vertices(id)?,
-                        &triangles,
-                    )?;
+                    let vertices = world.read_vertices(id)?;
+                    written.add_actor(out, actor, is_mirrored, &vertices, &triangles)?;
                 }
                 Ok(())
             })
@@ -87,15 +82,11 @@ impl Written {
         // In OBJ, a backslash at the end of a line joins the next line to it.
         let guard = if name.ends_with('\\') { "_" } else { "" };
         writeln!(out, "o {name}{guard}")?;
-        let faces = || {
-            triangles
-                .iter()
-                .map(|&triangle| actor.model.triangles()[triangle])
-        };
+        let faces = triangles.iter().map(|&one| actor.model.triangles()[one]);
         let mut is_used = vec![false; vertices.len()];
-        faces()
-            .flatten()
-            .for_each(|corner| is_used[corner as usize] = true);
+        for corner in faces.clone().flatten() {
+            is_used[corner as usize] = true;
+        }
         // Each used vertex's number in the file.
         let mut numbers = vec![0; vertices.len()];
         for index in (0..vertices.len()).filter(|&index| is_used[index]) {
@@ -104,19 +95,15 @@ impl Written {
             self.vertices += 1;
             numbers[index] = self.vertices;
         }
-        for corners in faces() {
-            let [a, b, c] = as_written(corners, is_mirrored).map(|corner| numbers[corner as usize]);
+        for corners in faces {
+            let [a, b, c] = corners.map(|corner| numbers[corner as usize]);
+            // Faces stay counter-clockwise from outside, as the contacts' normals take them to be.
+            let [b, c] = if is_mirrored { [c, b] } else { [b, c] };
             writeln!(out, "f {a} {b} {c}")?;
         }
         self.triangles += triangles.len();
         Ok(())
     }
-}
-
-/// A triangle's corners in the order of its face. Faces stay counter-clockwise from outside, as the
-/// contacts' normals take them to be.
-fn as_written<T>([a, b, c]: [T; 3], is_mirrored: bool) -> [T; 3] {
-    if is_mirrored { [a, c, b] } else { [a, b, c] }
 }
 
 /// The fewest digits that lose nothing. Away from the origin, a position needs more than f32's.

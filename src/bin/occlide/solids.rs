@@ -15,7 +15,7 @@ const SECTORS: u32 = 48;
 pub fn model(name: &str) -> Option<Result<Model>> {
     let solid = match name {
         "ball" => turned(&arc(Vec2::ZERO, 0.5, -PI / 2.0, PI / 2.0)),
-        "cube" => cube(),
+        "cube" => cube(1),
         "ring" => turned(&arc(vec2(0.5, 0.0), 0.11, 0.0, TAU)),
         "cup" => turned(&cup_outline()),
         _ => return None,
@@ -27,10 +27,10 @@ pub fn model(name: &str) -> Option<Result<Model>> {
 }
 
 #[derive(Default)]
-struct Solid {
-    positions: Vec<[f32; 3]>,
+pub struct Solid {
+    pub positions: Vec<[f32; 3]>,
     normals: Vec<[f32; 3]>,
-    indices: Vec<u32>,
+    pub indices: Vec<u32>,
 }
 
 impl Solid {
@@ -94,16 +94,18 @@ fn turned(outline: &[OutlinePoint]) -> Solid {
     solid
 }
 
-fn cube() -> Solid {
+/// It has this many squares along each side of a face, and each has four vertices of its own.
+pub fn cube(cells: u16) -> Solid {
     let mut solid = Solid::default();
-    for axis in 0..3 {
-        for side in [1.0, -1.0] {
-            let normal = Vec3::AXES[axis] * side;
-            let across = Vec3::AXES[(axis + 1) % 3];
-            let up = normal.cross(across);
+    let along = |steps: u16| f32::from(steps) / f32::from(cells) - 0.5;
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        let (normal, across) = (Vec3::AXES[axis] * side, Vec3::AXES[(axis + 1) % 3]);
+        for cell in 0..cells * cells {
             let first = solid.positions.len() as u32;
-            for corner in [-across - up, across - up, across + up, up - across] {
-                solid.add_vertex((normal + corner) / 2.0, normal);
+            for (right, up) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
+                let on_face = across * along(cell % cells + right)
+                    + normal.cross(across) * along(cell / cells + up);
+                solid.add_vertex(normal / 2.0 + on_face, normal);
             }
             solid.add_quad([0, 1, 2, 3].map(|corner| first + corner));
         }

@@ -64,8 +64,7 @@ pub fn start_logging() {
 pub fn report_error(error: &anyhow::Error) {
     // A reader such as `head` has all that it wants.
     if !is_closed_pipe(error) {
-        let line = format!("error: {}\n", printable(format!("{error:#}")));
-        let _ = Messages.write_all(line.as_bytes());
+        let _ = print_aside(format!("error: {error:#}"));
     }
 }
 
@@ -133,6 +132,15 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     // JSON lets some of these stand as they are, but readers of lines and terminals act on them.
     let escape = |character| format!("\\u{:04x}", u32::from(character));
     write_line(&escaped(json, escape))
+}
+
+/// Prints a result as JSON, or has `print` show it to people.
+pub fn json_or_text(
+    is_json: bool,
+    result: &impl Serialize,
+    print: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    if is_json { print_json(result) } else { print() }
 }
 
 /// Prints a table, without its empty columns, unless it has no rows.

@@ -56,11 +56,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         })
     };
     let show = |loaded: &LoadedScene, answer: Answer| {
-        if args.json {
-            terminal::print_json(&answer)?;
-        } else {
-            table::print(&answer, &heading(&scenes, loaded))?;
-        }
+        let print = || table::print(&answer, &heading(&scenes, loaded));
+        terminal::json_or_text(args.json, &answer, print)?;
         Ok(outcome(loaded, &answer))
     };
     each_scene(global, args.json, &scenes, test, show)

@@ -1,9 +1,9 @@
 //! What a clip file holds, and how its bones match a model's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use occlide::{BoneMatch, Clip, ClipFile};
+use occlide::{BoneMap, BoneMatch, Clip, ClipFile, Model};
 use serde::Serialize;
 
 use crate::terminal::{self, count};
@@ -37,30 +37,39 @@ pub fn print_rows(clips: &[ClipRow]) -> Result<()> {
 }
 
 #[derive(Serialize)]
-pub struct Summary<'a> {
+pub struct ClipSummary<'a> {
     file: String,
     clips: Vec<ClipRow<'a>>,
     node_names: Vec<&'a str>,
     warnings: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub models: Vec<ModelMatch>,
+    models: Vec<ModelMatch>,
 }
 
 #[derive(Serialize)]
-pub struct ModelMatch {
-    pub model: String,
+struct ModelMatch {
+    model: String,
     #[serde(flatten)]
-    pub bones: BoneMatch,
+    bones: BoneMatch,
 }
 
-impl<'a> Summary<'a> {
-    pub fn new(path: &Path, file: &'a ClipFile) -> Self {
+impl<'a> ClipSummary<'a> {
+    pub fn new(
+        path: &Path,
+        file: &'a ClipFile,
+        models: &[(PathBuf, Model)],
+        bones: &BoneMap,
+    ) -> Self {
+        let matches = models.iter().map(|(path, model)| ModelMatch {
+            model: path.to_string_lossy().into(),
+            bones: file.match_bones(model, bones),
+        });
         Self {
             file: path.to_string_lossy().into(),
             clips: rows(file.clips()),
             node_names: file.node_names().collect(),
             warnings: file.warnings(),
-            models: Vec::new(),
+            models: matches.collect(),
         }
     }
 

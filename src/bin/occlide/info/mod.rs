@@ -12,6 +12,8 @@ use occlide::unstable::model_data;
 use occlide::{BoneMap, Error, Model};
 use serde::Serialize;
 
+use self::clips::ClipSummary;
+use self::model::ModelSummary;
 use crate::args::Global;
 use crate::runner::Outcome;
 use crate::{builtin, terminal};
@@ -50,7 +52,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         for one in found {
             match one {
                 Ok((spec, model)) => {
-                    let summary = model::Summary::new(&spec.model, &model, &global.loading.hide);
+                    let summary = ModelSummary::new(&spec.model, &model, &global.loading.hide);
                     output.show(&summary, || summary.print())?;
                     models.push((spec.model, model));
                 }
@@ -95,13 +97,7 @@ fn show_clips(
         Ok(file) => file,
         Err(error) => return output.fail(path, &error),
     };
-    let mut summary = clips::Summary::new(path, &file);
-    summary
-        .models
-        .extend(models.iter().map(|(path, model)| clips::ModelMatch {
-            model: path.to_string_lossy().into(),
-            bones: file.match_bones(model, bones),
-        }));
+    let summary = ClipSummary::new(path, &file, models, bones);
     output.show(&summary, || summary.print())?;
     for warning in file.warnings() {
         log::warn!("{}: {warning}", path.display());
@@ -124,13 +120,10 @@ struct Output {
 
 impl Output {
     fn show(&mut self, summary: &impl Serialize, print: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.is_json {
-            return terminal::print_json(summary);
-        }
-        if !std::mem::take(&mut self.is_first) {
+        if !self.is_json && !std::mem::take(&mut self.is_first) {
             terminal::print("")?;
         }
-        print()
+        terminal::json_or_text(self.is_json, summary, print)
     }
 
     fn fail(&mut self, file: &Path, error: &Error) -> Result<()> {

@@ -13,7 +13,7 @@ use super::clips::{self, ClipRow};
 use crate::terminal::{self, count, vector};
 
 #[derive(Serialize)]
-pub struct Summary<'a> {
+pub struct ModelSummary<'a> {
     file: String,
     triangles: usize,
     vertices: usize,
@@ -41,7 +41,7 @@ struct Mesh<'a> {
     hidden: bool,
 }
 
-impl<'a> Summary<'a> {
+impl<'a> ModelSummary<'a> {
     pub fn new(file: &Path, model: &'a Model, hide: &[Pattern]) -> Self {
         let data = model_data(model);
         let surface = &data.surface;

@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_PI_4;
 
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
-use occlide::{Pair, Verdict};
+use occlide::{ActorId, Pair, Report};
 
 use super::fixture::Shape::{Ball, BentArm, Cube, HoledCube, LongArm, Ring};
 use super::fixture::{Body, Fixture, Mode};
-use super::results::{SelfTestResults, expect};
+use super::results::{SelfTestResults, expect, expect_that, verdict_if};
 
 const ORIGIN: [f64; 3] = [0.0; 3];
 const TOLERANCE: f64 = 1e-4;
@@ -106,38 +106,30 @@ fn cases() -> [(&'static str, Truth, [Body; 2]); 14] {
 pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
     for mode in Mode::OF_VERDICTS {
         for (name, truth, bodies) in cases() {
-            let verdict = match (truth, mode) {
-                (Truth::Entangled, Mode::Basic) => continue,
-                (Truth::Apart | Truth::Entangled, _) | (Truth::Inside, Mode::YesOrNo) => {
-                    Verdict::Separate
-                }
-                (Truth::Crossing | Truth::Inside, _) => Verdict::Colliding,
-            };
-            let actors = fixture.set(mode, &bodies)?;
-            let report = fixture.world.test()?;
-            let mut outcome = expect("the verdict", report.verdict(actors[0], actors[1]), verdict);
-            if let (Mode::Exact, Some(pair)) = (mode, report.pair(actors[0], actors[1])) {
-                let is_inside = pair.contained == Some(pair.b);
-                let has_contacts = !pair.contacts.is_empty();
-                outcome = outcome
-                    .and(expect(
-                        "whether it is inside",
-                        is_inside,
-                        truth == Truth::Inside,
-                    ))
-                    .and(expect(
-                        "whether it has contacts",
-                        has_contacts,
-                        truth == Truth::Crossing,
-                    ));
+            if (truth, mode) != (Truth::Entangled, Mode::Basic) {
+                let actors = fixture.set(mode, &bodies)?;
+                let outcome = judge(&fixture.world.test()?, [actors[0], actors[1]], mode, truth);
+                results.add_check(mode, name, outcome);
             }
-            results.add_check(mode, name, outcome);
         }
     }
     // The cube's underside cuts the forearm at a height of 0.8, and nothing else.
     fixture.set(Mode::Exact, &[BentArm.at(ORIGIN), Cube.at([1.2, 1.3, 0.1])])?;
     let outcome = judge_contact(fixture.world.test()?.pairs());
     results.add_check(Mode::Exact, "a contact's bones, point and normal", outcome);
+    Ok(())
+}
+
+fn judge(report: &Report, [a, b]: [ActorId; 2], mode: Mode, truth: Truth) -> Result<(), String> {
+    let (is_inside, crosses) = (truth == Truth::Inside, truth == Truth::Crossing);
+    let collides = crosses || (is_inside && mode != Mode::YesOrNo);
+    expect("the verdict", report.verdict(a, b), verdict_if(collides))?;
+    if let (Mode::Exact, Some(pair)) = (mode, report.pair(a, b)) {
+        let is_contained = pair.contained == Some(pair.b);
+        expect("whether it is inside", is_contained, is_inside)?;
+        let has_contacts = !pair.contacts.is_empty();
+        expect("whether it has contacts", has_contacts, crosses)?;
+    }
     Ok(())
 }
 
@@ -154,11 +146,7 @@ fn judge_contact(pairs: &[Pair]) -> Result<(), String> {
     let (point, normal) = (contacts[0].point, contacts[0].normal);
     let from_axis = (DVec3::from(point) - DVec3::new(1.0, 0.8, 0.0)).abs();
     let is_on_both = from_axis.y < TOLERANCE && (from_axis.max_element() - 0.1).abs() < TOLERANCE;
-    expect(
-        &format!("whether {point:?} is on both surfaces"),
-        is_on_both,
-        true,
-    )?;
+    expect_that(&format!("{point:?} is on both surfaces"), is_on_both)?;
     let is_down = Vec3::from(normal).abs_diff_eq(Vec3::NEG_Y, TOLERANCE as f32);
-    expect(&format!("whether {normal:?} points down"), is_down, true)
+    expect_that(&format!("{normal:?} points down"), is_down)
 }

@@ -8,7 +8,7 @@ use glam::{DVec3, Quat};
 use occlide::{ActorId, Pair, Report, Verdict, World};
 
 use super::fixture::{Fixture, Mode, Shape};
-use super::results::{CrowdTiming, SelfTestResults, expect};
+use super::results::{CrowdTiming, SelfTestResults, expect, expect_that, verdict_if};
 
 /// Balls whose gap or overlap is smaller may go either way: they have facets, and views have pixels.
 const UNCLEAR: f64 = 0.04;
@@ -48,19 +48,11 @@ pub fn check_balls(fixture: &mut Fixture, results: &mut SelfTestResults) -> Resu
         let report = fixture.world.test()?;
         let is_wrong = |&(a, b): &(usize, usize)| {
             let gap = places[a].0.distance(places[b].0) - 1.0;
-            let truth = if gap < 0.0 {
-                Verdict::Colliding
-            } else {
-                Verdict::Separate
-            };
-            gap.abs() > UNCLEAR && report.verdict(actors[a], actors[b]) != truth
+            gap.abs() > UNCLEAR && report.verdict(actors[a], actors[b]) != verdict_if(gap < 0.0)
         };
         let pairs = (0..actors.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let outcome = expect(
-            "the number of wrong pairs",
-            pairs.filter(is_wrong).count(),
-            0,
-        );
+        let wrong = pairs.filter(is_wrong).count();
+        let outcome = expect("the number of wrong pairs", wrong, 0);
         results.add_check(mode, "a crowd of balls", outcome);
     }
     Ok(())
@@ -92,12 +84,9 @@ pub fn check_repeatable_and_time(
         let is_answered = |report: &Report| {
             report.is_complete() && report.pairs().iter().any(|pair| has_answer(mode, pair))
         };
-        let outcome = expect(
-            "whether each frame is complete and has answers",
-            alone.iter().all(is_answered),
-            true,
-        )
-        .and(expect("the number of frames that differ", differing, 0));
+        let are_answered = alone.iter().all(is_answered);
+        let outcome = expect_that("each frame is complete and has answers", are_answered)
+            .and(expect("the number of frames that differ", differing, 0));
         results.add_check(mode, "a crowd of characters, twice", outcome);
         results.timings.push(timing);
     }

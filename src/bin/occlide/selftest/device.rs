@@ -36,11 +36,7 @@ impl Device {
             gpu.instance
                 .get_physical_device_properties2(gpu.physical_device, &mut all)
         };
-        let vk::PhysicalDeviceProperties {
-            api_version,
-            limits,
-            ..
-        } = all.properties;
+        let (api_version, limits) = (all.properties.api_version, gpu.limits);
 
         let version = [
             vk::api_version_major,

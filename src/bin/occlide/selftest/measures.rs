@@ -9,7 +9,7 @@ use occlide::{Pair, Verdict};
 
 use super::fixture::Shape::{Ball, BentArm, Cube, Ring, SwingingArm};
 use super::fixture::{Fixture, MARGIN, Mode, PRECISION};
-use super::results::{SelfTestResults, expect};
+use super::results::{SelfTestResults, expect, fault_unless};
 
 const ORIGIN: [f64; 3] = [0.0; 3];
 /// Each of these motions is about a unit long or more, and may stop three times the precision short.
@@ -149,15 +149,11 @@ fn judge_only_pair(
 }
 
 fn expect_near(what: &str, found: f64, wanted: f64, tolerance: f64) -> Result<(), String> {
-    let fault = || format!("{what} is {found}, not {wanted}");
-    ((found - wanted).abs() <= tolerance)
-        .then_some(())
-        .ok_or_else(fault)
+    let fault = format!("{what} is {found}, not {wanted}");
+    fault_unless((found - wanted).abs() <= tolerance, fault)
 }
 
 fn expect_direction(what: &str, found: [f32; 3], wanted: Vec3) -> Result<(), String> {
-    let fault = || format!("{what} is {found:?}, not {wanted}");
-    (wanted.abs_diff_eq(found.into(), DIRECTION_TOLERANCE))
-        .then_some(())
-        .ok_or_else(fault)
+    let is_right = wanted.abs_diff_eq(found.into(), DIRECTION_TOLERANCE);
+    fault_unless(is_right, format!("{what} is {found:?}, not {wanted}"))
 }

@@ -51,11 +51,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         crowd::check_repeatable_and_time(&mut fixture, &mut results)?;
     }
     results.seconds = start.elapsed().as_secs_f32();
-    if args.json {
-        terminal::print_json(&results)?;
-    } else {
-        results.print()?;
-    }
+    terminal::json_or_text(args.json, &results, || results.print())?;
     // Status 1 means a wrong answer here.
     Ok(if results.passed {
         Outcome::Clear

@@ -5,7 +5,7 @@ use glam::Vec3;
 use occlide::{Probe, ProbeResult};
 
 use super::fixture::{Fixture, Mode, Shape};
-use super::results::{SelfTestResults, expect};
+use super::results::{SelfTestResults, expect, fault_unless};
 
 const TOLERANCE: f32 = 1e-3;
 
@@ -62,6 +62,6 @@ fn judge(result: &ProbeResult, touch: Option<ExpectedHit>) -> Result<(), String>
         if hit.bone.name() == bone
             && (hit.distance - distance).abs() < TOLERANCE.into()
             && normal.abs_diff_eq(hit.normal.into(), TOLERANCE));
-    let fault = || format!("the result is {result:?}, not {bone} after {distance} facing {normal}");
-    is_right.then_some(()).ok_or_else(fault)
+    let fault = format!("the result is {result:?}, not {bone} after {distance} facing {normal}");
+    fault_unless(is_right, fault)
 }

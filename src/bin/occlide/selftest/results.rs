@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use anyhow::Result;
-use occlide::Report;
+use occlide::{Report, Verdict};
 use serde::Serialize;
 
 use super::device::Device;
@@ -42,8 +42,24 @@ pub struct CrowdTiming {
 
 /// Says what is wrong, unless what was found is what was wanted.
 pub fn expect<T: PartialEq + Debug>(what: &str, found: T, wanted: T) -> Result<(), String> {
-    let fault = || format!("{what} is {found:?}, not {wanted:?}");
-    (found == wanted).then_some(()).ok_or_else(fault)
+    let fault = format!("{what} is {found:?}, not {wanted:?}");
+    fault_unless(found == wanted, fault)
+}
+
+pub fn expect_that(claim: &str, holds: bool) -> Result<(), String> {
+    expect(&format!("whether {claim}"), holds, true)
+}
+
+/// Gives the fault, unless all is right.
+pub fn fault_unless(is_right: bool, fault: String) -> Result<(), String> {
+    if is_right { Ok(()) } else { Err(fault) }
+}
+
+pub fn verdict_if(collides: bool) -> Verdict {
+    match collides {
+        true => Verdict::Colliding,
+        false => Verdict::Separate,
+    }
 }
 
 impl CrowdTiming {
@@ -103,9 +119,7 @@ impl SelfTestResults {
         terminal::print_table(["Method", ">Checks", ">Wrong"], rows)?;
 
         for timing in &self.timings {
-            let CrowdTiming {
-                method, actors, ms, ..
-            } = timing;
+            let (method, actors, ms) = (timing.method, timing.actors, timing.ms);
             let collisions = count(timing.collisions, "collision", "collisions");
             terminal::print("")?;
             terminal::print(format!(
@@ -117,14 +131,9 @@ impl SelfTestResults {
         }
 
         terminal::print("")?;
-        for Check {
-            method,
-            name,
-            fault,
-        } in &self.checks
-        {
-            if let Some(fault) = fault {
-                terminal::print(format!("wrong: {method}: {name}: {fault}"))?;
+        for check in &self.checks {
+            if let Some(fault) = &check.fault {
+                terminal::print(format!("wrong: {}: {}: {fault}", check.method, check.name))?;
             }
         }
         let verdict = if self.passed {

@@ -6,10 +6,10 @@
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use occlide::{Contact, Pair, Verdict};
+use occlide::{Contact, Pair};
 
 use super::fixture::{Fixture, Mode, Shape};
-use super::results::{SelfTestResults, expect};
+use super::results::{SelfTestResults, expect, expect_that, verdict_if};
 use super::shapes::{TAIL_JOINTS, curled_tail};
 
 pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
@@ -30,23 +30,12 @@ pub fn check(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()>
 
 fn judge(pair: Option<&Pair>, is_closed: bool) -> Result<(), String> {
     let pair = pair.ok_or("it was not tested")?;
-    let verdict = if is_closed {
-        Verdict::Colliding
-    } else {
-        Verdict::Separate
-    };
-    expect("the verdict", pair.verdict, verdict)?;
-    expect(
-        "whether it has contacts",
-        !pair.contacts.is_empty(),
-        is_closed,
-    )?;
+    expect("the verdict", pair.verdict, verdict_if(is_closed))?;
+    let has_contacts = !pair.contacts.is_empty();
+    expect("whether it has contacts", has_contacts, is_closed)?;
     let joins_the_ends = |contact: &Contact| {
         contact.bone_a.node().abs_diff(contact.bone_b.node()) > usize::from(TAIL_JOINTS / 2)
     };
-    expect(
-        "whether only its ends touch",
-        pair.contacts.iter().all(joins_the_ends),
-        true,
-    )
+    let only_ends_touch = pair.contacts.iter().all(joins_the_ends);
+    expect_that("only its ends touch", only_ends_touch)
 }

@@ -3,6 +3,8 @@
 use glam::{Mat4, Vec3, vec3};
 use occlide::{MeshInput, Model, ModelBuilder, Result};
 
+use crate::solids;
+
 /// Squares along each side of a box's face. They make enough clusters for a tree of several levels.
 const CELLS: u16 = 16;
 const ELBOW: Vec3 = Vec3::X;
@@ -99,21 +101,9 @@ pub fn holed_cube() -> Result<Model> {
     builder.build()
 }
 
-/// Positions and indices. Each square has four vertices of its own.
+/// Positions and indices.
 fn tiled_box(centre: Vec3, size: Vec3) -> (Vec<[f32; 3]>, Vec<u32>) {
-    let mut positions = Vec::new();
-    for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        let (normal, across) = (Vec3::AXES[axis] * side, Vec3::AXES[(axis + 1) % 3]);
-        let along = |steps: u16| f32::from(steps) / f32::from(CELLS) - 0.5;
-        for cell in 0..CELLS * CELLS {
-            positions.extend([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, up)| {
-                let on_face = across * along(cell % CELLS + right)
-                    + normal.cross(across) * along(cell / CELLS + up);
-                (centre + (normal / 2.0 + on_face) * size).to_array()
-            }));
-        }
-    }
-    let squares = (0..positions.len() as u32).step_by(4);
-    let indices = squares.flat_map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-    (positions, indices.collect())
+    let cube = solids::cube(CELLS);
+    let place = |&corner| (centre + Vec3::from_array(corner) * size).to_array();
+    (cube.positions.iter().map(place).collect(), cube.indices)
 }
