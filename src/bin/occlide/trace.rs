@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use occlide::{Activity, Latency, Report, StageTime};
+use occlide::{Activity, Latency, StageTime};
 use serde_json::{Value, json};
 
 use crate::files::{Kind, OutputFile};
@@ -20,19 +20,22 @@ const GPU: u32 = 2;
 /// Apart from their frames, because an arrow attaches to the innermost slice of its track.
 const GPU_STAGES: u32 = 3;
 
-/// The spans of a run, and the file that they will go to.
+/// The spans of a run, and the file that they will go to. Without a file, it keeps none.
+#[derive(Clone)]
 pub struct Trace {
-    file: OutputFile,
+    file: Option<OutputFile>,
     zero: Instant,
     spans: Vec<Span>,
 }
 
+#[derive(Clone)]
 struct Span {
     /// Microseconds from the trace's start.
     time: Range<f64>,
     kind: SpanKind,
 }
 
+#[derive(Clone)]
 enum SpanKind {
     Other(&'static str),
     Submit(u64),
@@ -41,9 +44,9 @@ enum SpanKind {
 
 impl Trace {
     /// Fails if the file cannot be written.
-    pub fn new(path: &Path) -> Result<Self> {
+    pub fn new(path: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            file: OutputFile::check(path, Kind::Trace)?,
+            file: OutputFile::check_if_given(path, Kind::Trace)?,
             zero: Instant::now(),
             spans: Vec::new(),
         })
@@ -54,32 +57,25 @@ impl Trace {
         self.push(start, SpanKind::Other(name));
     }
 
-    /// The CPU recorded and submitted a frame from `start` until now.
-    pub fn submitted(&mut self, frame: u64, start: Instant) {
-        self.push(start, SpanKind::Submit(frame));
-    }
-
-    /// The CPU read a report from `start` until now. GPU spans need `Settings::timestamps`.
-    pub fn received(&mut self, report: &Report, start: Instant) {
-        self.push(
-            start,
-            SpanKind::Read(report.frame(), report.latency(), report.stages().to_vec()),
-        );
-    }
-
-    /// A world's loop did something from `start` until now.
+    /// A frame loop did something from `start` until now. GPU spans need `Settings::timestamps`.
     pub fn note(&mut self, activity: Activity, start: Instant) {
         match activity {
             Activity::Pose => self.span("set times", start),
-            Activity::Submit(frame) => self.submitted(frame, start),
+            Activity::Submit(frame) => self.push(start, SpanKind::Submit(frame)),
             Activity::Wait => self.span("wait for the GPU", start),
-            Activity::Read(report) => self.received(report, start),
+            Activity::Read(report) => {
+                let (frame, stages) = (report.frame(), report.stages().to_vec());
+                self.push(start, SpanKind::Read(frame, report.latency(), stages));
+            }
             _ => {}
         }
     }
 
     /// Writes the file.
     pub fn save(&self) -> Result<()> {
+        let Some(file) = &self.file else {
+            return Ok(());
+        };
         if self.spans.len() == MOST_SPANS {
             log::warn!("the trace holds only the first {MOST_SPANS} spans");
         }
@@ -92,7 +88,7 @@ impl Trace {
         ];
         let gpu_offset = self.gpu_offset();
         let events = self.spans.iter().flat_map(|span| span.events(gpu_offset));
-        self.file.write(|out| {
+        file.write(|out| {
             write!(out, r#"{{"displayTimeUnit": "ms", "traceEvents": ["#)?;
             for (index, event) in names.into_iter().chain(events).enumerate() {
                 write!(out, "{}\n{event}", if index == 0 { "" } else { "," })?;
@@ -102,7 +98,7 @@ impl Trace {
     }
 
     fn push(&mut self, start: Instant, kind: SpanKind) {
-        if self.spans.len() < MOST_SPANS {
+        if self.file.is_some() && self.spans.len() < MOST_SPANS {
             let time = microseconds(start - self.zero)..microseconds(self.zero.elapsed());
             self.spans.push(Span { time, kind });
         }
@@ -191,7 +187,7 @@ mod tests {
     #[test]
     fn a_slow_read_does_not_move_the_gpu_before_the_submission() {
         let folder = tempfile::tempdir().unwrap();
-        let mut trace = Trace::new(&folder.path().join("trace.json")).unwrap();
+        let mut trace = Trace::new(Some(&folder.path().join("trace.json"))).unwrap();
         let mut config = Config::default();
         config.validation = true;
         let mut world = World::new(config).unwrap();
@@ -201,8 +197,8 @@ mod tests {
         std::thread::sleep(Duration::from_millis(5));
         let submit_start = Instant::now();
         let report = world.test().unwrap();
-        trace.submitted(report.frame(), submit_start);
-        trace.received(&report, read_start);
+        trace.note(Activity::Submit(report.frame()), submit_start);
+        trace.note(Activity::Read(&report), read_start);
 
         let gpu_start = microseconds(report.stages()[0].start) + trace.gpu_offset();
         assert!(gpu_start > trace.spans[0].time.start - 1.0);

@@ -4,43 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use occlide::scene::{Scene, Spawned};
-use occlide::{Activity, Actors, Playback, Report, World};
+use occlide::{Activity, Actors, Pace, Playback, Report, World};
 
 use crate::capture::RenderDoc;
-use crate::files::OutputFile;
 use crate::stage_times::StageMeans;
 use crate::trace::Trace;
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 const WARM_UP_FRAMES: u64 = 10;
-
-/// How frames follow each other.
-#[derive(Clone, Copy, Debug)]
-pub struct Pace {
-    pub frames_in_flight: usize,
-    /// Whether each frame waits for its own result.
-    pub is_blocking: bool,
-    /// Frames a second, or as many as there can be.
-    pub rate: Option<f64>,
-}
-
-impl Pace {
-    /// Whole frames, one after another.
-    pub const SERIAL: Self = Self {
-        frames_in_flight: 1,
-        is_blocking: true,
-        rate: None,
-    };
-}
-
-impl From<Pace> for occlide::Pace {
-    fn from(pace: Pace) -> Self {
-        let mut own = Self::default();
-        own.blocking = pace.is_blocking;
-        own.interval = Duration::from_secs_f64(pace.rate.map_or(0.0, f64::recip));
-        own
-    }
-}
 
 /// A value for each frame of a run. Times are in milliseconds.
 #[derive(Default)]
@@ -97,43 +68,52 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// Plays this many steps of the animation.
-    pub fn time(
+    /// Plays some frames. As each starts, `step_of` says which step of the animation it shows.
+    pub fn play(
         self,
         world: &mut World,
         frames: u64,
         pace: Pace,
-        trace: Option<&mut Trace>,
+        trace: &mut Trace,
+        mut step_of: impl FnMut(u64) -> u64,
     ) -> Result<Samples> {
         let mut run = TimedRun {
             player: self,
+            step_of: &mut step_of,
             samples: Samples::default(),
             stall: Duration::ZERO,
             trace,
         };
-        world.run(0..frames, pace.into(), &mut run)?;
+        world.run(0..frames, pace, &mut run)?;
         Ok(run.samples)
     }
 
-    /// Captures one frame more than the ring holds, from step `first`, so that a result is read within it.
+    /// Starts a capture at step `first`, and plays one frame more than the ring holds, so that a result is read within it.
     pub fn capture(
         self,
         world: &mut World,
         first: u64,
+        ring: usize,
         pace: Pace,
         renderdoc: &mut RenderDoc,
-        file: &OutputFile,
     ) -> Result<()> {
-        let frames = pace.frames_in_flight as u64 + 1;
+        let frames = ring as u64 + 1;
+        // Capturing stalls the ring. After a run-up, the first frame's label has the latency from before that.
         let run_up = frames + WARM_UP_FRAMES;
-        let mut run = CapturedRun {
-            player: self,
-            first,
-            run_up,
-            renderdoc,
+        let step_of = |frame| {
+            if frame == run_up {
+                renderdoc.start();
+            }
+            first + frame % run_up
         };
-        world.run(0..run_up + frames, pace.into(), &mut run)?;
-        renderdoc.finish_to(file)
+        self.play(
+            world,
+            run_up + frames,
+            pace,
+            &mut Trace::new(None)?,
+            step_of,
+        )?;
+        Ok(())
     }
 
     fn pose(self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
@@ -146,19 +126,20 @@ impl Player<'_> {
     }
 }
 
-struct TimedRun<'a, 'b> {
+struct TimedRun<'a> {
     player: Player<'a>,
+    step_of: &'a mut dyn FnMut(u64) -> u64,
     samples: Samples,
     /// How long this turn has waited for the GPU.
     stall: Duration,
-    trace: Option<&'b mut Trace>,
+    trace: &'a mut Trace,
 }
 
-impl Playback for TimedRun<'_, '_> {
+impl Playback for TimedRun<'_> {
     type Error = occlide::Error;
 
-    fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
-        self.player.pose(actors, step)
+    fn pose(&mut self, actors: &mut Actors, frame: u64) -> occlide::Result<()> {
+        self.player.pose(actors, (self.step_of)(frame))
     }
 
     fn receive(&mut self, step: u64, report: Report) -> occlide::Result<()> {
@@ -175,33 +156,7 @@ impl Playback for TimedRun<'_, '_> {
             }
             _ => {}
         }
-        if let Some(trace) = &mut self.trace {
-            trace.note(activity, start);
-        }
-    }
-}
-
-struct CapturedRun<'a, 'b> {
-    player: Player<'a>,
-    first: u64,
-    /// Capturing stalls the ring. After this many steps of run-up, the first frame's label has the
-    /// latency from before that.
-    run_up: u64,
-    renderdoc: &'b mut RenderDoc,
-}
-
-impl Playback for CapturedRun<'_, '_> {
-    type Error = occlide::Error;
-
-    fn pose(&mut self, actors: &mut Actors, step: u64) -> occlide::Result<()> {
-        if step == self.run_up {
-            self.renderdoc.start();
-        }
-        self.player.pose(actors, self.first + step % self.run_up)
-    }
-
-    fn receive(&mut self, _: u64, _: Report) -> occlide::Result<()> {
-        Ok(())
+        self.trace.note(activity, start);
     }
 }
 

@@ -1,13 +1,12 @@
 //! What a benchmark found, as JSON and as a table.
 
-use std::fmt;
-
 use anyhow::Result;
 use occlide::scene::{Extras, Scene};
 use occlide::{Method, World};
 use serde::{Serialize, Serializer};
 
-use super::playback::{Pace, Samples};
+use super::options::Args;
+use super::playback::Samples;
 use crate::stage_times::StageMeans;
 use crate::terminal::{self, count};
 
@@ -16,8 +15,9 @@ pub struct BenchResults {
     extras: Extras,
     device: String,
     method: Method,
-    #[serde(flatten)]
-    asked: Asked,
+    swept: bool,
+    within: Option<f32>,
+    depth: bool,
     actors: usize,
     frames: usize,
     frames_with_pairs: usize,
@@ -26,30 +26,11 @@ pub struct BenchResults {
     /// A whole frame, from posing to report, with one frame in flight.
     ms: Statistics,
     gpu_ms: StageMeans,
-    latency: Latency,
-}
-
-/// What each frame was asked, besides which pairs collide.
-#[derive(Serialize)]
-pub struct Asked {
-    pub swept: bool,
-    pub within: Option<f32>,
-    pub depth: bool,
-}
-
-impl fmt::Display for Asked {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = [
-            self.swept.then(|| ", swept".into()),
-            self.within.map(|margin| format!(", within {margin}")),
-            self.depth.then(|| ", with depth".into()),
-        ];
-        formatter.write_str(&String::from_iter(words.into_iter().flatten()))
-    }
+    latency: LatencyRun,
 }
 
 #[derive(Serialize)]
-struct Latency {
+struct LatencyRun {
     frames: Statistics,
     ms: Statistics,
     frames_in_flight: usize,
@@ -86,8 +67,8 @@ impl BenchResults {
     pub fn new(
         world: &World,
         scene: &Scene,
-        asked: Asked,
-        pace: Pace,
+        args: &Args,
+        frames_in_flight: usize,
         serial: Samples,
         pipelined: Samples,
     ) -> Self {
@@ -103,19 +84,21 @@ impl BenchResults {
             extras: scene.file.extras.clone(),
             device: world.device_name().into(),
             method: world.settings().method,
-            asked,
+            swept: args.swept,
+            within: args.measures.within,
+            depth: args.measures.depth,
             actors: scene.actors.len(),
             frames,
             frames_with_pairs: serial.frames_with_pairs,
             incomplete_frames: serial.incomplete_frames,
             ms: Statistics::of(serial.frame_ms),
             gpu_ms: pipelined.stages,
-            latency: Latency {
+            latency: LatencyRun {
                 frames: Statistics::of(pipelined.latency_frames),
                 ms: Statistics::of(pipelined.latency_ms),
-                frames_in_flight: pace.frames_in_flight,
-                blocking: pace.is_blocking,
-                rate: pace.rate,
+                frames_in_flight,
+                blocking: args.blocking,
+                rate: args.rate,
                 cpu_ms: Statistics::of(pipelined.frame_ms),
                 stall_ms: Statistics::of(pipelined.stall_ms),
             },
@@ -124,10 +107,12 @@ impl BenchResults {
 
     pub fn print(&self) -> Result<()> {
         let latency = &self.latency;
+        let swept = if self.swept { ", swept" } else { "" };
+        let within = (self.within).map_or(String::new(), |margin| format!(", within {margin}"));
+        let depth = if self.depth { ", with depth" } else { "" };
         terminal::print(format!(
-            "{}{}, {}, {} ({} with overlapping boxes), on {}",
+            "{}{swept}{within}{depth}, {}, {} ({} with overlapping boxes), on {}",
             self.method,
-            self.asked,
             count(self.actors, "actor", "actors"),
             count(self.frames, "frame", "frames"),
             self.frames_with_pairs,
@@ -145,12 +130,10 @@ impl BenchResults {
             terminal::print_table([title, ">Median", ">99th", ">Mean"], rows)
         };
         print("One frame at a time", &[("whole frame, ms", self.ms)])?;
+        let frames = count(latency.frames_in_flight, "frame", "frames");
         let ring = match latency.blocking {
             true => "Blocking".into(),
-            false => format!(
-                "{} in flight",
-                count(latency.frames_in_flight, "frame", "frames")
-            ),
+            false => format!("{frames} in flight"),
         };
         let rate = (latency.rate).map_or("flat out".into(), |rate| format!("at {rate} Hz"));
         print(

@@ -43,6 +43,11 @@ impl OutputFile {
         Ok(file)
     }
 
+    /// The same, for a flag that may be left out.
+    pub fn check_if_given(path: Option<&Path>, kind: Kind) -> Result<Option<Self>> {
+        path.map(|path| Self::check(path, kind)).transpose()
+    }
+
     /// The path as it was given.
     pub fn path(&self) -> &Path {
         &self.path

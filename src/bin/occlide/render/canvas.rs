@@ -3,18 +3,24 @@
 use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
+use ash::vk::{ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
 use image::RgbaImage;
 use occlide::unstable::gpu::{Buffer, Gpu, Image, MemoryLocation, Owned};
 use occlide::{Error, Result};
 
 use super::recording::{
-    Layout, Level, Recording, TRANSFER_SOURCE, TRANSFER_TARGET, colour_level, colour_levels,
+    DISCARDED, Layout, Recording, TRANSFER_SOURCE, TRANSFER_TARGET, colour_level, colour_levels,
+    run_once,
 };
 
 /// Shaders write colours as they are displayed. This is the order that swapchains have.
 const COLOUR: vk::Format = vk::Format::B8G8R8A8_UNORM;
 /// Every device supports four.
 pub const SAMPLES: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_4;
+
+const FINISHED_USAGE: Usage = Usage::from_raw(
+    Usage::COLOR_ATTACHMENT.as_raw() | Usage::TRANSFER_SRC.as_raw() | Usage::TRANSFER_DST.as_raw(),
+);
 
 /// A canvas's finished image is in this layout between uses.
 const DRAWN: Layout = (
@@ -78,6 +84,25 @@ pub fn scene_pass(gpu: &Arc<Gpu>) -> Result<Owned<vk::RenderPass>> {
     unsafe { gpu.own("scene", gpu.device.create_render_pass(&info, None)) }
 }
 
+/// # Safety
+/// The views must match the pass's attachments, and be of this size.
+pub unsafe fn framebuffer(
+    name: &str,
+    pass: &Owned<vk::RenderPass>,
+    views: &[vk::ImageView],
+    size: vk::Extent2D,
+) -> Result<Owned<vk::Framebuffer>> {
+    let gpu = pass.gpu();
+    let info = vk::FramebufferCreateInfo::default()
+        .render_pass(**pass)
+        .attachments(views)
+        .width(size.width)
+        .height(size.height)
+        .layers(1);
+    // SAFETY: the caller vouches for the views, and the new handle has no other owner.
+    unsafe { gpu.own(name, gpu.device.create_framebuffer(&info, None)) }
+}
+
 /// A picture of one size. Keep it until the commands that use it have run.
 pub struct Canvas {
     pub size: vk::Extent2D,
@@ -88,7 +113,6 @@ pub struct Canvas {
 
 impl Canvas {
     pub(super) fn new(pass: &Owned<vk::RenderPass>, size: vk::Extent2D) -> Result<Self> {
-        use vk::{ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
         let gpu = pass.gpu();
         let vk::Extent2D { width, height } = size;
         let most = (gpu.limits.max_framebuffer_width).min(gpu.limits.max_framebuffer_height);
@@ -103,24 +127,16 @@ impl Canvas {
         };
         let colour = Image::info(COLOUR, size, Usage::COLOR_ATTACHMENT);
         let depth = Image::info(depth_format(gpu)?, size, Usage::DEPTH_STENCIL_ATTACHMENT);
-        let copied =
-            colour.usage(Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        let finished = image("canvas", copied, Aspect::COLOR)?;
         let multisampled = [
             image("canvas samples", colour.samples(SAMPLES), Aspect::COLOR)?,
             image("canvas depth", depth.samples(SAMPLES), Aspect::DEPTH)?,
         ];
+        let finished = image("canvas", colour.usage(FINISHED_USAGE), Aspect::COLOR)?;
         let views = [*multisampled[0].view, *multisampled[1].view, *finished.view];
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(**pass)
-            .attachments(&views)
-            .width(width)
-            .height(height)
-            .layers(1);
         Ok(Self {
             size,
-            // SAFETY: the views match the pass, and the new handle has no other owner.
-            framebuffer: unsafe { gpu.own("scene", gpu.device.create_framebuffer(&info, None)) }?,
+            // SAFETY: the views match the pass.
+            framebuffer: unsafe { framebuffer("scene", pass, &views, size) }?,
             finished,
             _multisampled: multisampled,
         })
@@ -146,136 +162,76 @@ impl Canvas {
         }
     }
 
+    /// Copies the picture to an image, and leaves that in the layout `after`.
+    ///
     /// # Safety
-    /// A picture must have been drawn on the canvas, and `target` must be a colour image of the
-    /// canvas's size, in the layout of a transfer's target.
-    pub unsafe fn copy_to(&self, recording: &Recording, target: vk::Image) {
-        let copy = |source| {
-            // SAFETY: the caller vouches for the target.
-            unsafe { recording.blit(self.whole(source), self.whole(target)) }
-        };
-        // SAFETY: the caller has drawn a picture.
-        unsafe { self.as_source(recording, copy) };
+    /// A picture must have been drawn on the canvas, and `target` must be a colour image of its size.
+    pub unsafe fn copy_to(&self, recording: &Recording, target: vk::Image, after: Layout) {
+        let image = *self.finished.handle;
+        // SAFETY: drawing left the image in this layout, and the caller vouches for the target.
+        unsafe {
+            recording.transition(target, 0..1, DISCARDED, TRANSFER_TARGET);
+            recording.transition(image, 0..1, DRAWN, TRANSFER_SOURCE);
+            recording.blit(self.size, (image, 0), (target, 0));
+            recording.transition(image, 0..1, TRANSFER_SOURCE, DRAWN);
+            recording.transition(target, 0..1, TRANSFER_TARGET, after);
+        }
     }
 
     /// An image that can hold what the canvas does.
-    pub fn blank_copy(&self) -> Result<CanvasCopy> {
-        use vk::ImageUsageFlags as Usage;
-        // Each image gets a view, and transfers alone allow none.
-        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let info = Image::info(COLOUR, self.size, usage);
-        let gpu = self.framebuffer.gpu();
+    pub fn blank_copy(&self) -> Result<Image> {
+        let info = Image::info(COLOUR, self.size, FINISHED_USAGE);
         // SAFETY: the finished image has the same description.
-        unsafe { Image::new(gpu, "canvas copy", &info, vk::ImageAspectFlags::COLOR) }
-            .map(CanvasCopy)
-    }
-
-    /// # Safety
-    /// A picture must have been drawn on the canvas, and the copy must be this canvas's.
-    pub unsafe fn store(&self, recording: &Recording, CanvasCopy(copy): &CanvasCopy) {
-        let last_use = (
-            vk::ImageLayout::UNDEFINED,
-            PipelineStage::TRANSFER,
-            Access::TRANSFER_WRITE,
-        );
-        // SAFETY: the caller vouches for both images.
-        unsafe {
-            recording.transition(*copy.handle, 0..1, last_use, TRANSFER_TARGET);
-            self.copy_to(recording, *copy.handle);
-            recording.transition(*copy.handle, 0..1, TRANSFER_TARGET, TRANSFER_SOURCE);
-        }
+        unsafe { Image::new(self.framebuffer.gpu(), "canvas copy", &info, Aspect::COLOR) }
     }
 
     /// Puts an earlier picture back.
     ///
     /// # Safety
-    /// A picture must have been drawn on the canvas, and one of the canvas's stored in the copy.
-    pub unsafe fn restore(&self, recording: &Recording, CanvasCopy(copy): &CanvasCopy) {
+    /// A picture must have been drawn on the canvas, and one copied to `copy` as a transfer's source.
+    pub unsafe fn restore(&self, recording: &Recording, copy: &Image) {
         let image = *self.finished.handle;
-        // SAFETY: drawing and storing left the images in these layouts.
+        // SAFETY: drawing and copying left the images in these layouts.
         unsafe {
             recording.transition(image, 0..1, DRAWN, TRANSFER_TARGET);
-            recording.blit(self.whole(*copy.handle), self.whole(image));
+            recording.blit(self.size, (*copy.handle, 0), (image, 0));
             recording.transition(image, 0..1, TRANSFER_TARGET, DRAWN);
         }
     }
 
-    fn whole(&self, image: vk::Image) -> Level {
-        Level {
-            image,
-            index: 0,
-            size: self.size,
-        }
-    }
-
-    /// Records a copy for the CPU.
+    /// Copies the picture to the CPU, and waits for it.
     ///
     /// # Safety
-    /// A picture must have been drawn on the canvas. The result must live until the commands have run.
-    pub unsafe fn read_back(&self, recording: &Recording) -> Result<Readback> {
-        let bytes = 4 * u64::from(self.size.width) * u64::from(self.size.height);
-        let usage = vk::BufferUsageFlags::TRANSFER_DST;
-        let buffer = Buffer::new(
-            recording.gpu,
-            "readback",
-            bytes,
-            usage,
-            MemoryLocation::GpuToCpu,
-        )?;
+    /// The picture's commands must have been submitted to this queue, which no other thread may use.
+    pub unsafe fn read_back(&self, queue: vk::Queue) -> Result<RgbaImage> {
+        let (gpu, image) = (self.framebuffer.gpu(), *self.finished.handle);
+        let mut picture = RgbaImage::new(self.size.width, self.size.height);
+        let (bytes, usage) = (picture.len() as u64, vk::BufferUsageFlags::TRANSFER_DST);
+        let buffer = Buffer::new(gpu, "readback", bytes, usage, MemoryLocation::GpuToCpu)?;
         let region = [vk::BufferImageCopy::default()
             .image_subresource(colour_level(0))
             .image_extent(self.size.into())];
-        let device = &recording.gpu.device;
-        let commands = recording.commands;
-        let layout = TRANSFER_SOURCE.0;
-        let target = *buffer.handle;
-        let copy = |source| {
-            // SAFETY: no render pass is active, and the buffer has room for the image.
+        let (device, layout, target) = (&gpu.device, TRANSFER_SOURCE.0, *buffer.handle);
+        let copy = |recording: &mut Recording| {
+            let commands = recording.commands;
+            // SAFETY: drawing left the image in this layout, and the buffer has room for it.
             unsafe {
-                device.cmd_copy_image_to_buffer(commands.buffer, source, layout, target, &region);
+                recording.transition(image, 0..1, DRAWN, TRANSFER_SOURCE);
+                device.cmd_copy_image_to_buffer(commands.buffer, image, layout, target, &region);
                 commands.barrier(
                     (PipelineStage::TRANSFER, Access::TRANSFER_WRITE),
                     (PipelineStage::HOST, Access::HOST_READ),
                 );
+                recording.transition(image, 0..1, TRANSFER_SOURCE, DRAWN);
             }
+            Ok(())
         };
-        // SAFETY: the caller has drawn a picture.
-        unsafe { self.as_source(recording, copy) };
-        Ok(Readback {
-            buffer,
-            size: self.size,
-        })
-    }
-
-    /// # Safety
-    /// A picture must have been drawn on the canvas.
-    unsafe fn as_source(&self, recording: &Recording, copy: impl FnOnce(vk::Image)) {
-        let image = *self.finished.handle;
-        // SAFETY: drawing left the image in this layout.
-        unsafe { recording.transition(image, 0..1, DRAWN, TRANSFER_SOURCE) };
-        copy(image);
-        // SAFETY: a copy does not change the layout.
-        unsafe { recording.transition(image, 0..1, TRANSFER_SOURCE, DRAWN) };
-    }
-}
-
-/// A copy of a canvas's picture, which stays on the GPU.
-pub struct CanvasCopy(Image);
-
-/// A canvas's pixels, on their way to the CPU.
-pub struct Readback {
-    buffer: Buffer,
-    size: vk::Extent2D,
-}
-
-impl Readback {
-    /// The picture, once the commands that copy it have run.
-    pub fn to_image(&self) -> RgbaImage {
-        let mut image = RgbaImage::new(self.size.width, self.size.height);
-        let (copied, _) = self.buffer.bytes().as_chunks();
-        for (pixel, &[blue, green, red, _]) in image.pixels_mut().zip(copied) {
+        // SAFETY: the caller vouches for the queue, and the image and the buffer outlive the wait.
+        unsafe { run_once(gpu, queue, "readback", copy) }?;
+        let (copied, _) = buffer.bytes().as_chunks();
+        for (pixel, &[blue, green, red, _]) in picture.pixels_mut().zip(copied) {
             pixel.0 = [red, green, blue, u8::MAX];
         }
-        image
+        Ok(picture)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use occlide::{ActorId, Camera, Verdict};
@@ -106,15 +107,6 @@ impl Marker {
     }
 }
 
-impl MarkerInstance {
-    /// As it shows through what hides it.
-    pub fn faint(mut self) -> Self {
-        self.colour[3] = 110;
-        self.radius *= 0.6;
-        self
-    }
-}
-
 /// The inputs of `shaders/draw/marker.vert`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -122,6 +114,15 @@ pub(super) struct MarkerInstance {
     pub ends: [[f32; 3]; 2],
     pub colour: [u8; 4],
     pub radius: f32,
+}
+
+impl MarkerInstance {
+    /// As it shows through what hides it.
+    pub fn faint(mut self) -> Self {
+        self.colour[3] = 110;
+        self.radius *= 0.6;
+        self
+    }
 }
 
 /// `View` in `shaders/draw/view.glsl`.
@@ -139,7 +140,7 @@ pub(super) struct ViewUniforms {
 
 impl ViewUniforms {
     /// The ground's size and its grid follow the camera's distance.
-    pub fn new(basis: &CameraBasis, ground: f64, size_in_pixels: [u32; 2]) -> Self {
+    pub fn new(basis: &CameraBasis, ground: f64, size: vk::Extent2D) -> Self {
         let target = basis.eye + basis.forward * basis.distance;
         let cell = 10_f64.powf((basis.distance / 5.0).log10().round()) / 2.0;
         Self {
@@ -149,7 +150,7 @@ impl ViewUniforms {
             grid_offset: [basis.eye.x, basis.eye.z].map(|along| along.rem_euclid(cell) as f32),
             grid_cell: cell as f32,
             backdrop: BACKDROP,
-            size_in_pixels: size_in_pixels.map(|side| side as f32),
+            size_in_pixels: [size.width as f32, size.height as f32],
         }
     }
 }

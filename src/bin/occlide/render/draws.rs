@@ -1,11 +1,13 @@
-//! Turns a draw list into draw calls: the ground, the shadows, the actors, their hatches, then the markers.
+//! Records a draw list: the ground, the shadows, the actors, their hatches, then the markers.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
+use occlide::unstable::gpu::{Label, Owned};
 use occlide::unstable::{Material, model_data, posed};
 use occlide::{Actors, Result, SkinnedVertices, Ticket, Verdict};
 
@@ -14,6 +16,9 @@ use super::draw_list::{DrawItem, DrawList, Hatch, Marker, MarkerInstance};
 use super::gpu_mesh::GpuMesh;
 use super::pipelines::PipelineKind;
 use super::recording::Recording;
+
+pub const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
+const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 
 /// `Patch` in `shaders/draw/patch.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,83 +32,58 @@ pub struct PatchConstants {
     told_verdict: u32,
 }
 
-/// One draw call.
-#[derive(Clone)]
-pub enum Draw {
-    Quads {
-        instances: Option<vk::Buffer>,
-        count: u32,
-    },
-    Patch {
-        vertices: SkinnedVertices,
-        paints: vk::Buffer,
-        indices: vk::Buffer,
-        triangles: Range<usize>,
-        texture: vk::DescriptorSet,
-        constants: PatchConstants,
-    },
-}
-
-pub struct DrawBuilder<'a> {
-    pub list: &'a DrawList,
+/// The scene pass, while it is active.
+pub struct ScenePass<'a, 'r> {
+    pub recording: &'a mut Recording<'r>,
+    pub pass: vk::RenderPass,
+    pub layout: vk::PipelineLayout,
+    /// Each is made when it is first used.
+    pub pipelines: &'a mut HashMap<PipelineKind, Owned<vk::Pipeline>>,
+    /// The pipeline in use, and the label over its draws.
+    pub bound: Option<(PipelineKind, Label<'r>)>,
     pub basis: CameraBasis,
     pub actors: &'a Actors,
     pub ticket: &'a Ticket,
     /// By each model's serial. It has every item's.
     pub meshes: &'a HashMap<u64, GpuMesh>,
+    pub view: vk::DescriptorSet,
     /// For patches without an image.
     pub white: vk::DescriptorSet,
 }
 
-impl DrawBuilder<'_> {
-    /// The draw list's draws, in order.
-    pub fn build(&self, recording: &mut Recording) -> Result<Vec<(PipelineKind, Draw)>> {
-        let list = self.list;
-        let ground = Draw::Quads {
-            instances: None,
-            count: 1,
-        };
-        let mut draws = vec![(PipelineKind::Ground, ground)];
-        let mut solids = Vec::new();
-        for item in &list.items {
-            let Some(vertices) = self.ticket.vertices(item.actor) else {
-                continue;
-            };
-            let stride = vertices.stride;
-            for (has_holes, draw) in self.patches(item, vertices)? {
-                if list.shadows {
-                    draws.push((PipelineKind::Shadow { stride }, draw.clone()));
-                }
-                let kind = PipelineKind::Actor {
-                    stride,
-                    has_holes,
-                    is_ghost: list.x_ray,
-                };
-                solids.push((kind, draw));
-            }
+impl ScenePass<'_, '_> {
+    /// # Safety
+    /// The pass must be active, the layout that of `shaders/draw/`, and the ticket's ranges valid.
+    pub unsafe fn draw(mut self, list: &DrawList) -> Result<()> {
+        self.bind(PipelineKind::Ground)?;
+        self.quads(1);
+        for item in list.items.iter().filter(|_| list.shadows) {
+            self.actor(item, |stride, _| PipelineKind::Shadow { stride })?;
         }
-        draws.append(&mut solids);
-        for hatch in &list.hatches {
-            draws.extend(self.hatch(recording, hatch)?);
+        for item in &list.items {
+            self.actor(item, |stride, has_holes| PipelineKind::Actor {
+                stride,
+                has_holes,
+                is_ghost: list.x_ray,
+            })?;
+        }
+        for hatch in list.hatches.iter().filter(|one| !one.triangles.is_empty()) {
+            self.hatch(hatch, list.x_ray)?;
         }
 
-        let instance = |marker: &Marker| marker.instance(&self.basis);
+        let basis = self.basis;
+        let instance = |marker: &Marker| marker.instance(&basis);
         let showing_through = list.markers.iter().filter(|one| one.shows_through);
-        let faint = showing_through
-            .filter_map(instance)
-            .map(MarkerInstance::faint);
-        draws.extend(markers(recording, faint.collect(), true)?);
-        let all = list.markers.iter().filter_map(instance);
-        draws.extend(markers(recording, all.collect(), list.x_ray)?);
-        Ok(draws)
+        let hidden = showing_through.filter_map(instance);
+        self.markers(hidden.map(MarkerInstance::faint), true)?;
+        self.markers(list.markers.iter().filter_map(instance), list.x_ray)
     }
 
-    /// A draw for each patch of the meshes that are there, and whether it has holes.
-    fn patches(
-        &self,
-        item: &DrawItem,
-        vertices: SkinnedVertices,
-    ) -> Result<impl Iterator<Item = (bool, Draw)>> {
+    /// Draws each patch of the meshes that are there. `kind` gets the stride, and whether it has holes.
+    fn actor(&mut self, item: &DrawItem, kind: impl Fn(u32, bool) -> PipelineKind) -> Result<()> {
+        let Some(vertices) = self.ticket.vertices(item.actor) else {
+            return Ok(());
+        };
         let data = model_data(self.actors.model(item.actor)?);
         let absent = posed(self.actors, item.actor)?.absent;
         let gpu_mesh = &self.meshes[&data.serial];
@@ -115,66 +95,133 @@ impl DrawBuilder<'_> {
             image: None,
             alpha_cutoff: 0.0,
         };
+        self.bind_buffers(vertices, gpu_mesh, *gpu_mesh.indices.handle);
         let meshes = data.surface.meshes.iter().zip(absent);
-        let patches = (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.patches);
-        Ok(patches.map(move |patch| {
+        for patch in (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.patches) {
             let material = (patch.material).and_then(|index| data.appearance.materials.get(index));
             let material = material.unwrap_or(&plain);
             let texture = (material.image).and_then(|index| gpu_mesh.textures.get(&index));
-            let draw = Draw::Patch {
-                vertices,
-                paints: *gpu_mesh.paints.handle,
-                indices: *gpu_mesh.indices.handle,
-                triangles: patch.triangles.clone(),
-                texture: texture.map_or(self.white, |texture| texture.set.handle),
-                constants: PatchConstants {
-                    base_colour: material.base_colour,
-                    origin: self.origin(vertices),
-                    slot: item.actor.slot(),
-                    alpha_cutoff: material.alpha_cutoff,
-                    is_selected: item.is_selected.into(),
-                    told_verdict: match item.verdict {
-                        Some(Verdict::Separate) => 0,
-                        Some(Verdict::Colliding) => 1,
-                        Some(Verdict::Untested) => 2,
-                        None => u32::MAX,
-                    },
+            let texture = texture.map_or(self.white, |texture| texture.set.handle);
+            let constants = PatchConstants {
+                base_colour: material.base_colour,
+                origin: self.origin(vertices),
+                slot: item.actor.slot(),
+                alpha_cutoff: material.alpha_cutoff,
+                is_selected: item.is_selected.into(),
+                told_verdict: match item.verdict {
+                    Some(Verdict::Separate) => 0,
+                    Some(Verdict::Colliding) => 1,
+                    Some(Verdict::Untested) => 2,
+                    None => u32::MAX,
                 },
             };
-            (material.alpha_cutoff > 0.0, draw)
-        }))
+            self.bind(kind(vertices.stride, material.alpha_cutoff > 0.0))?;
+            self.triangles(patch.triangles.clone(), texture, &constants);
+        }
+        Ok(())
     }
 
-    fn hatch(
-        &self,
-        recording: &mut Recording,
-        hatch: &Hatch,
-    ) -> Result<Option<(PipelineKind, Draw)>> {
+    fn hatch(&mut self, hatch: &Hatch, is_on_top: bool) -> Result<()> {
         let serial = model_data(self.actors.model(hatch.actor)?).serial;
         let drawn = (self.ticket.vertices(hatch.actor)).zip(self.meshes.get(&serial));
-        let Some((vertices, gpu_mesh)) = drawn.filter(|_| !hatch.triangles.is_empty()) else {
-            return Ok(None);
+        let Some((vertices, gpu_mesh)) = drawn else {
+            return Ok(());
         };
         let usage = vk::BufferUsageFlags::INDEX_BUFFER;
+        let indices = bytemuck::cast_slice(&hatch.triangles);
+        let indices = self.recording.scratch("hatch", usage, indices)?;
         let [red, green, blue] = hatch.colour.map(|byte| f32::from(byte) / 255.0);
         let lean = if hatch.leans_left { -1.0 } else { 1.0 };
-        let draw = Draw::Patch {
-            vertices,
-            paints: *gpu_mesh.paints.handle,
-            indices: recording.scratch("hatch", usage, bytemuck::cast_slice(&hatch.triangles))?,
-            triangles: 0..hatch.triangles.len(),
-            texture: self.white,
-            constants: PatchConstants {
-                base_colour: [red, green, blue, lean],
-                origin: self.origin(vertices),
-                ..Zeroable::zeroed()
-            },
+        let constants = PatchConstants {
+            base_colour: [red, green, blue, lean],
+            origin: self.origin(vertices),
+            ..Zeroable::zeroed()
         };
-        let kind = PipelineKind::Hatch {
-            stride: vertices.stride,
-            is_on_top: self.list.x_ray,
-        };
-        Ok(Some((kind, draw)))
+        let stride = vertices.stride;
+        self.bind(PipelineKind::Hatch { stride, is_on_top })?;
+        self.bind_buffers(vertices, gpu_mesh, indices);
+        self.triangles(0..hatch.triangles.len(), self.white, &constants);
+        Ok(())
+    }
+
+    fn markers(
+        &mut self,
+        markers: impl Iterator<Item = MarkerInstance>,
+        is_on_top: bool,
+    ) -> Result<()> {
+        let markers = Vec::from_iter(markers);
+        if !markers.is_empty() {
+            let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
+            let bytes = bytemuck::cast_slice(&markers);
+            let instances = self.recording.scratch("markers", usage, bytes)?;
+            self.bind(PipelineKind::Markers { is_on_top })?;
+            let (device, buffer) = self.commands();
+            // SAFETY: it is a vertex buffer, which the recording keeps.
+            unsafe { device.cmd_bind_vertex_buffers(buffer, 0, &[instances], &[0]) };
+            self.quads(markers.len() as u32);
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, kind: PipelineKind) -> Result<()> {
+        // Taking the last label ends it.
+        self.bound.take_if(|(bound, _)| *bound != kind);
+        if self.bound.is_some() {
+            return Ok(());
+        }
+        if let Entry::Vacant(place) = self.pipelines.entry(kind) {
+            // SAFETY: the caller of `draw` vouched for the pass and the layout.
+            place.insert(unsafe { kind.pipeline(self.recording.gpu, self.pass, self.layout) }?);
+        }
+        let label = self.recording.commands.label(match kind {
+            PipelineKind::Ground => "ground",
+            PipelineKind::Shadow { .. } => "shadows",
+            PipelineKind::Actor { .. } => "actors",
+            PipelineKind::Hatch { .. } => "marked parts",
+            PipelineKind::Markers { .. } => "markers",
+        });
+        self.bound = Some((kind, label));
+        let (device, buffer) = self.commands();
+        // SAFETY: every pipeline has this layout.
+        unsafe {
+            device.cmd_bind_pipeline(buffer, GRAPHICS, *self.pipelines[&kind]);
+            device.cmd_bind_descriptor_sets(buffer, GRAPHICS, self.layout, 0, &[self.view], &[]);
+        }
+        Ok(())
+    }
+
+    fn bind_buffers(&self, vertices: SkinnedVertices, gpu_mesh: &GpuMesh, indices: vk::Buffer) {
+        let (device, buffer) = self.commands();
+        let [positions, normals] = [vertices.positions, vertices.normals];
+        let [first, second] = [positions.buffer, normals.buffer].map(Handle::from_raw);
+        let buffers = [first, second, *gpu_mesh.paints.handle];
+        let offsets = [positions.offset, normals.offset, 0];
+        // SAFETY: the caller of `draw` vouched for the ticket's ranges.
+        unsafe {
+            device.cmd_bind_vertex_buffers(buffer, 0, &buffers, &offsets);
+            device.cmd_bind_index_buffer(buffer, indices, 0, vk::IndexType::UINT32);
+        }
+    }
+
+    fn triangles(&self, range: Range<usize>, texture: vk::DescriptorSet, patch: &PatchConstants) {
+        let (device, buffer) = self.commands();
+        let [start, count] = [range.start, range.len()].map(|triangles| 3 * triangles as u32);
+        // SAFETY: the bound indices are a model's, and each bound buffer holds all its vertices.
+        unsafe {
+            device.cmd_bind_descriptor_sets(buffer, GRAPHICS, self.layout, 1, &[texture], &[]);
+            device.cmd_push_constants(buffer, self.layout, STAGES, 0, bytemuck::bytes_of(patch));
+            device.cmd_draw_indexed(buffer, count, 1, start, 0, 0);
+        }
+    }
+
+    fn quads(&self, count: u32) {
+        let (device, buffer) = self.commands();
+        // SAFETY: the bound buffer, where the pipeline has inputs, holds `count` instances.
+        unsafe { device.cmd_draw(buffer, 4, count, 0, 0) };
+    }
+
+    fn commands(&self) -> (&ash::Device, vk::CommandBuffer) {
+        (&self.recording.gpu.device, self.recording.commands.buffer)
     }
 
     fn origin(&self, vertices: SkinnedVertices) -> [f32; 3] {
@@ -182,20 +229,4 @@ impl DrawBuilder<'_> {
             .as_vec3()
             .into()
     }
-}
-
-fn markers(
-    recording: &mut Recording,
-    markers: Vec<MarkerInstance>,
-    is_on_top: bool,
-) -> Result<Option<(PipelineKind, Draw)>> {
-    if markers.is_empty() {
-        return Ok(None);
-    }
-    let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
-    let draw = Draw::Quads {
-        instances: Some(recording.scratch("markers", usage, bytemuck::cast_slice(&markers))?),
-        count: markers.len() as u32,
-    };
-    Ok(Some((PipelineKind::Markers { is_on_top }, draw)))
 }

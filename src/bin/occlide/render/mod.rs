@@ -19,10 +19,10 @@ mod renderer;
 mod texture;
 
 pub use camera::CameraBasis;
-pub use canvas::{Canvas, CanvasCopy, colour_attachment};
+pub use canvas::{Canvas, colour_attachment, framebuffer};
 pub use draw_list::{DrawItem, DrawList, Hatch, Marker};
 pub use gpu_mesh::DecodedImages;
 pub use offscreen::OffscreenRenderer;
-pub use recording::{Layout, Recording, Retained, TRANSFER_TARGET};
+pub use recording::{Layout, Recording, Retained, TRANSFER_SOURCE};
 pub use renderer::Renderer;
 pub use texture::{Texture, TextureMaker};

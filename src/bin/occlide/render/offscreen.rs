@@ -4,20 +4,17 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 use image::RgbaImage;
-use occlide::unstable::gpu::{CommandPool, Context, Gpu, Instance, Timeline};
+use occlide::unstable::gpu::{Context, Gpu, Instance};
 use occlide::{Actors, Config, Detector, Error, Result, Settings};
 
 use super::draw_list::DrawList;
-use super::recording::{Recording, Retained};
+use super::recording::{Recording, run_once};
 use super::renderer::Renderer;
 
 /// A device of its own, which draws one picture at a time and waits for it.
 pub struct OffscreenRenderer {
     detector: Detector,
     renderer: Renderer,
-    pool: CommandPool,
-    timeline: Timeline,
-    submissions: u64,
     gpu: Arc<Gpu>,
     /// It comes last, because the detector only borrows the device.
     context: Arc<Context>,
@@ -30,11 +27,8 @@ impl OffscreenRenderer {
         let gpu = Gpu::of(&context)?;
         Ok(Self {
             renderer: Renderer::new(&gpu)?,
-            pool: CommandPool::new(&gpu, "offscreen")?,
-            timeline: Timeline::new(&gpu, "offscreen")?,
             // SAFETY: the context outlives the detector.
             detector: unsafe { Detector::new(&context.host_device(), 1) }?,
-            submissions: 0,
             gpu,
             context,
         })
@@ -55,26 +49,21 @@ impl OffscreenRenderer {
             actors.set_drawn(item.actor, true)?;
         }
         let canvas = self.renderer.canvas(vk::Extent2D { width, height })?;
-        let mut retained = Retained::new();
-        // SAFETY: the last picture was waited for, and this one is before anything is dropped.
-        let mut recording = unsafe { Recording::new(&self.gpu, self.pool.begin()?, &mut retained) };
-        let commands = recording.commands.buffer.as_raw();
-        // SAFETY: the buffer is recording, outside any render pass.
-        let ticket = unsafe { self.detector.record(commands, actors, settings, &[]) }?
-            .ok_or_else(|| Error::Invalid("the last offscreen picture failed".into()))?;
-        let whole = (&canvas, canvas.size.into());
-        // SAFETY: the ticket is fresh, and the canvas is this renderer's.
-        let readback = unsafe {
-            (self.renderer).draw(&mut recording, whole, list, actors, Some(&ticket))?;
-            canvas.read_back(&recording)?
+        let (queue, whole) = (self.context.queue, (&canvas, canvas.size.into()));
+        let draw = |recording: &mut Recording| {
+            let commands = recording.commands.buffer.as_raw();
+            // SAFETY: the buffer is recording, outside any render pass.
+            let ticket = unsafe { self.detector.record(commands, actors, settings, &[]) }?
+                .ok_or_else(|| Error::Invalid("the last offscreen picture failed".into()))?;
+            // SAFETY: the ticket is fresh, and the canvas is this renderer's.
+            unsafe { (self.renderer).draw(recording, whole, list, actors, Some(&ticket)) }?;
+            Ok(ticket)
         };
-
-        self.submissions += 1;
-        // SAFETY: the queue is ours alone, and all that the commands use lives past the wait.
-        unsafe { (self.pool).submit(self.context.queue, &self.timeline, self.submissions) }?;
-        self.timeline.wait(self.submissions)?;
-        // SAFETY: the commands have run.
-        unsafe { self.detector.complete(&ticket) }?;
-        Ok(readback.to_image())
+        // SAFETY: the queue is ours alone, and all that the commands use lives until they have run.
+        unsafe {
+            let ticket = run_once(&self.gpu, queue, "offscreen", draw)?;
+            self.detector.complete(&ticket)?;
+            canvas.read_back(queue)
+        }
     }
 }

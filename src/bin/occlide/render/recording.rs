@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
 use occlide::Result;
-use occlide::unstable::gpu::{Buffer, Commands, Gpu, MemoryLocation};
+use occlide::unstable::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, Timeline};
 
 /// Objects that recorded commands use. Drop it only once they have run.
 pub type Retained = Vec<Box<dyn Any>>;
@@ -14,6 +14,12 @@ pub type Retained = Vec<Box<dyn Any>>;
 /// An image's layout, and the stages and accesses that use it in that layout.
 pub type Layout = (vk::ImageLayout, PipelineStage, Access);
 
+/// For an image that a transfer is about to fill, so that what it holds may be lost.
+pub const DISCARDED: Layout = (
+    vk::ImageLayout::UNDEFINED,
+    PipelineStage::TRANSFER,
+    Access::TRANSFER_WRITE,
+);
 pub const TRANSFER_SOURCE: Layout = (
     vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
     PipelineStage::TRANSFER,
@@ -117,21 +123,21 @@ impl<'a> Recording<'a> {
         unsafe { device.cmd_pipeline_barrier(buffer, from.1, to.1, flags, &[], &[], &[barrier]) };
     }
 
-    /// Copies one level of a colour image to another, scaling it and converting its format.
+    /// Copies an image's mip level to another, scaling it and converting its format.
     ///
     /// # Safety
-    /// The levels must be of these sizes, in the transfer layouts, and of formats that allow it.
-    pub unsafe fn blit(&self, from: Level, to: Level) {
-        let corners = |Level { size, .. }| {
-            let (x, y) = (size.width as i32, size.height as i32);
+    /// Both must be colour images of this size and of formats that allow it, in the transfer layouts.
+    pub unsafe fn blit(&self, size: vk::Extent2D, from: (vk::Image, u32), to: (vk::Image, u32)) {
+        let corners = |level: u32| {
+            let [x, y] = [size.width, size.height].map(|side| (side >> level).max(1) as i32);
             [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
         };
         let region = vk::ImageBlit::default()
-            .src_subresource(colour_level(from.index))
-            .src_offsets(corners(from))
-            .dst_subresource(colour_level(to.index))
-            .dst_offsets(corners(to));
-        let filter = match from.size == to.size {
+            .src_subresource(colour_level(from.1))
+            .src_offsets(corners(from.1))
+            .dst_subresource(colour_level(to.1))
+            .dst_offsets(corners(to.1));
+        let filter = match from.1 == to.1 {
             true => vk::Filter::NEAREST,
             false => vk::Filter::LINEAR,
         };
@@ -139,9 +145,9 @@ impl<'a> Recording<'a> {
         unsafe {
             self.gpu.device.cmd_blit_image(
                 self.commands.buffer,
-                from.image,
+                from.0,
                 TRANSFER_SOURCE.0,
-                to.image,
+                to.0,
                 TRANSFER_TARGET.0,
                 &[region],
                 filter,
@@ -154,27 +160,39 @@ impl<'a> Recording<'a> {
     /// # Safety
     /// `info` must be valid, and `draw` may record only what a render pass allows.
     pub unsafe fn render_pass<T>(
-        &self,
+        &mut self,
         info: &vk::RenderPassBeginInfo,
-        draw: impl FnOnce(Commands) -> T,
+        draw: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let device = &self.gpu.device;
         let buffer = self.commands.buffer;
         // SAFETY: no render pass is active, and the caller vouches for `info`.
         unsafe { device.cmd_begin_render_pass(buffer, info, vk::SubpassContents::INLINE) };
-        let result = draw(self.commands);
+        let result = draw(self);
         // SAFETY: the pass is active, and has one subpass.
         unsafe { device.cmd_end_render_pass(buffer) };
         result
     }
 }
 
-/// One mip level of an image.
-#[derive(Clone, Copy)]
-pub struct Level {
-    pub image: vk::Image,
-    pub index: u32,
-    pub size: vk::Extent2D,
+/// Records some commands, submits them, and waits until they have run.
+///
+/// # Safety
+/// The queue must be this device's, and no other thread may use it. What the commands use must
+/// outlive this call, or be retained.
+pub unsafe fn run_once<T>(
+    gpu: &Arc<Gpu>,
+    queue: vk::Queue,
+    name: &str,
+    record: impl FnOnce(&mut Recording) -> Result<T>,
+) -> Result<T> {
+    let (mut pool, done) = (CommandPool::new(gpu, name)?, Timeline::new(gpu, name)?);
+    let mut retained = Retained::new();
+    // SAFETY: the pool is new, and `retained` lives past the wait.
+    let result = record(&mut unsafe { Recording::new(gpu, pool.begin()?, &mut retained) })?;
+    // SAFETY: the caller vouches for the queue, and for what the commands use.
+    unsafe { pool.submit(queue, &done, 1) }?;
+    done.wait(1).map(|()| result)
 }
 
 pub fn colour_levels(levels: Range<u32>) -> vk::ImageSubresourceRange {

@@ -1,4 +1,4 @@
-//! Records a draw list's draws, and keeps what they need on the GPU.
+//! Keeps what a draw list needs on the GPU, and starts the pass that draws it.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 use image::RgbaImage;
-use occlide::unstable::gpu::{Commands, Gpu, Owned};
+use occlide::unstable::gpu::{Gpu, Owned};
 use occlide::unstable::model_data;
 use occlide::{Actors, Result, Ticket};
 
@@ -14,14 +14,11 @@ use super::camera::CameraBasis;
 use super::canvas::{self, Canvas};
 use super::descriptors::SetLayout;
 use super::draw_list::{BACKDROP, DrawList, ViewUniforms};
-use super::draws::{Draw, DrawBuilder, PatchConstants};
+use super::draws::{PatchConstants, STAGES, ScenePass};
 use super::gpu_mesh::{DecodedImages, GpuMesh};
 use super::pipelines::PipelineKind;
 use super::recording::Recording;
 use super::texture::{Texture, TextureMaker};
-
-const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
-const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 
 /// The pipelines, and the drawing data of the last draw list's models.
 pub struct Renderer {
@@ -87,35 +84,6 @@ impl Renderer {
         ticket: Option<&Ticket>,
     ) -> Result<()> {
         let _label = recording.commands.label("draw the scene");
-        let basis = CameraBasis::new(&list.camera);
-        let mut draws = Vec::new();
-        let mut view = vk::DescriptorSet::null();
-        if let Some(ticket) = ticket {
-            let white = self.white(recording)?;
-            self.upload_meshes(recording, list, actors)?;
-            let size = [area.extent.width, area.extent.height];
-            view = self.view_set(
-                recording,
-                ViewUniforms::new(&basis, list.ground, size),
-                ticket,
-            )?;
-            let builder = DrawBuilder {
-                list,
-                basis,
-                actors,
-                ticket,
-                meshes: &self.meshes,
-                white,
-            };
-            draws = builder.build(recording)?;
-        }
-        for &(kind, _) in &draws {
-            if let Entry::Vacant(place) = self.pipelines.entry(kind) {
-                // SAFETY: these are the scene pass and the layout of `shaders/draw/`.
-                place.insert(unsafe { kind.pipeline(recording.gpu, *self.pass, *self.layout) }?);
-            }
-        }
-
         let [red, green, blue] = BACKDROP;
         let float32 = [red, green, blue, 1.0];
         let color = vk::ClearColorValue { float32 };
@@ -127,16 +95,36 @@ impl Renderer {
             .framebuffer(*canvas.framebuffer)
             .render_area(area)
             .clear_values(&clears);
-        let draw_all = |commands: Commands| {
-            commands.set_viewport(area);
-            for run in draws.chunk_by(|one, next| one.0 == next.0) {
-                // SAFETY: the pass is active, and the caller vouches for the ticket's ranges.
-                unsafe { self.record_run(commands, view, run) };
-            }
+        let Some(ticket) = ticket else {
+            // SAFETY: the caller vouches for the canvas and the area.
+            return unsafe { recording.render_pass(&info, |_| Ok(())) };
+        };
+
+        let basis = CameraBasis::new(&list.camera);
+        let white = self.white(recording)?;
+        self.upload_meshes(recording, list, actors)?;
+        let uniforms = ViewUniforms::new(&basis, list.ground, area.extent);
+        let view = self.view_set(recording, uniforms, ticket)?;
+        let draw = |recording: &mut Recording| {
+            recording.commands.set_viewport(area);
+            let pass = ScenePass {
+                recording,
+                pass: *self.pass,
+                layout: *self.layout,
+                pipelines: &mut self.pipelines,
+                bound: None,
+                basis,
+                actors,
+                ticket,
+                meshes: &self.meshes,
+                view,
+                white,
+            };
+            // SAFETY: the pass is active, and the caller vouches for the ticket.
+            unsafe { pass.draw(list) }
         };
         // SAFETY: the caller vouches for the canvas and the area.
-        unsafe { recording.render_pass(&info, draw_all) };
-        Ok(())
+        unsafe { recording.render_pass(&info, draw) }
     }
 
     fn white(&mut self, recording: &mut Recording) -> Result<vk::DescriptorSet> {
@@ -198,79 +186,5 @@ impl Renderer {
         let handle = set.handle;
         recording.retain(set);
         Ok(handle)
-    }
-
-    /// Records draws that share a pipeline.
-    ///
-    /// # Safety
-    /// The scene pass must be active, and the draws' buffers valid.
-    unsafe fn record_run(
-        &self,
-        commands: Commands,
-        view: vk::DescriptorSet,
-        run: &[(PipelineKind, Draw)],
-    ) {
-        let device = &commands.gpu.device;
-        let buffer = commands.buffer;
-        let layout = *self.layout;
-        let kind = run[0].0;
-        let _label = commands.label(match kind {
-            PipelineKind::Ground => "ground",
-            PipelineKind::Shadow { .. } => "shadows",
-            PipelineKind::Actor { .. } => "actors",
-            PipelineKind::Hatch { .. } => "marked parts",
-            PipelineKind::Markers { .. } => "markers",
-        });
-        // SAFETY: every pipeline has this layout.
-        unsafe {
-            device.cmd_bind_pipeline(buffer, GRAPHICS, *self.pipelines[&kind]);
-            device.cmd_bind_descriptor_sets(buffer, GRAPHICS, layout, 0, &[view], &[]);
-        }
-        for (_, draw) in run {
-            match draw {
-                // SAFETY: the buffer, where the pipeline has inputs, holds `count` instances.
-                Draw::Quads { instances, count } => unsafe {
-                    if let Some(instances) = *instances {
-                        device.cmd_bind_vertex_buffers(buffer, 0, &[instances], &[0]);
-                    }
-                    device.cmd_draw(buffer, 4, *count, 0, 0);
-                },
-                Draw::Patch {
-                    vertices,
-                    paints,
-                    indices,
-                    triangles,
-                    texture,
-                    constants,
-                } => {
-                    let [positions, normals] = [vertices.positions, vertices.normals];
-                    let [first, second] = [positions.buffer, normals.buffer].map(Handle::from_raw);
-                    let offsets = [positions.offset, normals.offset, 0];
-                    let count = 3 * triangles.len() as u32;
-                    let start = 3 * triangles.start as u32;
-                    let constants = bytemuck::bytes_of(constants);
-                    // SAFETY: the indices are the model's, and each buffer holds all its vertices.
-                    unsafe {
-                        device.cmd_bind_vertex_buffers(
-                            buffer,
-                            0,
-                            &[first, second, *paints],
-                            &offsets,
-                        );
-                        device.cmd_bind_index_buffer(buffer, *indices, 0, vk::IndexType::UINT32);
-                        device.cmd_bind_descriptor_sets(
-                            buffer,
-                            GRAPHICS,
-                            layout,
-                            1,
-                            &[*texture],
-                            &[],
-                        );
-                        device.cmd_push_constants(buffer, layout, STAGES, 0, constants);
-                        device.cmd_draw_indexed(buffer, count, 1, start, 0, 0);
-                    }
-                }
-            }
-        }
     }
 }

@@ -8,16 +8,13 @@ use occlide::Result;
 use occlide::unstable::gpu::{Gpu, Image, Owned};
 
 use super::descriptors::{Set, SetLayout};
-use super::recording::{Layout, Level, Recording, TRANSFER_SOURCE, TRANSFER_TARGET, colour_level};
+use super::recording::{
+    DISCARDED, Layout, Recording, TRANSFER_SOURCE, TRANSFER_TARGET, colour_level,
+};
 
 /// The longest side that every device supports.
 pub const MOST_TEXELS: u32 = 4096;
 
-const UNDEFINED: Layout = (
-    vk::ImageLayout::UNDEFINED,
-    PipelineStage::TOP_OF_PIPE,
-    Access::empty(),
-);
 const SAMPLED: Layout = (
     vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
     PipelineStage::FRAGMENT_SHADER,
@@ -87,7 +84,7 @@ impl TextureMaker {
         let device = &recording.gpu.device;
         // SAFETY: the buffer holds all of level 0, which is in the layout for the copy.
         unsafe {
-            recording.transition(handle, 0..levels, UNDEFINED, TRANSFER_TARGET);
+            recording.transition(handle, 0..levels, DISCARDED, TRANSFER_TARGET);
             device.cmd_copy_buffer_to_image(
                 commands,
                 staging,
@@ -96,20 +93,12 @@ impl TextureMaker {
                 &[region],
             );
         }
-        let level = |index| Level {
-            image: handle,
-            index,
-            size: vk::Extent2D {
-                width: (width >> index).max(1),
-                height: (height >> index).max(1),
-            },
-        };
         for index in 0..levels {
             // SAFETY: this level has just been written, and the next has not.
             unsafe {
                 recording.transition(handle, index..index + 1, TRANSFER_TARGET, TRANSFER_SOURCE);
                 if index + 1 < levels {
-                    recording.blit(level(index), level(index + 1));
+                    recording.blit(size, (handle, index), (handle, index + 1));
                 }
             }
         }

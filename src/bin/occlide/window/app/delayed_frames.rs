@@ -5,13 +5,14 @@
 //! that text would contradict the glow whenever a collision begins or ends.
 
 use occlide::Result;
+use occlide::unstable::gpu::Image;
 
-use crate::render::{Canvas, CanvasCopy, Recording};
+use crate::render::{Canvas, Recording, TRANSFER_SOURCE};
 
 #[derive(Default)]
 pub struct DelayedFrames {
     /// Each with the number of the frame that it holds.
-    held: Vec<(u64, CanvasCopy)>,
+    held: Vec<(u64, Image)>,
 }
 
 impl DelayedFrames {
@@ -38,7 +39,7 @@ impl DelayedFrames {
         };
         // SAFETY: the caller vouches for the canvas, and each copy in the list has been stored.
         unsafe {
-            canvas.store(recording, &copy);
+            canvas.copy_to(recording, *copy.handle, TRANSFER_SOURCE);
             if let Some((_, earlier)) = self.held.iter().find(|(held, _)| Some(*held) == reported) {
                 canvas.restore(recording, earlier);
             }

@@ -18,7 +18,6 @@ use super::outputs::{Outputs, frame_file, save_png};
 use super::panel_painter::Panels;
 use crate::capture::RenderDoc;
 use crate::terminal::printable;
-use crate::trace::Trace;
 use crate::window::editor::Editor;
 use crate::window::options::Args;
 use crate::window::ui::{Interface, RunInfo};
@@ -124,7 +123,7 @@ impl App<'_> {
             .with_min_inner_size(LEAST_SIZE);
         let window = event_loop.create_window(attributes).map_err(winit_error);
         let window = Arc::new(window.context("cannot open a window")?);
-        let graphics = Graphics::new(&window, &self.config, self.outputs.trace.take())?;
+        let graphics = Graphics::new(&window, &self.config, self.outputs.trace.clone())?;
         // Connecting takes F12 from RenderDoc, so that one press makes one capture.
         let _ = RenderDoc::connect();
         let interface = Interface::new(RunInfo {
@@ -151,7 +150,7 @@ impl App<'_> {
     /// Writes the files that the flags asked for, while the window is still there.
     fn close(&mut self, mut open: OpenWindow) -> Result<()> {
         open.graphics.drain(&mut self.editor)?;
-        open.graphics.trace.as_ref().map(Trace::save).transpose()?;
+        open.graphics.trace.save()?;
         if let Some(file) = &self.outputs.screenshot {
             save_png(&open.graphics.screenshot()?, file)?;
         }
@@ -262,7 +261,7 @@ impl OpenWindow {
         };
         let area = (area * output.pixels_per_point).expand(1.0);
         let area = [area.min, area.max].map(|corner| [corner.x as u32, corner.y as u32]);
-        self.graphics.span("lay out the panels", start);
+        self.graphics.trace.span("lay out the panels", start);
 
         self.graphics.frame(image, editor, area, panels)?;
         if args.blocking {
@@ -276,10 +275,8 @@ impl OpenWindow {
         self.frames += u64::from(counts);
         if let Some(folder) = args.record.as_ref().filter(|_| counts) {
             self.graphics.drain(editor)?;
-            save_png(
-                &self.graphics.screenshot()?,
-                &frame_file(folder, self.frames)?,
-            )?;
+            let file = frame_file(folder, self.frames)?;
+            save_png(&self.graphics.screenshot()?, &file)?;
         }
 
         let title = printable(format!("{} - occlide", editor.source.title()));

@@ -12,22 +12,17 @@ use anyhow::{Context as _, Result};
 use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as PipelineStage};
 use image::RgbaImage;
 use occlide::unstable::gpu::{CommandPool, Context, Gpu, Owned, Timeline, failed};
-use occlide::{Config, Detector, Report, Ticket};
+use occlide::{Activity, Config, Detector, Report, Ticket};
 use winit::window::Window;
 
 use super::background_tests::BackgroundTests;
 use super::delayed_frames::DelayedFrames;
 use super::panel_painter::{PanelPainter, Panels};
 use super::swapchain::{Surface, Swapchain, semaphore};
-use crate::render::{Canvas, Layout, Recording, Renderer, Retained, TRANSFER_TARGET};
+use crate::render::{Canvas, Layout, Recording, Renderer, Retained};
 use crate::trace::Trace;
 use crate::window::editor::{Editor, FrameRequest};
 
-const ACQUIRED: Layout = (
-    vk::ImageLayout::UNDEFINED,
-    PipelineStage::TRANSFER,
-    Access::empty(),
-);
 const PRESENTED: Layout = (
     vk::ImageLayout::PRESENT_SRC_KHR,
     PipelineStage::BOTTOM_OF_PIPE,
@@ -77,7 +72,7 @@ pub struct Graphics {
     screen: Option<Screen>,
     renderer: Renderer,
     painter: PanelPainter,
-    pub trace: Option<Trace>,
+    pub trace: Trace,
     surface: Arc<Surface>,
     gpu: Arc<Gpu>,
     /// It comes last, because the detectors only borrow the device.
@@ -85,7 +80,7 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    pub fn new(window: &Arc<Window>, config: &Config, trace: Option<Trace>) -> Result<Self> {
+    pub fn new(window: &Arc<Window>, config: &Config, trace: Trace) -> Result<Self> {
         let surface = Arc::new(Surface::new(window, config.validation)?);
         let instance = surface.instance.clone();
         let wanted = config.device.as_deref();
@@ -138,9 +133,7 @@ impl Graphics {
                 let start = Instant::now();
                 // SAFETY: the timeline shows that the ticket's commands have run.
                 let report = unsafe { self.detector.complete(&ticket) }?;
-                if let Some(trace) = &mut self.trace {
-                    trace.received(&report, start);
-                }
+                self.trace.note(Activity::Read(&report), start);
                 editor.receive(report, request);
             }
             // SAFETY: so have the rest of that submission's.
@@ -153,7 +146,7 @@ impl Graphics {
     pub fn drain(&mut self, editor: &mut Editor) -> Result<()> {
         let start = Instant::now();
         self.timeline.wait(self.submissions)?;
-        self.span("wait for the GPU", start);
+        self.trace.note(Activity::Wait, start);
         self.collect(editor)
     }
 
@@ -186,11 +179,8 @@ impl Graphics {
         if let Some(swapchain) =
             Swapchain::new(&self.context, &self.gpu, &self.surface, window_size)?
         {
-            log::info!(
-                "the window is {} by {}",
-                swapchain.size.width,
-                swapchain.size.height
-            );
+            let vk::Extent2D { width, height } = swapchain.size;
+            log::info!("the window is {width} by {height}");
             let canvas = self.renderer.canvas(swapchain.size)?;
             self.screen = Some(Screen {
                 panels: self.painter.framebuffer(&canvas)?,
@@ -266,8 +256,8 @@ impl Graphics {
         screen.has_picture = true;
         self.submit(slot, image)?;
         self.in_flight.push_back(InFlight { submission, test });
-        if let (Some(trace), Some(frame)) = (&mut self.trace, frame) {
-            trace.submitted(frame, start);
+        if let Some(frame) = frame {
+            self.trace.note(Activity::Submit(frame), start);
         }
         Ok(())
     }
@@ -278,7 +268,7 @@ impl Graphics {
         let screen = self.screen.as_mut().context("no image was drawn")?;
         // SAFETY: the frame signals the image's semaphore, and leaves it ready to present.
         unsafe { screen.swapchain.present(image) }?;
-        self.span("present", start);
+        self.trace.span("present", start);
         Ok(())
     }
 
@@ -294,9 +284,7 @@ impl Graphics {
         unsafe {
             let recording = Recording::new(&self.gpu, slot.copy.begin()?, &mut slot.retained);
             let _label = recording.commands.label("copy to the window");
-            recording.transition(*target, 0..1, ACQUIRED, TRANSFER_TARGET);
-            screen.canvas.copy_to(&recording, *target);
-            recording.transition(*target, 0..1, TRANSFER_TARGET, PRESENTED);
+            screen.canvas.copy_to(&recording, *target, PRESENTED);
         }
 
         let buffers = [slot.work.buffer, slot.copy.buffer];
@@ -309,7 +297,7 @@ impl Graphics {
             vk::SubmitInfo::default().command_buffers(&buffers[..1]),
             vk::SubmitInfo::default()
                 .wait_semaphores(&waits)
-                .wait_dst_stage_mask(&[ACQUIRED.1])
+                .wait_dst_stage_mask(&[PipelineStage::TRANSFER])
                 .command_buffers(&buffers[1..])
                 .signal_semaphores(&signals)
                 .push_next(&mut timeline),
@@ -331,25 +319,8 @@ impl Graphics {
     pub fn screenshot(&self) -> Result<RgbaImage> {
         let screen = self.screen.as_ref().filter(|screen| screen.has_picture);
         let screen = screen.context("the window closed before it showed a frame")?;
-        let mut pool = CommandPool::new(&self.gpu, "screenshot")?;
-        let done = Timeline::new(&self.gpu, "screenshot")?;
-        let mut retained = Retained::new();
-        // SAFETY: the pool is new, the canvas holds a picture, and everything lives past the wait.
-        let readback = unsafe {
-            let recording = Recording::new(&self.gpu, pool.begin()?, &mut retained);
-            let readback = screen.canvas.read_back(&recording)?;
-            pool.submit(self.context.queue, &done, 1)?;
-            readback
-        };
-        done.wait(1)?;
-        Ok(readback.to_image())
-    }
-
-    /// Notes in the trace that the CPU did something from `start` until now.
-    pub fn span(&mut self, name: &'static str, start: Instant) {
-        if let Some(trace) = &mut self.trace {
-            trace.span(name, start);
-        }
+        // SAFETY: the picture was submitted to this queue, which no other thread uses.
+        Ok(unsafe { screen.canvas.read_back(self.context.queue) }?)
     }
 }
 

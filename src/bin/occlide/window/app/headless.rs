@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use occlide::scene::Spawned;
 use occlide::{Activity, Actors, Config, Event, Pace, Playback, Report, World};
 
-use super::outputs::{Outputs, picture_file, save_png};
+use super::outputs::{Outputs, save_png};
+use crate::files::{Kind, OutputFile};
 use crate::render::OffscreenRenderer;
 use crate::terminal::{self, count};
 use crate::trace::Trace;
@@ -29,11 +30,8 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
         !args.scan && args.review.is_none(),
         "a review needs a display; without one, `occlide scan --report` gives the same pictures"
     );
-    let Outputs {
-        screenshot,
-        mut trace,
-    } = outputs;
-    let file = screenshot.map_or_else(|| picture_file(Path::new(DEFAULT_PICTURE)), Ok)?;
+    let default_file = || OutputFile::check(Path::new(DEFAULT_PICTURE), Kind::Picture);
+    let file = outputs.screenshot.map_or_else(default_file, Ok)?;
     let [width, height] = PICTURE_SIZE.map(f64::from);
     editor.orbit.set_aspect(width / height);
     editor.tool = None;
@@ -61,13 +59,14 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
         spawned: &spawned,
         frame_seconds: args.frame_seconds(),
         times: VecDeque::new(),
-        trace: trace.as_mut(),
+        trace: outputs.trace,
         first_collision: None,
     };
     let mut pace = Pace::default();
     pace.blocking = args.blocking;
     world.run(0..frames, pace, &mut printer)?;
-    match printer.first_collision {
+    let (first_collision, trace) = (printer.first_collision, printer.trace);
+    match first_collision {
         // The last frame is the picture only where the flags chose it.
         Some(seconds) if args.frames.is_none() => editor.live.seconds = seconds,
         Some(_) => {}
@@ -86,7 +85,7 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
     )?;
     let report = world.test()?;
     drop(world);
-    trace.as_ref().map(Trace::save).transpose()?;
+    trace.save()?;
     editor.pose()?;
     let sunk = editor.sunk()?;
     editor.read(report, &sunk, &spawned);
@@ -107,7 +106,7 @@ struct EventPrinter<'a> {
     frame_seconds: f64,
     /// The scene's time in each frame that is in flight, oldest first.
     times: VecDeque<f64>,
-    trace: Option<&'a mut Trace>,
+    trace: Trace,
     first_collision: Option<f64>,
 }
 
@@ -138,8 +137,6 @@ impl Playback for EventPrinter<'_> {
     }
 
     fn note(&mut self, activity: Activity, start: Instant) {
-        if let Some(trace) = &mut self.trace {
-            trace.note(activity, start);
-        }
+        self.trace.note(activity, start);
     }
 }

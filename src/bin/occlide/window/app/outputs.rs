@@ -14,7 +14,7 @@ use crate::window::options::Args;
 /// Each path is checked before the run starts.
 pub struct Outputs {
     pub screenshot: Option<OutputFile>,
-    pub trace: Option<Trace>,
+    pub trace: Trace,
 }
 
 impl Outputs {
@@ -34,19 +34,15 @@ impl Outputs {
             }
         }
         Ok(Self {
-            screenshot: (args.screenshot.as_deref().map(picture_file)).transpose()?,
-            trace: args.trace.as_deref().map(Trace::new).transpose()?,
+            screenshot: OutputFile::check_if_given(args.screenshot.as_deref(), Kind::Picture)?,
+            trace: Trace::new(args.trace.as_deref())?,
         })
     }
 }
 
-pub fn picture_file(path: &Path) -> Result<OutputFile> {
-    OutputFile::check(path, Kind::Picture)
-}
-
 /// Where `--record` puts a frame, counting from 1.
 pub fn frame_file(folder: &Path, number: u64) -> Result<OutputFile> {
-    picture_file(&folder.join(format!("{number:05}.png")))
+    OutputFile::check(&folder.join(format!("{number:05}.png")), Kind::Picture)
 }
 
 pub fn save_png(picture: &RgbaImage, file: &OutputFile) -> Result<()> {

@@ -15,7 +15,7 @@ use egui_ash_renderer::{Options, RenderMode};
 use image::{RgbaImage, imageops};
 use occlide::unstable::gpu::{Gpu, Owned};
 
-use crate::render::{Canvas, Recording, Texture, TextureMaker, colour_attachment};
+use crate::render::{Canvas, Recording, Texture, TextureMaker, colour_attachment, framebuffer};
 
 /// One frame of egui's output.
 pub struct Panels {
@@ -79,16 +79,8 @@ impl PanelPainter {
 
     /// What [`draw`](Self::draw) needs in order to draw on this canvas.
     pub fn framebuffer(&self, canvas: &Canvas) -> Result<Owned<vk::Framebuffer>> {
-        let gpu = self.pass.gpu();
-        let views = [*canvas.finished.view];
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(*self.pass)
-            .attachments(&views)
-            .width(canvas.size.width)
-            .height(canvas.size.height)
-            .layers(1);
-        // SAFETY: the view matches the pass, and the new handle has no other owner.
-        Ok(unsafe { gpu.own("panels", gpu.device.create_framebuffer(&info, None)) }?)
+        // SAFETY: the view matches the pass.
+        Ok(unsafe { framebuffer("panels", &self.pass, &[*canvas.finished.view], canvas.size) }?)
     }
 
     /// # Safety
@@ -121,8 +113,8 @@ impl PanelPainter {
         let primitives = &panels.primitives;
         // SAFETY: the caller vouches for the framebuffer, and the renderer records only draws.
         unsafe {
-            recording.render_pass(&info, |commands| {
-                (self.renderer).cmd_draw(commands.buffer, size, scale, primitives)
+            recording.render_pass(&info, |recording| {
+                (self.renderer).cmd_draw(recording.commands.buffer, size, scale, primitives)
             })
         }?;
         for id in panels.textures.free.drain() {
