@@ -8,7 +8,7 @@ pub use crate::gpu::validation_messages;
 #[cfg(feature = "gltf")]
 pub use crate::import::images::image_reader;
 pub use crate::model::aabb::Aabb;
-pub use crate::model::appearance::{Appearance, Material, Paint, Patch};
+pub use crate::model::appearance::{Appearance, Material, Paint, Submesh};
 pub use crate::model::pose::Pose;
 pub use crate::model::skeleton::Skeleton;
 pub use crate::model::source::Joint;

@@ -2,7 +2,7 @@
 // Sun, sky and a lamp at the eye, with the glow on top. Lighting is linear.
 
 #include "draw/view.glsl"
-#include "draw/patch.glsl"
+#include "draw/submesh.glsl"
 
 // A shader that may discard cannot test depth early, so only those that need to do.
 layout(constant_id = 0) const bool HAS_HOLES = false;

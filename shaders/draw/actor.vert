@@ -5,7 +5,7 @@
 #define OCCLIDE_BINDING 1
 #include "occlide.glsl"
 #include "draw/view.glsl"
-#include "draw/patch.glsl"
+#include "draw/submesh.glsl"
 
 layout(location = 0) in vec3 skinned_position;
 layout(location = 1) in vec3 skinned_normal;

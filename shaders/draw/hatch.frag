@@ -2,7 +2,7 @@
 // Thin stripes over a part. They show on any colour, and the part's own shows between them.
 
 #include "draw/view.glsl"
-#include "draw/patch.glsl"
+#include "draw/submesh.glsl"
 
 layout(location = 0) out vec4 colour;
 

@@ -2,7 +2,7 @@
 // Some of an actor's triangles again, at the very depths that `actor.vert` gave them.
 
 #include "draw/view.glsl"
-#include "draw/patch.glsl"
+#include "draw/submesh.glsl"
 
 layout(location = 0) in vec3 skinned_position;
 

@@ -2,7 +2,7 @@
 // Flattens an actor onto the ground, along the sun's rays.
 
 #include "draw/view.glsl"
-#include "draw/patch.glsl"
+#include "draw/submesh.glsl"
 
 layout(location = 0) in vec3 skinned_position;
 layout(location = 0) out vec3 position;

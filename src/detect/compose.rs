@@ -27,7 +27,7 @@ const VERDICT_ALIGNMENT_WORDS: usize = 256 / WORD_BYTES;
 
 /// Where a frame's results will be.
 #[derive(Default)]
-pub(super) struct Outputs {
+pub(super) struct OutputRanges {
     /// In the state table: a word for each actor's slot.
     pub verdicts_word: u32,
     /// In the readback buffer: a word for each pair, and then for each probe near an actor.
@@ -45,7 +45,7 @@ pub(super) fn compose<'a>(
     inputs: FrameInputs<'a>,
     capacities: Capacities,
     target: &'a DepthTarget,
-) -> (Program<'a>, Outputs) {
+) -> (Program<'a>, OutputRanges) {
     let FrameInputs {
         plan,
         roles,
@@ -63,11 +63,11 @@ pub(super) fn compose<'a>(
     let verdicts_word = program.zeroed_words(plan.slot_count.max(1));
     let subjects = plan.pairs.len() + plan.near_probes.len();
     program.push.flags_word = program.zeroed_words(subjects);
-    let mut outputs = Outputs {
+    let mut outputs = OutputRanges {
         verdicts_word,
         flags: program.read_words(program.push.flags_word, subjects),
         lists_every_touch: settings.for_scan.every_touch,
-        ..Outputs::default()
+        ..OutputRanges::default()
     };
     let substeps_row = upload_records(&mut program, inputs);
 
@@ -101,7 +101,7 @@ fn test_exactly(
     program: &mut Program,
     inputs: FrameInputs,
     substeps_row: u32,
-    outputs: &mut Outputs,
+    outputs: &mut OutputRanges,
 ) {
     let contacts = Contacts::new(program, inputs.settings);
     let containment = inputs

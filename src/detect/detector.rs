@@ -13,7 +13,7 @@ use super::frame::host_vertices::HostVertices;
 use super::frame::inputs::FrameInputs;
 use super::frame::program::{Pass, Program};
 use super::frame::readback::{PastFrame, Readback};
-use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Progress, Recorder};
+use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Recorder, StageCursor};
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
 use super::occlusion::target::{DepthTarget, ImageInUse};
@@ -273,7 +273,7 @@ impl Detector {
         // has been made ready, and `InFlight` keeps it alive until the ticket is handed back.
         unsafe {
             slot.set.point_at(tables, &slot.readback);
-            let mut progress = Progress::at_start(&frame);
+            let mut progress = StageCursor::at_start(&frame);
             for (run, buffer) in runs.into_iter().zip(buffers) {
                 let is_last = run.end == program.passes.len();
                 let commands = Commands::new(&self.gpu, buffer);

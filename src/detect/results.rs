@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::compose::Outputs;
+use super::compose::OutputRanges;
 use super::frame::readback::{PastFrame, Readback};
 use super::query::{cast, distance, results, sweep};
 use super::resources::constants::{
@@ -17,7 +17,7 @@ use crate::report::{Pair, Report, StageTime, Verdict};
 /// What it takes to read one frame's results.
 pub(super) struct Expected {
     pub frame: PastFrame,
-    pub outputs: Outputs,
+    pub outputs: OutputRanges,
     /// Each list, with its header's bytes.
     pub lists: Vec<(ListKind, Range<usize>)>,
     pub capacities: Capacities,

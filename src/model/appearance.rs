@@ -7,7 +7,7 @@ use glam::Vec2;
 /// How a model looks.
 #[derive(Debug, Default)]
 pub struct Appearance {
-    /// The materials that patches refer to.
+    /// The materials that submeshes refer to.
     pub materials: Vec<Material>,
     /// Each material's name, by which a scan can pick its triangles. It may be empty.
     pub material_names: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Paint {
 
 /// A run of a mesh's triangles with one material.
 #[derive(Clone, Debug)]
-pub struct Patch {
+pub struct Submesh {
     /// A range of the surface's triangles.
     pub triangles: Range<usize>,
     /// An index into [`Appearance::materials`]. It is not checked, so look it up with `get`.

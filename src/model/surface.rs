@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, DAffine3, Vec2, Vec3};
 
-use super::appearance::{Paint, Patch};
+use super::appearance::{Paint, Submesh};
 use super::far::recentre;
 use super::source::{Binding, Joint, MeshSource, Primitive, Skin};
 use crate::error::Result;
@@ -51,7 +51,7 @@ pub struct Mesh {
     /// Its part of the surface's morph weights.
     pub morph_targets: Range<usize>,
     /// Its triangles, by material.
-    pub patches: Vec<Patch>,
+    pub submeshes: Vec<Submesh>,
 }
 
 /// A joint's share in a vertex. A vertex's shares are positive, sum to one, and are sorted by joint.
@@ -133,7 +133,7 @@ impl Surface {
             Binding::Skin(skin) => (Some(&skins[skin]), DAffine3::IDENTITY),
         };
         let mut own_joint = None;
-        let mut patches = Vec::new();
+        let mut submeshes = Vec::new();
         for primitive in mesh.primitives {
             match skin.filter(|_| !primitive.weights.is_empty()) {
                 Some(skin) => self.add_weights(&primitive, skin),
@@ -145,7 +145,7 @@ impl Surface {
                     }
                 }
             }
-            patches.push(self.add_primitive(primitive, &morph_targets)?);
+            submeshes.push(self.add_primitive(primitive, &morph_targets)?);
         }
         let mesh = Mesh {
             node: mesh.node,
@@ -153,7 +153,7 @@ impl Surface {
             vertices: first_vertex..self.positions.len(),
             triangles: first_triangle..self.triangles.len(),
             morph_targets,
-            patches,
+            submeshes,
         };
         self.unmirror(&mesh, rest);
         self.meshes.push(mesh);
@@ -183,7 +183,11 @@ impl Surface {
         self.influence_ranges.push(range);
     }
 
-    fn add_primitive(&mut self, mut primitive: Primitive, targets: &Range<usize>) -> Result<Patch> {
+    fn add_primitive(
+        &mut self,
+        mut primitive: Primitive,
+        targets: &Range<usize>,
+    ) -> Result<Submesh> {
         let first_vertex = self.positions.len();
         self.add_morphs(&mut primitive, targets);
         for (vertex, &position) in primitive.positions.iter().enumerate() {
@@ -213,7 +217,7 @@ impl Surface {
             self.triangles
                 .push(corners.map(|index| index + first_vertex as u32));
         }
-        Ok(Patch {
+        Ok(Submesh {
             triangles: first_triangle..self.triangles.len(),
             material: primitive.material,
         })

@@ -45,7 +45,8 @@ pub fn painted() -> Gltf {
 fn base_colour_image_and_vertex_colours_are_kept() {
     let model = painted().load();
     let data = model_data(&model);
-    let material = &data.appearance.materials[data.surface.meshes[0].patches[0].material.unwrap()];
+    let material =
+        &data.appearance.materials[data.surface.meshes[0].submeshes[0].material.unwrap()];
     assert_eq!(material.base_colour, [0.5, 1.0, 0.0, 1.0]);
     assert_eq!(material.alpha_cutoff, 0.5);
     assert_eq!(data.appearance.images[material.image.unwrap()], png());

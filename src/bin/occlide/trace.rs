@@ -25,11 +25,11 @@ const GPU_STAGES: u32 = 3;
 pub struct Trace {
     file: Option<OutputFile>,
     zero: Instant,
-    spans: Vec<Span>,
+    spans: Vec<TraceSpan>,
 }
 
 #[derive(Clone)]
-struct Span {
+struct TraceSpan {
     /// Microseconds from the trace's start.
     time: Range<f64>,
     kind: SpanKind,
@@ -100,7 +100,7 @@ impl Trace {
     fn push(&mut self, start: Instant, kind: SpanKind) {
         if self.file.is_some() && self.spans.len() < MOST_SPANS {
             let time = microseconds(start - self.zero)..microseconds(self.zero.elapsed());
-            self.spans.push(Span { time, kind });
+            self.spans.push(TraceSpan { time, kind });
         }
     }
 
@@ -125,7 +125,7 @@ impl Trace {
     }
 }
 
-impl Span {
+impl TraceSpan {
     fn events(&self, gpu_offset: f64) -> Vec<Value> {
         let time = &self.time;
         match &self.kind {

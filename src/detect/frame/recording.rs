@@ -76,13 +76,13 @@ impl Frame<'_> {
 }
 
 /// What carries over from one of a frame's command buffers to the next.
-pub(crate) struct Progress {
+pub(crate) struct StageCursor {
     stage: &'static str,
     /// The timestamps that are left for the stages. The last two are kept for the readback.
     unwritten: Range<u32>,
 }
 
-impl Progress {
+impl StageCursor {
     pub(crate) fn at_start(frame: &Frame) -> Self {
         Self {
             stage: FIRST_STAGE,
@@ -98,7 +98,12 @@ impl Recorder<'_> {
     /// No render pass or query may be active. The tables, the atlas and the slot must have been
     /// made ready for this frame, and must live until its commands have run. All runs must be
     /// recorded in order, and submitted in that order to one queue.
-    pub(crate) unsafe fn record(&self, frame: &Frame, run: Range<usize>, progress: &mut Progress) {
+    pub(crate) unsafe fn record(
+        &self,
+        frame: &Frame,
+        run: Range<usize>,
+        progress: &mut StageCursor,
+    ) {
         let (commands, passes) = (self.commands, &frame.program.passes);
         // SAFETY: no render pass is active, here or between the passes, and each use of a table
         // is separated from the last by a barrier.

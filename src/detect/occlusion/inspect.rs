@@ -16,7 +16,7 @@ use crate::report::DepthImages;
 const IMAGES: usize = 4;
 
 #[derive(Clone)]
-pub(crate) struct Inspection {
+pub(crate) struct DepthCapture {
     pub pair: usize,
     pub view: usize,
     resolution: u32,
@@ -24,7 +24,7 @@ pub(crate) struct Inspection {
     bytes: Range<usize>,
 }
 
-impl Inspection {
+impl DepthCapture {
     pub(crate) fn new(
         program: &mut Program,
         pair: usize,

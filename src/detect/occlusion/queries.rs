@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::atlas::{Tile, most_tiles_per_pass};
-use super::inspect::Inspection;
+use super::inspect::DepthCapture;
 use super::target::{DepthTarget, POOL_QUERIES, view_names};
 use super::tiles::{DepthMethod, Painter};
 use crate::detect::frame::budget::runs_within;
@@ -30,7 +30,7 @@ pub(crate) struct Queries {
     /// Their place in the state table, and then in the readback buffer.
     first_word: usize,
     bytes: Range<usize>,
-    inspection: Option<Inspection>,
+    inspection: Option<DepthCapture>,
 }
 
 /// Some views of some pairs, at one of the resolutions.
@@ -61,7 +61,7 @@ impl Queries {
             first_word: first_word as usize,
             bytes: program.read_words(first_word, count),
             inspection: inspected.map(|(pair, view)| {
-                Inspection::new(
+                DepthCapture::new(
                     program,
                     pair,
                     view,
@@ -91,7 +91,7 @@ impl Queries {
             runs_within(inputs.budget.of_submission, in_pool, work_of)
         });
         for pairs in runs {
-            let is_inspected = |one: &Inspection| {
+            let is_inspected = |one: &DepthCapture| {
                 is_finest && pairs.contains(&one.pair) && tiles.views.contains(&one.view)
             };
             let word_of = |view| self.first_word + 2 * self.place(tiles.level, view, pairs.start);
@@ -157,7 +157,7 @@ struct QueryPass<'a, M> {
     views: Range<usize>,
     /// Where each view's results go.
     first_words: Vec<usize>,
-    inspection: Option<Inspection>,
+    inspection: Option<DepthCapture>,
 }
 
 impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {

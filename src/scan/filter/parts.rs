@@ -183,9 +183,10 @@ impl Parts {
     pub fn mesh_material_of(&self, triangle: u32) -> MeshMaterial {
         let (meshes, triangle) = (&self.model.data.surface.meshes, triangle as usize);
         let mesh = meshes.partition_point(|mesh| mesh.triangles.end <= triangle);
-        let patches = &meshes[mesh].patches;
-        let patch = patches.get(patches.partition_point(|patch| patch.triangles.end <= triangle));
-        (mesh, patch.and_then(|patch| patch.material))
+        let submeshes = &meshes[mesh].submeshes;
+        let submesh =
+            submeshes.get(submeshes.partition_point(|submesh| submesh.triangles.end <= triangle));
+        (mesh, submesh.and_then(|submesh| submesh.material))
     }
 
     /// Each mesh and material, with each node that has weight on it.

@@ -9,4 +9,5 @@ mod resolve;
 
 pub use clip_paths::{clip_files, holds_only_clips, open_clips};
 pub use loader::Loader;
+#[cfg(feature = "scan")]
 pub(crate) use resolve::{actor_names, stem_of};

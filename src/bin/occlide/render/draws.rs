@@ -20,10 +20,10 @@ use super::recording::Recording;
 pub const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 
-/// `Patch` in `shaders/draw/patch.glsl`.
+/// `Submesh` in `shaders/draw/submesh.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct PatchConstants {
+pub struct SubmeshConstants {
     base_colour: [f32; 4],
     origin: [f32; 3],
     slot: u32,
@@ -47,7 +47,7 @@ pub struct ScenePass<'a, 'r> {
     /// By each model's serial. It has every item's.
     pub meshes: &'a HashMap<u64, GpuMesh>,
     pub view: vk::DescriptorSet,
-    /// For patches without an image.
+    /// For submeshes without an image.
     pub white: vk::DescriptorSet,
 }
 
@@ -79,7 +79,7 @@ impl ScenePass<'_, '_> {
         self.markers(list.markers.iter().filter_map(instance), list.x_ray)
     }
 
-    /// Draws each patch of the meshes that are there. `kind` gets the stride, and whether it has holes.
+    /// Draws each submesh of the meshes that are there. `kind` gets the stride, and whether it has holes.
     fn actor(&mut self, item: &DrawItem, kind: impl Fn(u32, bool) -> PipelineKind) -> Result<()> {
         let Some(vertices) = self.ticket.vertices(item.actor) else {
             return Ok(());
@@ -97,12 +97,15 @@ impl ScenePass<'_, '_> {
         };
         self.bind_buffers(vertices, gpu_mesh, *gpu_mesh.indices.handle);
         let meshes = data.surface.meshes.iter().zip(absent);
-        for patch in (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.patches) {
-            let material = (patch.material).and_then(|index| data.appearance.materials.get(index));
+        for submesh in
+            (meshes.filter(|(_, absent)| !**absent)).flat_map(|(mesh, _)| &mesh.submeshes)
+        {
+            let material =
+                (submesh.material).and_then(|index| data.appearance.materials.get(index));
             let material = material.unwrap_or(&plain);
             let texture = (material.image).and_then(|index| gpu_mesh.textures.get(&index));
             let texture = texture.map_or(self.white, |texture| texture.set.handle);
-            let constants = PatchConstants {
+            let constants = SubmeshConstants {
                 base_colour: material.base_colour,
                 origin: self.origin(vertices),
                 slot: item.actor.slot(),
@@ -116,7 +119,7 @@ impl ScenePass<'_, '_> {
                 },
             };
             self.bind(kind(vertices.stride, material.alpha_cutoff > 0.0))?;
-            self.triangles(patch.triangles.clone(), texture, &constants);
+            self.triangles(submesh.triangles.clone(), texture, &constants);
         }
         Ok(())
     }
@@ -132,7 +135,7 @@ impl ScenePass<'_, '_> {
         let indices = self.recording.scratch("hatch", usage, indices)?;
         let [red, green, blue] = hatch.colour.map(|byte| f32::from(byte) / 255.0);
         let lean = if hatch.leans_left { -1.0 } else { 1.0 };
-        let constants = PatchConstants {
+        let constants = SubmeshConstants {
             base_colour: [red, green, blue, lean],
             origin: self.origin(vertices),
             ..Zeroable::zeroed()
@@ -203,13 +206,18 @@ impl ScenePass<'_, '_> {
         }
     }
 
-    fn triangles(&self, range: Range<usize>, texture: vk::DescriptorSet, patch: &PatchConstants) {
+    fn triangles(
+        &self,
+        range: Range<usize>,
+        texture: vk::DescriptorSet,
+        submesh: &SubmeshConstants,
+    ) {
         let (device, buffer) = self.commands();
         let [start, count] = [range.start, range.len()].map(|triangles| 3 * triangles as u32);
         // SAFETY: the bound indices are a model's, and each bound buffer holds all its vertices.
         unsafe {
             device.cmd_bind_descriptor_sets(buffer, GRAPHICS, self.layout, 1, &[texture], &[]);
-            device.cmd_push_constants(buffer, self.layout, STAGES, 0, bytemuck::bytes_of(patch));
+            device.cmd_push_constants(buffer, self.layout, STAGES, 0, bytemuck::bytes_of(submesh));
             device.cmd_draw_indexed(buffer, count, 1, start, 0, 0);
         }
     }

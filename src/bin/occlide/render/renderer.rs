@@ -14,7 +14,7 @@ use super::camera::CameraBasis;
 use super::canvas::{self, Canvas};
 use super::descriptors::SetLayout;
 use super::draw_list::{BACKDROP, DrawList, ViewUniforms};
-use super::draws::{PatchConstants, STAGES, ScenePass};
+use super::draws::{STAGES, ScenePass, SubmeshConstants};
 use super::gpu_mesh::{DecodedImages, GpuMesh};
 use super::pipelines::PipelineKind;
 use super::recording::Recording;
@@ -27,7 +27,7 @@ pub struct Renderer {
     /// By each model's serial.
     meshes: HashMap<u64, GpuMesh>,
     offered: Vec<DecodedImages>,
-    /// For patches without an image.
+    /// For submeshes without an image.
     white: Option<Texture>,
     textures: TextureMaker,
     view_layout: SetLayout,
@@ -44,7 +44,7 @@ impl Renderer {
         let sets = [*view_layout.handle, *textures.layout.handle];
         let constants = [vk::PushConstantRange::default()
             .stage_flags(STAGES)
-            .size(size_of::<PatchConstants>() as u32)];
+            .size(size_of::<SubmeshConstants>() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(&sets)
             .push_constant_ranges(&constants);

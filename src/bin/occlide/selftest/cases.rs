@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use occlide::{ActorId, Pair, Report};
 
 use super::fixture::Shape::{Ball, BentArm, Cube, HoledCube, LongArm, Ring};
-use super::fixture::{Body, Fixture, Mode};
+use super::fixture::{Fixture, Mode, TestActor};
 use super::results::{SelfTestResults, expect, expect_that, verdict_if};
 
 const ORIGIN: [f64; 3] = [0.0; 3];
@@ -23,10 +23,10 @@ enum Truth {
     Inside,
 }
 
-fn cases() -> [(&'static str, Truth, [Body; 2]); 14] {
+fn cases() -> [(&'static str, Truth, [TestActor; 2]); 14] {
     use Truth::{Apart, Crossing, Entangled, Inside};
     let along_diagonal = |distance: f64| (DVec3::ONE.normalize() * distance).to_array();
-    let on_edge = |body: Body| body.turned(Quat::from_rotation_z(FRAC_PI_4));
+    let on_edge = |body: TestActor| body.turned(Quat::from_rotation_z(FRAC_PI_4));
     let (ball, cube, arm) = (Ball.at(ORIGIN), Cube.at(ORIGIN), BentArm.at(ORIGIN));
     let far = |x: f64| [1e6 + x, x, -1e6];
     [

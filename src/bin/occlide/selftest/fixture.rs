@@ -79,11 +79,11 @@ pub enum Shape {
 
 /// A shape, and where it stands.
 #[derive(Clone, Copy)]
-pub struct Body(Shape, Transform);
+pub struct TestActor(Shape, Transform);
 
 impl Shape {
-    pub fn at(self, position: [f64; 3]) -> Body {
-        Body(
+    pub fn at(self, position: [f64; 3]) -> TestActor {
+        TestActor(
             self,
             Transform {
                 position,
@@ -93,7 +93,7 @@ impl Shape {
     }
 }
 
-impl Body {
+impl TestActor {
     /// A negative factor mirrors it.
     pub fn scaled(mut self, factor: f32) -> Self {
         self.1.scale = [factor; 3];
@@ -137,7 +137,7 @@ impl Fixture {
     }
 
     /// Replaces the actors with these, which are to be tested in this mode.
-    pub fn set(&mut self, mode: Mode, bodies: &[Body]) -> Result<Vec<ActorId>> {
+    pub fn set(&mut self, mode: Mode, bodies: &[TestActor]) -> Result<Vec<ActorId>> {
         let world = &mut self.world;
         let settings = world.settings_mut();
         settings.method = match mode {
@@ -153,7 +153,7 @@ impl Fixture {
         self.actors
             .drain(..)
             .try_for_each(|actor| world.despawn(actor))?;
-        for &Body(shape, transform) in bodies {
+        for &TestActor(shape, transform) in bodies {
             let actor = world.spawn(self.models[shape as usize])?;
             self.actors.push(actor);
             world.set_transform(actor, transform)?;

@@ -13,7 +13,7 @@ use occlide::{Actors, Detector, HostDevice, Result, Settings, Ticket, Verdict, l
 use crate::render::Recording;
 use crate::window::editor::Editor;
 use crate::window::overlay::{Conditions, FilteredReport, METHODS, SunkParts, Verdicts};
-use crate::window::scene::Questions;
+use crate::window::scene::QuerySwitches;
 use crate::window::tool::Tool;
 
 /// How many of the timeline's steps a frame tests, times the number of actors. It tests at least one.
@@ -112,9 +112,9 @@ impl BackgroundTests {
                 ),
             };
             let _label = recording.commands.label(label);
-            let questions = Questions {
+            let questions = QuerySwitches {
                 is_swept: conditions.is_swept && matches!(purpose, Purpose::Mark(_)),
-                ..Questions::default()
+                ..QuerySwitches::default()
             };
             self.pose(editor, questions, seconds)?;
             let scene = (editor.live.scene(), &*self.spawned);
@@ -136,7 +136,7 @@ impl BackgroundTests {
         Ok(())
     }
 
-    fn pose(&mut self, editor: &Editor, questions: Questions, seconds: f64) -> Result<()> {
+    fn pose(&mut self, editor: &Editor, questions: QuerySwitches, seconds: f64) -> Result<()> {
         let animated = editor.live.animated();
         let revision = Some(editor.live.revision());
         if self.revision != revision {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::DVec3;
 use occlide::{Method, Settings};
 
-use crate::window::scene::{Lesson, LiveScene, Loaded, Orbit, Questions, Source};
+use crate::window::scene::{Lesson, LiveScene, Loaded, Orbit, QuerySwitches, Source};
 
 /// A scene, and all else that is replaced when another is opened.
 pub struct Document<Scene = LiveScene> {
@@ -15,7 +15,7 @@ pub struct Document<Scene = LiveScene> {
     /// The file that saving replaces without asking.
     pub save_path: Option<PathBuf>,
     pub settings: Settings,
-    pub questions: Questions,
+    pub questions: QuerySwitches,
     pub orbit: Orbit,
 }
 
@@ -33,9 +33,9 @@ impl Document {
         settings.method = Method::Fitted;
         animated.scene.configure(&mut settings);
         let is_blade = source == Source::Lesson(Lesson::Blade);
-        let questions = Questions {
+        let questions = QuerySwitches {
             is_swept: is_blade || animated.scene.has_until(),
-            ..Questions::default()
+            ..QuerySwitches::default()
         };
         if questions.is_swept {
             settings.method = Method::Exact;

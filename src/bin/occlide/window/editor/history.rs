@@ -19,13 +19,13 @@ const MOST_STEPS: usize = 100;
 #[derive(Default)]
 pub struct History {
     /// Oldest first.
-    pub(super) done: VecDeque<Step>,
-    pub(super) undone: Vec<Step>,
+    pub(super) done: VecDeque<UndoStep>,
+    pub(super) undone: Vec<UndoStep>,
     /// Whether an edit belongs to the last step, as each frame of a drag does.
     pub(super) is_within_step: bool,
 }
 
-pub(super) struct Step {
+pub(super) struct UndoStep {
     /// Such as `hiding Helmet`.
     pub name: String,
     pub earlier: Snapshot,
@@ -106,6 +106,6 @@ impl History {
         if self.done.len() == MOST_STEPS {
             self.done.pop_front();
         }
-        self.done.push_back(Step { name, earlier });
+        self.done.push_back(UndoStep { name, earlier });
     }
 }

@@ -10,7 +10,7 @@ use occlide::{Method, Settings};
 use super::history::Rewrite;
 use super::state::Editor;
 use crate::window::review::{
-    List, Message, Reopened, Review, ScanRequest, Worker, are_same_actors,
+    ClashList, Message, Reopened, Review, ScanRequest, Worker, are_same_actors,
 };
 use crate::window::scene::{AnimatedScene, Source, literal_glob};
 use crate::window::tool::Tool;
@@ -147,7 +147,7 @@ impl Editor {
             Ok(None) => {}
             Ok(Some(Message::Found(scan, findings))) => {
                 let options = scan.options().clone();
-                review.list = Some(List::new(scan, *findings));
+                review.list = Some(ClashList::new(scan, *findings));
                 self.live.set_fps(options.fps);
                 self.questions.is_swept = options.swept;
                 self.filter_by(options);

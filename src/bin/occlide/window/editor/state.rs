@@ -18,7 +18,7 @@ use crate::window::overlay::{
     Trail,
 };
 use crate::window::review::{Reopened, Reviewer};
-use crate::window::scene::{Gesture, Lesson, LiveScene, Loaded, Orbit, Questions, Source};
+use crate::window::scene::{Gesture, Lesson, LiveScene, Loaded, Orbit, QuerySwitches, Source};
 use crate::window::tool::Tool;
 
 /// A line for the user, which stays until it is dismissed or replaced.
@@ -51,7 +51,7 @@ pub struct Editor {
     pub save_path: Option<PathBuf>,
     pub settings: Settings,
     /// As the switches have them. Only `exact` answers them: see [`asked`](Self::asked).
-    pub questions: Questions,
+    pub questions: QuerySwitches,
     pub orbit: Orbit,
     /// What was open before, until the device has accepted a frame of what is open now.
     pub(super) previous: Option<Box<Document>>,
@@ -155,12 +155,12 @@ impl Editor {
     }
 
     /// The questions that the present method answers.
-    pub fn asked(&self) -> Questions {
+    pub fn asked(&self) -> QuerySwitches {
         self.questions.for_method(self.settings.method)
     }
 
     /// Flips one of the questions, as they show, and chooses the method that answers it.
-    pub fn switch(&mut self, flip: impl FnOnce(&mut Questions)) {
+    pub fn switch(&mut self, flip: impl FnOnce(&mut QuerySwitches)) {
         self.questions = self.asked();
         flip(&mut self.questions);
         self.settings.method = Method::Exact;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::document::Document;
-use super::history::{Rewrite, Snapshot, Step};
+use super::history::{Rewrite, Snapshot, UndoStep};
 use super::state::Editor;
 use crate::window::scene::LiveScene;
 
@@ -57,12 +57,12 @@ impl Editor {
     }
 
     /// A step that cannot be taken is dropped, so that those before it can be.
-    fn take(&mut self, Step { name, earlier }: Step, verb: &str) -> Option<Step> {
+    fn take(&mut self, UndoStep { name, earlier }: UndoStep, verb: &str) -> Option<UndoStep> {
         self.history.end_step();
         let back = self.go_back_to(earlier);
         let earlier = self.attempt(back)?;
         self.tell(format!("{verb} {name}"));
-        Some(Step { name, earlier })
+        Some(UndoStep { name, earlier })
     }
 
     fn go_back_to(&mut self, earlier: Snapshot) -> Result<Snapshot> {

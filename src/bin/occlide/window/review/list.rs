@@ -50,7 +50,7 @@ impl Entry {
     }
 }
 
-pub struct List {
+pub struct ClashList {
     pub scan: Arc<Scan>,
     /// As the scan gave them.
     unjudged: Findings,
@@ -65,7 +65,7 @@ pub struct List {
     pub shows_rest: bool,
 }
 
-impl List {
+impl ClashList {
     /// It has no entries until it is judged.
     pub fn new(scan: Arc<Scan>, findings: Findings) -> Self {
         Self {

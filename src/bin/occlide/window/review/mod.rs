@@ -10,7 +10,7 @@ use occlide::Config;
 use occlide::scan::Options;
 use occlide::scene::{Scene, SceneActor};
 
-pub use self::list::{Entry, List};
+pub use self::list::{ClashList, Entry};
 pub use self::reopened::Reopened;
 pub use self::worker::{Message, ScanRequest, Worker};
 
@@ -40,11 +40,11 @@ impl Reviewer {
         self.stopping.retain(|worker| !worker.has_ended());
     }
 
-    pub fn list(&self) -> Option<&List> {
+    pub fn list(&self) -> Option<&ClashList> {
         self.review.as_ref()?.list.as_ref()
     }
 
-    pub fn list_mut(&mut self) -> Option<&mut List> {
+    pub fn list_mut(&mut self) -> Option<&mut ClashList> {
         self.review.as_mut()?.list.as_mut()
     }
 
@@ -63,7 +63,7 @@ pub struct Review {
     pub scene: Scene,
     pub worker: Worker,
     /// Once the scan has ended.
-    pub list: Option<List>,
+    pub list: Option<ClashList>,
     pub awaits_view: bool,
 }
 

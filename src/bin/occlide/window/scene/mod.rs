@@ -16,5 +16,5 @@ pub use gesture::{DragMode, DragTarget, Gesture, turn};
 pub use lessons::Lesson;
 pub use live::{LiveScene, bring_motion_along};
 pub use orbit::Orbit;
-pub use questions::Questions;
+pub use questions::QuerySwitches;
 pub use source::{Loaded, Source};

@@ -10,13 +10,13 @@ use crate::args::MeasureArgs;
 const FIRST_MARGIN: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Questions {
+pub struct QuerySwitches {
     /// Whether the timeline's last step is swept or, in a scene with `until`, that motion.
     pub is_swept: bool,
     pub measures: MeasureArgs,
 }
 
-impl Questions {
+impl QuerySwitches {
     /// Those that a method can answer.
     pub fn for_method(self, method: Method) -> Self {
         match method {

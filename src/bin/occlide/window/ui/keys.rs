@@ -6,7 +6,7 @@ use occlide::Method;
 
 use super::dialog::Dialog;
 use crate::window::editor::Editor;
-use crate::window::scene::{Lesson, Questions, Source, turn};
+use crate::window::scene::{Lesson, QuerySwitches, Source, turn};
 use crate::window::tool::Tool;
 
 /// Any other key acts once, however long it is held.
@@ -89,7 +89,7 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
         Key::ArrowDown => editor.visit_neighbour(true),
         Key::A => *dialog = Dialog::accept(editor),
         Key::T => editor.switch(|asked| asked.is_swept ^= true),
-        Key::G => editor.switch(Questions::toggle_distance),
+        Key::G => editor.switch(QuerySwitches::toggle_distance),
         Key::B => editor.switch(|asked| asked.measures.depth ^= true),
         Key::M => {
             editor.settings.method = match editor.settings.method {

@@ -7,7 +7,7 @@ use super::theme::{self, choice, coloured_line, one_line, toggle};
 use crate::terminal::count;
 use crate::window::editor::Editor;
 use crate::window::overlay::{FilteredPair, Gizmo, view_names};
-use crate::window::scene::Questions;
+use crate::window::scene::QuerySwitches;
 
 /// The results keep this height, so that the controls below them stand still.
 const RESULTS_HEIGHT: f32 = 100.0;
@@ -62,7 +62,7 @@ pub fn choose(ui: &mut Ui, editor: &mut Editor) {
 
 /// Only `exact` answers them, so each switch chooses it.
 fn questions(ui: &mut Ui, editor: &mut Editor) {
-    let Questions { is_swept, measures } = editor.asked();
+    let QuerySwitches { is_swept, measures } = editor.asked();
     ui.horizontal(|ui| {
         let mut clicked = |is_on, name, hint| toggle(ui, is_on, name).on_hover_text(hint).clicked();
         if clicked(
@@ -77,7 +77,7 @@ fn questions(ui: &mut Ui, editor: &mut Editor) {
             "Distance",
             "With exact: the nearest points (G)",
         ) {
-            editor.switch(Questions::toggle_distance);
+            editor.switch(QuerySwitches::toggle_distance);
         }
         if clicked(
             measures.depth,

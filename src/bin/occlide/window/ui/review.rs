@@ -7,7 +7,7 @@ use super::review_list::Rows;
 use super::theme::{self, toggle};
 use crate::terminal::{count, printable};
 use crate::window::editor::Editor;
-use crate::window::review::{List, Review};
+use crate::window::review::{ClashList, Review};
 
 const HINTS_HEIGHT: f32 = 62.0;
 
@@ -90,7 +90,7 @@ fn progress(ui: &mut Ui, review: &Review) {
     ui.add(bar.text(format!("{done} of {frames} frames")));
 }
 
-fn summary(ui: &mut Ui, list: &List) {
+fn summary(ui: &mut Ui, list: &ClashList) {
     let findings = &list.findings;
     let entries = (0..list.entries.len()).filter(|&entry| !list.lead(entry).at_rest);
     let accepted = entries

@@ -6,7 +6,7 @@ use occlide::scan::{Clash, Standing};
 use super::theme;
 use crate::scan::{caveat, length};
 use crate::terminal::count;
-use crate::window::review::{Entry, List};
+use crate::window::review::{ClashList, Entry};
 
 /// Of a row that has yet to be seen.
 const GUESSED_HEIGHT: f32 = 56.0;
@@ -21,7 +21,7 @@ pub struct Rows {
 
 impl Rows {
     /// Returns the entry that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, list: &mut List) -> Option<usize> {
+    pub fn show(&mut self, ui: &mut Ui, list: &mut ClashList) -> Option<usize> {
         self.heights.resize(list.entries.len(), GUESSED_HEIGHT);
         let has_new_choice = std::mem::replace(&mut self.followed, list.chosen) != list.chosen;
         let area = ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
@@ -56,7 +56,7 @@ impl Rows {
     }
 }
 
-fn row(ui: &mut Ui, list: &List, index: usize) {
+fn row(ui: &mut Ui, list: &ClashList, index: usize) {
     let entry = &list.entries[index];
     let is_chosen = list.chosen == Some(index);
     let (fill, faint) = match (is_chosen, ui.response().hovered()) {

@@ -7,7 +7,7 @@ use occlide::Verdict;
 
 use super::theme;
 use crate::window::editor::Editor;
-use crate::window::review::List;
+use crate::window::review::ClashList;
 
 const CLOCK_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 13.0;
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             true => editor.shown().0,
             false => editor.live.seconds,
         };
-        let track = Track {
+        let track = TimelineBar {
             painter: ui
                 .painter()
                 .with_clip_rect(ui.clip_rect().expand(RULER_HEIGHT)),
@@ -80,14 +80,14 @@ fn buttons(ui: &mut Ui, editor: &mut Editor) {
     }
 }
 
-struct Track {
+struct TimelineBar {
     painter: Painter,
     area: Rect,
     /// Its length, which need not be whole.
     frames: f64,
 }
 
-impl Track {
+impl TimelineBar {
     fn paint(&self, editor: &Editor, head: f64) {
         self.painter.rect_filled(self.area, 4.0, theme::WELL);
         self.numbers();
@@ -130,7 +130,7 @@ impl Track {
     }
 
     /// The listed clashes of a take, with the chosen one tall and on top.
-    fn clashes(&self, list: &List, take: usize) {
+    fn clashes(&self, list: &ClashList, take: usize) {
         let ends = |run: &RangeInclusive<u32>| {
             [f64::from(*run.start()) - 0.5, f64::from(*run.end()) + 0.5]
         };

@@ -1,5 +1,5 @@
-// One run of an actor's triangles. Mirrored by `PatchConstants` in `render/draws.rs`.
-layout(push_constant) uniform Patch {
+// One run of an actor's triangles. Mirrored by `SubmeshConstants` in `render/draws.rs`.
+layout(push_constant) uniform Submesh {
     vec4 base_colour;
     // What the skinned positions are relative to.
     vec3 origin;
