@@ -70,7 +70,7 @@ impl Renderer {
         self.offered.extend(decoded);
     }
 
-    /// Draws a draw list on an area of a canvas. Elsewhere, or without a ticket, there is only the backdrop.
+    /// Draws a list on an area of a canvas. Elsewhere, or without a ticket, there is only the backdrop.
     ///
     /// # Safety
     /// `ticket` must be from its detector's last `record`, with these actors and into these

@@ -77,7 +77,7 @@ impl Worker {
     /// It never waits. After an error there is no more.
     pub fn poll(&self) -> Result<Option<Message>> {
         match self.messages.try_recv() {
-            Ok(messages) => messages.map(Some),
+            Ok(message) => message.map(Some),
             Err(TryRecvError::Empty) => Ok(None),
             Err(TryRecvError::Disconnected) => Err(anyhow!("its thread has ended")),
         }

@@ -117,10 +117,10 @@ impl Inspector {
                     painter.galley(corner, name, theme::BRIGHT);
                     if row == 1 {
                         let passed = pictures.passed[column];
-                        let kept = counts[column];
+                        let counted = counts[column];
                         theme::note(
                             ui,
-                            format!("{passed} pixels pass\nthe query counted {kept}"),
+                            format!("{passed} pixels pass\nthe query counted {counted}"),
                         );
                     }
                 }
