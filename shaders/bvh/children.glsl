@@ -90,12 +90,12 @@ ChildPairs near_children(NodePair item, Node a, Node b, float slack) {
 }
 
 // Asks for these children of a pair's two nodes to be expanded, at both ends of a substep.
-void expand_children(uint subject, Node a, uint of_a, Node b, uint of_b) {
-    Pair pair = load_pair(subject);
+void expand_children(uint task, Node a, uint of_a, Node b, uint of_b) {
+    Pair pair = load_pair(task);
     request_expansion(pair.a, a.first_child, of_a);
     request_expansion(pair.b, b.first_child, of_b);
     if (VARIANT != IN_MOTION) return;
-    pair = load_substep(subject).end;
+    pair = load_substep(task).end;
     request_expansion(pair.a, a.first_child, of_a);
     request_expansion(pair.b, b.first_child, of_b);
 }

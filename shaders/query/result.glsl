@@ -7,14 +7,14 @@
 #include "resources/answers.glsl"
 #include "resources/kernel.glsl"
 
-QueryResult result_of(uint subject, uint query, uint key, vec3 start, vec3 end, vec3 normal, Spot a, Spot b) {
-    return QueryResult(subject, a.triangle, b.triangle, query, start, key, end, 0.0, normal, a.in_bind, a.joint, b.in_bind, b.joint, a.barycentric, b.barycentric);
+QueryResult result_of(uint task, uint query, uint key, vec3 start, vec3 end, vec3 normal, Spot a, Spot b) {
+    return QueryResult(task, a.triangle, b.triangle, query, start, key, end, 0.0, normal, a.in_bind, a.joint, b.in_bind, b.joint, a.barycentric, b.barycentric);
 }
 
 const Spot NO_SPOT = Spot(NONE, vec2(0.0), vec3(0.0), NO_INVERSE);
 
 void report(QueryResult result, List list) {
-    Run run = reserve_for(result.subject, 1u, list);
+    Run run = reserve_for(result.task, 1u, list);
     if (has_room(run)) store_result(list.first_row + run.next * RESULT_ROWS, result);
 }
 

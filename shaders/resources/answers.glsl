@@ -37,7 +37,7 @@ void store_hit(uint row, Hit hit) {
 }
 
 struct QueryResult {
-    uint subject, triangle_a, triangle_b, query;
+    uint task, triangle_a, triangle_b, query;
     vec3 start;
     uint key;
     vec3 end;
@@ -51,7 +51,7 @@ struct QueryResult {
 };
 
 void store_result(uint row, QueryResult result) {
-    readback[row] = uvec4(result.subject, result.triangle_a, result.triangle_b, result.query);
+    readback[row] = uvec4(result.task, result.triangle_a, result.triangle_b, result.query);
     readback[row + 1u] = row_of(result.start, result.key);
     readback[row + 2u] = floatBitsToUint(vec4(result.end, result.time));
     readback[row + 3u] = row_of(result.normal, 0u);

@@ -6,9 +6,9 @@
 #include "resources/work_lists.glsl"
 
 // For a pass that hands on items of any kind.
-ITEM_OF_4(AnyItem, subject, first, second, third)
+ITEM_OF_4(AnyItem, task, first, second, third)
 // A range of vertices or nodes, for a whole workgroup. The side is 0 for a pair's a, and 1 for its b.
-ITEM_OF_4(WorkgroupRange, subject, first, end, side)
+ITEM_OF_4(WorkgroupRange, task, first, end, side)
 
 // Refitting and descending the BVH.
 ITEM_OF_2(ActorNode, actor, node)
@@ -28,8 +28,8 @@ ITEM_OF_3(InnerPiece, pair, flag, piece)
 ITEM_OF_4(PointNode, pair, point, actor, node)
 
 // Ray and shape casts. The key is the complement of the bits of the distance travelled.
-ITEM_OF_4(ProbeNode, subject, probe, actor, node)
-ITEM_OF_4(ProbeTouch, subject, key, actor, triangle)
+ITEM_OF_4(ProbeNode, task, probe, actor, node)
+ITEM_OF_4(ProbeTouch, task, key, actor, triangle)
 
 // Distance.
 ITEM_OF_4(MeasuredTriangles, pair, a, b, key)

@@ -37,13 +37,13 @@ void descend_to(uvec4 packed_item, Actor actor, Node node, uint children) {
     while (children != 0u) put_row(run, uvec4(packed_item.xyz, node.first_child + pop_bit(children)));
 }
 
-// Whether `cluster_vertices` had room for the cluster. If not, the subject goes without an answer.
-bool is_skinned_for(uint subject, Cluster cluster) {
-    if (cluster.first_vertex == NONE) raise(subject, OVERFLOWED);
+// Whether `cluster_vertices` had room for the cluster. If not, the task goes without an answer.
+bool is_skinned_for(uint task, Cluster cluster) {
+    if (cluster.first_vertex == NONE) raise(task, OVERFLOWED);
     return cluster.first_vertex != NONE;
 }
 
-bool is_skinned_for(uint subject, Cluster a, Cluster b) { return is_skinned_for(subject, a.first_vertex == NONE ? a : b); }
+bool is_skinned_for(uint task, Cluster a, Cluster b) { return is_skinned_for(task, a.first_vertex == NONE ? a : b); }
 
 void store_box(Actor actor, uint node, Box box, uint first_vertex) {
     uint row = 2u * (actor.first_box + node);

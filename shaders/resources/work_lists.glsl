@@ -28,10 +28,10 @@ bool take_index(out uint index) {
     return place < count;
 }
 
-// Sets bits of the flags of a subject: a pair, a substep or a probe.
-void raise(uint subject, uint flags) { atomicOr(state[flags_word + subject], flags); }
+// Sets bits of the flags of a task: a pair, a substep or a probe.
+void raise(uint task, uint flags) { atomicOr(state[flags_word + task], flags); }
 // Other invocations may be raising them just now, so a clear bit promises nothing until a barrier.
-bool is_raised(uint subject, uint flags) { return (atomicOr(state[flags_word + subject], 0u) & flags) != 0u; }
+bool is_raised(uint task, uint flags) { return (atomicOr(state[flags_word + task], 0u) & flags) != 0u; }
 
 // Counts a run of items in a word of `state`, and says whether they fit.
 bool reserve_run(uint count_word, uint capacity, uint count, out uint first) {
@@ -61,14 +61,14 @@ Run reserve(List list, uint count) {
     return Run(first, end, list.first_row);
 }
 
-// If not all fit, the subject goes without an answer.
-Run reserve_for(uint subject, uint count, List list) {
+// If not all fit, the task goes without an answer.
+Run reserve_for(uint task, uint count, List list) {
     Run run = reserve(list, count);
-    if (run.end != run.next + count) raise(subject, OVERFLOWED);
+    if (run.end != run.next + count) raise(task, OVERFLOWED);
     return run;
 }
 
-Run reserve_for(uint subject, uint count) { return reserve_for(subject, count, target); }
+Run reserve_for(uint task, uint count) { return reserve_for(task, count, target); }
 
 bool has_room(Run run) { return run.next < run.end; }
 
@@ -93,7 +93,7 @@ void put_row(inout Run run, uvec4 row) {
     } \
     void append(Item item) { append(item, target); }
 
-// Each declares a struct with these fields, all `uint`. The first is the subject that a full list leaves unanswered.
+// Each declares a struct with these fields, all `uint`. The first is the task that a full list leaves unanswered.
 #define ITEM_OF_4(Item, X, Y, Z, W) \
     struct Item { uint X, Y, Z, W; }; \
     uvec4 pack(Item item) { return uvec4(item.X, item.Y, item.Z, item.W); } \

@@ -61,11 +61,11 @@ pub(super) fn compose<'a>(
     let mut program = Program::new(capacities, batches.boxes, scratch_rows, roles.host_words);
     program.words = program.words.next_multiple_of(VERDICT_ALIGNMENT_WORDS);
     let verdicts_word = program.zeroed_words(plan.slot_count.max(1));
-    let subjects = plan.pairs.len() + plan.near_probes.len();
-    program.push.flags_word = program.zeroed_words(subjects);
+    let tasks = plan.pairs.len() + plan.near_probes.len();
+    program.push.flags_word = program.zeroed_words(tasks);
     let mut outputs = OutputRanges {
         verdicts_word,
-        flags: program.read_words(program.push.flags_word, subjects),
+        flags: program.read_words(program.push.flags_word, tasks),
         lists_every_touch: settings.for_scan.every_touch,
         ..OutputRanges::default()
     };

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::report::ActorId;
 
 /// Fewer actors than this are posed sooner than other threads wake.
-const ACTORS_PER_TASK: usize = 32;
+const ACTORS_PER_CHUNK: usize = 32;
 
 /// A sweep may take a pass for a touch by five times this share of the precision: each actor's deviation
 /// counts twice, and then the sweep stops this far short.
@@ -236,10 +236,10 @@ fn update(slots: &mut [Option<Actor>], is_ready: fn(&Actor) -> bool) -> Result<(
         let mut ready = slots.iter_mut().flatten().filter(|actor| is_ready(actor));
         ready.try_for_each(Actor::update_pose)
     };
-    if slots.len() < 2 * ACTORS_PER_TASK {
+    if slots.len() < 2 * ACTORS_PER_CHUNK {
         return update(slots);
     }
-    slots.par_chunks_mut(ACTORS_PER_TASK).try_for_each(update)
+    slots.par_chunks_mut(ACTORS_PER_CHUNK).try_for_each(update)
 }
 
 /// Each actor's path, or nothing if none moves.
@@ -256,7 +256,7 @@ fn trace_all(scene: &Actors, actors: &[&Actor], precision: Precision) -> Result<
     // A path costs about as much as ten poses.
     actors
         .par_iter()
-        .with_min_len(ACTORS_PER_TASK / 10)
+        .with_min_len(ACTORS_PER_CHUNK / 10)
         .map(trace)
         .collect()
 }

@@ -31,7 +31,7 @@ void main() {
     Probe probe = load_probe(arguments.probes_row, item.probe);
     Actor actor = load_actor(item.actor);
     Cluster cluster = load_cluster(actor, item.node);
-    if (!is_skinned_for(item.subject, cluster)) return;
+    if (!is_skinned_for(item.task, cluster)) return;
     float slack = 2.0 * BOUNDS_SLACK * (largest(abs(probe.origin)) + largest(magnitude_of(load_box(actor, item.node))) + probe.radius);
 
     // Among triangles that it touches from the start, the nearest wins.
@@ -51,6 +51,6 @@ void main() {
     if (first == NONE) return;
     // Travels are not negative, so their bits sort as they do.
     uint key = ~floatBitsToUint(abs(least_travel));
-    Run run = reserve_for(item.subject, atomicMax(state[arguments.firsts_word + item.probe], key) <= key ? 1u : 0u);
-    put(run, ProbeTouch(item.subject, key, item.actor, item.node * CLUSTER_TRIANGLES + first));
+    Run run = reserve_for(item.task, atomicMax(state[arguments.firsts_word + item.probe], key) <= key ? 1u : 0u);
+    put(run, ProbeTouch(item.task, key, item.actor, item.node * CLUSTER_TRIANGLES + first));
 }

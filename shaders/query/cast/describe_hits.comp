@@ -10,8 +10,8 @@
 void main() {
     ProbeTouch item;
     if (!take_item(item)) return;
-    uint index = item.subject - arguments.first_subject;
-    Run run = reserve_for(item.subject, state[arguments.firsts_word + index] == item.key ? 1u : 0u);
+    uint index = item.task - arguments.first_task;
+    Run run = reserve_for(item.task, state[arguments.firsts_word + index] == item.key ? 1u : 0u);
     if (!has_room(run)) return;
 
     Probe probe = load_probe(arguments.probes_row, index);

@@ -4,8 +4,8 @@ struct Probes {
     uint probes_row;
     // For each probe, the complement of the bits of its least travel. So the words can start at zero.
     uint firsts_word;
-    // The subject of the first probe.
-    uint first_subject;
+    // The first probe's index among the tasks.
+    uint first_task;
     // For each probe, the half axis of its capsule.
     uint axes_row;
 };

@@ -16,8 +16,8 @@ struct Sweep {
 #include "query/sweep/moving.glsl"
 
 // Notes a touch in a substep, and says whether it may have to be reported.
-bool note_touch(uint subject, Substep substep, uint key) {
-    raise(subject, TOUCHED_IN_MOTION);
+bool note_touch(uint task, Substep substep, uint key) {
+    raise(task, TOUCHED_IN_MOTION);
     return arguments.lists_every_touch != 0u || key <= atomicMin(frame[substep.start.keys_row][IMPACT], key);
 }
 

@@ -17,7 +17,7 @@ use crate::detect::resources::kernels::{Kernel, REFIT_CHILDREN, REFIT_SUBTREES, 
 pub(crate) struct BatchBvh<'a> {
     pub inputs: FrameInputs<'a>,
     /// The batch's pairs, substeps or probes.
-    pub subjects: Range<usize>,
+    pub tasks: Range<usize>,
     /// Enough for the deepest BVH, and at least one.
     pub(super) steps: usize,
     /// The first step that can end at a node whose children have no boxes yet.
@@ -55,7 +55,7 @@ impl<'a> BatchBvh<'a> {
         let lazy = members.filter(|(_, _, role)| !role.is_bounded_whole);
         Self {
             inputs,
-            subjects: batch.subjects.clone(),
+            tasks: batch.tasks.clone(),
             steps: heights.fold(1, usize::max),
             first_to_expand: lazy
                 .map(|(_, bvh, _)| bvh.top_level_height())
@@ -72,17 +72,17 @@ impl<'a> BatchBvh<'a> {
         self.roots(program, pairs.map(|pair| (pair, pair)))
     }
 
-    /// The same for subjects, such as substeps, that each come with their pair.
+    /// The same for tasks, such as substeps, that each come with their pair.
     pub(crate) fn roots(
         &self,
         program: &mut Program,
-        subjects: impl Iterator<Item = (usize, usize)>,
+        tasks: impl Iterator<Item = (usize, usize)>,
     ) -> List {
-        program.upload_list(subjects.map(|(subject, pair)| {
+        program.upload_list(tasks.map(|(task, pair)| {
             let actors = self.inputs.plan.actors_of(pair);
             let [a, b] = actors.map(|actor| actor.bvh().root_index() as u32);
             NodePair {
-                pair: subject as u32,
+                pair: task as u32,
                 a,
                 b,
             }

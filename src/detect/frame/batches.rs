@@ -21,7 +21,7 @@ pub(crate) struct Member {
 
 pub(crate) struct Batch {
     /// Indices into the plan's pairs, its substeps, or its probes.
-    pub subjects: Range<usize>,
+    pub tasks: Range<usize>,
     /// Indices into `Batches::members`.
     pub members: Range<usize>,
 }
@@ -46,9 +46,9 @@ pub(crate) struct Batches {
 /// How large a batch may be.
 #[derive(Clone, Copy)]
 pub(crate) struct BatchLimits {
-    /// There are at least this many batches, if there are subjects enough.
+    /// There are at least this many batches, if there are enough tasks.
     pub batches: usize,
-    /// Only a batch of one subject has more boxes than this.
+    /// Only a batch of one task has more boxes than this.
     pub most_boxes: usize,
 }
 
@@ -93,34 +93,32 @@ impl Batches {
         batches
     }
 
-    /// Gives the batches of some subjects, which are made of snapshots, and each subject's members.
+    /// Gives the batches of some tasks, which are made of snapshots, and each task's members.
     fn split<const N: usize>(
         &mut self,
         plan: &FramePlan,
-        first_subject: usize,
-        subjects: impl ExactSizeIterator<Item = [usize; N]>,
+        first_task: usize,
+        tasks: impl ExactSizeIterator<Item = [usize; N]>,
         limits: BatchLimits,
     ) -> (Vec<Batch>, Vec<[usize; N]>) {
-        let most_subjects = subjects.len().div_ceil(limits.batches);
+        let most_tasks = tasks.len().div_ceil(limits.batches);
         let boxes_of = |snapshot| plan.actors[plan.actor_index(snapshot)].bvh().nodes.len();
-        let (mut batches, mut members_of) =
-            (Vec::<Batch>::new(), Vec::with_capacity(subjects.len()));
+        let (mut batches, mut members_of) = (Vec::<Batch>::new(), Vec::with_capacity(tasks.len()));
         // Each snapshot's latest member. The first member is in no batch.
         let mut latest = vec![0; plan.snapshot_count()];
         let mut boxes = 0;
-        for (subject, snapshots) in (first_subject..).zip(subjects) {
+        for (task, snapshots) in (first_task..).zip(tasks) {
             let has_room = |batch: &Batch| {
                 let newcomers = snapshots
                     .into_iter()
                     .filter(|&snapshot| !batch.members.contains(&latest[snapshot]));
                 let added: usize = newcomers.map(boxes_of).sum();
-                batch.subjects.len() < most_subjects
-                    && (added == 0 || boxes + added <= limits.most_boxes)
+                batch.tasks.len() < most_tasks && (added == 0 || boxes + added <= limits.most_boxes)
             };
             let mut batch = batches.pop_if(|batch| has_room(batch)).unwrap_or_else(|| {
                 boxes = 0;
                 Batch {
-                    subjects: subject..subject,
+                    tasks: task..task,
                     members: self.members.len()..self.members.len(),
                 }
             });
@@ -137,7 +135,7 @@ impl Batches {
                 }
                 latest[snapshot]
             }));
-            batch.subjects.end += 1;
+            batch.tasks.end += 1;
             batches.push(batch);
             self.boxes = self.boxes.max(boxes);
         }

@@ -301,19 +301,19 @@ impl<'a> Program<'a> {
         );
     }
 
-    /// Runs a kernel with one invocation for each element of each `(subject, element count, side)`.
+    /// Runs a kernel with one invocation for each element of each `(task, element count, side)`.
     pub(crate) fn run_ranges<A: Pod>(
         &mut self,
         kernel: &'static Kernel<A>,
         arguments: A,
-        subjects: impl IntoIterator<Item = (usize, usize, usize)>,
+        tasks: impl IntoIterator<Item = (usize, usize, usize)>,
         target: List,
     ) {
-        let ranges = self.upload_list(subjects.into_iter().flat_map(|(subject, count, side)| {
+        let ranges = self.upload_list(tasks.into_iter().flat_map(|(task, count, side)| {
             (0..count)
                 .step_by(WORKGROUP_SIZE as usize)
                 .map(move |first| WorkgroupRange {
-                    subject: subject as u32,
+                    task: task as u32,
                     first: first as u32,
                     end: count as u32,
                     side: side as u32,

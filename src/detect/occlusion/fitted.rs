@@ -73,24 +73,24 @@ pub(crate) fn test_pairs<'a>(
         let tiles = |level, views| TileRange {
             level,
             views,
-            pairs: batch.subjects.clone(),
+            pairs: batch.tasks.clone(),
         };
         let room = program.capacities.of(ListKind::DrawnTriangles);
         let method = Fitted {
             inputs,
             fitting,
-            triangles_per_view: room / (VIEWS * batch.subjects.len()),
+            triangles_per_view: room / (VIEWS * batch.tasks.len()),
         };
         queries.run(program, inputs, target, method, tiles(0, 0..VIEWS));
         for view in 0..VIEWS {
             let fine = FineView {
                 counts: queries.counts(),
                 fittings_word: fitting.fittings_word,
-                first_pair: batch.subjects.start as u32,
+                first_pair: batch.tasks.start as u32,
                 view: view as u32,
                 watched: inputs.plan.watched.map_or(NONE, |pair| pair as u32),
             };
-            program.run_times(&CANCEL_DRAWS, fine, batch.subjects.len());
+            program.run_times(&CANCEL_DRAWS, fine, batch.tasks.len());
             queries.run(program, inputs, target, method, tiles(1, view..view + 1));
         }
     }
@@ -101,7 +101,7 @@ pub(crate) fn test_pairs<'a>(
 /// Adds the passes that fit a batch's views, skin what they see, and write their draws.
 fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitting) {
     let bvh = BatchBvh::refit(program, inputs, batch);
-    let roots = bvh.pair_roots(program, batch.subjects.clone());
+    let roots = bvh.pair_roots(program, batch.tasks.clone());
     let parents = OVERLAPPING.find_leaf_parents(program, &bvh, roots);
     let near = OVERLAPPING.find_clusters(program, parents);
     program.stage("views");
@@ -109,7 +109,7 @@ fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitti
     program.run(&FIT_VIEWS, fitting, roots);
     program.run(&MARK_CELLS, fitting, overlapping);
 
-    let every_node = batch.subjects.clone().flat_map(|pair| {
+    let every_node = batch.tasks.clone().flat_map(|pair| {
         let actors = inputs.plan.actors_of(pair);
         [A, B].map(|side| (pair, actors[side].bvh().nodes.len(), side))
     });

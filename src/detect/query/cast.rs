@@ -34,7 +34,7 @@ pub(crate) fn find(program: &mut Program, inputs: FrameInputs) -> ListReadback {
             reach: near.length,
         })),
         firsts_word: program.zeroed_words(near_probes.len()),
-        first_subject: plan.pairs.len() as u32,
+        first_task: plan.pairs.len() as u32,
     };
     let (hits, readback) = program.list_for_cpu(ListKind::Hits);
     for batch in &inputs.batches.of_probes {
@@ -47,13 +47,13 @@ pub(crate) fn find(program: &mut Program, inputs: FrameInputs) -> ListReadback {
             ),
         ];
         for (are_capsules, [descend, touch, describe]) in shapes {
-            let probes = (batch.subjects.clone())
+            let probes = (batch.tasks.clone())
                 .filter(|&probe| (near_probes[probe].half_axis != Vec3::ZERO) == are_capsules);
             let roots = program.upload_list(probes.map(|probe| {
                 let root = plan.actors[near_probes[probe].actor].bvh().root_index();
                 let [member] = inputs.batches.probe_members[probe];
                 ProbeNode {
-                    subject: (plan.pairs.len() + probe) as u32,
+                    task: (plan.pairs.len() + probe) as u32,
                     probe: probe as u32,
                     actor: member as u32,
                     node: root as u32,

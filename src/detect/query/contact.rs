@@ -76,16 +76,16 @@ impl Contacts {
     pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
         let by_bones = |contact: &Contact| (contact.bone_a.node, contact.bone_b.node);
         for record in records_of(readback, &self.reduced) {
-            let pair = &mut pairs[record.subject as usize];
+            let pair = &mut pairs[record.task as usize];
             if pair.verdict == Verdict::Colliding {
-                let [bone_a, bone_b] = frame.bones(record.subject, &record);
+                let [bone_a, bone_b] = frame.bones(record.task, &record);
                 pair.contacts.push(Contact {
-                    point: frame.actors_of(record.subject)[0]
+                    point: frame.actors_of(record.task)[0]
                         .in_world(record.start.midpoint(record.end)),
                     normal: record.normal.into(),
                     bone_a,
                     bone_b,
-                    spots: frame.spots(record.subject, &record),
+                    spots: frame.spots(record.task, &record),
                 });
             }
         }
@@ -101,7 +101,7 @@ impl Contacts {
         frame: &PastFrame,
     ) -> Vec<Crossing> {
         let crossing = |record: records::QueryResult| {
-            let [a, b] = frame.actors_of(record.subject);
+            let [a, b] = frame.actors_of(record.task);
             Some(Crossing {
                 actors: [a.id, b.id],
                 triangles: [

@@ -39,7 +39,7 @@ pub(crate) fn find<'a>(
     containment: Option<&Containment>,
 ) -> Judged<'a> {
     let bvh = batch.into_bvh();
-    let pairs = bvh.subjects.clone().map(|pair| (pair, pair));
+    let pairs = bvh.tasks.clone().map(|pair| (pair, pair));
     if let Some((points, arguments)) = containment.and_then(|one| one.wind(program, &bvh, pairs)) {
         program.run(&JUDGE_POINTS, arguments, points);
     }
@@ -53,16 +53,16 @@ impl Containment {
         }
     }
 
-    /// Sums the winding numbers for some subjects, each of a pair. It gives their points, unless there can be none.
+    /// Sums the winding numbers for some tasks, each of a pair. It gives their points, unless there can be none.
     pub(super) fn wind(
         &self,
         program: &mut Program,
         bvh: &BatchBvh,
-        subjects: impl Iterator<Item = (usize, usize)>,
+        tasks: impl Iterator<Item = (usize, usize)>,
     ) -> Option<(List, Points)> {
-        let sides = subjects.flat_map(|(subject, pair)| {
+        let sides = tasks.flat_map(|(task, pair)| {
             let [a, b] = bvh.inputs.plan.actors_of(pair);
-            [(subject, a, b, A_INSIDE_B), (subject, b, a, B_INSIDE_A)]
+            [(task, a, b, A_INSIDE_B), (task, b, a, B_INSIDE_A)]
         });
         let runs = sides.flat_map(|(pair, inner, outer, flag)| {
             let can_hold = inner.id != outer.id && can_hold(outer);

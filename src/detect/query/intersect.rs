@@ -37,7 +37,7 @@ pub(crate) fn find<'a>(
     contacts: Option<&Contacts>,
     creases: Option<Creases>,
 ) -> Intersected<'a> {
-    let roots = bvh.pair_roots(program, bvh.subjects.clone());
+    let roots = bvh.pair_roots(program, bvh.tasks.clone());
     let parents = OVERLAPPING.find_leaf_parents(program, &bvh, roots);
     match contacts {
         Some(contacts) => find_with_contacts(program, bvh.inputs.plan, contacts, creases, parents),

@@ -7,8 +7,8 @@ use crate::detect::resources::records::QueryResult;
 /// The best result of each pair for each query, with the pair. A later round or batch may have beaten others.
 pub(crate) fn winners(results: Vec<QueryResult>, frame: &PastFrame) -> Vec<(u32, QueryResult)> {
     let pair_of = |result: &QueryResult| match result.query {
-        IMPACT => frame.substeps[result.subject as usize].pair as u32,
-        _ => result.subject,
+        IMPACT => frame.substeps[result.task as usize].pair as u32,
+        _ => result.task,
     };
     let results = results.into_iter();
     let mut results = Vec::from_iter(results.map(|result| (pair_of(&result), result)));
@@ -25,7 +25,7 @@ pub(crate) fn winners(results: Vec<QueryResult>, frame: &PastFrame) -> Vec<(u32,
             result.query,
             key,
             place,
-            result.subject,
+            result.task,
             result.triangle_a,
             result.triangle_b,
         )

@@ -18,7 +18,7 @@ pub(super) fn repays_rounds(plan: &FramePlan) -> bool {
     plan.pairs.len() > FEW_PAIRS || nodes.sum::<usize>() > FEW_NODES
 }
 
-/// Runs each round on its hash buckets of some pairs of leaf parents, but for those whose subject has one of
+/// Runs each round on its hash buckets of some pairs of leaf parents, but for those whose task has one of
 /// `settling_flags`. The rounds start and end at `buckets`.
 pub(super) fn in_rounds(
     program: &mut Program,

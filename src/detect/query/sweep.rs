@@ -56,11 +56,11 @@ pub(crate) fn find(
     };
     for batch in &inputs.batches.of_substeps {
         let bvh = BatchBvh::refit(program, inputs, batch);
-        let subjects = batch
-            .subjects
+        let tasks = batch
+            .tasks
             .clone()
             .map(|substep| (substep, substeps[substep].pair));
-        let roots = bvh.roots(program, subjects.clone());
+        let roots = bvh.roots(program, tasks.clone());
         let parents = IN_A_SUBSTEP.find_leaf_parents(program, &bvh, roots);
         let touches = program.list(ListKind::Candidates);
         in_rounds(
@@ -75,7 +75,7 @@ pub(crate) fn find(
                 program.fill(&ADVANCE_TRIANGLES, sweep, triangles, touches);
             },
         );
-        let fresh = subjects.filter(|&(substep, _)| substeps[substep].starts_afresh);
+        let fresh = tasks.filter(|&(substep, _)| substeps[substep].starts_afresh);
         if let Some((points, of_points)) =
             containment.and_then(|one| one.wind(program, &bvh, fresh))
         {
@@ -137,7 +137,7 @@ pub(crate) fn read(
 /// The first touch of every two triangles, sorted by actors and time.
 pub(crate) fn read_every_touch(frame: &PastFrame, results: &[QueryResult]) -> Vec<TriangleTouch> {
     let touch = |result: &QueryResult| {
-        let [a, b] = frame.actors_of(frame.substeps[result.subject as usize].pair as u32);
+        let [a, b] = frame.actors_of(frame.substeps[result.task as usize].pair as u32);
         let (fraction, point) = when_and_where(frame, result);
         Some(TriangleTouch {
             actors: [a.id, b.id],
@@ -159,7 +159,7 @@ pub(crate) fn read_every_touch(frame: &PastFrame, results: &[QueryResult]) -> Ve
 
 /// A touch's fraction of the whole motion, and its point in the world.
 fn when_and_where(frame: &PastFrame, result: &QueryResult) -> (f64, [f64; 3]) {
-    let substep = &frame.substeps[result.subject as usize];
+    let substep = &frame.substeps[result.task as usize];
     let time = f64::from(result.time);
     let origin = substep.origins[0].lerp(substep.origins[1], time);
     (

@@ -79,7 +79,7 @@ shared! {
     struct Probes {
         probes_row: u32,
         firsts_word: u32,
-        first_subject: u32,
+        first_task: u32,
         axes_row: u32,
     }
 

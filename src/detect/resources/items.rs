@@ -4,7 +4,7 @@ use super::layout::shared;
 
 shared! {
     struct WorkgroupRange {
-        subject: u32,
+        task: u32,
         first: u32,
         end: u32,
         side: u32,
@@ -29,7 +29,7 @@ shared! {
     }
 
     struct ProbeNode {
-        subject: u32,
+        task: u32,
         probe: u32,
         actor: u32,
         node: u32,

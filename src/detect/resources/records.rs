@@ -213,7 +213,7 @@ shared! {
     /// Two points, in the coordinates of `a`: the ends of a crossing, or one on each of two triangles.
     struct QueryResult {
         /// The pair or, for `IMPACT`, the substep.
-        subject: u32,
+        task: u32,
         /// `NONE` where one actor starts inside the other. The joints then have only boxes nearby.
         triangle_a: u32,
         triangle_b: u32,

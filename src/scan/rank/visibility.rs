@@ -1,7 +1,7 @@
 //! How much of a clash can be seen: points along its curve, rendered from around it or from a game's camera.
 //!
-//! It is a depth test of the points against the surfaces. Each frustum is fitted to the points, so a few pixels are enough, and only the triangles between the
-//! eye and the points are drawn.
+//! It is a depth test of the points against the surfaces. Each frustum is fitted to the points, so a few
+//! pixels are enough, and only the triangles between the eye and the points are drawn.
 
 use std::f32::consts::TAU;
 

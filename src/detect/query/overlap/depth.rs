@@ -65,8 +65,7 @@ impl Depths {
     /// since it leaves the boxes of some actors unusable.
     pub(crate) fn find(&self, program: &mut Program, batch: Judged, results: List) {
         let (bvh, inputs) = (batch.bvh(), batch.bvh().inputs);
-        let asking =
-            (inputs.plan.measured_in(&bvh.subjects).iter()).filter(|(_, asked)| asked.depth);
+        let asking = (inputs.plan.measured_in(&bvh.tasks).iter()).filter(|(_, asked)| asked.depth);
         let pairs = Vec::from_iter(asking.map(|&(pair, _)| pair));
         if pairs.is_empty() {
             return;
@@ -175,10 +174,10 @@ impl Depths {
         frame: &PastFrame,
         result: &QueryResult,
     ) -> Penetration {
-        let push = self.pushes.read(readback, result.subject, result.start);
+        let push = self.pushes.read(readback, result.task, result.start);
         Penetration {
             depth: result.start.as_dvec3().distance(result.end.as_dvec3()),
-            deepest: frame.actors_of(result.subject)[0].in_world(result.start),
+            deepest: frame.actors_of(result.task)[0].in_world(result.start),
             // Without an area, the shortest way out from the deepest point serves.
             push: push.unwrap_or(result.normal).into(),
         }
