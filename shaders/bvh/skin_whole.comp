@@ -16,7 +16,7 @@ void main() {
     WorkgroupRange range;
     uint vertex;
     if (!take_range(range, vertex)) return;
-    Actor actor = load_actor(range.task);
+    Actor actor = load_actor(range.owner);
 
     Vertex bind = Vertex(vec3(0.0), NONE, vec3(0.0), NONE);
     mat3x4 blend;

@@ -7,8 +7,8 @@
 
 // For a pass that hands on items of any kind.
 ITEM_OF_4(AnyItem, task, first, second, third)
-// A range of vertices or nodes, for a whole workgroup. The side is 0 for a pair's a, and 1 for its b.
-ITEM_OF_4(WorkgroupRange, task, first, end, side)
+// A range of an actor's vertices or a pair's nodes, for a whole workgroup. The side is 0 for a pair's a, and 1 for its b.
+ITEM_OF_4(WorkgroupRange, owner, first, end, side)
 
 // Refitting and descending the BVH.
 ITEM_OF_2(ActorNode, actor, node)

@@ -6,8 +6,8 @@
 void main() {
     WorkgroupRange range;
     uint cluster;
-    if (!take_range(range, cluster) || !is_raised(range.task, HAS_REGION)) return;
-    Pair pair = load_pair(range.task);
+    if (!take_range(range, cluster) || !is_raised(range.owner, HAS_REGION)) return;
+    Pair pair = load_pair(range.owner);
     Actor actor = range.side == 0u ? pair.a : pair.b;
     Box box = shifted(load_box(actor, cluster), float(range.side) * pair.offset);
     Node node = load_node(actor, cluster);
@@ -15,10 +15,10 @@ void main() {
 
     uint views = 0u;
     for (uint view = 0u; view < FITTED_VIEWS; view++) {
-        Box seen = moved(box, frame_matrix(view_row(range.task, view)));
-        if (any_is_marked(cells_of(range.task, view, seen))) views |= 1u << view;
+        Box seen = moved(box, frame_matrix(view_row(range.owner, view)));
+        if (any_is_marked(cells_of(range.owner, view, seen))) views |= 1u << view;
     }
     request_expansion(actor, cluster, views == 0u ? 0u : 1u);
-    Run run = reserve_for(range.task, uint(bitCount(views)));
-    while (views != 0u) put(run, DrawnCluster(range.task, cluster * PAIR_DRAWS + 2u * pop_bit(views) + range.side));
+    Run run = reserve_for(range.owner, uint(bitCount(views)));
+    while (views != 0u) put(run, DrawnCluster(range.owner, cluster * PAIR_DRAWS + 2u * pop_bit(views) + range.side));
 }

@@ -301,19 +301,19 @@ impl<'a> Program<'a> {
         );
     }
 
-    /// Runs a kernel with one invocation for each element of each `(task, element count, side)`.
+    /// Runs a kernel with one invocation for each element of each `(owner, element count, side)`.
     pub(crate) fn run_ranges<A: Pod>(
         &mut self,
         kernel: &'static Kernel<A>,
         arguments: A,
-        tasks: impl IntoIterator<Item = (usize, usize, usize)>,
+        owners: impl IntoIterator<Item = (usize, usize, usize)>,
         target: List,
     ) {
-        let ranges = self.upload_list(tasks.into_iter().flat_map(|(task, count, side)| {
+        let ranges = self.upload_list(owners.into_iter().flat_map(|(owner, count, side)| {
             (0..count)
                 .step_by(WORKGROUP_SIZE as usize)
                 .map(move |first| WorkgroupRange {
-                    task: task as u32,
+                    owner: owner as u32,
                     first: first as u32,
                     end: count as u32,
                     side: side as u32,

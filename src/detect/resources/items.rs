@@ -4,7 +4,7 @@ use super::layout::shared;
 
 shared! {
     struct WorkgroupRange {
-        task: u32,
+        owner: u32,
         first: u32,
         end: u32,
         side: u32,
