@@ -48,6 +48,12 @@ pub(crate) fn rotation_of(matrix: &Affine3A) -> Quat {
     unit_rotation(Quat::from_mat3a(&axes).into())
 }
 
+/// The uniform scale that changes volumes as this transform does.
+#[cfg(feature = "gltf")]
+pub(crate) fn mean_scale(transform: Affine3A) -> f32 {
+    transform.matrix3.determinant().abs().cbrt()
+}
+
 /// Quantised keys are not quite of unit length, and a cubic curve may pass through zero.
 pub(crate) fn unit_rotation(quaternion: Vec4) -> Quat {
     Quat::from_vec4(quaternion.normalize_or(Vec4::W))

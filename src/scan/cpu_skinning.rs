@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::model::aabb::Aabb;
 use crate::model::bvh::BvhNode;
+use crate::model::matrix::mean_scale;
 use crate::plan::actor::state::Actor;
 use crate::scene::{Scene, Spawned};
 use crate::{ActorId, Actors};
@@ -103,7 +104,7 @@ impl SkinnedActor {
         let meshes = posed_joints.morph_reaches.iter().zip(&posed_joints.absent);
         Ok(Self {
             model: actor.model.clone(),
-            scale: actor.orientation.matrix3.determinant().abs().cbrt(),
+            scale: mean_scale(actor.orientation),
             bounds: match posed_joints.bounds.is_empty() {
                 true => Aabb::EMPTY,
                 false => posed_joints.bounds.moved(&shift),

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::file::ClipFile;
-use super::hierarchy::mean_scale;
 use crate::model::clip::{Channel, Clip, Property};
+use crate::model::matrix::mean_scale;
 use crate::model::skeleton::Skeleton;
 use crate::model::source::Trs;
 

@@ -3,11 +3,12 @@
 use glam::{Affine3A, Mat3A, Vec3};
 
 use super::constraints::ParentConstraint;
-use super::hierarchy::{below_common_ancestor, mean_scale};
+use super::hierarchy::below_common_ancestor;
 use super::resampling::Resampler;
 use super::rest_pose::RestPose;
 use crate::error::Result;
 use crate::model::clip::{Channel, Clip, Property};
+use crate::model::matrix::mean_scale;
 
 /// Baked keys follow the true path within this share of a leg's length.
 const SLACK: f32 = 5e-4;
