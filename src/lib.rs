@@ -24,7 +24,9 @@
 //! | load a character | `Model::load`, or [`ModelBuilder`] for your own meshes |
 //! | play clips from other files on it | `ClipFile` and `Model::with_clips` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
-//! | ask when, how near and how deep they touch | [`Actors::start_motion`] and [`Measures`] |
+//! | ask when, how near, how deep and how much they touch | [`Actors::start_motion`] and [`Measures`] |
+//! | find how far points lie inside an actor or outside it | [`Actors::ask_signed_distances`] |
+//! | test the parts of one actor against each other | [`PartPair`] |
 //! | test them on a device of occlide's own | [`World`] |
 //! | test them on your device, in your command buffer | [`Detector`] |
 //! | choose between depth tests and exact triangles | [`Settings`] and [`Method`] |
@@ -77,6 +79,7 @@ pub use model::builder::ModelBuilder;
 pub use model::clip::{Clip, Interpolation};
 pub use model::keys::Keys;
 pub use model::mesh_input::{MeshInput, Strided};
+pub use model::part::{Part, PartPair};
 pub use model::{ClipKey, Model};
 pub use plan::actor::animation::Track;
 pub use plan::actor::measures::Measures;
@@ -85,8 +88,9 @@ pub use plan::actor::registry::Actors;
 pub use plan::probe::Probe;
 pub use plan::views::{Camera, Views};
 pub use report::{
-    ActorId, Bone, Contact, Crossing, Event, Hit, Impact, Latency, Method, ModelId, Near, Pair,
-    Penetration, ProbeResult, QueryCounts, Report, Spot, StageTime, Verdict,
+    ActorId, Bone, BuriedSurface, Contact, Crossing, Event, Hit, Impact, Latency, Method, ModelId,
+    Near, Overlap, Pair, Penetration, ProbeResult, QueryCounts, Report, SignedDistance, Spot,
+    StageTime, Verdict,
 };
 pub use world::measure::Measurement;
 pub use world::mesh_frames::MeshFrames;

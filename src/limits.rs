@@ -18,12 +18,14 @@ pub const TERMS_PER_VERTEX: usize = 4_096;
 pub const CLIP_FILES: usize = 10_000;
 /// Actors alive at once.
 pub const ACTORS: usize = 65_536;
-/// Pairs of actors whose boxes overlap, in one frame, and the steps of their motions together.
+/// Pairs of actors whose boxes overlap, in one frame, with the pairs of parts and the steps of their motions together.
 pub const PAIRS: usize = 1_000_000;
 /// Probes in one frame.
 pub const PROBES: usize = 1_000_000;
 /// Meetings of a probe and an actor's box, in one frame.
 pub const PROBE_MEETINGS: usize = 2_000_000;
+/// Points whose signed distance is asked in one frame.
+pub const POINTS: usize = 2_000_000;
 /// Straight steps in one actor's motion. Each key that its clips pass takes one or more.
 pub const MOTION_STEPS: usize = 4_096;
 /// Carriers above an actor that is attached.

@@ -50,7 +50,7 @@ struct Arguments {
     /// Time only these
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<Contender>,
-    /// Time sweeps, distance and depth, beside exact_default
+    /// Time sweeps, distance, depth and volume, beside exact_default
     #[arg(long, conflicts_with = "only")]
     questions: bool,
     /// Also time each stage on the GPU, which slows the frames a little
@@ -95,7 +95,8 @@ impl Arguments {
             | Contender::Swept
             | Contender::Instants
             | Contender::Within
-            | Contender::Depth => {}
+            | Contender::Depth
+            | Contender::Volume => {}
             Contender::Exact => (settings.contacts, settings.containment) = (false, false),
             Contender::Fitted => settings.method = Method::Fitted,
             Contender::Basic => settings.method = Method::Basic,
@@ -184,7 +185,8 @@ impl Bench {
         }
         let measures = Measures::default()
             .with_margin(contender.margin())
-            .with_depth(contender == Contender::Depth);
+            .with_depth(contender == Contender::Depth)
+            .with_volume(contender == Contender::Volume);
         for &id in &spawned.ids {
             self.world.stop_motion(id)?;
             self.world.set_measures(id, measures)?;

@@ -33,10 +33,12 @@ pub enum Contender {
     ParryWithin,
     /// The default settings, and depth
     Depth,
+    /// The default settings, and volume
+    Volume,
 }
 
 impl Contender {
-    /// Whether it asks when, how near or how deep. Those run only on request.
+    /// Whether it asks when, how near, how deep or how much. Those run only on request.
     pub fn asks_more(self) -> bool {
         self >= Self::Swept
     }

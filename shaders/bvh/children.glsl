@@ -53,7 +53,7 @@ ChildPairs children_within(Pair pair, Node a, Node b, float reach) {
             mask |= meet ? 1u << j : 0u;
         }
         // A node that is tested against itself needs each pair of children only once.
-        if (pair.is_one_actor && a.first_child == b.first_child && a.child_count == b.child_count) mask &= ~0u << i;
+        if (pair.a.first_box + a.first_child == pair.b.first_box + b.first_child && pair.is_one_actor && a.child_count == b.child_count) mask &= ~0u << i;
         pairs = with_row(pairs, i, mask);
     }
     return pairs;

@@ -8,9 +8,9 @@ void main() {
     if (!take_item(item)) return;
     Actor actor = load_actor(item.actor);
     Node node = load_node(actor, item.node);
-    vec3 morph_reach = load_mesh(actor, node.mesh).morph_reach;
+    MeshState mesh = load_mesh(actor, node.mesh);
 
     for (uint child = node.first_child; child < node.first_child + node.child_count; child++) {
-        store_box(actor, child, bound_by_joints(actor, load_node(actor, child), morph_reach), NONE);
+        store_box(actor, child, mesh.is_absent == 0u ? bound_by_joints(actor, load_node(actor, child), mesh.morph_reach) : EMPTY_BOX, NONE);
     }
 }

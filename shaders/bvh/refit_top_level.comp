@@ -5,13 +5,5 @@
 
 void main() {
     ActorNode item;
-    if (!take_item(item)) return;
-    Actor actor = load_actor(item.actor);
-    Node node = load_node(actor, item.node);
-
-    Box box = EMPTY_BOX;
-    for (uint child = 0u; child < node.child_count; child++) {
-        box = box_union(box, load_box(actor, node.first_child + child));
-    }
-    store_box(actor, item.node, box, NONE);
+    if (take_item(item)) refit_from_children(load_actor(item.actor), item.node);
 }

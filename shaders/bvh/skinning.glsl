@@ -30,7 +30,7 @@ mat3x4 morph_and_blend(Actor actor, uint index, out Vertex vertex) {
     vertex = load_vertex(actor, index);
     for (uint row = (actor.flags & ACTOR_MORPHED) != 0u ? vertex.morphs_row : NONE; row != NONE;) {
         Morph morph = load_morph(row);
-        float weight = uintBitsToFloat(frame_row(actor.morph_weights_row + morph.morph_target / 4u)[morph.morph_target % 4u]);
+        float weight = uintBitsToFloat(frame_word(actor.morph_weights_row, morph.morph_target));
         vertex.position = add_morph(vertex.position, weight, morph.position);
         vertex.normal += weight * morph.normal;
         row = morph.next_row;

@@ -36,6 +36,30 @@ void store_hit(uint row, Hit hit) {
     readback[row + 3u] = floatBitsToUint(vec4(hit.in_bind, hit.barycentric_y));
 }
 
+struct PointSet {
+    uint task, actor;
+    uvec2 unused;
+};
+
+struct SignedPoint {
+    float distance;
+    uint triangle;
+    vec2 barycentric;
+};
+
+void store_signed_point(uint row, SignedPoint point) {
+    readback[row] = uvec4(floatBitsToUint(point.distance), point.triangle, floatBitsToUint(point.barycentric));
+}
+
+struct VolumeRecord {
+    uint sums_word, marks_word;
+    uvec2 gradients_words;
+};
+
+struct BuriedSets {
+    uint pair, node_and_side, whole, cut;
+};
+
 struct QueryResult {
     uint task, triangle_a, triangle_b, query;
     vec3 start;

@@ -15,7 +15,7 @@ const uint LISTED_JOINTS = 8u;
 const uint MOST_SPARSITY = 6u;
 
 // Rows of 16 bytes in each kind of record.
-const uint ACTOR_ROWS = 4u;
+const uint ACTOR_ROWS = 5u;
 const uint PAIR_ROWS = 4u;
 const uint NODE_ROWS = 4u;
 const uint CLUSTER_ROWS = 4u;
@@ -25,11 +25,15 @@ const uint REST_CLUSTER_ROWS = 3u;
 const uint HIT_ROWS = 4u;
 const uint SAMPLE_ROWS = 3u;
 const uint VIEW_ROWS = 3u;
+const uint BURIED_CLUSTER_ROWS = 4u;
+const uint TILE_ROWS = 35u;
 
 // The variants of the kernels that descend. Without one, they look for what touches now.
 const uint WITHIN_REACH = 1u;
 const uint IN_MOTION = 2u;
 const uint OF_CAPSULES = 3u;
+// The variant of the narrow phase that also tests the caps, which close a mesh's small openings.
+const uint WITH_CAPS = 4u;
 
 // The query that a result answers. The first three are also the words of a pair's row of keys.
 const uint IMPACT = 0u;
@@ -38,17 +42,38 @@ const uint DEPTH = 2u;
 const uint CONTACT = 3u;
 // A key is the bits of a number that is not negative, with these replaced by a hash that breaks ties.
 const uint KEY_HASH_BITS = 63u;
-// The sums that give a pair's push, for walls and then for all else: see `query/overlap/sum_curves.comp`.
+// The sums that give a pair's push, for walls and then for all else: see `query/overlap/buried/sum_curves.comp`.
 const uint PUSH_WORDS = 7u;
 // Those sums count in this many parts of their unit.
 const uint PUSH_SCALE = 0x4000000u;
 // The length has a unit that is this many times larger.
 const uint CURVE_UNITS = 64u;
 
+// Bits of the flags of one side of a pair's buried surface: what is asked of it,
+const uint FOR_DEPTH = 1u;
+const uint FOR_VOLUME = 2u;
+const uint FOR_LISTING = 4u;
+// and, if the other side has no inside, whether it is buried in front of that, or where it reaches less far. Otherwise it is behind.
+const uint BURIED_IN_FRONT = 8u;
+const uint BURIED_ON_NEARER_SIDE = 16u;
+
+// The words at which the parts of a pair's volume start, and its size: see `query/overlap/volume/grids.glsl`.
+const uint VOLUME_AREAS = 6u;
+const uint VOLUME_CELLS = 24u;
+const uint VOLUME_VIEW = 30u;
+const uint VOLUME_UNIT = 31u;
+const uint VOLUME_SUM = 32u;
+const uint VOLUME_WORDS = 34u;
+// Tiles along a side of a grid of rays, at most.
+const uint GRID_TILES = 128u;
+// A sum of two words counts in this many parts of its unit in its high word, and a gradient in this many parts of a ray.
+const uint WIDE_SCALE = 256u;
+const uint GRADIENT_SCALE = 1024u;
+
 // Lavapipe silently ends an invocation's loops after 65,535 rounds. These keep one sample within that.
 // One that needs more is searched by brute force, with an invocation for every `RUN_NODES` nodes of the BVH.
 const uint MOST_CLUSTERS = 300u;
-const uint MOST_OPEN_EDGES = 16384u;
+const uint MOST_OPEN_EDGES = 12288u;
 const uint RUN_NODES = 64u;
 
 // A triangle is one word: its corners among its cluster's vertices, and then its part in containment.

@@ -38,14 +38,31 @@ ITEM_OF_4(MeasuredTriangles, pair, a, b, key)
 ITEM_OF_4(SweptTriangle, pair, triangle, cluster, set)
 ITEM_OF_4(TimedTriangles, pair, a, b, time_bits)
 
-// Penetration depth. `side` is the actor that may be buried. For `Patch`, see `query/overlap/patches.glsl`.
-ITEM_OF_4(InnerNode, pair, side, outer_root, node)
+// The buried surface. `side` is the actor that may be buried, and `row` is that of a `BuriedCluster`.
+ITEM_OF_4(InnerNode, pair, side, flags, node)
+// A vertex, and the set of uncut triangles for which it answers.
+ITEM_OF_4(RegionSeed, pair, row, vertex, set)
+
+// Volume. For `Tile`, which starts at `tile_row`, see `query/overlap/volume/grids.glsl`.
+ITEM_OF_2(VolumePair, pair, rays)
+ITEM_OF_3(BuriedTriangle, pair, row, place)
+ITEM_OF_4(GridTile, pair, view, x, y)
+ITEM_OF_4(TileNode, pair, tile_row, side, node)
+
+// Signed distance. `groups` are the groups of walls around the point.
+ITEM_OF_4(UnsignedPoint, task, point_row, groups, nearest)
+// `first_run` is NONE for a point that has been answered after all.
+ITEM_OF_3(DeferredPoint, task, point_row, first_run)
+
+// Penetration depth. For `Patch`, see `query/overlap/depth/patches.glsl`.
 ITEM_OF_4(Patch, pair, what, which, which_high)
 // `groups` are the groups of walls around the sample.
-ITEM_OF_4(UnclassifiedSample, pair, sample_row, groups, needs_brute_force)
+ITEM_OF_4(UnclassifiedSample, pair, sample_row, groups, test)
 // `first_run` is NONE for a sample that has been classified after all.
 ITEM_OF_3(DeferredSample, pair, sample_row, first_run)
-ITEM_OF_4(NodeRun, pair, sample_row, groups, first_node)
+
+// The brute-force search for a sample or a point, which is at `row`.
+ITEM_OF_4(NodeRun, task, row, groups, first_node)
 ITEM_OF_3(NodeRunResult, winding, squared_gap_bits, nearest)
 
 // The draws of `fitted`: `cluster_and_draw` is `cluster * PAIR_DRAWS + draw`, and `first_index` counts within that draw.

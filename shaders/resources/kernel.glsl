@@ -45,10 +45,19 @@ bool is_skinned_for(uint task, Cluster cluster) {
 
 bool is_skinned_for(uint task, Cluster a, Cluster b) { return is_skinned_for(task, a.first_vertex == NONE ? a : b); }
 
+// A part is its actor with some triangles left out. They are noted beside the box, so no later pass need know of parts.
 void store_box(Actor actor, uint node, Box box, uint first_vertex) {
-    uint row = 2u * (actor.first_box + node);
+    uint row = 2u * (actor.first_box + node), left_out = is_part(actor) ? frame_word(actor.left_out_row, node) : 0u;
+    if (left_out == ~0u) box = EMPTY_BOX;
     boxes[row] = row_of(box.low, first_vertex);
-    boxes[row + 1u] = row_of(box.high, 0u);
+    boxes[row + 1u] = row_of(box.high, left_out);
+}
+
+void refit_from_children(Actor actor, uint index) {
+    Node node = load_node(actor, index);
+    Box box = EMPTY_BOX;
+    for (uint child = 0u; child < node.child_count; child++) box = box_union(box, load_box(actor, node.first_child + child));
+    store_box(actor, index, box, NONE);
 }
 
 #endif

@@ -27,6 +27,11 @@ layout(set = 1, binding = 0, std430) buffer Records {
     PieceRange piece_range;
     ProbeNode probe_node;
     InnerNode inner_node;
+    VolumePair volume_pair;
+    VolumeRecord volume_record;
+    PointSet point_set;
+    SignedPoint signed_point;
+    BuriedSets buried_sets;
 } records;
 
 void main() { records.actor.index = actors_row; }

@@ -14,15 +14,17 @@ struct Actor {
     uint flags, index, morph_weights_row, first_position;
     uint vertices_row, root, pieces_row, slot;
     uint first_coarse_node, coarse_node_count, host_word, host_stride;
+    uint left_out_row;
 };
 
 Actor load_actor(uint index) {
     uint row = actors_row + index * ACTOR_ROWS;
     uvec4 a = frame_row(row), b = frame_row(row + 1u), c = frame_row(row + 2u), d = frame_row(row + 3u);
-    return Actor(a.x, a.y, a.z, a.w, b.x, index, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w);
+    return Actor(a.x, a.y, a.z, a.w, b.x, index, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w, frame_row(row + 4u).x);
 }
 
 bool is_surface_only(Actor actor) { return (actor.flags & ACTOR_SURFACE_ONLY) != 0u; }
+bool is_part(Actor actor) { return actor.left_out_row != NONE; }
 
 mat3x4 joint_matrix(Actor actor, uint joint) { return frame_matrix(actor.palette_row + 3u * joint); }
 
@@ -137,7 +139,13 @@ Cluster load_unskinned_cluster(Actor actor, uint node) {
 Cluster load_cluster(Actor actor, uint node) {
     Cluster cluster = load_unskinned_cluster(actor, node);
     cluster.first_vertex = box_row(2u * (actor.first_box + node)).w;
+    cluster.surface_triangles &= ~box_row(2u * (actor.first_box + node) + 1u).w;
     return cluster;
+}
+
+// The triangles that a kernel tests. An actor that has no inside has no use for caps.
+uint tested_triangles(Actor actor, Cluster cluster) {
+    return VARIANT == WITH_CAPS && !is_surface_only(actor) ? ~0u : cluster.surface_triangles;
 }
 
 // The model's index of one of the cluster's vertices.

@@ -51,6 +51,7 @@ uvec4 cluster_vertex_row(uint row) { return READ_ROW(cluster_vertices, cluster_v
 
 // Word `index` of an array that starts at a row.
 uint geometry_word(uint row, uint index) { return geometry_row(row + index / 4u)[index % 4u]; }
+uint frame_word(uint row, uint index) { return frame_row(row + index / 4u)[index % 4u]; }
 
 vec3 xyz(uvec4 row) { return uintBitsToFloat(row.xyz); }
 uvec4 row_of(vec3 xyz, uint w) { return uvec4(floatBitsToUint(xyz), w); }
@@ -71,7 +72,7 @@ layout(push_constant, std430) uniform Push {
 
     uint actors_row;
     uint pairs_row;
-    // One word for each pair, and then one for each probe that nears an actor.
+    // One word for each pair, each probe that nears an actor, and each set of points.
     uint flags_word;
     // One word for each box. That of a first child has a bit for each sibling whose expansion has been requested.
     uint claims_word;

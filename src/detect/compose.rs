@@ -13,7 +13,8 @@ use super::occlusion::target::DepthTarget;
 use super::occlusion::{basic, fitted};
 use super::query::contact::Contacts;
 use super::query::contain::Containment;
-use super::query::overlap::depth::Depths;
+use super::query::overlap::Overlaps;
+use super::query::signed_distance::{self, SignedDistances};
 use super::query::sweep::Swept;
 use super::query::{cast, contain, creases, distance, intersect, sweep};
 use super::resources::arguments::Verdicts;
@@ -30,11 +31,12 @@ const VERDICT_ALIGNMENT_WORDS: usize = 256 / WORD_BYTES;
 pub(super) struct OutputRanges {
     /// In the state table: a word for each actor's slot.
     pub verdicts_word: u32,
-    /// In the readback buffer: a word for each pair, and then for each probe near an actor.
+    /// In the readback buffer: a word for each pair, each probe near an actor, and each set of points.
     pub flags: Range<usize>,
     pub queries: Option<Queries>,
     pub contacts: Option<Contacts>,
-    pub depths: Option<Depths>,
+    pub overlaps: Option<Overlaps>,
+    pub signed_distances: SignedDistances,
     pub swept: Option<Swept>,
     pub results: ListReadback,
     pub lists_every_touch: bool,
@@ -61,7 +63,8 @@ pub(super) fn compose<'a>(
     let mut program = Program::new(capacities, batches.boxes, scratch_rows, roles.host_words);
     program.words = program.words.next_multiple_of(VERDICT_ALIGNMENT_WORDS);
     let verdicts_word = program.zeroed_words(plan.slot_count.max(1));
-    let tasks = plan.pairs.len() + plan.near_probes.len();
+    let first_point_set = plan.pairs.len() + plan.near_probes.len();
+    let tasks = first_point_set + plan.point_sets.len();
     program.push.flags_word = program.zeroed_words(tasks);
     let mut outputs = OutputRanges {
         verdicts_word,
@@ -86,6 +89,7 @@ pub(super) fn compose<'a>(
         program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
     }
     outputs.hits = cast::find(&mut program, inputs);
+    outputs.signed_distances = signed_distance::find(&mut program, inputs, first_point_set);
 
     if let Some(skipped) = &settings.diagnostics.skipped_kernel {
         let is_skipped =
@@ -109,7 +113,7 @@ fn test_exactly(
         .containment
         .then(|| Containment::new(program));
     let creases = creases::upload(program, inputs);
-    let depths = Depths::new(program, inputs);
+    let overlaps = Overlaps::new(program, inputs);
     let (results, readback) = program.list_for_cpu(ListKind::Results);
     let swept = sweep::find(program, inputs, substeps_row, containment.as_ref(), results);
     for batch in &inputs.batches.of_pairs {
@@ -117,10 +121,10 @@ fn test_exactly(
         let intersected = intersect::find(program, bvh, contacts.as_ref(), creases);
         let judged = contain::find(program, intersected, containment.as_ref());
         distance::find(program, &judged, &swept, results);
-        if let Some(depths) = &depths {
-            depths.find(program, judged, results);
+        if let Some(overlaps) = &overlaps {
+            overlaps.find(program, &judged, results);
         }
     }
     outputs.swept = Some(swept);
-    (outputs.contacts, outputs.depths, outputs.results) = (contacts, depths, readback);
+    (outputs.contacts, outputs.overlaps, outputs.results) = (contacts, overlaps, readback);
 }

@@ -175,7 +175,7 @@ impl Detector {
         // SAFETY: the caller vouches for all of it.
         let ticket =
             unsafe { self.record_keeping_probes(destination, actors, settings, host_vertices) }?;
-        Ok(ticket.inspect(|_| actors.probes.clear()))
+        Ok(ticket.inspect(|_| actors.clear_probes()))
     }
 
     /// # Safety

@@ -6,6 +6,7 @@ use super::frame::batches::{BatchLimits, Batches};
 use super::frame::program::{Pass, Program};
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
+use super::query::overlap::volume;
 use super::resources::geometry::GeometryStore;
 use super::resources::lists::{Capacities, ListKind, ListSizes, Workload};
 use super::resources::pipelines::Pipelines;
@@ -88,19 +89,23 @@ impl DeviceResources {
         );
         let snapshots = (0..plan.snapshot_count()).map(|snapshot| plan.actor_index(snapshot));
         let with_bvh = snapshots.filter(|&actor| roles.each[actor].uses_bvh);
+        let asked = || plan.measured.iter().map(|&(_, asked)| asked);
+        let with_points = plan.point_sets.iter().filter_map(|set| set.actor);
         let work = Workload {
             pairs: if pairs_use_bvh { plan.pairs.len() } else { 0 },
             substeps: plan.motions.substeps.len(),
-            near_pairs: plan
-                .measured
-                .iter()
-                .filter(|(_, asked)| asked.within > 0.0)
-                .count(),
-            deep_pairs: plan
-                .measured
-                .iter()
-                .filter(|(_, asked)| asked.depth)
-                .count(),
+            near_pairs: asked().filter(|asked| asked.within > 0.0).count(),
+            buried_pairs: asked().filter(|asked| asked.asks_how_much()).count(),
+            deep_pairs: asked().filter(|asked| asked.depth).count(),
+            listed_pairs: asked().filter(|asked| asked.buried_surface).count(),
+            rays: asked()
+                .map(|asked| volume::rays_in_all_views(asked, settings))
+                .sum(),
+            point_sets: plan.point_sets.len(),
+            points: plan.point_sets.iter().map(|set| set.points.len()).sum(),
+            point_set_vertices: with_points
+                .map(|actor| plan.actors[actor].bvh().cluster_vertices)
+                .sum(),
             near_probes: plan.near_probes.len(),
             cluster_vertices: with_bvh
                 .map(|actor| plan.actors[actor].bvh().cluster_vertices)

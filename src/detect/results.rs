@@ -31,7 +31,9 @@ impl Expected {
         let Self { frame, outputs, .. } = self;
         let flags: Vec<u32> = readback.read(&outputs.flags);
         let (pair_flags, probe_flags) = flags.split_at(frame.pairs.len());
+        let (probe_flags, point_flags) = probe_flags.split_at(frame.near_probes.len());
         let mut report = Report {
+            signed_distances: outputs.signed_distances.read(readback, frame, point_flags),
             actors: frame
                 .actors
                 .iter()
@@ -57,6 +59,12 @@ impl Expected {
             contacts.read(readback, frame, &mut report.pairs);
             report.crossings = contacts.read_every_crossing(readback, frame);
         }
+        if let Some(overlaps) = &outputs.overlaps {
+            overlaps.read(readback, frame, pair_flags, &mut report.pairs);
+        }
+        if frame.first_part_pair < report.pairs.len() {
+            report.part_pairs = report.pairs.split_off(frame.first_part_pair);
+        }
         report
     }
 
@@ -65,15 +73,20 @@ impl Expected {
         let Self { frame, outputs, .. } = self;
         for (index, result) in results::winners(results, frame) {
             let pair = &mut pairs[index as usize];
-            match (result.query, pair.verdict, &outputs.swept, &outputs.depths) {
+            match (
+                result.query,
+                pair.verdict,
+                &outputs.swept,
+                &outputs.overlaps,
+            ) {
                 (IMPACT, Verdict::Colliding, Some(swept), _) => {
                     pair.impact = Some(sweep::read(readback, frame, swept, index, &result).into())
                 }
                 (DISTANCE, Verdict::Separate, ..) => {
                     pair.near = Some(distance::read(frame, index, &result).into())
                 }
-                (DEPTH, Verdict::Colliding, _, Some(depths)) => {
-                    pair.penetration = Some(depths.read(readback, frame, &result).into());
+                (DEPTH, Verdict::Colliding, _, Some(overlaps)) => {
+                    pair.penetration = overlaps.read_depth(readback, frame, &result).map(Box::new);
                 }
                 _ => {}
             }
@@ -108,6 +121,8 @@ impl Expected {
             impact: None,
             near: None,
             penetration: None,
+            overlap: None,
+            buried_surface: None,
         }
     }
 

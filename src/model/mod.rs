@@ -20,6 +20,7 @@ pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;
 pub(crate) mod mesh_input;
+pub(crate) mod part;
 pub(crate) mod pose;
 #[cfg_attr(
     not(feature = "scan"),

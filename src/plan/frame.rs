@@ -13,7 +13,10 @@ use super::actor::state::Actor;
 use super::broad_phase::candidates::{BroadPhase, NearProbe};
 use super::motion::path::Path;
 use super::motion::substeps::Motions;
+use super::parts::{PlannedPartPair, PlannedParts};
+use super::points::PlannedPoints;
 use crate::error::Result;
+use crate::limits;
 use crate::report::ActorId;
 
 /// Fewer actors than this are posed sooner than other threads wake.
@@ -45,12 +48,14 @@ pub(crate) struct PlannedPair {
 pub(crate) struct FramePlan<'a> {
     /// Every actor, sorted by id.
     pub actors: Vec<&'a Actor>,
-    /// Sorted.
+    /// The pairs of actors, sorted, and then one for each pair of `parts`.
     pub pairs: Vec<PlannedPair>,
+    pub parts: PlannedParts<'a>,
     /// An index into `pairs`.
     pub watched: Option<usize>,
     pub near_probes: Vec<NearProbe>,
     pub probe_count: usize,
+    pub point_sets: Vec<PlannedPoints>,
     /// One more than the highest slot of any actor.
     pub slot_count: usize,
     pub motions: Motions,
@@ -101,7 +106,7 @@ impl<'a> FramePlan<'a> {
             .into_iter()
             .map(pair)
             .collect();
-        let near_probes = broad_phase.near_probes(&scene.probes)?;
+        let near_probes = broad_phase.near_probes(&scene.one_off.probes)?;
 
         let shows = |index: &usize| !actors[*index].posed_joints.bounds.is_empty();
         if extra.each_with_itself {
@@ -141,13 +146,30 @@ impl<'a> FramePlan<'a> {
                 slop,
             )?;
         }
-        let asked = pairs
+        let parts = PlannedParts::new(&actors);
+        let of_actors = pairs
             .iter()
             .map(|pair| asked_of(actors[pair.a], actors[pair.b]));
-        let measured = asked
+        // A part has no inside, and so no volume.
+        let of_parts = (parts.pairs.iter()).map(|pair| {
+            actors[pair.actor]
+                .measures
+                .with_volume(false)
+                .with_gradients(false)
+        });
+        let measured = of_actors
+            .chain(of_parts)
             .enumerate()
             .filter(|(_, asked)| asked.asks_anything())
             .collect();
+        pairs.extend(parts.pairs.iter().map(|one| pair((one.actor, one.actor))));
+        if !parts.pairs.is_empty() {
+            limits::check("pairs of actors and of parts", pairs.len(), limits::PAIRS)?;
+        }
+        let point_sets = Vec::from_iter(scene.one_off.point_sets.iter().map(|set| PlannedPoints {
+            actor: index_of(set.actor).filter(|_| !set.points.is_empty()),
+            points: set.points.clone(),
+        }));
         Ok(Self {
             motions,
             measured,
@@ -156,7 +178,9 @@ impl<'a> FramePlan<'a> {
             pairs,
             watched,
             near_probes,
-            probe_count: scene.probes.len(),
+            probe_count: scene.one_off.probes.len(),
+            point_sets,
+            parts,
             slot_count: scene.slots.len(),
         })
     }
@@ -174,14 +198,41 @@ impl<'a> FramePlan<'a> {
         &self.measured[first..end]
     }
 
-    pub(crate) fn snapshot_count(&self) -> usize {
+    /// The index of the first pair that is of parts.
+    pub(crate) fn first_part_pair(&self) -> usize {
+        self.pairs.len() - self.parts.pairs.len()
+    }
+
+    pub(crate) fn part_pair(&self, pair: usize) -> Option<&PlannedPartPair> {
+        self.parts
+            .pairs
+            .get(pair.checked_sub(self.first_part_pair())?)
+    }
+
+    /// The first snapshots are poses: the actors now, and then at moments of their motions. The parts follow.
+    pub(crate) fn pose_count(&self) -> usize {
         self.actors.len() + self.motions.in_between.len()
+    }
+
+    pub(crate) fn snapshot_count(&self) -> usize {
+        self.pose_count() + self.parts.parts.len()
+    }
+
+    /// A pair's snapshots, `a` and then `b`.
+    pub(crate) fn snapshots_of(&self, pair: usize) -> [usize; 2] {
+        match self.part_pair(pair) {
+            Some(one) => one.parts.map(|part| self.pose_count() + part),
+            None => [self.pairs[pair].a, self.pairs[pair].b],
+        }
     }
 
     /// A snapshot's index into `actors`.
     pub(crate) fn actor_index(&self, snapshot: usize) -> usize {
-        (snapshot.checked_sub(self.actors.len()))
-            .map_or(snapshot, |place| self.motions.in_between[place].0)
+        match [self.actors.len(), self.pose_count()].map(|first| snapshot.checked_sub(first)) {
+            [_, Some(part)] => self.parts.parts[part].0,
+            [Some(moment), _] => self.motions.in_between[moment].0,
+            _ => snapshot,
+        }
     }
 
     pub(crate) fn posed_joints_of(&self, snapshot: usize) -> Cow<'_, PosedJoints> {
@@ -207,9 +258,7 @@ impl<'a> FramePlan<'a> {
 /// What two actors ask of each other.
 fn asked_of(a: &Actor, b: &Actor) -> Measures {
     let others = |other: &Actor| if a.id == b.id { 0 } else { other.layers.layers };
-    let [one, other] = [a.measures.of(others(b)), b.measures.of(others(a))];
-    one.with_margin(one.within.max(other.within))
-        .with_depth(one.depth || other.depth)
+    a.measures.of(others(b)).union(b.measures.of(others(a)))
 }
 
 pub(crate) fn pose_all(scene: &mut Actors) -> Result<()> {

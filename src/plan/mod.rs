@@ -5,5 +5,7 @@ pub(crate) mod broad_phase;
 pub(crate) mod events;
 pub(crate) mod frame;
 pub(crate) mod motion;
+pub(crate) mod parts;
+pub(crate) mod points;
 pub(crate) mod probe;
 pub(crate) mod views;

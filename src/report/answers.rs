@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::bone::Bone;
 use super::ids::ActorId;
-use super::measures::{Impact, Near, Penetration, Spot};
+use super::measures::{BuriedSurface, Impact, Near, Overlap, Penetration, Spot};
 
 /// How a frame is tested.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -93,6 +93,10 @@ pub struct Pair {
     pub near: Option<Box<Near>>,
     /// If they overlap, and either asks for its [depth](crate::Measures::depth).
     pub penetration: Option<Box<Penetration>>,
+    /// If they overlap, and either asks for its [volume](crate::Measures::volume).
+    pub overlap: Option<Box<Overlap>>,
+    /// If they overlap, and either asks for its [buried surface](crate::Measures::buried_surface).
+    pub buried_surface: Option<Box<BuriedSurface>>,
 }
 
 /// A change since the last report.

@@ -1,4 +1,4 @@
-//! Where on a surface, when, how near and how deep.
+//! Where on a surface, when, how near, how deep and how much.
 
 use super::bone::Bone;
 
@@ -64,4 +64,40 @@ pub struct Penetration {
     pub deepest: [f64; 3],
     /// The unit direction in which moving `b` shrinks the overlap fastest.
     pub push: [f32; 3],
+}
+
+/// The space that is inside both of two actors.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// Its volume. What is inside two pieces of one actor counts once.
+    pub volume: f64,
+    /// For each vertex of `a`'s model, and then of `b`'s: how fast the volume grows as that vertex moves along
+    /// each axis of the world. Both are empty unless [`Measures::gradients`](crate::Measures::gradients) is on.
+    pub gradients: [Vec<[f32; 3]>; 2],
+}
+
+/// The triangles of each of two actors that lie inside the other, or have passed behind its faces if it has no inside.
+///
+/// Each array holds `a`'s and then `b`'s, as sorted indices into [`Model::triangles`](crate::Model::triangles).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BuriedSurface {
+    /// Those that are wholly buried.
+    pub whole: [Vec<u32>; 2],
+    /// Those that the other surface cuts or touches, and so are partly buried.
+    pub cut: [Vec<u32>; 2],
+}
+
+/// How far a point is from an actor's surface, and on which side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SignedDistance {
+    /// It is negative inside the actor, or behind the faces of one that is a surface only.
+    /// It is infinite if nothing of the actor is there, and the other fields then mean nothing.
+    pub distance: f32,
+    /// The nearest triangle, as an index into [`Model::triangles`](crate::Model::triangles).
+    pub triangle: u32,
+    /// The weight of each of that triangle's corners at the nearest point.
+    pub barycentric: [f32; 3],
 }

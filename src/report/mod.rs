@@ -12,7 +12,7 @@ pub use self::answers::{Contact, Event, Hit, Method, Pair, ProbeResult, QueryCou
 pub use self::bone::Bone;
 pub use self::ids::{ActorId, ModelId};
 pub(crate) use self::ids::{SLOT_BITS, next_serial};
-pub use self::measures::{Impact, Near, Penetration, Spot};
+pub use self::measures::{BuriedSurface, Impact, Near, Overlap, Penetration, SignedDistance, Spot};
 
 /// When the GPU ran one stage of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +91,10 @@ pub struct Report {
     /// The user data of the actors whose collisions have ended. They may be gone.
     pub(crate) departed: BTreeMap<ActorId, u64>,
     pub(crate) pairs: Vec<Pair>,
+    /// Sorted by actor, and then in the order in which they were set.
+    pub(crate) part_pairs: Vec<Pair>,
+    /// For each set of points, unless it is untested.
+    pub(crate) signed_distances: Vec<Option<Vec<SignedDistance>>>,
     pub(crate) events: Vec<Event>,
     pub(crate) probes: Vec<ProbeResult>,
     /// Sorted by probe and distance, for the probes that pass through.
@@ -161,6 +165,20 @@ impl Report {
         self.pairs.iter().filter(collides)
     }
 
+    /// The test of each of an actor's [pairs of parts](crate::Actors::set_part_pairs), in their order.
+    /// In each, `a` stands for the first part and `b` for the second.
+    pub fn part_pairs(&self, actor: ActorId) -> &[Pair] {
+        let first = self.part_pairs.partition_point(|pair| pair.a < actor);
+        let end = self.part_pairs.partition_point(|pair| pair.a <= actor);
+        &self.part_pairs[first..end]
+    }
+
+    /// The answer for each point of a set, by the index that [`ask_signed_distances`](crate::Actors::ask_signed_distances)
+    /// gave. There is none if a GPU list was full.
+    pub fn signed_distances(&self, set: usize) -> Option<&[SignedDistance]> {
+        self.signed_distances.get(set)?.as_deref()
+    }
+
     /// Every two triangles that cross, sorted by actors and triangles, if
     /// [`Settings::crossings`](crate::Settings::crossings) was on. Their segments join up into the curves
     /// in which the surfaces cross.
@@ -188,10 +206,12 @@ impl Report {
         &hits[first..end]
     }
 
-    /// Whether every pair and probe has an answer. If not, the full lists grow for later frames.
+    /// Whether every pair, probe and point has an answer. If not, the full lists grow for later frames.
     pub fn is_complete(&self) -> bool {
         let is_tested = |pair: &Pair| pair.verdict != Verdict::Untested;
-        self.pairs.iter().all(is_tested) && !self.probes.contains(&ProbeResult::Untested)
+        self.pairs.iter().chain(&self.part_pairs).all(is_tested)
+            && self.signed_distances.iter().all(Option::is_some)
+            && !self.probes.contains(&ProbeResult::Untested)
     }
 
     /// The GPU's time for each stage, in order, if [`Settings::timestamps`](crate::Settings::timestamps) was on.

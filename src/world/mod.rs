@@ -170,13 +170,13 @@ impl World {
     /// # Errors
     /// Among others, if a frame has been submitted and not yet polled.
     pub fn test(&mut self) -> Result<Report> {
-        let probes = self.actors.probes.clone();
+        let one_off = self.actors.one_off.clone();
         let mut report = self.run_alone()?;
         for _ in 1..MOST_TRIES {
             if report.is_complete() {
                 return Ok(report);
             }
-            self.actors.probes.clone_from(&probes);
+            self.actors.one_off.clone_from(&one_off);
             let earlier = std::mem::replace(&mut report, self.run_alone()?);
             crate::plan::events::merge(&mut report, earlier);
         }
@@ -300,7 +300,7 @@ impl World {
             unsafe { self.detector.discard(&ticket) }?;
             return Err(error);
         }
-        self.actors.probes.clear();
+        self.actors.clear_probes();
         self.submitted
             .extend(self.idle_buffers.pop().map(|buffers| (ticket, buffers)));
         Ok(Some(frame))

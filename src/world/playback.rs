@@ -78,7 +78,7 @@ impl World {
             in_flight: VecDeque::new(),
         };
         run.finish().inspect_err(|_| {
-            run.world.actors.probes.clear();
+            run.world.actors.clear_probes();
             // The first error is the one to tell.
             let _ = run.abandon_frames();
         })

@@ -9,6 +9,9 @@
 // The walls fall into up to 32 groups of whole shells, and `groups` has a bit for each. A group that does not surround
 // a point cannot hold it, and is skipped.
 
+#ifndef WINDING_NUMBER_GLSL
+#define WINDING_NUMBER_GLSL
+
 #include "bvh/slabs.glsl"
 #include "resources/kernel.glsl"
 
@@ -91,22 +94,31 @@ vec3 seen_from(vec3 point, vec3 corner) {
 
 mat3 seen_from(vec3 point, mat3 t) { return mat3(seen_from(point, t[0]), seen_from(point, t[1]), seen_from(point, t[2])); }
 
-float winding_of(OpenEdge edge, Cluster cluster, vec3 point) {
-    vec3 from = seen_from(point, xyz(skinned_row(cluster, edge.ends & 0xffffu))), to = seen_from(point, xyz(skinned_row(cluster, edge.ends >> 16u)));
+mat2x3 ends_of(OpenEdge edge, Cluster cluster) {
+    return mat2x3(xyz(skinned_row(cluster, edge.ends & 0xffffu)), xyz(skinned_row(cluster, edge.ends >> 16u)));
+}
+
+// An open edge's term.
+float winding_of(mat2x3 ends, vec3 point) {
+    vec3 from = seen_from(point, ends[0]), to = seen_from(point, ends[1]);
     float across = abs(turn_of(from.xy, to.xy)), along = off_ray(from) * off_ray(to) + dot(from.xy, to.xy);
     float angle = across > 0.0 ? atan(across, along) : (along < 0.0 ? PI : 0.0);
     return (turns_left(from.xy, to.xy) ? -angle : angle) / (2.0 * PI);
 }
+
+// Of a triangle that is seen from the point.
+float cover_of(mat3 t) { return cover_of(t[0].xy, t[1].xy) + cover_of(t[1].xy, t[2].xy) + cover_of(t[2].xy, t[0].xy); }
+
+// Where the ray meets it, in proportion to the weight of each corner.
+vec3 weights_on_ray(mat3 t) { return abs(vec3(turn_of(t[1].xy, t[2].xy), turn_of(t[2].xy, t[0].xy), turn_of(t[0].xy, t[1].xy))) + 1.0 / HUGE; }
 
 float winding_on_ray(Cluster cluster, vec3 point, uint groups) {
     float winding = 0.0;
     for (uint left = triangles_within(cluster, slabs_of(ray_from(point))); left != 0u;) {
         uint triangle = pop_bit(left);
         mat3 t = seen_from(point, load_triangle(cluster, triangle));
-        float cover = cover_of(t[0].xy, t[1].xy) + cover_of(t[1].xy, t[2].xy) + cover_of(t[2].xy, t[0].xy);
-        vec3 barycentric = abs(vec3(turn_of(t[1].xy, t[2].xy), turn_of(t[2].xy, t[0].xy), turn_of(t[0].xy, t[1].xy)));
-        bool is_ahead = dot(barycentric + 1.0 / HUGE, vec3(t[0].z, t[1].z, t[2].z)) > 0.0;
-        winding += is_ahead ? weight_of(triangle_word(cluster, triangle), groups) * cover : 0.0;
+        bool is_ahead = dot(weights_on_ray(t), vec3(t[0].z, t[1].z, t[2].z)) > 0.0;
+        winding += is_ahead ? weight_of(triangle_word(cluster, triangle), groups) * cover_of(t) : 0.0;
     }
     return winding;
 }
@@ -115,7 +127,7 @@ float winding_of_edges(Cluster cluster, vec3 point, uint groups) {
     float winding = 0.0;
     for (uint row = cluster.first_open_edge; row != NONE;) {
         OpenEdge edge = load_open_edge(row);
-        if ((groups & 1u << edge.group) != 0u) winding += winding_of(edge, cluster, point);
+        if ((groups & 1u << edge.group) != 0u) winding += winding_of(ends_of(edge, cluster), point);
         row = edge.next_row;
     }
     return winding;
@@ -125,3 +137,5 @@ float winding_of_edges(Cluster cluster, vec3 point, uint groups) {
 uint winding_of(Cluster cluster, vec3 point, uint groups) {
     return fixed_winding(winding_on_ray(cluster, point, groups) + winding_of_edges(cluster, point, groups));
 }
+
+#endif

@@ -13,7 +13,7 @@ vec3 nearest_vertex(Cluster cluster, vec3 point, vec3 axis, out float least) {
     for (uint index = 0u; index < cluster.vertex_count; index++) {
         uvec4 row = skinned_row(cluster, index);
         vec4 vertex = vec4(xyz(row), dot(xyz(row) - point, xyz(row) - point));
-        nearest = vertex.w < nearest.w ? vertex : nearest;
+        nearest = vertex.w < nearest.w && (row.w & cluster.surface_triangles) != 0u ? vertex : nearest;
         least = min(least, dot(axis, vertex.xyz));
     }
     return nearest.xyz;

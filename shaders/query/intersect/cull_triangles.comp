@@ -21,9 +21,9 @@ void main() {
     if (!is_skinned_for(item.pair, a, b)) return;
     vec3 slack = BOUNDS_SLACK * (magnitude_of(box_a) + magnitude_of(box_b));
 
-    uint of_b = b.surface_triangles & triangles_within(b, widened(slabs_of(widened(shifted(box_a, -pair.offset), slack)), reach_of(pair)));
+    uint of_b = tested_triangles(pair.b, b) & triangles_within(b, widened(slabs_of(widened(shifted(box_a, -pair.offset), slack)), reach_of(pair)));
     if (item.has_contact != 0u && a.mixed_triangles == 0u) of_b &= b.mixed_triangles;
-    uint of_a = a.surface_triangles & triangles_within(a, widened(widened(shifted(slabs_around(b, of_b), pair.offset), slack), reach_of(pair)));
+    uint of_a = tested_triangles(pair.a, a) & triangles_within(a, widened(widened(shifted(slabs_around(b, of_b), pair.offset), slack), reach_of(pair)));
     uint known = item.has_contact != 0u ? ~a.mixed_triangles : 0u;
     if ((of_b & b.mixed_triangles) == 0u) of_a &= ~known;
 

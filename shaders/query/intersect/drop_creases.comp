@@ -22,7 +22,7 @@ bool can_only_crease(RestCluster a, RestCluster b) {
 void main() {
     ClusterPair item;
     if (!take_item(item)) return;
-    uint table = frame_row(arguments.tables_row + item.pair / 4u)[item.pair % 4u];
+    uint table = frame_word(arguments.tables_row, item.pair);
     if (table == NONE || !can_only_crease(load_rest_cluster(table, item.a), load_rest_cluster(table, item.b))) {
         append(item);
     }

@@ -42,9 +42,10 @@ void main() {
         [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) add_vertex(masks[n], slabs[n], vertex);
     }
 
-    // Within one mesh, the triangles that share a corner always touch.
+    // Within one mesh, the triangles that share a corner always touch. That is no crossing, but it is their distance.
+    bool spares_neighbours = VARIANT != WITHIN_REACH && pair.is_one_actor && a.mesh == b.mesh;
     uvec4 neighbours = uvec4(0u);
-    for (uint index = pair.is_one_actor && a.mesh == b.mesh ? 0u : b.vertex_count; index < b.vertex_count; index++) {
+    for (uint index = spares_neighbours ? 0u : b.vertex_count; index < b.vertex_count; index++) {
         uvec4 vertex = skinned_row(b, index);
         [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) neighbours[n] |= has_corner(triangles[n], xyz(vertex)) ? vertex.w : 0u;
     }
@@ -52,8 +53,8 @@ void main() {
     uvec4 kept = uvec4(0u);
     [[unroll]] for (uint n = 0u; n < BUNDLE_SIZE; n++) {
         uint own = byte_of(item.bundle, n);
-        uint wanted = (own & IS_FILLED) == 0u ? 0u : (own & MEETS_ONLY_MIXED) != 0u ? b.mixed_triangles : b.surface_triangles;
-        if (pair.is_one_actor && item.cluster == item.other_cluster) wanted &= ~1u << (own % CLUSTER_TRIANGLES);
+        uint wanted = (own & IS_FILLED) == 0u ? 0u : (own & MEETS_ONLY_MIXED) != 0u ? b.mixed_triangles & b.surface_triangles : tested_triangles(pair.b, b);
+        if (pair.is_one_actor && pair.a.first_box + item.cluster == pair.b.first_box + item.other_cluster) wanted &= ~1u << (own % CLUSTER_TRIANGLES);
         kept[n] = kept_by(masks[n]) & wanted & ~neighbours[n];
     }
 

@@ -12,14 +12,14 @@ use crate::detect::resources::arguments::List;
 use crate::detect::resources::items::{ActorNode, NodePair};
 use crate::detect::resources::kernels::{Kernel, REFIT_CHILDREN, REFIT_SUBTREES, REFIT_TOP_LEVEL};
 
-/// The BVHs of a batch, ready to be descended. Only [`refit`](Self::refit) makes one, and a query
-/// that spoils the boxes takes it by value. So no descent can meet boxes that are missing or spoilt.
+/// The BVHs of a batch, ready to be descended. Only [`refit`](Self::refit) makes one, so no descent
+/// can meet boxes that are missing.
 pub(crate) struct BatchBvh<'a> {
     pub inputs: FrameInputs<'a>,
-    /// The batch's pairs, substeps or probes.
+    /// The batch's pairs, substeps, probes or sets of points.
     pub tasks: Range<usize>,
     /// Enough for the deepest BVH, and at least one.
-    pub(super) steps: usize,
+    pub steps: usize,
     /// The first step that can end at a node whose children have no boxes yet.
     first_to_expand: usize,
 }

@@ -7,3 +7,4 @@
 pub(crate) mod descent;
 pub(crate) mod pairs;
 pub(crate) mod skinning;
+pub(crate) mod whole;

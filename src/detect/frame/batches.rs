@@ -1,4 +1,4 @@
-//! Shares a frame's pairs, substeps and probes out into batches. Most frames have one or two of each.
+//! Shares a frame's pairs, substeps, probes and points out into batches. Most frames have one or two of each.
 //!
 //! A batch has the lists, the boxes and the skinned clusters to itself, so only the largest must fit.
 
@@ -14,13 +14,13 @@ const FEW_SUBSTEPS: usize = 4;
 pub(crate) struct Member {
     /// An index into the plan's actors.
     pub actor: usize,
-    /// That actor now, or at a moment of its motion.
+    /// That actor now, at a moment of its motion, or one of its parts.
     pub snapshot: usize,
     pub first_box: usize,
 }
 
 pub(crate) struct Batch {
-    /// Indices into the plan's pairs, its substeps, or its probes.
+    /// Indices into the plan's pairs, its substeps, its probes or its sets of points.
     pub tasks: Range<usize>,
     /// Indices into `Batches::members`.
     pub members: Range<usize>,
@@ -33,12 +33,16 @@ pub(crate) struct Batches {
     pub of_pairs: Vec<Batch>,
     pub of_substeps: Vec<Batch>,
     pub of_probes: Vec<Batch>,
+    /// Their tasks count only the sets of points that have an actor.
+    pub of_point_sets: Vec<Batch>,
     /// For each pair, its members.
     pub pair_members: Vec<[usize; 2]>,
     /// For each substep, those of its start and then those of its end.
     pub substep_members: Vec<[usize; 4]>,
     /// For each probe near an actor, that member.
     pub probe_members: Vec<[usize; 1]>,
+    /// The same for each set of points that has an actor.
+    pub point_set_members: Vec<[usize; 1]>,
     /// The most that any batch has.
     pub boxes: usize,
 }
@@ -63,7 +67,7 @@ impl Batches {
                 snapshot: actor,
                 first_box: 0,
             }));
-        let pairs = plan.pairs.iter().map(|pair| [pair.a, pair.b]);
+        let pairs = (0..plan.pairs.len()).map(|pair| plan.snapshots_of(pair));
         if pairs_use_bvh {
             (batches.of_pairs, batches.pair_members) = batches.split(plan, 0, pairs, limits);
         } else {
@@ -71,6 +75,9 @@ impl Batches {
         }
         let probes = plan.near_probes.iter().map(|near| [near.actor]);
         (batches.of_probes, batches.probe_members) = batches.split(plan, 0, probes, limits);
+        let sets = Vec::from_iter(plan.point_sets.iter().filter_map(|set| Some([set.actor?])));
+        (batches.of_point_sets, batches.point_set_members) =
+            batches.split(plan, 0, sets.into_iter(), limits);
 
         // Pairs that touch from the start are settled before their later substeps are descended.
         let substeps = &plan.motions.substeps;

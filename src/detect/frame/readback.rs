@@ -49,7 +49,7 @@ impl Readback<'_> {
 pub(crate) struct PastActor {
     pub id: ActorId,
     pub user_data: u64,
-    model: Model,
+    pub model: Model,
     position: DVec3,
 }
 
@@ -111,6 +111,7 @@ impl PastActor {
 pub(crate) struct PastFrame {
     pub actors: Vec<PastActor>,
     pub pairs: Vec<PlannedPair>,
+    pub first_part_pair: usize,
     pub substeps: Vec<Substep>,
     pub near_probes: Vec<NearProbe>,
     pub probe_count: usize,
@@ -126,6 +127,7 @@ impl PastFrame {
         });
         Self {
             actors: actors.collect(),
+            first_part_pair: plan.first_part_pair(),
             pairs: plan.pairs,
             substeps: plan.motions.substeps,
             near_probes: plan.near_probes,

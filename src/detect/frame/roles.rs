@@ -59,8 +59,14 @@ impl Roles {
         for pair in &plan.pairs {
             (is_paired[pair.a], is_paired[pair.b]) = (true, true);
         }
-        for near in &plan.near_probes {
-            is_probed[near.actor] = true;
+        let of_points = plan.point_sets.iter().filter_map(|set| set.actor);
+        for actor in plan
+            .near_probes
+            .iter()
+            .map(|near| near.actor)
+            .chain(of_points)
+        {
+            is_probed[actor] = true;
         }
         let given = match_host_vertices(plan, host_vertices)?;
 

@@ -14,6 +14,8 @@ use crate::plan::frame::ExtraPairs;
 use crate::plan::views::{Camera, Views};
 use crate::report::{ActorId, Method};
 
+pub(crate) const DEFAULT_TOLERANCE: f32 = 0.05;
+
 /// How a frame is tested. Any of it may change from one frame to the next.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -38,12 +40,16 @@ pub struct Settings {
     ///
     /// Triangles that share a corner never cross. All others may, so most characters cross themselves
     /// at every bent joint. `scan::CrossingFilter` tells those creases from clipping.
+    /// For distance and depth within an actor, see [`Actors::set_part_pairs`](crate::Actors::set_part_pairs).
     pub self_collision: bool,
-    /// In scene units: a depth is right to this or to 5%, and a sweep may take a pass within three times
+    /// In scene units: a depth is right to this or to the `tolerance`, and a sweep may take a pass within three times
     /// this for a touch. A finer one takes more work.
     ///
     /// The default, 0, follows the actors' size: it is 0.001 for characters in metres, and 0.1 in centimetres.
     pub precision: f32,
+    /// The share by which a depth may be off, from 0.001 to 0.5. The default is 0.05.
+    /// A volume is off by less than half as much. A finer one takes more work.
+    pub tolerance: f32,
     /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
     pub timestamps: bool,
     pub(crate) for_scan: ScanSettings,
@@ -95,6 +101,7 @@ impl Default for Settings {
             crossings: false,
             self_collision: false,
             precision: 0.0,
+            tolerance: DEFAULT_TOLERANCE,
             timestamps: false,
             for_scan: ScanSettings::default(),
             diagnostics: Diagnostics::default(),
@@ -110,8 +117,12 @@ impl Settings {
             "the precision {precision} is not between {FINEST:e} and {:e}, or 0 for the default",
             limits::REACH
         );
-        let mut asking =
-            (actors.iter()).filter(|actor| actor.start.is_some() || actor.measures.asks_anything());
+        require!(
+            (0.001..=0.5).contains(&self.tolerance),
+            "the tolerance {} is not between 0.001 and 0.5",
+            self.tolerance
+        );
+        let mut asking = actors.iter().filter(|actor| actor.needs_exact());
         asking.try_for_each(|actor| require_exact(self.method, actor))?;
         require!(self.resolution() > 0, "the resolution is 0");
         limits::check(

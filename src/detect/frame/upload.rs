@@ -32,20 +32,24 @@ pub(crate) fn upload_records(program: &mut Program, inputs: FrameInputs) -> u32 
     // Growing a megabyte of rows step by step would copy it several times.
     let rows_of =
         |(actor, _): (&Actor, _)| 5 * actor.posed_joints.palette.len() + 4 * actor.hidden.len() + 8;
-    let rows: usize = (0..plan.snapshot_count())
-        .filter_map(on_gpu)
-        .map(rows_of)
-        .sum();
+    let rows: usize = (0..plan.pose_count()).filter_map(on_gpu).map(rows_of).sum();
     program
         .rows
         .reserve(rows + 12 * (plan.pairs.len() + plan.motions.substeps.len()));
 
-    let snapshots = Vec::from_iter((0..plan.snapshot_count()).map(|snapshot| {
+    let mut snapshots = Vec::from_iter((0..plan.pose_count()).map(|snapshot| {
         let record = on_gpu(snapshot).map(|(actor, role)| {
             upload_pose(program, actor, &plan.posed_joints_of(snapshot), role)
         });
         record.unwrap_or_default()
     }));
+    for &(actor, part) in &plan.parts.parts {
+        snapshots.push(records::Actor {
+            left_out_row: program.upload_words(&part.left_out),
+            flags: snapshots[actor].flags | ACTOR_SURFACE_ONLY,
+            ..snapshots[actor]
+        });
+    }
     let of_member = |&Member {
                          snapshot,
                          first_box,
@@ -65,7 +69,7 @@ pub(crate) fn upload_records(program: &mut Program, inputs: FrameInputs) -> u32 
             nodes_row_b: snapshots[of_b.snapshot].nodes_row,
             first_box_b: of_b.first_box as u32,
             offset,
-            is_one_actor: (a == b).into(),
+            is_one_actor: (of_a.actor == of_b.actor).into(),
             a: a as u32,
             b: b as u32,
             boxes_are_apart: plan.pairs[pair].boxes_are_apart.into(),
@@ -164,6 +168,7 @@ fn upload_pose(
         host_stride: role
             .host_copy
             .map_or(0, |copy| copy.from.stride / WORD_BYTES as u32),
+        left_out_row: NONE,
         ..records::Actor::default()
     }
 }

@@ -114,6 +114,7 @@ impl Contacts {
         };
         let mut crossings: Vec<_> = records_of(readback, &self.every)
             .into_iter()
+            .filter(|record| (record.task as usize) < frame.first_part_pair)
             .filter_map(crossing)
             .collect();
         crossings.sort_unstable_by_key(|crossing| (crossing.actors, crossing.triangles));

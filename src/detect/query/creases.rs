@@ -17,7 +17,9 @@ pub(crate) fn upload(
         .map(|(&serial, table)| (serial, program.upload_words(table)))
         .collect();
     let table_of = |pair| match plan.actors_of(pair) {
-        [a, b] if a.id == b.id => rows.get(&a.model.data.serial).copied().unwrap_or(NONE),
+        [a, b] if a.id == b.id && pair < plan.first_part_pair() => {
+            rows.get(&a.model.data.serial).copied().unwrap_or(NONE)
+        }
         _ => NONE,
     };
     (!rows.is_empty()).then(|| Creases {

@@ -11,7 +11,8 @@ use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::{ContactRound, Creases, CrossTriangles, List};
 use crate::detect::resources::constants::{MOST_SPARSITY, NONE, SURFACES_CROSS};
 use crate::detect::resources::kernels::{
-    CROSS_TRIANGLES, CULL_TRIANGLES, DROP_CREASES, PAIR_TRIANGLES, PAIR_UNKNOWN,
+    CROSS_TRIANGLES, CULL_TRIANGLES, CULL_WITH_CAPS, DROP_CREASES, PAIR_TRIANGLES, PAIR_UNKNOWN,
+    PAIR_WITH_CAPS,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::plan::frame::FramePlan;
@@ -61,10 +62,12 @@ fn find_any(program: &mut Program, plan: &FramePlan, parents: List) {
     );
 }
 
-/// Lists every pair of triangles that cross.
+/// Lists every pair of triangles that cross, caps included.
 pub(super) fn find_all(program: &mut Program, parents: List) -> List {
     let clusters = OVERLAPPING.find_clusters(program, parents);
-    let candidates = pair_triangles(program, clusters);
+    program.stage("triangles");
+    let reaching = program.refine(&CULL_WITH_CAPS, (), clusters);
+    let candidates = program.refine(&PAIR_WITH_CAPS, (), reaching);
     let arguments = CrossTriangles {
         lists_crossings: 1,
         with_bones: List::default(),

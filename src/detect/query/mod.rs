@@ -8,7 +8,8 @@
 //! | `contain` | Is one inside the other? | The generalised winding number |
 //! | `cast` | What does a ray, a sphere or a capsule hit? | Ray and shape casts |
 //! | `distance` | How near are they? | Branch and bound to the closest points |
-//! | `overlap` | How deep, and which way to push? | Branch and bound to the penetration depth |
+//! | `signed_distance` | How far is a point from an actor, and is it inside? | A nearest-first walk, and the winding number |
+//! | `overlap` | How deep, how much, and which way to push? | The buried surface, branch and bound, and layered depth images |
 //! | `sweep` | When do they first touch? | Conservative advancement to the time of impact |
 
 pub(crate) mod cast;
@@ -20,4 +21,5 @@ pub(crate) mod intersect;
 pub(crate) mod overlap;
 pub(crate) mod results;
 mod rounds;
+pub(crate) mod signed_distance;
 pub(crate) mod sweep;

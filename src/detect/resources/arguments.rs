@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::layout::shared;
 
 /// Room for any pass's arguments, which follow `Push`.
-pub(crate) type ArgumentBytes = [u8; 48];
+pub(crate) type ArgumentBytes = [u8; 64];
 
 shared! {
     /// Items in the frame table or the readback buffer.
@@ -92,20 +92,48 @@ shared! {
         lists_every_touch: u32,
     }
 
-    /// The actors in which another may be buried.
-    struct Enclosing {
+    /// The actors that are expanded whole.
+    struct WholeActors {
         marks_word: u32,
         expands_clusters: u32,
+    }
+
+    /// The points whose signed distance is asked.
+    struct PointSets {
+        sets_row: u32,
+        points_row: u32,
+        answers_row: u32,
+        node_runs: List,
+    }
+
+    /// The hash table that finds a buried cluster.
+    struct BuriedTable {
+        first_word: u32,
+        count: u32,
+    }
+
+    /// How far each side of each pair reaches past the other's faces.
+    struct Sides {
+        reaches_word: u32,
+    }
+
+    /// Where the passes for volumes find each pair's grids, and their tiles.
+    struct Volumes {
+        records_row: u32,
+        axes_row: u32,
+        tiles: List,
     }
 
     /// A round of the search for the deepest point.
     struct Search {
         least_gain: f32,
+        tolerance: f32,
         breaks_sets: u32,
         is_first_wave: u32,
         unclassified: List,
         results: List,
         node_runs: List,
+        table: BuriedTable,
     }
 
     /// The sums that give each pair's push.
@@ -113,6 +141,7 @@ shared! {
         sums_word: u32,
         origins_row: u32,
         keys_crossings: u32,
+        table: BuriedTable,
     }
 
     /// Where the passes of `fitted` leave what its draws need.

@@ -38,7 +38,12 @@ shared! {
     struct InnerNode {
         pair: u32,
         side: u32,
-        outer_root: u32,
+        flags: u32,
         node: u32,
+    }
+
+    struct VolumePair {
+        pair: u32,
+        rays: u32,
     }
 }

@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use super::arguments::{
-    ContactRound, ContactTable, Creases, CrossTriangles, Curves, DescribeCrossings, Enclosing,
-    FineView, Fitting, List, OcclusionCounts, Points, Probes, Round, Search, Sweep, Verdicts,
+    BuriedTable, ContactRound, ContactTable, Creases, CrossTriangles, Curves, DescribeCrossings,
+    FineView, Fitting, List, OcclusionCounts, PointSets, Points, Probes, Round, Search, Sides,
+    Sweep, Verdicts, Volumes, WholeActors,
 };
-use super::constants::{IN_MOTION, OF_CAPSULES, WITHIN_REACH};
+use super::constants::{IN_MOTION, OF_CAPSULES, WITH_CAPS, WITHIN_REACH};
 
 /// The SPIR-V of a file under `shaders/`.
 macro_rules! spirv {
@@ -43,6 +44,8 @@ kernels! {
     REFIT_SUBTREES(()): "bvh/refit_subtrees.comp", "refit the joint subtrees";
     REFIT_TOP_LEVEL(()): "bvh/refit_top_level.comp", "refit one level of the top-level nodes";
     REFIT_CHILDREN(()): "bvh/refit_children.comp", "refit the children of the nodes that may touch";
+    EXPAND_WHOLE(WholeActors): "bvh/expand_whole.comp", "ask for actors to be expanded whole";
+    REFIT_WHOLE(WholeActors): "bvh/refit_whole.comp", "refit one level of the actors that are whole";
     DESCEND_PAIRS(List): "bvh/descend_pairs.comp", "descend one level with the pairs";
     REQUEST_CLUSTERS(()): "bvh/request_clusters.comp", "ask for clusters to be skinned";
     PAIR_CLUSTERS(()): "bvh/pair_clusters.comp", "pair clusters";
@@ -51,6 +54,8 @@ kernels! {
     DROP_CREASES(Creases): "query/intersect/drop_creases.comp", "drop the clusters that can only crease";
     CULL_TRIANGLES(()): "query/intersect/cull_triangles.comp", "cull triangles against clusters";
     PAIR_TRIANGLES(()): "query/intersect/pair_triangles.comp", "pair triangles";
+    CULL_WITH_CAPS(()): "query/intersect/cull_triangles.comp" as WITH_CAPS, "cull triangles and caps";
+    PAIR_WITH_CAPS(()): "query/intersect/pair_triangles.comp" as WITH_CAPS, "pair triangles and caps";
     CROSS_TRIANGLES(CrossTriangles): "query/intersect/cross_triangles.comp", "triangle against triangle";
     FIND_BONES(()): "query/contact/find_bones.comp", "find the bones of mixed triangles";
     DESCRIBE_CROSSINGS(DescribeCrossings): "query/contact/describe_crossings.comp", "find segments and bones";
@@ -85,19 +90,38 @@ kernels! {
     CROSS_AT_START(()): "query/sweep/cross_at_start.comp", "keep the triangles that cross at the start";
     DESCRIBE_IMPACTS(Sweep): "query/sweep/describe_impacts.comp", "describe the first touches";
     MERGE_SUBSTEPS(Sweep): "query/sweep/merge_substeps.comp", "tell each substep's pair";
-    SUM_CURVES(Curves): "query/overlap/sum_curves.comp", "sum the curves of the crossings";
-    CHOOSE_TOUCHES(()): "query/overlap/choose_touches.comp", "choose a crossing for each pair";
-    DESCRIBE_TOUCHES(()): "query/overlap/describe_touches.comp", "describe those crossings";
-    DESCEND_BURIED(()): "query/overlap/descend_buried.comp", "descend to what may be buried";
-    MARK_ENCLOSING(Enclosing): "query/overlap/mark_enclosing.comp", "mark the actors that may hold another";
-    EXPAND_ENCLOSING(Enclosing): "query/overlap/expand_enclosing.comp", "ask for them to be expanded whole";
-    SEED_PATCHES(Search): "query/overlap/seed_patches.comp", "make patches of clusters";
-    SAMPLE_PATCHES(Search): "query/overlap/sample_patches.comp", "sample the patches";
-    CLASSIFY_INSIDE(Search): "query/overlap/classify_inside.comp", "find which samples are buried";
-    SEARCH_NODE_RUNS(Search): "query/overlap/search_node_runs.comp", "search runs of nodes for the deferred samples";
-    REDUCE_NODE_RUNS(Search): "query/overlap/reduce_node_runs.comp", "classify the deferred samples";
-    PRUNE_FLUSH_PATCHES(Search): "query/overlap/prune_flush_patches.comp", "prune the patches that lie flush";
-    SPLIT_PATCHES(Search): "query/overlap/split_patches.comp", "split the patches that could win";
+    FIND_NEAREST(PointSets): "query/signed_distance/find_nearest.comp", "find each point's nearest triangle";
+    FIND_SIGNS(PointSets): "query/signed_distance/find_signs.comp", "find which points are inside";
+    SEARCH_POINT_RUNS(PointSets): "query/signed_distance/search_node_runs.comp", "search runs of nodes for the deferred points";
+    REDUCE_POINT_RUNS(PointSets): "query/signed_distance/reduce_node_runs.comp", "answer the deferred points";
+    MARK_ENCLOSING(WholeActors): "query/overlap/buried/mark_enclosing.comp", "mark the actors that may hold another";
+    DESCEND_BURIED(()): "query/overlap/buried/descend_buried.comp", "descend to what may be buried";
+    LIST_BURIED(BuriedTable): "query/overlap/buried/list_clusters.comp", "list the clusters that may be buried";
+    SUM_CURVES(Curves): "query/overlap/buried/sum_curves.comp", "sum the curves of the crossings";
+    SEED_REGIONS(()): "query/overlap/buried/seed_regions.comp", "find the regions between the curves";
+    CLASSIFY_REGIONS(()): "query/overlap/buried/classify_regions.comp", "find which regions are buried";
+    FIND_SIDES(Sides): "query/overlap/buried/find_sides.comp", "find on which side the regions lie";
+    CHOOSE_SIDES(Sides): "query/overlap/buried/choose_sides.comp", "choose the buried side of each part";
+    DESCRIBE_BURIED(()): "query/overlap/buried/describe_clusters.comp", "describe the buried clusters";
+    BOUND_OVERLAPS(Volumes): "query/overlap/volume/bound_overlaps.comp", "bound the overlaps";
+    SUM_AREAS(Volumes): "query/overlap/volume/sum_areas.comp", "sum the buried areas";
+    FIT_GRIDS(Volumes): "query/overlap/volume/fit_grids.comp", "fit the grids of rays";
+    MARK_TILES(Volumes): "query/overlap/volume/mark_tiles.comp", "mark the tiles that the buried surface covers";
+    START_TILES(Volumes): "query/overlap/volume/start_tiles.comp", "give the tiles their rays";
+    DESCEND_TILES(Volumes): "query/overlap/volume/descend_tiles.comp", "descend one level with the tiles";
+    CULL_WALLS(Volumes): "query/overlap/volume/cull_walls.comp", "cull walls against tiles";
+    RASTERISE_WALLS(Volumes): "query/overlap/volume/rasterise_walls.comp", "rasterise walls into layers";
+    SUM_LENGTHS(Volumes): "query/overlap/volume/sum_lengths.comp", "sum the lengths inside both actors";
+    SUM_GRADIENTS(Volumes): "query/overlap/volume/sum_gradients.comp", "sum the volume's gradients";
+    CHOOSE_TOUCHES(()): "query/overlap/depth/choose_touches.comp", "choose a crossing for each pair";
+    DESCRIBE_TOUCHES(()): "query/overlap/depth/describe_touches.comp", "describe those crossings";
+    SEED_PATCHES(Search): "query/overlap/depth/seed_patches.comp", "make patches of clusters";
+    SAMPLE_PATCHES(Search): "query/overlap/depth/sample_patches.comp", "sample the patches";
+    CLASSIFY_INSIDE(Search): "query/overlap/depth/classify_inside.comp", "find which samples are buried";
+    SEARCH_NODE_RUNS(Search): "query/overlap/depth/search_node_runs.comp", "search runs of nodes for the deferred samples";
+    REDUCE_NODE_RUNS(Search): "query/overlap/depth/reduce_node_runs.comp", "classify the deferred samples";
+    PRUNE_FLUSH_PATCHES(Search): "query/overlap/depth/prune_flush_patches.comp", "prune the patches that lie flush";
+    SPLIT_PATCHES(Search): "query/overlap/depth/split_patches.comp", "split the patches that could win";
     GROW_REGIONS(Fitting): "occlusion/fitting/grow_regions.comp", "find where clusters overlap";
     FIT_VIEWS(Fitting): "occlusion/fitting/fit_views.comp", "fit the views";
     MARK_CELLS(Fitting): "occlusion/fitting/mark_cells.comp", "mark the cells where clusters overlap";

@@ -4,7 +4,7 @@
 //! and later frames get that and more. Lists never shrink. Where they would outgrow their share of
 //! the device, the frame's pairs and probes take turns with them, in batches.
 
-use super::constants::SAMPLE_ROWS;
+use super::constants::{BURIED_CLUSTER_ROWS, SAMPLE_ROWS, TILE_ROWS};
 use super::records::{Hit, QueryResult};
 use super::rows::{ROW_BYTES, rows_in};
 
@@ -30,8 +30,14 @@ pub enum ListKind {
     NearLeafParents,
     /// The pairs of triangles that cross, with their bones.
     Crossings,
-    /// The pairs of triangles that may be a pair's first to touch or its nearest, and the samples that await the inside test.
+    /// The pairs of triangles that may be a pair's first to touch or its nearest, and the samples and points that await the inside test.
     Candidates,
+    /// The clusters that may be buried in the other actor of a pair.
+    BuriedClusters,
+    /// The tiles of rays that measure volumes.
+    Tiles,
+    /// The places where those rays pass through walls.
+    Fragments,
     /// The distance samples of one round of the search for penetration depth.
     Samples,
     /// The vertices that may lie inside another actor.
@@ -48,17 +54,22 @@ pub enum ListKind {
     Hits,
     /// For the CPU: first touches, nearest points and deepest points.
     Results,
+    /// For the CPU: the buried triangles of each cluster.
+    BuriedSets,
 }
 
 impl ListKind {
     /// Every kind, in order.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 18] = [
         Self::Ping,
         Self::Pong,
         Self::LeafParents,
         Self::NearLeafParents,
         Self::Crossings,
         Self::Candidates,
+        Self::BuriedClusters,
+        Self::Tiles,
+        Self::Fragments,
         Self::Samples,
         Self::Points,
         Self::Vertices,
@@ -67,6 +78,7 @@ impl ListKind {
         Self::EveryCrossing,
         Self::Hits,
         Self::Results,
+        Self::BuriedSets,
     ];
 
     /// Whether it lies in the readback buffer and serves the whole frame. Each batch starts the
@@ -74,7 +86,7 @@ impl ListKind {
     pub(crate) fn is_for_cpu(self) -> bool {
         matches!(
             self,
-            Self::Contacts | Self::EveryCrossing | Self::Hits | Self::Results
+            Self::Contacts | Self::EveryCrossing | Self::Hits | Self::Results | Self::BuriedSets
         )
     }
 
@@ -86,7 +98,11 @@ impl ListKind {
             | Self::LeafParents
             | Self::NearLeafParents
             | Self::Crossings
-            | Self::Candidates => 1,
+            | Self::Candidates
+            | Self::Fragments
+            | Self::BuriedSets => 1,
+            Self::BuriedClusters => BURIED_CLUSTER_ROWS as usize,
+            Self::Tiles => TILE_ROWS as usize,
             Self::Samples => SAMPLE_ROWS as usize,
             Self::Contacts | Self::EveryCrossing | Self::Results => rows_in::<QueryResult>(),
             // The item, and the point.
@@ -106,9 +122,18 @@ pub(crate) struct Workload {
     /// Those that go through the lists.
     pub pairs: usize,
     pub substeps: usize,
-    /// The pairs that have a margin, and those that ask for their depth.
+    /// The pairs that have a margin, and those that need their buried surface.
     pub near_pairs: usize,
+    pub buried_pairs: usize,
+    /// Of the latter, those that ask for their depth, and for a list of that surface.
     pub deep_pairs: usize,
+    pub listed_pairs: usize,
+    /// The rays that all pairs ask for to measure their volumes.
+    pub rays: usize,
+    pub point_sets: usize,
+    pub points: usize,
+    /// Of all clusters of the actors that have a set of points.
+    pub point_set_vertices: usize,
     pub near_probes: usize,
     /// Of all clusters of the actors that are tested.
     pub cluster_vertices: usize,
@@ -128,9 +153,13 @@ impl Workload {
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
             ListKind::Samples => self.deep_pairs > 0,
-            ListKind::Candidates | ListKind::Results => {
-                self.substeps + self.near_pairs + self.deep_pairs > 0
+            ListKind::BuriedClusters => self.buried_pairs > 0,
+            ListKind::BuriedSets => self.listed_pairs > 0,
+            ListKind::Tiles | ListKind::Fragments => self.rays > 0,
+            ListKind::Candidates => {
+                self.substeps + self.near_pairs + self.deep_pairs + self.points > 0
             }
+            ListKind::Results => self.substeps + self.near_pairs + self.deep_pairs > 0,
             ListKind::Hits => self.near_probes > 0,
             _ => true,
         }
@@ -144,15 +173,26 @@ impl Workload {
             128
         };
         match kind {
-            ListKind::Ping | ListKind::Pong => 65_536 + handed_on * pairs + 4 * self.near_probes,
+            ListKind::Ping | ListKind::Pong => {
+                65_536 + handed_on * pairs + 4 * self.near_probes + self.rays / 2
+            }
             ListKind::LeafParents | ListKind::NearLeafParents => 16_384 + 64 * pairs,
             ListKind::Crossings => 32_768 + 96 * pairs,
-            ListKind::Candidates => 16_384 + 16 * pairs + 128 * self.deep_pairs,
+            ListKind::Candidates => 16_384 + 16 * pairs + 128 * self.deep_pairs + self.points,
+            ListKind::BuriedClusters => 4_096 + 64 * self.buried_pairs,
+            ListKind::BuriedSets => 4_096 + 32 * self.listed_pairs,
+            // Most pairs whose boxes meet are apart, and cast no ray.
+            ListKind::Tiles => 2_048 + self.rays / 64,
+            ListKind::Fragments => 262_144 + 2 * self.rays,
             ListKind::Samples => 16_384 + 256 * self.deep_pairs,
             ListKind::Results => 1_024 + 2 * pairs + 8 * self.deep_pairs,
             ListKind::Points => 1_024 + 8 * pairs,
             ListKind::Vertices => {
-                (1 << 19) * batches + 768 * pairs + 4_096 * self.deep_pairs + 16 * self.near_probes
+                (1 << 19) * batches
+                    + 768 * pairs
+                    + 4_096 * self.buried_pairs
+                    + 16 * self.near_probes
+                    + self.point_set_vertices
             }
             ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
             ListKind::Contacts => 8_192 + 8 * pairs,
@@ -218,6 +258,7 @@ impl ListSizes {
     ) -> Capacities {
         let most_batches = (work.pairs.max(work.substeps))
             .max(work.near_probes)
+            .max(work.point_sets)
             .clamp(1, MOST_BATCHES);
         let fitting = |most_rows| {
             let counts = std::iter::successors(Some(1), |batches| Some(batches + 1 + batches / 8));

@@ -34,6 +34,9 @@ shared! {
         /// `NONE` unless the host has skinned it.
         host_word: u32,
         host_stride: u32,
+        /// `NONE` unless it is a part: a word for each node, with a bit for each triangle that is left out.
+        left_out_row: u32,
+        _padding: [u32; 3],
     }
 
     /// What a cluster may cross within its own actor, and only make a crease.
@@ -64,6 +67,7 @@ shared! {
         first_box_b: u32,
         /// From the coordinates of `b` to those of `a`.
         offset: Vec3,
+        /// The two are one actor, or parts of one.
         is_one_actor: u32,
         a: u32,
         b: u32,
@@ -208,6 +212,40 @@ shared! {
         /// The point, taken back through its joint's matrix. It is zero, and `joint` has `NO_INVERSE`, if that cannot be.
         in_bind: Vec3,
         barycentric_y: f32,
+    }
+
+    /// Points whose signed distance from an actor is asked.
+    struct PointSet {
+        task: u32,
+        actor: u32,
+        unused: [u32; 2],
+    }
+
+    /// The answer for one of them.
+    struct SignedPoint {
+        distance: f32,
+        /// `NONE` if nothing of the actor is there.
+        triangle: u32,
+        barycentric: [f32; 2],
+    }
+
+    /// The first words, in the state table, of what a pair's volume needs.
+    struct VolumeRecord {
+        /// See `shaders/query/overlap/volume/grids.glsl`.
+        sums_word: u32,
+        /// A bit for each tile of each view that is used.
+        marks_word: u32,
+        /// For each side, a word for each view of each vertex. `NONE` if no gradients are asked for.
+        gradients_words: [u32; 2],
+    }
+
+    /// The buried triangles of one cluster.
+    struct BuriedSets {
+        pair: u32,
+        /// Twice the node, plus the side.
+        node_and_side: u32,
+        whole: u32,
+        cut: u32,
     }
 
     /// Two points, in the coordinates of `a`: the ends of a crossing, or one on each of two triangles.

@@ -8,6 +8,7 @@ use super::registry::Actors;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::aabb::Aabb;
+use crate::model::part::PartPair;
 use crate::report::ActorId;
 
 impl Actors {
@@ -86,7 +87,7 @@ impl Actors {
         Ok(self.get(actor)?.layers)
     }
 
-    /// Sets what is measured of an actor's pairs: their distance, and their depth.
+    /// Sets what is measured of an actor's pairs: their distance, depth or volume.
     ///
     /// Only [`Method::Exact`](crate::Method::Exact) measures, so a `World` with another method refuses.
     pub fn set_measures(&mut self, actor: ActorId, measures: Measures) -> Result<()> {
@@ -106,6 +107,26 @@ impl Actors {
     /// What is measured of an actor's pairs.
     pub fn measures(&self, actor: ActorId) -> Result<Measures> {
         Ok(self.get(actor)?.measures)
+    }
+
+    /// Has these parts of an actor tested against each other in each frame, in place of any earlier ones.
+    /// [`Report::part_pairs`](crate::Report::part_pairs) has the answers.
+    ///
+    /// They get contacts, and the distance, depth and buried surface that the actor's [measures](Self::set_measures)
+    /// ask for, whatever their mask. They cause no events, and a motion does not sweep them.
+    pub fn set_part_pairs(&mut self, actor: ActorId, pairs: &[PartPair]) -> Result<()> {
+        let asker = self.get(actor)?;
+        limits::check("pairs of parts", pairs.len(), limits::PAIRS)?;
+        for (index, pair) in pairs.iter().enumerate() {
+            require!(
+                pair.is_of(&asker.model),
+                "pair {index} has parts of another model than that of {:?}",
+                asker.name
+            );
+            self.check_method(asker)?;
+        }
+        self.get_mut(actor)?.part_pairs = pairs.into();
+        Ok(())
     }
 
     /// Says that nothing counts as inside an actor, as for a room or terrain.

@@ -6,11 +6,11 @@ use super::state::Actor;
 use crate::error::{Error, Result, require};
 use crate::report::Method;
 
-/// Fails unless a method can answer an actor's motion, distance or depth.
+/// Fails unless a method can answer an actor's motion, measures or pairs of parts.
 pub(crate) fn require_exact(method: Method, actor: &Actor) -> Result<()> {
     require!(
         method == Method::Exact,
-        "{:?} asks for a motion, a distance or a depth, which only the method exact answers, and not {method}",
+        "{:?} asks for a motion, a measure or a test of its parts, which only the method exact answers, and not {method}",
         actor.name
     );
     Ok(())

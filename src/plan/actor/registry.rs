@@ -6,6 +6,7 @@ use super::state::Actor;
 use crate::error::{Error, Result, require};
 use crate::limits;
 use crate::model::Model;
+use crate::plan::points::PointSet;
 use crate::plan::probe::Probe;
 use crate::report::{ActorId, Method, ModelId, SLOT_BITS, next_serial};
 
@@ -20,9 +21,17 @@ pub struct Actors {
     pub(crate) models: BTreeMap<ModelId, Model>,
     pub(crate) slots: Vec<Option<Actor>>,
     free_slots: Vec<u32>,
-    /// The probes of the next frame.
-    pub(crate) probes: Vec<Probe>,
+    pub(crate) one_off: OneOffQueries,
     pub(crate) tester: Tester,
+}
+
+/// What is asked of the next frame alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OneOffQueries {
+    pub probes: Vec<Probe>,
+    pub point_sets: Vec<PointSet>,
+    /// Of all those sets.
+    points: usize,
 }
 
 /// What will test some actors. A `World` says so whenever it lends its own out.
@@ -89,28 +98,46 @@ impl Actors {
     /// Adds probes to the next frame, and returns the index of the first in that frame's
     /// [`Report::probes`](crate::Report::probes). If one is invalid, none is added.
     pub fn cast(&mut self, probes: &[Probe]) -> Result<usize> {
-        let first = self.probes.len();
+        let first = self.one_off.probes.len();
         limits::check("probes in a frame", first + probes.len(), limits::PROBES)?;
         for (index, probe) in probes.iter().enumerate() {
             probe.check(index)?;
         }
-        self.probes.extend(probes);
+        self.one_off.probes.extend(probes);
         Ok(first)
     }
 
-    /// Withdraws the probes that no frame has taken yet.
+    /// Asks the next frame how far some points in world space lie from an actor's surface, and whether inside it.
+    /// It returns the index of this set of points in that frame's [`Report::signed_distances`](crate::Report::signed_distances).
+    ///
+    /// Like probes, points are answered exactly, whatever the method.
+    pub fn ask_signed_distances(&mut self, actor: ActorId, points: &[[f64; 3]]) -> Result<usize> {
+        let total = self.one_off.points + points.len();
+        limits::check("points in a frame", total, limits::POINTS)?;
+        limits::check(
+            "sets of points in a frame",
+            self.one_off.point_sets.len() + 1,
+            limits::PROBES,
+        )?;
+        let set = PointSet::new(self.placed(actor)?, points)?;
+        self.one_off.point_sets.push(set);
+        self.one_off.points = total;
+        Ok(self.one_off.point_sets.len() - 1)
+    }
+
+    /// Withdraws the probes, and the points, that no frame has taken yet.
     ///
     /// Probes wait while the ring is full, and the frame that takes them has later poses. A host that
     /// casts them anew in each of its frames clears them first.
     pub fn clear_probes(&mut self) {
-        self.probes.clear();
+        self.one_off = OneOffQueries::default();
     }
 
     /// A copy with every model but only one actor, which is marked as drawn.
     pub(crate) fn with_only(&self, id: ActorId) -> Result<Self> {
         let mut actor = self.get(id)?.clone();
         (actor.is_drawn, actor.mount, actor.start) = (true, None, None);
-        actor.measures = Default::default();
+        (actor.measures, actor.part_pairs) = Default::default();
         let mut slots = vec![None; id.slot as usize];
         slots.push(Some(actor));
         Ok(Self {

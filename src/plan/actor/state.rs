@@ -18,6 +18,7 @@ use crate::limits;
 use crate::model::Model;
 use crate::model::aabb::Aabb;
 use crate::model::bvh::Bvh;
+use crate::model::part::PartPair;
 use crate::model::pose::Pose;
 use crate::model::surface::Mesh;
 use crate::report::{ActorId, ModelId};
@@ -61,6 +62,7 @@ pub(crate) struct Actor {
     pub ignored: BTreeSet<ActorId>,
     pub layers: Layers,
     pub measures: Measures,
+    pub part_pairs: Vec<PartPair>,
     pub start: Option<Box<Start>>,
     /// One for each mesh.
     pub hidden: Vec<bool>,
@@ -100,6 +102,7 @@ impl Actor {
             ignored: BTreeSet::new(),
             layers: Layers::default(),
             measures: Measures::default(),
+            part_pairs: Vec::new(),
             start: None,
             hidden,
             surface_only: false,
@@ -247,6 +250,11 @@ impl Actor {
     /// The lowest and highest corners of its bounds in world space, unless nothing of it shows.
     pub(crate) fn world_bounds(&self) -> Option<[DVec3; 2]> {
         self.posed_joints.corners_at(self.position)
+    }
+
+    /// Whether it asks what only the method `exact` answers.
+    pub(crate) fn needs_exact(&self) -> bool {
+        self.start.is_some() || self.measures.asks_anything() || !self.part_pairs.is_empty()
     }
 
     pub(crate) fn bvh(&self) -> &Bvh {

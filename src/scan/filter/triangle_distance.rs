@@ -1,7 +1,7 @@
-//! Distance between two triangles, and from a point to a triangle, by their closest features: edge
+//! Distance between two triangles, by their closest features: edge
 //! against edge, and vertex against face.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 type Triangle = [Vec3; 3];
 
@@ -15,23 +15,6 @@ pub fn are_within(one: Triangle, other: Triangle, distance: f32) -> bool {
     (edge_pairs.map(|(edge, far)| nearest_points(edge, far))).any(is_near)
         || points_over_face(one, other).any(is_near)
         || points_over_face(other, one).any(is_near)
-}
-
-/// The point of a triangle that is nearest to a point.
-pub fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
-    let normal = (b - a).cross(c - a);
-    let mut nearest = None::<Vec3A>;
-    // It is on an edge that the point lies beyond, or else inside the face.
-    for [from, to] in [[a, b], [b, c], [c, a]] {
-        let (along, way) = (to - from, point - from);
-        if along.cross(way).dot(normal) < 0.0 {
-            let own = from + along * (way.dot(along) / along.length_squared()).clamp(0.0, 1.0);
-            let is_nearer =
-                |other: &Vec3A| other.distance_squared(point) < own.distance_squared(point);
-            nearest = nearest.filter(is_nearer).or(Some(own));
-        }
-    }
-    nearest.unwrap_or_else(|| point - (point - a).project_onto(normal))
 }
 
 fn edges([a, b, c]: Triangle) -> [[Vec3; 2]; 3] {
@@ -112,11 +95,6 @@ mod tests {
             let [lower, upper] = distance_bounds(one, other);
             assert!(are_within(one, other, upper + 1e-4), "{one:?} {other:?}");
             assert!(!are_within(one, other, lower - 1e-4), "{one:?} {other:?}");
-
-            let [lower, upper] = distance_bounds(one, [other[0]; 3]);
-            let point = Vec3A::from(other[0]);
-            let distance = nearest_on_triangle(one.map(Vec3A::from), point).distance(point);
-            assert!((lower - 1e-4..upper + 1e-4).contains(&distance), "{one:?}");
         }
     }
 }

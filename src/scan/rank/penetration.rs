@@ -12,8 +12,8 @@ use std::ops::Range;
 use glam::Vec3A;
 
 use crate::model::aabb::Aabb;
+use crate::model::part::nearest_on_triangle;
 use crate::scan::cpu_skinning::{Triangle, gap_squared};
-use crate::scan::filter::triangle_distance::nearest_on_triangle;
 
 /// The least cosine between a normal and the way to a point that lies over it, and not past a rim.
 const SQUARELY: f32 = 0.7;

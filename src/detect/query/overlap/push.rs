@@ -1,6 +1,6 @@
 //! The gradient of an overlap's volume: the direction that shrinks it fastest, from the curves in which two surfaces cross.
 //!
-//! See `shaders/query/overlap/sum_curves.comp`.
+//! See `shaders/query/overlap/buried/sum_curves.comp`.
 
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ impl Pushes {
             curves: Curves {
                 sums_word,
                 origins_row: program.upload_words(&origins),
-                keys_crossings: 0,
+                ..Curves::default()
             },
             sums: program.read_words(sums_word, words),
             origins,

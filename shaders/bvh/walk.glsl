@@ -1,7 +1,26 @@
 // Stackless depth-first BVH traversal in one invocation, by parent links and a bit mask for each level.
 // Every cluster must have been skinned.
 //
-// The includer defines `NodeFilter` and `float priority(Actor, uint node, NodeFilter)`: the least goes first, and HUGE not at all.
+// `is_whole` is cleared where a cluster is not skinned, or there is too much for one invocation.
+
+#ifndef WALK_GLSL
+#define WALK_GLSL
+
+#include "resources/kernel.glsl"
+
+// The clusters within reach of a box: those with walls of these groups, or all for no group.
+struct NodeFilter {
+    Box box;
+    float squared_reach;
+    uint groups;
+};
+
+// The least goes first, and HUGE not at all.
+float priority(Actor actor, uint node, NodeFilter sought) {
+    bool has_walls = sought.groups == 0u || (load_node(actor, node).wall_groups & sought.groups) != 0u;
+    float gap = squared_gap(load_box(actor, node), sought.box);
+    return gap <= sought.squared_reach && has_walls ? gap : HUGE;
+}
 
 struct Walk {
     uint node;
@@ -47,3 +66,18 @@ uint next_cluster(inout Walk walk, Actor actor, NodeFilter sought) {
     walk.next = NONE;
     return found;
 }
+
+// Says whether this way down has led to a cluster that can be read.
+bool take_cluster(inout Walk walk, Actor actor, NodeFilter sought, out uint node, out Cluster cluster, inout bool is_whole) {
+    node = next_cluster(walk, actor, sought);
+    cluster = load_cluster(actor, node == NONE ? actor.root : node);
+    is_whole = is_whole && (node == NONE || cluster.first_vertex != NONE);
+    return node != NONE && is_whole;
+}
+
+bool take_cluster(inout Walk walk, Actor actor, NodeFilter sought, out Cluster cluster, inout bool is_whole) {
+    uint node;
+    return take_cluster(walk, actor, sought, node, cluster, is_whole);
+}
+
+#endif

@@ -1,7 +1,7 @@
 #version 450
 // Marks each actor in which another may be buried.
 
-#include "query/overlap/enclosing.glsl"
+#include "bvh/whole.glsl"
 
 void main() {
     InnerNode item;

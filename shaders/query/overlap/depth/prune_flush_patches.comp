@@ -2,7 +2,7 @@
 // Prunes each large patch that a short move takes wholly out of the other actor: no point of it is deeper than that move.
 // Without this, faces that lie flush would be split down to the precision all along their edges.
 
-#include "query/overlap/buried.glsl"
+#include "query/overlap/depth/verdict.glsl"
 #include "query/intersect/separating_axes.glsl"
 
 // A smaller patch, in units of the depth that makes a difference, is split sooner than pruned.
@@ -28,14 +28,14 @@ void main() {
     if (!take_index(index)) return;
     uint row = source.first_row + index * SAMPLE_ROWS;
     Sample measured = load_sample(row);
-    if (measured.depth == PRUNED || !is_part(measured.item) || is_whole_triangle(measured.item)) return;
+    if (measured.depth == PRUNED || !is_single(measured.item) || is_whole_triangle(measured.item)) return;
     Pair pair = pair_of(measured.item);
     mat3 corners = load_patch(pair, measured.item), nearest = load_triangle(pair.b, measured.nearest);
     float lift = depth_to_beat(pair);
     if (farthest_corner(corners, measured.point) < LEAST_RADIUS * (lift - best_depth(pair))) return;
 
     // Out through the nearest face, or back into its own body.
-    vec3 outward = front_of(pair.b, nearest), inward = -front_of(pair.a, corners);
+    vec3 outward = facing_of(measured.item) * front_of(pair.b, measured.nearest), inward = -front_of(pair.a, corners);
     bool is_whole = true, is_clear = false, lifts_inward = false;
     for (uint attempt = 0u; attempt < 2u && !is_clear; attempt++) {
         lifts_inward = attempt != 0u;

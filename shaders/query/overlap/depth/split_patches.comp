@@ -3,7 +3,7 @@
 //
 // The bound is Lipschitz: depth changes no faster than the point moves, so no point of a patch is deeper than its sample plus the way there.
 
-#include "query/overlap/patches.glsl"
+#include "query/overlap/depth/patches.glsl"
 #include "query/result.glsl"
 
 void report_deepest(Sample measured, Pair pair, mat3 nearest) {
@@ -16,13 +16,13 @@ void report_deepest(Sample measured, Pair pair, mat3 nearest) {
 }
 
 // A bit for each corner of a whole triangle that could win. A vertex belongs to the first of its triangles.
-uint winning_corners(Sample measured, Pair pair, mat3 whole, mat3 nearest) {
+uint winning_corners(Sample measured, Pair pair, Box buried, mat3 whole, mat3 nearest) {
     uint triangle = triangle_of(measured.item) % CLUSTER_TRIANGLES, kept = 0u;
     Cluster cluster = load_cluster(pair.a, triangle_of(measured.item) / CLUSTER_TRIANGLES);
     uvec3 vertices = load_corners(cluster, triangle);
     float best = best_depth(pair);
     [[unroll]] for (uint n = 0u; n < 3u; n++) {
-        bool is_own = uint(findLSB(skinned_row(cluster, vertices[n]).w & cluster.surface_triangles)) == triangle;
+        bool is_own = uint(findLSB(skinned_row(cluster, vertices[n]).w & cluster.surface_triangles)) == triangle && overlap(buried, Box(whole[n], whole[n]));
         kept |= uint(is_own && measured.depth + distance(whole[n], measured.point) > best && squared_gap(nearest, whole[n]) > best * best) << n;
     }
     return kept;
@@ -45,29 +45,30 @@ void main() {
     vec3 size = half_size_of(load_box(pair.a, node));
     Cluster cluster = load_cluster(pair.a, node);
     mat3 whole = load_patch(pair, item);
-    float to_beat = is_part(item) ? depth_to_beat(pair) : best_depth(pair);
-    for (uint left = is_part(item) ? 15u : item.which; left != 0u;) {
+    BuriedCluster owner = buried_cluster_of(item, pair);
+    float to_beat = is_single(item) ? depth_to_beat(pair) : best_depth(pair);
+    for (uint left = is_single(item) ? 15u : item.which; left != 0u;) {
         uint n = pop_bit(left);
-        mat3 corners = is_part(item) ? half_of(half_of(whole, n >= 2u), n % 2u != 0u) : shifted(load_triangle(cluster, n), -pair.offset);
+        mat3 corners = is_single(item) ? half_of(half_of(whole, n >= 2u), n % 2u != 0u) : shifted(load_triangle(cluster, n), -pair.offset);
         bool could_win = measured.depth + farthest_corner(corners, measured.point) > to_beat && farthest_from(nearest, corners) > to_beat;
-        kept |= uint(could_win) << n;
+        kept |= uint(could_win && most_depth(owner, is_single(item) ? 0u : 1u << n, box_of(corners)) > to_beat) << n;
         vec3 middle = corners * vec3(1.0 / 3.0);
         buried |= uint(distance(middle, measured.point) < 2.0 * measured.depth) << n;
         uvec3 beyond = uvec3(greaterThan(middle, measured.point));
         halves |= (size.x == smallest(size) ? beyond.yz : size.y == smallest(size) ? beyond.xz : beyond.xy) << n;
     }
 
-    bool stays_in_sets = !is_part(item) && arguments.breaks_sets == 0u;
+    bool stays_in_sets = !is_single(item) && arguments.breaks_sets == 0u;
     uvec4 sets = kept & uvec4(halves.x, halves.x, ~halves.x, ~halves.x) & uvec4(halves.y, ~halves.y, halves.y, ~halves.y);
     if (stays_in_sets) kept = uint(sets.x != 0u) | uint(sets.y != 0u) << 1u | uint(sets.z != 0u) << 2u | uint(sets.w != 0u) << 3u;
-    uint corners = is_whole_triangle(item) ? winning_corners(measured, pair, whole, nearest) : 0u;
+    uint corners = is_whole_triangle(item) ? winning_corners(measured, pair, owner.box, whole, nearest) : 0u;
     Run run = reserve_for(item.pair, uint(bitCount(kept) + bitCount(corners)));
     while (corners != 0u) put(run, Patch(item.pair, item.what | IS_CORNER, pop_bit(corners), 0u));
     while (kept != 0u) {
         uint n = pop_bit(kept), set = !stays_in_sets ? 1u << n : n == 0u ? sets.x : n == 1u ? sets.y : n == 2u ? sets.z : sets.w;
         uint what = (item.what & ~SEEMS_BURIED) | ((set & buried) != 0u ? SEEMS_BURIED : 0u);
-        bool becomes_triangle = !is_part(item) && bitCount(set) == 1;
-        uvec2 which = is_part(item) ? quarter_path(path_of(item), n) : becomes_triangle ? WHOLE_TRIANGLE : uvec2(set, 0u);
-        put(run, Patch(item.pair, becomes_triangle ? (what | IS_PART) + uint(findLSB(set)) : what, which.x, which.y));
+        bool becomes_triangle = !is_single(item) && bitCount(set) == 1;
+        uvec2 which = is_single(item) ? quarter_path(path_of(item), n) : becomes_triangle ? WHOLE_TRIANGLE : uvec2(set, 0u);
+        put(run, Patch(item.pair, becomes_triangle ? (what | IS_SINGLE) + uint(findLSB(set)) : what, which.x, which.y));
     }
 }

@@ -1,11 +1,11 @@
 #version 450
 // Asks for the children of a marked actor's nodes to be expanded.
 
-#include "query/overlap/enclosing.glsl"
+#include "bvh/whole.glsl"
 
 void main() {
     ActorNode item;
-    if (!take_item(item) || state[arguments.marks_word + item.actor] == 0u) return;
+    if (!take_item(item) || !is_marked(item.actor)) return;
     Actor actor = load_actor(item.actor);
     Node node = load_node(actor, item.node);
     uint wanted = unexpanded_among(actor, node, ~0u);

@@ -1,0 +1,36 @@
+#version 450
+// Adds up how much of the buried surface each view sees, as a share of its region, and appends the buried triangles.
+
+#include "query/overlap/volume/grids.glsl"
+
+vec3 areas_of(Box box) {
+    vec3 size = max(box.high - box.low, 0.0);
+    return size.yzx * size.zxy;
+}
+
+void main() {
+    uint row;
+    BuriedCluster buried;
+    if (!take_buried(row, buried)) return;
+    Cluster cluster = load_cluster(pair_of(buried).a, buried.node);
+    uint left = bounding_triangles(buried, cluster);
+    if (left == 0u) return;
+    mat3x4 matrix = view_matrix(load_pair(buried.pair), buried.side, ALONG_AXES);
+    Run run = reserve_for(buried.pair, uint(bitCount(left)));
+    vec3 of_all = vec3(0.0), of_whole = vec3(0.0);
+    while (left != 0u) {
+        uint place = pop_bit(left);
+        put(run, BuriedTriangle(buried.pair, row, place));
+        mat3 triangle = load_triangle(cluster, place), seen = apply(matrix, triangle);
+        vec3 areas = min(0.5 * abs(cross(seen[1] - seen[0], seen[2] - seen[0])), areas_of(buried_box_in(matrix, buried, triangle, seen)));
+        of_all += areas;
+        of_whole += (buried.whole & 1u << place) != 0u ? areas : vec3(0.0);
+    }
+    VolumeRecord volume = load_volume(buried.pair);
+    vec3 units = max(areas_of(load_region(volume, ALONG_AXES)), 1.0 / HUGE);
+    [[unroll]] for (uint view = 0u; view < VIEWS; view++) {
+        uint word = volume.sums_word + VOLUME_AREAS + 6u * view;
+        add_wide(word + 2u * buried.side, of_all[view] / units[view]);
+        add_wide(word + 4u, of_whole[view] / units[view]);
+    }
+}

@@ -1,0 +1,133 @@
+//! On which side of another part's faces a part counts as buried: the side on which it does not lie at rest or, failing
+//! that, the one on which it reaches less far. The rule is that of Baraff, Witkin and Kass, "Untangling Cloth", 2003.
+
+use glam::Vec3A;
+
+use crate::model::aabb::Aabb;
+use crate::model::inside::wall::Wall;
+
+/// How many points of a part are looked at.
+const SAMPLES: usize = 32;
+/// One part is a layer on another if this many of its samples lie closely over it.
+const LAYER_SAMPLES: usize = 4;
+/// How closely, as a share of the other's diagonal.
+const LAYER_GAP: f32 = 0.15;
+/// The least cosine between a normal and the way to a point that lies over it, and not past a rim.
+const SQUARELY: f32 = 0.9;
+
+type Triangle = [Vec3A; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuriedSide {
+    Behind,
+    InFront,
+    /// The GPU finds out in each frame.
+    Nearer,
+}
+
+/// A part in the rest pose.
+pub(super) struct RestShape {
+    /// Those with an area, each with its box. Walls face outward.
+    triangles: Vec<(Triangle, Aabb)>,
+    bounds: Aabb,
+    /// Points that are spread evenly over its area.
+    samples: Vec<Vec3A>,
+    /// Most of it is walls, so it has a solid behind it.
+    is_solid: bool,
+}
+
+fn normal_of([a, b, c]: Triangle) -> Vec3A {
+    (b - a).cross(c - a)
+}
+
+impl RestShape {
+    pub(super) fn new(faces: impl Iterator<Item = (Triangle, Option<Wall>)>) -> Self {
+        let (mut triangles, mut area, mut wall_area) = (Vec::new(), 0.0, 0.0);
+        for (mut corners, wall) in faces {
+            if wall.is_some_and(|wall| wall.is_reversed) {
+                corners.swap(1, 2);
+            }
+            let own = normal_of(corners).length();
+            if own.is_normal() {
+                triangles.push((corners, Aabb::around(corners)));
+                area += own;
+                wall_area += wall.map_or(0.0, |_| own);
+            }
+        }
+        let (mut samples, mut passed) = (Vec::new(), 0.0);
+        for &(corners, _) in &triangles {
+            passed += normal_of(corners).length();
+            let due = ((passed / area * SAMPLES as f32).round() as usize).max(samples.len());
+            samples.resize(due, corners.iter().sum::<Vec3A>() / 3.0);
+        }
+        Self {
+            bounds: (triangles.iter()).fold(Aabb::EMPTY, |all, &(_, own)| all.union(own)),
+            triangles,
+            samples,
+            is_solid: wall_area >= 0.5 * area,
+        }
+    }
+
+    pub(super) fn buried_side_in(&self, other: &Self) -> BuriedSide {
+        let close = LAYER_GAP * 2.0 * other.bounds.half_size().length();
+        let is_close = |point: Vec3A| squared_gap(other.bounds, point) < close * close;
+        let (mut behind, mut in_front) = (0, 0);
+        for &point in &self.samples {
+            match is_close(point).then(|| other.height_of(point)) {
+                Some(Some(height)) if height.abs() < close => {
+                    *(if height < 0.0 {
+                        &mut behind
+                    } else {
+                        &mut in_front
+                    }) += 1
+                }
+                // A limb whose root is sunk in a body is no layer under it.
+                Some(Some(height)) => in_front += usize::from(other.is_solid && height > 0.0),
+                _ => {}
+            }
+        }
+        if behind >= LAYER_SAMPLES && behind > in_front {
+            BuriedSide::InFront
+        } else if other.is_solid || in_front >= LAYER_SAMPLES {
+            BuriedSide::Behind
+        } else {
+            BuriedSide::Nearer
+        }
+    }
+
+    /// How far a point lies in front of the nearest triangle, unless it is past the rim.
+    fn height_of(&self, point: Vec3A) -> Option<f32> {
+        let (mut way, mut normal) = (Vec3A::INFINITY, Vec3A::ZERO);
+        for &(corners, bounds) in &self.triangles {
+            if squared_gap(bounds, point) < way.length_squared() {
+                let own = point - nearest_on_triangle(corners, point);
+                if own.length_squared() < way.length_squared() {
+                    (way, normal) = (own, normal_of(corners));
+                }
+            }
+        }
+        let height = way.dot(normal.normalize_or_zero());
+        (height.abs() > SQUARELY * way.length()).then_some(height)
+    }
+}
+
+fn squared_gap(bounds: Aabb, point: Vec3A) -> f32 {
+    point.distance_squared(point.max(bounds.min).min(bounds.max))
+}
+
+/// The point of a triangle that is nearest to a point.
+pub fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+    let normal = (b - a).cross(c - a);
+    let mut nearest = None::<Vec3A>;
+    // It is on an edge that the point lies beyond, or else inside the face.
+    for [from, to] in [[a, b], [b, c], [c, a]] {
+        let (along, way) = (to - from, point - from);
+        if along.cross(way).dot(normal) < 0.0 {
+            let own = from + along * (way.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            let is_nearer =
+                |other: &Vec3A| other.distance_squared(point) < own.distance_squared(point);
+            nearest = nearest.filter(is_nearer).or(Some(own));
+        }
+    }
+    nearest.unwrap_or_else(|| point - (point - a).project_onto(normal))
+}
