@@ -95,4 +95,5 @@ pub use report::{
 pub use world::measure::Measurement;
 pub use world::mesh_frames::MeshFrames;
 pub use world::playback::{Activity, Pace, Playback};
+pub use world::separation::axes::Axes;
 pub use world::{Config, World};

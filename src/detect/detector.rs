@@ -1,5 +1,7 @@
 //! The `Detector`: it records frames into a host's command buffers, and reads their results.
 
+mod aside;
+
 use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;

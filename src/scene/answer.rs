@@ -42,6 +42,10 @@ pub struct Collision {
     /// If it was asked for.
     #[serde(flatten)]
     pub depth: Option<Depth>,
+    /// If it was asked for: a short move of `b` after which the two are apart. It is null if there is
+    /// none within the axes, or if the pair has parted by the end of its motion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub separation: Option<Option<[f64; 3]>>,
 }
 
 /// A point on both surfaces.

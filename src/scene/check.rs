@@ -5,9 +5,9 @@ use super::answer::{Answer, Collision, Depth, Hit, Impact, Near, Sides, Spot, To
 use super::loaded::Scene;
 use super::spawn::Spawned;
 use crate::error::{Error, Result};
-use crate::{ActorId, Measures, Pair, ProbeResult, Report, Verdict, World};
+use crate::{ActorId, Axes, Measures, Pair, ProbeResult, Report, Verdict, World};
 
-/// What [`Scene::check`] asks besides whether actors collide. Both need [`Method::Exact`](crate::Method::Exact).
+/// What [`Scene::check`] asks besides whether actors collide. All need [`Method::Exact`](crate::Method::Exact).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Questions {
@@ -15,6 +15,8 @@ pub struct Questions {
     pub within: Option<f32>,
     /// Whether collisions get their depth.
     pub depth: bool,
+    /// Whether collisions get their [separation](World::separation), and within which axes.
+    pub separation: Option<Axes>,
 }
 
 impl Scene {
@@ -51,6 +53,11 @@ impl Scene {
                         .and_then(|one| one.penetration.as_ref());
                     if let (Some(Some(impact)), Some(first)) = (&mut collision.impact, first) {
                         impact.touch.normal = first.push.map(|along| 0.0 - along);
+                    }
+                    if let Some(axes) = asked.separation {
+                        // No move is needed by a pair that has parted by the end of its motion.
+                        let found = world.separation(pair.b, &[pair.a], axes)?;
+                        collision.separation = Some(found.filter(|&found| found != [0.0; 3]));
                     }
                     collisions.push(collision)
                 }
@@ -162,6 +169,7 @@ impl Names<'_> {
                 deepest: penetration.map(|one| one.deepest),
                 push: penetration.map(|one| one.push),
             }),
+            separation: None,
         })
     }
 

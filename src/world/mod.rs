@@ -3,6 +3,7 @@
 pub(crate) mod measure;
 pub(crate) mod mesh_frames;
 pub(crate) mod playback;
+pub(crate) mod separation;
 mod staging;
 
 use std::collections::VecDeque;

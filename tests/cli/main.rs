@@ -25,5 +25,6 @@ mod scan_team;
 mod scene_files;
 mod schema;
 mod selftest;
+mod separation;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -29,6 +29,7 @@ mod posing;
 mod probe_extremes;
 mod probe_shapes;
 mod probes;
+mod separation;
 mod skinning;
 mod support;
 mod sweeps;

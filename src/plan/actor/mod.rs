@@ -2,6 +2,7 @@
 
 pub(crate) mod animation;
 mod attachment;
+mod copies;
 pub(crate) mod measures;
 pub(crate) mod placement;
 pub(crate) mod posed_joints;

@@ -5,9 +5,9 @@ mod table;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use occlide::Method;
 use occlide::scene::answer::Answer;
 use occlide::scene::{LoadedScene, Questions, Runner, Scene};
+use occlide::{Axes, Method};
 
 use crate::args::{Global, MeasureArgs, MethodArgs};
 use crate::runner::{Outcome, each_scene, heading, load_scenes};
@@ -23,6 +23,12 @@ pub struct Args {
     method: MethodArgs,
     #[command(flatten)]
     measures: MeasureArgs,
+    /// Find a short move of B that parts each collision
+    #[arg(long)]
+    separate: bool,
+    /// As --separate, with the move kept within these axes, such as xz or y
+    #[arg(long, value_name = "AXES", value_parser = axes)]
+    separate_along: Option<Axes>,
     /// Print one line of JSON for each scene
     #[arg(long)]
     json: bool,
@@ -35,6 +41,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     progress.set_length(scenes.all.len() as u64);
     let mut questions = Questions::default();
     (questions.within, questions.depth) = (args.measures.within, args.measures.depth);
+    questions.separation = args.separate_along.or(args.separate.then_some(Axes::All));
+    let separate =
+        (args.separate_along.map(|_| "--separate-along")).or(args.separate.then_some("--separate"));
     let test = |runner: &mut Runner, loaded: &LoadedScene, scene: &Scene| {
         progress.set_position(loaded.index as u64);
         progress.set_message(format!(
@@ -44,7 +53,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         let mut settings = args.method.settings(global, scene, Method::Exact);
         let until = scene.has_until().then_some("`until`");
         args.method
-            .take_exact(&mut settings, args.measures.flag().or(until))?;
+            .take_exact(&mut settings, args.measures.flag().or(separate).or(until))?;
         runner.warn(args.method.warnings(scene, &settings));
         if scene.probes.is_empty() && !scene.has_pair_to_test() {
             runner.warn([
@@ -61,6 +70,18 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         Ok(outcome(loaded, &answer))
     };
     each_scene(global, args.json, &scenes, test, show)
+}
+
+/// Reads some of the letters x, y and z.
+fn axes(text: &str) -> Result<Axes, String> {
+    let named = ['x', 'y', 'z'].map(|letter| text.contains(letter));
+    let count = named.iter().filter(|&&is_named| is_named).count();
+    match (count, text.len()) {
+        (1, 1) => Ok(Axes::Line(named.map(f64::from))),
+        (2, 2) => Ok(Axes::Plane(named.map(|is_named| f64::from(!is_named)))),
+        (3, 3) => Ok(Axes::All),
+        _ => Err("it must be one or more of x, y and z, each once, such as xz".into()),
+    }
 }
 
 fn outcome(loaded: &LoadedScene, answer: &Answer) -> Outcome {

@@ -28,6 +28,10 @@ pub fn print(answer: &Answer, heading: &str) -> Result<()> {
         ["A", "B", ">Depth", "Deepest", "Push B along"],
         answer.collisions.iter().filter_map(depth_row),
     )?;
+    terminal::print_table(
+        ["A", "B", ">Separation", "Move B by"],
+        answer.collisions.iter().filter_map(separation_row),
+    )?;
     let near = answer.near.iter().flatten().map(|near| {
         [
             near.a.clone(),
@@ -108,6 +112,17 @@ fn depth_row(collision: &Collision) -> Option<[String; 5]> {
             .map_or("none".into(), |depth| format!("{depth:.4}")),
         found.deepest.map(vector).unwrap_or_default(),
         found.push.map(vector).unwrap_or_default(),
+    ])
+}
+
+fn separation_row(collision: &Collision) -> Option<[String; 4]> {
+    let found = collision.separation?;
+    let length = |[x, y, z]: [f64; 3]| format!("{:.4}", x.hypot(y).hypot(z));
+    Some([
+        collision.a.clone(),
+        collision.b.clone(),
+        found.map_or("none".into(), length),
+        found.map(vector).unwrap_or_default(),
     ])
 }
 
