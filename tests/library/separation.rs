@@ -167,6 +167,25 @@ fn a_move_ends_on_the_open_side_of_a_surface_though_its_back_is_nearer() {
 }
 
 #[test]
+fn a_body_finds_the_little_room_that_a_tight_corridor_leaves() {
+    let (stage, random) = (&mut Stage::new(Method::Exact), &mut Rng::with_seed(235));
+    let corridor = Body::of(Shape::cube(0.505).stretched([1.0, 1.0, 9.0]).inside_out());
+    for _ in 0..4 {
+        let sunk = DVec3::new(random.between(0.1, 0.4), random.between(-0.4, -0.1), 0.0);
+        let turn = random.rotation();
+        let [a, b] = [&corridor, &cube().at(sunk)].map(|one| one.carried(1.0, turn, DVec3::ZERO));
+        let [a, b] = stage.set_pair(&a, &b);
+        stage.set_surface_only(a, true).unwrap();
+        let of_body = separation(stage, b, &[a], Axes::All).unwrap();
+        let of_corridor = separation(stage, a, &[b], Axes::All).unwrap();
+        for moved in [of_body, -of_corridor] {
+            let end = sunk + turn.inverse() * moved;
+            assert!(end.truncate().abs().max_element() < 0.005, "{end}");
+        }
+    }
+}
+
+#[test]
 fn a_body_too_large_for_its_room_has_no_way_out() {
     let stage = &mut Stage::new(Method::Exact);
     let room = Body::of(Shape::cube(1.0).inside_out());

@@ -112,7 +112,7 @@ impl World {
         space: &Subspace,
     ) -> Result<Option<DVec3>> {
         let mut trials = Trials::new(self, mover, others)?;
-        let Some(hints) = trials.start()? else {
+        let Some(leads) = trials.start()? else {
             return Ok(Some(DVec3::ZERO));
         };
         let (reach, least_size) = extents(mover, others);
@@ -123,7 +123,7 @@ impl World {
             precision,
             reach: reach + precision,
         }
-        .run(&hints)
+        .run(&leads.directions, leads.guess(space, precision / 2.0))
     }
 }
 

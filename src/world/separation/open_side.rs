@@ -61,7 +61,9 @@ impl<'a> OpenSide<'a> {
         let direct = to.move_towards(centre, gap / 10.0) - from;
         let sign = |corner: usize, bit: usize| if corner >> bit & 1 == 0 { -gap } else { gap };
         let diagonals = (0..8).map(|corner| DVec3::from([0, 1, 2].map(|bit| sign(corner, bit))));
-        let ways = diagonals.chain([direct]);
+        // From far away those may all miss or graze it.
+        let [low, high] = self.surface.world_bounds().unwrap_or([to; 2]);
+        let ways = diagonals.chain([direct, low.midpoint(high) - from]);
         ways.map(|way| [from, from + 2.0 * way]).collect()
     }
 

@@ -47,10 +47,11 @@ pub(super) struct Search<'a, O> {
 }
 
 impl<O: Oracle> Search<'_, O> {
-    /// `hints` are unit vectors that may lead out.
-    pub(super) fn run(&mut self, hints: &[DVec3]) -> Result<Option<DVec3>> {
-        let mut exits = self.scout(hints)?;
-        let mut bound = self.reach;
+    /// `hints` are unit vectors that may lead out, and `guess` is a move that may be free.
+    pub(super) fn run(&mut self, hints: &[DVec3], guess: DVec3) -> Result<Option<DVec3>> {
+        let mut exits = self.free(guess.try_normalize(), guess.length())?;
+        let mut bound = exits.first().map_or(self.reach, |exit| exit.length);
+        exits.extend(self.scout(hints, bound)?);
         if let Some(scouted) = self.take_best(&mut exits)? {
             bound = scouted.length;
             exits.push(scouted);
@@ -89,8 +90,8 @@ impl<O: Oracle> Search<'_, O> {
         Ok(free.filter_map(|(exit, gap)| gap.map(|_| exit)).collect())
     }
 
-    /// Steps outwards along the hints and the axes, until one of them is free.
-    fn scout(&mut self, hints: &[DVec3]) -> Result<Vec<Exit>> {
+    /// Steps outwards along the hints and the axes, until one of them is free or `bound` long.
+    fn scout(&mut self, hints: &[DVec3], bound: f64) -> Result<Vec<Exit>> {
         let mut directions: Vec<DVec3> = Vec::new();
         let projected = hints.iter().filter_map(|&hint| self.space.project(hint));
         for direction in projected.chain(self.space.axes()) {
@@ -102,10 +103,10 @@ impl<O: Oracle> Search<'_, O> {
         let mut length = self.precision;
         loop {
             let exits = self.free(directions.iter().copied(), length)?;
-            if !exits.is_empty() || length >= self.reach {
+            if !exits.is_empty() || length >= bound {
                 return Ok(exits);
             }
-            length = (length * growth + 2.0 * self.precision).min(self.reach);
+            length = (length * growth + 2.0 * self.precision).min(bound);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::crossed::{Plane, hints, main_planes};
+use super::crossed::{Leads, Plane, hints, main_planes};
 use super::open_side::{Fan, OpenSide};
 use super::search::Oracle;
 use crate::error::{Result, require};
@@ -59,7 +59,7 @@ impl<'a> Trials<'a> {
     }
 
     /// Tests the mover where it stands. If it collides, this gives the likely ways out.
-    pub(super) fn start(&mut self) -> Result<Option<Vec<DVec3>>> {
+    pub(super) fn start(&mut self) -> Result<Option<Leads>> {
         self.place_copies(&[DVec3::ZERO], |_| Measures::default())?;
         (self.world.settings.contacts, self.world.settings.crossings) = (true, true);
         let report = self.test()?;
@@ -78,22 +78,26 @@ impl<'a> Trials<'a> {
             (self.world.actors).spawn_copy(self.mover, Layers { layers, mask })
         });
         let unmoved = unmoved.transpose()?;
-        let mut of_obstacles = Vec::new();
+        let (mut leads, mut of_obstacles) = (Leads::default(), Vec::new());
         for &(obstacle, other) in &self.obstacles {
-            let planes = planes_of(other, 0, Some(obstacle));
+            let of_other = planes_of(other, 0, Some(obstacle));
+            let of_mover = planes_of(self.mover, 1, Some(obstacle));
             self.sided.extend(other.surface_only.then(|| SidedPair {
                 obstacle,
                 surface: obstacle,
-                side: OpenSide::new(other, self.mover, &planes),
+                side: OpenSide::new(other, self.mover, &of_other),
             }));
             self.sided.extend(unmoved.map(|surface| SidedPair {
                 obstacle,
                 surface,
-                side: OpenSide::new(self.mover, other, &planes_of(self.mover, 1, Some(obstacle))),
+                side: OpenSide::new(self.mover, other, &of_mover),
             }));
-            of_obstacles.extend(planes);
+            leads.clear_of(other, &of_other, self.mover, 1.0);
+            leads.clear_of(self.mover, &of_mover, other, -1.0);
+            of_obstacles.extend(of_other);
         }
-        Ok(Some(hints(&of_obstacles, &planes_of(self.mover, 1, None))))
+        leads.directions = hints(&of_obstacles, &planes_of(self.mover, 1, None));
+        Ok(Some(leads))
     }
 
     /// The precision that suits the smallest of the actors.
