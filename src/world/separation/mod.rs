@@ -30,7 +30,8 @@ impl World {
     /// The move has been tested, and leaves a gap of about [`Settings::precision`] at most. It ends
     /// on the open side of a [`surface_only`](crate::Actors::set_surface_only) actor. It is zero if
     /// nothing collides, and `None` if no such move was found. The search samples, so it may miss
-    /// a shorter move into a narrow pocket.
+    /// a shorter move into a narrow pocket. A move off a surface's rim may leave a wider gap, to
+    /// bring out what would still be behind it.
     ///
     /// The actors are taken in their present poses, whatever their layers, ties and motions. The
     /// method is [`Method::Exact`](crate::Method::Exact), and of the settings the precision and
