@@ -1,7 +1,5 @@
 //! The `Detector`: it records frames into a host's command buffers, and reads their results.
 
-mod aside;
-
 use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
@@ -381,6 +379,11 @@ impl Detector {
     /// As for [`complete`](Self::complete).
     pub(crate) unsafe fn complete_unread(&mut self, ticket: &Ticket) -> Result<()> {
         self.ring.land(ticket.frame, |slot, _| slot.check_seal())?
+    }
+
+    /// Exchanges what it remembers of the collisions that are going on, to keep frames of other actors out of the events.
+    pub(crate) fn swap_collisions(&mut self, other: &mut OngoingCollisions) {
+        std::mem::swap(&mut self.collisions, other);
     }
 
     fn check_own(&self, ticket: &Ticket) -> Result<()> {

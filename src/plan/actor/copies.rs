@@ -25,6 +25,7 @@ impl Actors {
         (copy.mount, copy.start, copy.is_drawn) = (None, None, false);
         copy.riders.clear();
         copy.ignored.clear();
+        copy.part_pairs.clear();
         copy.measures = Measures::default();
         Ok(copy)
     }
