@@ -9,6 +9,7 @@ const uint DISPATCH_WIDTH = 32768u;
 
 const uint CLUSTER_TRIANGLES = 32u;
 const uint BVH_WIDTH = 8u;
+const uint WALL_GROUPS = 32u;
 // A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
 const uint LISTED_JOINTS = 8u;
 // The first round for contacts takes one pair of clusters in 2 to the power of this.

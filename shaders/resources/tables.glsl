@@ -19,7 +19,7 @@
 layout(binding = 0, std430) readonly buffer Geometry { uvec4 geometry[]; };
 // The lists that the passes fill, and then what the CPU wrote for this frame.
 layout(binding = 1, std430) WRITABLE buffer Frame { uvec4 frame[]; };
-// Two rows for each BVH node of each actor: see `load_box`.
+// Two rows for each BVH node of each actor: see `load_box`. Its rims follow: see `bvh/rims.glsl`.
 layout(binding = 2, std430) WRITABLE buffer Boxes { uvec4 boxes[]; };
 // The skinned vertices of the clusters that may touch something, each with a bit for each of its
 // triangles in that cluster.

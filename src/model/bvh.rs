@@ -14,6 +14,7 @@ use super::aabb::Aabb;
 use super::bounds::JointBox;
 use super::cluster::{CLUSTER_TRIANGLES, Cluster, Facet};
 use super::inside::Enclosure;
+use super::rim::{self, Rim};
 use super::spatial;
 use super::surface::{Mesh, Surface};
 
@@ -43,6 +44,7 @@ pub(crate) struct Bvh {
     pub nodes: Vec<BvhNode>,
     /// The joint subtrees' roots, and then the top-level nodes, level by level. There are at least two.
     pub levels: Vec<Range<usize>>,
+    pub rims: Vec<Rim>,
     /// How many vertices all its clusters have.
     pub cluster_vertices: usize,
     /// A joint subtree has so many joints that one invocation could not bound all the children of a node.
@@ -87,7 +89,13 @@ impl Bvh {
         }
         let clusters = bvh.nodes.iter().flat_map(|node| &node.cluster);
         bvh.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
+        bvh.rims = rim::find(&bvh.nodes);
         bvh
+    }
+
+    /// Its room among the GPU's boxes: one for each node, and then one for each rim.
+    pub(crate) fn box_count(&self) -> usize {
+        self.nodes.len() + self.rims.len()
     }
 
     pub(crate) fn root_index(&self) -> usize {

@@ -27,6 +27,7 @@ pub(crate) mod pose;
     allow(dead_code, reason = "for files and scans")
 )]
 pub(crate) mod rig;
+pub(crate) mod rim;
 pub(crate) mod skeleton;
 pub(crate) mod source;
 mod spatial;

@@ -3,8 +3,9 @@
 #ifndef INSIDE_GLSL
 #define INSIDE_GLSL
 
+#include "bvh/rims.glsl"
+#include "bvh/skinning.glsl"
 #include "bvh/walk.glsl"
-#include "query/contain/winding_number.glsl"
 
 float sum_on_ray(Actor actor, vec3 point, uint groups, inout bool is_whole) {
     float winding = 0.0;
@@ -17,49 +18,50 @@ float sum_on_ray(Actor actor, vec3 point, uint groups, inout bool is_whole) {
     return winding;
 }
 
-// The open edges of some groups. They lie all over the BVH, so going through them by group is far quicker than a walk.
-struct OpenEdges {
-    uint groups;
-    // The next and the end row of the present group.
-    uvec2 rows;
-    uint taken;
-};
-
-OpenEdges open_edges_of(Actor actor, uint groups) { return OpenEdges(groups & load_node(actor, actor.root).open_groups, uvec2(0u), 0u); }
-
-bool is_finished(OpenEdges edges) { return edges.groups == 0u && edges.rows.x == edges.rows.y; }
-bool goes_on(OpenEdges edges) { return !is_finished(edges) && edges.taken < MOST_OPEN_EDGES; }
-
-// Gives the next edge's ends, and says whether it is there.
-bool take_edge(inout OpenEdges edges, Actor actor, out mat2x3 ends, inout bool is_whole) {
-    if (edges.rows.x == edges.rows.y) edges.rows = geometry_row(load_node(actor, actor.root).open_edges_row + pop_bit(edges.groups)).xy;
-    OpenEdge edge = load_open_edge(edges.rows.x++);
-    edges.taken++;
-    Cluster cluster = load_cluster(actor, edge.node);
-    bool is_there = !is_empty(load_box(actor, edge.node));
-    is_whole = is_whole && (!is_there || cluster.first_vertex != NONE);
-    ends = is_there && is_whole ? ends_of(edge, cluster) : mat2x3(0.0);
-    return is_there && is_whole;
-}
-
 struct Winding {
     float number;
     // The most that the number can change within some radius, unless a wall is crossed.
     float drift;
 };
 
-// The number's gradient is the field of a current along the open edges, so the Biot-Savart law bounds its drift.
-Winding winding_at(Actor actor, vec3 point, float radius, uint groups, inout bool is_whole) {
-    Winding winding = Winding(groups == 0u ? 0.0 : sum_on_ray(actor, point, groups, is_whole), 0.0);
-    OpenEdges edges = open_edges_of(actor, groups);
-    while (goes_on(edges)) {
-        mat2x3 ends;
-        if (!take_edge(edges, actor, ends, is_whole)) continue;
-        winding.number += winding_of(ends, point);
-        float gap = distance(point, mix(ends[0], ends[1], fraction_along(ends[0], ends[1], point))) - radius;
-        winding.drift += gap > 0.0 ? radius / gap * min(distance(ends[0], ends[1]) / gap, 2.0) / (4.0 * PI) : 1.0;
+// From this many of its radii on, a rim is far.
+const float FAR_RIM = 2.5;
+
+// What the open edges of some groups add to the winding number. `to_ray` takes the actor to the point's coordinates.
+//
+// A far rim that the ray misses counts as a dipole, as in Barill et al., "Fast Winding Numbers for Soups and Clouds", 2018.
+// The number's gradient is the field of a current along the rims, so the Biot-Savart law bounds its drift.
+Winding sum_rims(Actor actor, mat3x4 to_ray, vec3 point, float radius, uint groups, inout bool is_whole) {
+    Winding winding = Winding(0.0, 0.0);
+    uvec2 rims = uvec2(0u);
+    for (uint steps = 0u; (groups != 0u || rims.x < rims.y) && is_whole; rims.x++) {
+        if (rims.x == rims.y) rims = rims_of(actor, pop_bit(groups));
+        Rim rim = load_rim(actor, rims.x);
+        vec3 way = vec4(rim.centre, 1.0) * to_ray - point;
+        float gap = length(way), clearance = gap - rim.radius - radius;
+        bool is_near = gap < FAR_RIM * rim.radius || clearance < rim.radius;
+        bool is_exact = rim.radius != 0.0 && (is_near || (length(way.xy) < 1.01 * rim.radius && way.z > 0.0));
+        if (!is_exact && rim.radius != 0.0) winding.number += dot(vec4(rim.area, 0.0) * to_ray / gap / gap, way / gap) / (4.0 * PI);
+        if (!is_near) winding.drift += 0.5 * (rim.radius / clearance) * (rim.radius / clearance) * min(radius / clearance, 1.0);
+
+        uvec2 rows = is_exact ? edge_rows_of(actor, rims.x) : uvec2(0u);
+        steps += 1u + rows.y - rows.x;
+        is_whole = steps <= MOST_OPEN_EDGES;
+        for (uint row = rows.x; row < rows.y && is_whole; row++) {
+            mat2x3 ends;
+            if (!load_ends(actor, row, ends, is_whole)) continue;
+            ends = mat2x3(apply(to_ray, ends[0]), apply(to_ray, ends[1]));
+            winding.number += winding_of(ends, point);
+            float to_edge = distance(point, mix(ends[0], ends[1], fraction_along(ends[0], ends[1], point))) - radius;
+            if (is_near) winding.drift += to_edge > 0.0 ? radius / to_edge * min(distance(ends[0], ends[1]) / to_edge, 2.0) / (4.0 * PI) : 1.0;
+        }
     }
-    is_whole = is_whole && is_finished(edges);
+    return winding;
+}
+
+Winding winding_at(Actor actor, vec3 point, float radius, uint groups, inout bool is_whole) {
+    Winding winding = sum_rims(actor, mat3x4(1.0), point, radius, groups & load_node(actor, actor.root).open_groups, is_whole);
+    if (groups != 0u) winding.number += sum_on_ray(actor, point, groups, is_whole);
     return winding;
 }
 

@@ -109,7 +109,7 @@ impl Batches {
         limits: BatchLimits,
     ) -> (Vec<Batch>, Vec<[usize; N]>) {
         let most_tasks = tasks.len().div_ceil(limits.batches);
-        let boxes_of = |snapshot| plan.actors[plan.actor_index(snapshot)].bvh().nodes.len();
+        let boxes_of = |snapshot| plan.actors[plan.actor_index(snapshot)].bvh().box_count();
         let (mut batches, mut members_of) = (Vec::<Batch>::new(), Vec::with_capacity(tasks.len()));
         // Each snapshot's latest member. The first member is in no batch.
         let mut latest = vec![0; plan.snapshot_count()];

@@ -46,6 +46,7 @@ kernels! {
     REFIT_CHILDREN(()): "bvh/refit_children.comp", "refit the children of the nodes that may touch";
     EXPAND_WHOLE(WholeActors): "bvh/expand_whole.comp", "ask for actors to be expanded whole";
     REFIT_WHOLE(WholeActors): "bvh/refit_whole.comp", "refit one level of the actors that are whole";
+    BOUND_RIMS(WholeActors): "bvh/bound_rims.comp", "bound the rims of the actors that are whole";
     DESCEND_PAIRS(List): "bvh/descend_pairs.comp", "descend one level with the pairs";
     REQUEST_CLUSTERS(()): "bvh/request_clusters.comp", "ask for clusters to be skinned";
     PAIR_CLUSTERS(()): "bvh/pair_clusters.comp", "pair clusters";

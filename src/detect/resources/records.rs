@@ -106,7 +106,7 @@ shared! {
         mixed_children: u32,
         /// `NONE` for the root.
         parent: u32,
-        /// The model's: a row for each group of walls, with the first and the end row of its `OpenEdge`s.
+        /// The model's: see `open_edges.rs`.
         open_edges_row: u32,
         _padding: u32,
     }

@@ -48,16 +48,9 @@ vec2 sum_open_edges(Layer layer, float depth, bool is_needed) {
     vec3 point = point_on_ray(layer.tile, layer.ray, depth);
     uvec2 groups = is_needed ? layer.tile.open_groups : uvec2(0u);
     for (uint side = groups.x != 0u ? 0u : 1u; side < (groups.y != 0u ? 2u : 1u); side++) {
-        Actor actor = turned(pair, side != 0u).a;
-        mat3x4 matrix = view_matrix(pair, side, layer.tile.view);
         bool is_whole = true;
-        float sum = 0.0;
-        OpenEdges edges = open_edges_of(actor, side == 0u ? groups.x : groups.y);
-        while (goes_on(edges)) {
-            mat2x3 ends;
-            if (take_edge(edges, actor, ends, is_whole)) sum += winding_of(mat2x3(apply(matrix, ends[0]), apply(matrix, ends[1])), point);
-        }
-        if (!is_whole || !is_finished(edges)) raise(layer.tile.pair, OVERFLOWED);
+        float sum = sum_rims(turned(pair, side != 0u).a, view_matrix(pair, side, layer.tile.view), point, 0.0, side == 0u ? groups.x : groups.y, is_whole).number;
+        if (!is_whole) raise(layer.tile.pair, OVERFLOWED);
         sums = side == 0u ? vec2(sum, 0.0) : vec2(sums.x, sum);
     }
     return sums;

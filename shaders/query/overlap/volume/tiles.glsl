@@ -8,7 +8,7 @@ const uint TILE_RECORD_ROWS = 3u;
 // Two words for each of its rays follow: the row of its last fragment or 0, and the `Counts` of the walls beyond the region.
 struct Tile {
     uint pair, view;
-    // For each side, the groups of walls that count here, and those of them that are open.
+    // For each side, the groups of walls that count here, and those of them whose rims matter.
     uvec2 groups, open_groups;
     // Its part of the region, in the view's coordinates.
     vec2 corner, cell;

@@ -1,0 +1,30 @@
+#version 450
+// Gives each rim of a marked actor its ball and its area. An item's node is the rim's index.
+
+#include "bvh/whole.glsl"
+#include "bvh/rims.glsl"
+
+void main() {
+    ActorNode item;
+    if (!take_item(item) || !is_marked(item.actor)) return;
+    Actor actor = load_actor(item.actor);
+    uvec2 rows = edge_rows_of(actor, item.node);
+    uint end = min(rows.y, rows.x + MOST_OPEN_EDGES), found = 0u;
+    bool is_whole = true;
+    mat2x3 ends;
+    Box box = EMPTY_BOX;
+    for (uint row = rows.x; row < end; row++) {
+        if (load_ends(actor, row, ends, is_whole)) box = including(box, ends[0]);
+    }
+    Rim rim = Rim(centre_of(box), 0.0, vec3(0.0));
+    for (uint row = rows.x; row < end; row++) {
+        if (!load_ends(actor, row, ends, is_whole)) continue;
+        rim.radius = max(rim.radius, distance(ends[0], rim.centre));
+        rim.area += 0.5 * cross(ends[0] - rim.centre, ends[1] - rim.centre);
+        found++;
+    }
+    // What is left of a rim that is partly there is no loop.
+    if (!is_whole || end != rows.y || (found != 0u && found != rows.y - rows.x)) rim.radius = HUGE;
+    boxes[rim_row(actor, item.node)] = floatBitsToUint(vec4(rim.centre, rim.radius));
+    boxes[rim_row(actor, item.node) + 1u] = row_of(rim.area, 0u);
+}

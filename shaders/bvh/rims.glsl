@@ -1,0 +1,37 @@
+// The rims of an actor that is skinned whole: the closed loops of its open edges. Each has a record after the actor's boxes.
+
+#ifndef RIMS_GLSL
+#define RIMS_GLSL
+
+#include "query/contain/winding_number.glsl"
+
+struct Rim {
+    // A ball around it. The radius is 0 if nothing of it is there, and HUGE if it has no ball.
+    vec3 centre;
+    float radius;
+    // The area of the opening, along its normal.
+    vec3 area;
+};
+
+uint rim_row(Actor actor, uint rim) { return 2u * (actor.first_box + actor.root + 1u + rim); }
+
+Rim load_rim(Actor actor, uint rim) {
+    uvec4 ball = box_row(rim_row(actor, rim));
+    return Rim(xyz(ball), uintBitsToFloat(ball.w), xyz(box_row(rim_row(actor, rim) + 1u)));
+}
+
+// The first and the end of a group's rims, and of the rows of a rim's edges.
+uvec2 rims_of(Actor actor, uint group) { return geometry_row(load_node(actor, actor.root).open_edges_row + group).xy; }
+uvec2 edge_rows_of(Actor actor, uint rim) { return geometry_row(load_node(actor, actor.root).open_edges_row + WALL_GROUPS + rim).xy; }
+
+// Gives an open edge's ends, and says whether it is there. `is_whole` is cleared if it is not skinned.
+bool load_ends(Actor actor, uint row, out mat2x3 ends, inout bool is_whole) {
+    OpenEdge edge = load_open_edge(row);
+    Cluster cluster = load_cluster(actor, edge.node);
+    bool is_there = !is_empty(load_box(actor, edge.node));
+    is_whole = is_whole && (!is_there || cluster.first_vertex != NONE);
+    ends = is_there && is_whole ? ends_of(edge, cluster) : mat2x3(0.0);
+    return is_there && is_whole;
+}
+
+#endif
