@@ -52,8 +52,7 @@ void store_signed_point(uint row, SignedPoint point) {
 }
 
 struct VolumeRecord {
-    uint sums_word, marks_word;
-    uvec2 gradients_words;
+    uint sums_word, marks_word, gradients_word, rays;
 };
 
 struct BuriedSets {

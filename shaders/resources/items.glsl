@@ -44,10 +44,11 @@ ITEM_OF_4(InnerNode, pair, side, flags, node)
 ITEM_OF_4(RegionSeed, pair, row, vertex, set)
 
 // Volume. For `Tile`, which starts at `tile_row`, see `query/overlap/volume/grids.glsl`.
-ITEM_OF_2(VolumePair, pair, rays)
 ITEM_OF_3(BuriedTriangle, pair, row, place)
 ITEM_OF_4(GridTile, pair, view, x, y)
 ITEM_OF_4(TileNode, pair, tile_row, side, node)
+// A stretch of a ray between two depths, on which open edges have a say. `ray` is as in a `Fragment`.
+ITEM_OF_4(OpenStretch, ray, counts, from_bits, to_bits)
 
 // Signed distance. `groups` are the groups of walls around the point.
 ITEM_OF_4(UnsignedPoint, task, point_row, groups, nearest)

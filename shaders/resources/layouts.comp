@@ -27,7 +27,6 @@ layout(set = 1, binding = 0, std430) buffer Records {
     PieceRange piece_range;
     ProbeNode probe_node;
     InnerNode inner_node;
-    VolumePair volume_pair;
     VolumeRecord volume_record;
     PointSet point_set;
     SignedPoint signed_point;

@@ -95,6 +95,8 @@ fn print_every_kind_of_answer() {
     let knight = world.add_model(&occlide::Model::load("assets/knight.glb").unwrap());
     let measures = occlide::Measures::default()
         .with_depth(true)
+        .with_volume(true)
+        .with_buried_surface(true)
         .with_margin(0.5);
     for place in (0..6).map(f64::from) {
         let actor = world.spawn(knight).unwrap();
@@ -110,6 +112,7 @@ fn print_every_kind_of_answer() {
     assert!(pairs.iter().any(|pair| pair.impact.is_some()));
     assert!(pairs.iter().any(|pair| pair.near.is_some()));
     assert!(pairs.iter().any(|pair| pair.penetration.is_some()));
+    assert!(pairs.iter().any(|pair| pair.overlap.is_some()));
     println!("found: {pairs:?}");
 }
 

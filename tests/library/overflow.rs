@@ -30,7 +30,9 @@ fn check_answers(report: &Report, right: &Report, kind: ListKind) {
                     && pair.contained.is_none()
                     && pair.impact.is_none()
                     && pair.near.is_none()
-                    && pair.penetration.is_none(),
+                    && pair.penetration.is_none()
+                    && pair.overlap.is_none()
+                    && pair.buried_surface.is_none(),
                 "{kind:?}"
             );
         } else {
@@ -40,6 +42,8 @@ fn check_answers(report: &Report, right: &Report, kind: ListKind) {
             assert_eq!(pair.impact, right.impact, "{kind:?}");
             assert_eq!(pair.near, right.near, "{kind:?}");
             assert_eq!(pair.penetration, right.penetration, "{kind:?}");
+            assert_eq!(pair.overlap, right.overlap, "{kind:?}");
+            assert_eq!(pair.buried_surface, right.buried_surface, "{kind:?}");
         }
     }
     assert_eq!(report.probes().len(), right.probes().len());
@@ -78,6 +82,10 @@ fn all_but(unused: &[ListKind]) -> Vec<ListKind> {
     let on_demand = [
         ListKind::EveryCrossing,
         ListKind::Candidates,
+        ListKind::BuriedClusters,
+        ListKind::BuriedSets,
+        ListKind::Tiles,
+        ListKind::Fragments,
         ListKind::Samples,
         ListKind::Results,
     ];
@@ -152,6 +160,58 @@ fn sweeps_distances_and_depths() {
     ] {
         assert!(filled.contains(&kind), "{kind:?} is not in {filled:?}");
     }
+}
+
+#[test]
+fn volumes_and_buried_surfaces() {
+    let measures = Measures::default()
+        .with_volume(true)
+        .with_buried_surface(true);
+    let mut stage = Stage::new(Method::Exact);
+    for [a, _] in fill(&mut stage) {
+        stage.set_measures(a, measures).unwrap();
+    }
+    let right = stage.answer();
+    assert_eq!(
+        right
+            .pairs()
+            .iter()
+            .filter(|pair| pair.overlap.is_some())
+            .count(),
+        8
+    );
+    let filled = overflow_each(&mut stage, &[], &right);
+    for kind in [
+        ListKind::BuriedClusters,
+        ListKind::BuriedSets,
+        ListKind::Tiles,
+        ListKind::Fragments,
+    ] {
+        assert!(filled.contains(&kind), "{kind:?} is not in {filled:?}");
+    }
+}
+
+#[test]
+fn signed_distances() {
+    let points = Vec::from_iter((0..20).map(|n| [0.1 * f64::from(n), 0.1, 0.2]));
+    let answers = [ListKind::Vertices, ListKind::Candidates].map(|kind| {
+        let mut stage = Stage::new(Method::Exact);
+        let ball = stage.add(&Body::of(Shape::sphere(1.0, 24)));
+        stage.diagnostics().first_capacity = Some((kind, 2));
+        stage.ask_signed_distances(ball, &points).unwrap();
+        let short = stage.one_frame();
+        assert!(
+            !short.is_complete() && short.signed_distances(0).is_none(),
+            "{kind:?}"
+        );
+        stage.ask_signed_distances(ball, &points).unwrap();
+        stage.answer().signed_distances(0).unwrap().to_vec()
+    });
+    assert_eq!(answers[0], answers[1]);
+    assert_eq!(
+        answers[0].iter().filter(|one| one.distance < 0.0).count(),
+        10
+    );
 }
 
 #[test]

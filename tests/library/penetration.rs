@@ -4,8 +4,8 @@ use fastrand::Rng;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use occlide::{Measures, Method, Penetration};
 
-use crate::support::figure::{Body, Figure, Part};
-use crate::support::geometry::{self, Triangle};
+use crate::support::figure::{Body, Figure};
+use crate::support::geometry::{self, samples};
 use crate::support::posed::Posed;
 use crate::support::random::Random;
 use crate::support::shape::Shape;
@@ -23,20 +23,6 @@ fn measure(stage: &mut Stage, a: &Body, b: &Body) -> Option<Penetration> {
 
 fn slack(depth: f64) -> f64 {
     (0.05 * depth).max(0.001)
-}
-
-/// The middles of a triangle's `cuts * cuts` equal parts.
-fn samples([a, b, c]: Triangle, cuts: u32) -> impl Iterator<Item = DVec3> {
-    let cells = (0..cuts).flat_map(move |u| (0..cuts).map(move |v| (f64::from(u), f64::from(v))));
-    cells.map(move |(u, v)| {
-        let [u, v] = [u, v].map(|step| (step + 1.0 / 3.0) / f64::from(cuts));
-        let (u, v) = if u + v > 1.0 {
-            (1.0 - u, 1.0 - v)
-        } else {
-            (u, v)
-        };
-        a + u * (b - a) + v * (c - a)
-    })
 }
 
 /// By sampling: a depth that is reached, and the area-weighted normal of a's buried surface, less that of b's.
@@ -59,19 +45,7 @@ fn sampled(posed: &[Posed; 2]) -> (f64, DVec3) {
 #[test]
 fn bent_bodies_have_the_reference_s_depth_and_push() {
     let (mut stage, random) = (Stage::new(Method::Exact), &mut Rng::with_seed(31));
-    // The creature's body alone, which is closed.
-    let figures = [(4, 2), (6, 4)].map(|(rings, joints)| {
-        let creature = Figure::creature(random, rings, joints);
-        let Part { shape, weights, .. } = &creature.parts[0];
-        Figure::new(
-            creature.inverse_binds.clone(),
-            vec![Part {
-                shape: shape.clone(),
-                weights: weights.clone(),
-                ..Part::default()
-            }],
-        )
-    });
+    let figures = [(4, 2), (6, 4)].map(|(rings, joints)| Figure::worm(random, rings, joints));
     let (mut overlaps, mut pushes) = (0, 0);
     for round in 0..30 {
         let [a, b] = [round % 2, round / 2 % 2].map(|which| Body::random(&figures[which], random));
@@ -469,4 +443,64 @@ fn faces_that_lie_flush_take_little_work_at_any_size_and_precision() {
             "{size}: {found:?}"
         );
     }
+}
+
+#[test]
+fn a_hidden_mesh_holds_nothing_and_is_near_nothing() {
+    let mut stage = Stage::new(Method::Exact);
+    let outer = Body::of_shapes([Shape::sphere(1.0, 16), Shape::sphere(0.3, 16)]);
+    let [a, b] = stage.set_pair(&outer, &Body::of(Shape::sphere(0.01, 4)));
+    stage.set_hidden(a, 1, true).unwrap();
+    stage
+        .set_measures(a, Measures::default().with_depth(true))
+        .unwrap();
+    let depth = stage
+        .answer()
+        .pair(a, b)
+        .unwrap()
+        .penetration
+        .as_ref()
+        .unwrap()
+        .depth;
+    assert!((0.93..1.0).contains(&depth), "{depth}");
+}
+
+#[test]
+fn a_blade_through_an_opening_crosses_nothing_and_has_its_depth() {
+    let mut stage = Stage::new(Method::Exact);
+    // The first opening is small enough to get a cap. The handle crosses the ball, so that the two collide.
+    for highest in [0.985, 0.7] {
+        let ball = Body::of(
+            Shape::sphere(1.0, 24)
+                .keeping(|corners| corners.iter().all(|corner| corner.y < highest)),
+        );
+        let blade = Shape::cube(0.5)
+            .stretched([0.02, 3.0, 0.02])
+            .moved([0.0, 1.3, 0.0]);
+        let sword = Body::of_shapes([blade, Shape::cube(0.02).moved([1.0, 0.0, 0.0])]);
+        let found = measure(&mut stage, &ball, &sword).unwrap();
+        assert!((0.93..1.05).contains(&found.depth), "{highest}: {found:?}");
+    }
+}
+
+#[test]
+fn a_finer_tolerance_gives_a_finer_depth() {
+    let mut stage = Stage::new(Method::Exact);
+    (
+        stage.settings_mut().tolerance,
+        stage.settings_mut().precision,
+    ) = (0.002, 1e-5);
+    let ball = Body::of(Shape::sphere(1.0, 2));
+    let rod = Body::of(
+        Shape::cube(0.5)
+            .stretched([1e-4, 1e-4, 9.0])
+            .moved([0.0, 0.0, 1.234]),
+    );
+    let (found, truth) = (
+        measure(&mut stage, &ball, &rod).unwrap().depth,
+        3_f64.sqrt().recip(),
+    );
+    assert!((0.9975 * truth..truth).contains(&found), "{found}");
+    stage.settings_mut().tolerance = 0.0;
+    assert!(stage.test().unwrap_err().to_string().contains("tolerance"));
 }

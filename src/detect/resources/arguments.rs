@@ -121,6 +121,7 @@ shared! {
     struct Volumes {
         records_row: u32,
         axes_row: u32,
+        is_second_round: u32,
         tiles: List,
     }
 

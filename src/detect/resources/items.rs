@@ -41,9 +41,4 @@ shared! {
         flags: u32,
         node: u32,
     }
-
-    struct VolumePair {
-        pair: u32,
-        rays: u32,
-    }
 }

@@ -113,6 +113,7 @@ kernels! {
     CULL_WALLS(Volumes): "query/overlap/volume/cull_walls.comp", "cull walls against tiles";
     RASTERISE_WALLS(Volumes): "query/overlap/volume/rasterise_walls.comp", "rasterise walls into layers";
     SUM_LENGTHS(Volumes): "query/overlap/volume/sum_lengths.comp", "sum the lengths inside both actors";
+    SUM_OPEN_STRETCHES(Volumes): "query/overlap/volume/sum_open_stretches.comp", "sum the lengths near rims";
     SUM_GRADIENTS(Volumes): "query/overlap/volume/sum_gradients.comp", "sum the volume's gradients";
     CHOOSE_TOUCHES(()): "query/overlap/depth/choose_touches.comp", "choose a crossing for each pair";
     DESCRIBE_TOUCHES(()): "query/overlap/depth/describe_touches.comp", "describe those crossings";

@@ -229,14 +229,16 @@ shared! {
         barycentric: [f32; 2],
     }
 
-    /// The first words, in the state table, of what a pair's volume needs.
+    /// What a pair's volume needs, with its first words in the state table.
     struct VolumeRecord {
         /// See `shaders/query/overlap/volume/grids.glsl`.
         sums_word: u32,
-        /// A bit for each tile of each view that is used.
+        /// A bit for each tile of each view or round.
         marks_word: u32,
-        /// For each side, a word for each view of each vertex. `NONE` if no gradients are asked for.
-        gradients_words: [u32; 2],
+        /// For each vertex, a word for each view of `a` and then of `b`. `NONE` if no gradients are asked for.
+        gradients_word: u32,
+        /// How many should pass through the overlap in each view.
+        rays: u32,
     }
 
     /// The buried triangles of one cluster.

@@ -103,6 +103,18 @@ impl Figure {
         };
         Self::new(heights.iter().map(inverse_bind).collect(), parts)
     }
+
+    /// A creature's body alone, which is closed.
+    pub fn worm(random: &mut Rng, rings: u32, joints: usize) -> Arc<Self> {
+        let creature = Self::creature(random, rings, joints);
+        let Part { shape, weights, .. } = &creature.parts[0];
+        let body = Part {
+            shape: shape.clone(),
+            weights: weights.clone(),
+            ..Part::default()
+        };
+        Self::new(creature.inverse_binds.clone(), vec![body])
+    }
 }
 
 /// Its last row stays exact, or the reference would scale a distant position by its rounding.

@@ -66,7 +66,7 @@ fn segment_to_segment(one: Segment, other: Segment) -> DVec3 {
 }
 
 /// Where a segment passes through a triangle.
-fn piercing(segment: Segment, triangle: Triangle) -> Option<DVec3> {
+pub fn piercing(segment: Segment, triangle: Triangle) -> Option<DVec3> {
     let normal = normal(triangle);
     let [from, to] = segment.map(|end| normal.dot(end - triangle[0]));
     (from * to < 0.0)
@@ -163,4 +163,18 @@ impl Extent {
             && self.min.z - other.max.z <= distance
             && other.min.z - self.max.z <= distance
     }
+}
+
+/// The middles of a triangle's `cuts * cuts` equal parts.
+pub fn samples([a, b, c]: Triangle, cuts: u32) -> impl Iterator<Item = DVec3> {
+    let cells = (0..cuts).flat_map(move |u| (0..cuts).map(move |v| (f64::from(u), f64::from(v))));
+    cells.map(move |(u, v)| {
+        let [u, v] = [u, v].map(|step| (step + 1.0 / 3.0) / f64::from(cuts));
+        let (u, v) = if u + v > 1.0 {
+            (1.0 - u, 1.0 - v)
+        } else {
+            (u, v)
+        };
+        a + u * (b - a) + v * (c - a)
+    })
 }

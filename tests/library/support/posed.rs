@@ -19,7 +19,7 @@ pub struct Posed {
     pub vertices: Vec<DVec3>,
     /// In the model's order.
     pub triangles: Vec<Triangle>,
-    corners: Vec<[usize; 3]>,
+    pub corners: Vec<[usize; 3]>,
     extents: Vec<Extent>,
     /// For each vertex, its nodes with weights that sum to one.
     weights: Vec<Vec<(usize, f64)>>,
@@ -172,6 +172,10 @@ impl Posed {
     pub fn winding(&self, point: DVec3) -> f64 {
         let angle = |&triangle: &Triangle| geometry::solid_angle(triangle, point);
         self.triangles.iter().map(angle).sum::<f64>() / (4.0 * PI)
+    }
+
+    pub fn holds(&self, point: DVec3) -> bool {
+        self.winding(point).abs() > 0.5
     }
 
     /// Whether one of our parts, each taken as one piece, lies inside a surface that it does not

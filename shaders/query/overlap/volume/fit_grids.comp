@@ -3,32 +3,43 @@
 
 #include "query/overlap/volume/grids.glsl"
 
-// At worst, this many times the rays that were asked for are cast.
-const float MOST_WASTE = 12.0;
+// At worst, this many times the rays that were asked for are cast: in the first round, and in the second.
+const float MOST_WASTE[2] = float[](8.0, 32.0);
+// And about this many in one view of one pair.
+const float MOST_RAYS = 262144.0;
+
+// The buried area that a view sees of a, of b and of whole triangles, as shares of its region.
+vec3 load_areas(VolumeRecord volume, uint view) {
+    uint word = volume.sums_word + VOLUME_AREAS + 6u * view;
+    return vec3(load_wide(word), load_wide(word + 2u), load_wide(word + 4u));
+}
 
 // The share of its region that the overlap fills in a view. Each ray through it meets the buried surface twice.
 //
 // Only a little of a cut triangle may be buried. So the side with less area is trusted, unless whole triangles show more.
-float footprint(VolumeRecord volume, uint view) {
-    uint word = volume.sums_word + VOLUME_AREAS + 6u * view;
-    float of_a = load_wide(word), of_b = load_wide(word + 2u), of_whole = load_wide(word + 4u);
-    return min(0.5 * max(max(2.0 * min(of_a, of_b), of_whole), (of_a + of_b) / MOST_WASTE), 1.0);
-}
+float footprint(vec3 areas) { return min(0.5 * max(max(2.0 * min(areas.x, areas.y), areas.z), (areas.x + areas.y) / MOST_WASTE[0]), 1.0); }
 
 void main() {
-    VolumePair item;
+    AnyItem item;
     if (!take_item(item)) return;
-    VolumeRecord volume = load_volume(item.pair);
+    VolumeRecord volume = load_volume(item.task);
     Box region = load_region(volume, ALONG_AXES);
-    vec3 size = region.high - region.low;
-    if (smallest(size) <= 0.0) return;
-    vec3 areas = vec3(footprint(volume, 0u), footprint(volume, 1u), footprint(volume, 2u)) * size.yzx * size.zxy;
+    vec3 size = region.high - region.low, faces = size.yzx * size.zxy;
+    if (smallest(size) <= 0.0 || !takes_part(item.task, volume)) return;
+    vec3 areas = faces * vec3(footprint(load_areas(volume, 0u)), footprint(load_areas(volume, 1u)), footprint(load_areas(volume, 2u)));
     uint widest = areas.x == largest(areas) ? 0u : areas.y == largest(areas) ? 1u : 2u;
     state[volume.sums_word + VOLUME_VIEW] = widest;
     [[unroll]] for (uint view = 0u; view < VIEWS; view++) {
         if (view != widest && !has_gradients(volume)) continue;
+        float marked = faces[view] * min(0.5 * dot(load_areas(volume, view).xy, vec2(1.0)), 1.0);
+        if (arguments.is_second_round != 0u) {
+            // The first round has shown the true footprint.
+            vec2 last = load_cell(volume, view);
+            areas[view] = max(float(state[volume.sums_word + VOLUME_HITS]) * last.x * last.y, marked / MOST_WASTE[1]);
+            state[volume.sums_word + VOLUME_SUM] = state[volume.sums_word + VOLUME_SUM + 1u] = 0u;
+        }
         vec3 extent = in_view(size, view);
-        vec2 cell = max(vec2(sqrt(areas[view] / float(item.rays))), extent.xy / float(GRID_TILES * TILE_SIDE));
+        vec2 cell = max(vec2(sqrt(max(areas[view] / float(volume.rays), marked / MOST_RAYS))), extent.xy / float(GRID_TILES * TILE_SIDE));
         state[volume.sums_word + VOLUME_CELLS + 2u * view] = floatBitsToUint(cell.x);
         state[volume.sums_word + VOLUME_CELLS + 2u * view + 1u] = floatBitsToUint(cell.y);
         if (view == widest) state[volume.sums_word + VOLUME_UNIT] = floatBitsToUint(extent.z);

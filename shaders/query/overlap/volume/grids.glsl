@@ -12,7 +12,8 @@
 // - the box around its buried surface along those axes, as the greatest ordered floats of -low and of high;
 // - `VOLUME_AREAS`: for each view, wide sums of the buried area that it sees of a, of b, and of whole triangles;
 // - `VOLUME_CELLS`: for each view, the spacing of its rays each way, or 0 if it is not used;
-// - `VOLUME_VIEW`, which sees most and gives the volume, and the wide `VOLUME_SUM`, which counts in `VOLUME_UNIT`.
+// - `VOLUME_VIEW`, which sees most and gives the volume, and the wide `VOLUME_SUM`, which counts in `VOLUME_UNIT`;
+// - `VOLUME_HITS`, the stretches of rays that went into that sum.
 
 #include "resources/list.glsl"
 
@@ -21,6 +22,8 @@ struct Volumes {
     uint records_row;
     // A row for each of the three axes.
     uint axes_row;
+    // This round is only for the pairs through whose overlap too few rays passed.
+    uint is_second_round;
     List tiles;
 };
 #define ARGUMENTS Volumes
@@ -35,10 +38,10 @@ const uint TILE_SIDE = 8u;
 
 VolumeRecord load_volume(uint pair) {
     uvec4 row = frame_row(arguments.records_row + pair);
-    return VolumeRecord(row.x, row.y, row.zw);
+    return VolumeRecord(row.x, row.y, row.z, row.w);
 }
 
-bool has_gradients(VolumeRecord volume) { return volume.gradients_words.x != NONE; }
+bool has_gradients(VolumeRecord volume) { return volume.gradients_word != NONE; }
 
 // A sum in fixed point, so that order does not matter. It takes two words, and the low one comes first.
 void add_wide(uint word, float number) {
@@ -82,16 +85,22 @@ vec2 load_cell(VolumeRecord volume, uint view) {
     return uintBitsToFloat(uvec2(state[word], state[word + 1u]));
 }
 
-// The triangles of a cluster that may bound the overlap, caps included.
-uint bounding_triangles(BuriedCluster buried, Cluster cluster) {
-    if ((buried.flags & FOR_VOLUME) == 0u || is_empty(buried.box)) return 0u;
-    return (buried.flags & IS_IN_DOUBT) != 0u ? triangles_within(cluster, slabs_of(EVERYWHERE)) : buried.whole | buried.cut;
+// Where faces only touch, or pieces lie within others, the buried surface promises more overlap than there is.
+// Gradients come with so many rays that they need no second round.
+bool takes_part(uint pair, VolumeRecord volume) {
+    if (arguments.is_second_round == 0u) return true;
+    return !has_gradients(volume) && state[volume.sums_word + VOLUME_HITS] < volume.rays / 4u && !is_raised(pair, OVERFLOWED);
 }
 
-// The box in a view around what is buried of a triangle.
-Box buried_box_in(mat3x4 matrix, BuriedCluster buried, mat3 triangle, mat3 seen) {
-    Box clipped = box_intersection(buried.box, box_of(triangle));
-    return overlap(buried.box, box_of(triangle)) ? box_intersection(with_slack(moved(clipped, matrix)), box_of(seen)) : EMPTY_BOX;
+// The walls of a cluster that may bound the overlap, caps included.
+uint bounding_triangles(BuriedCluster buried, Cluster cluster) {
+    if ((buried.flags & FOR_VOLUME) == 0u || is_empty(buried.box)) return 0u;
+    uint walls = 0u;
+    for (uint left = (buried.flags & IS_IN_DOUBT) != 0u ? triangles_within(cluster, slabs_of(EVERYWHERE)) : buried.whole | buried.cut; left != 0u;) {
+        uint place = pop_bit(left);
+        walls |= uint((triangle_word(cluster, place) & IS_WALL) != 0u) << place;
+    }
+    return walls;
 }
 
 // A corner that two triangles share must land on the very same point in both.

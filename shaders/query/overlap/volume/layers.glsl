@@ -37,23 +37,29 @@ bool take_layer(out Layer layer) {
 }
 
 // A closed actor that has no walls left over settles it, whatever the other's open edges add.
-bool may_be_inside_both(Layer layer, Counts counts) {
-    return all(notEqual(uvec2(unpack_counts(counts)) | layer.tile.open_groups, uvec2(0u)));
+bool may_be_inside_both(Tile tile, Counts counts) {
+    return all(notEqual(uvec2(unpack_counts(counts)) | tile.open_groups, uvec2(0u)));
 }
 
-// What each actor's open edges add to its winding number at a depth on the ray, if that is needed.
-vec2 sum_open_edges(Layer layer, float depth, bool is_needed) {
+// What each actor's open edges add to its winding number at a point of a ray, if that is needed.
+vec2 sum_open_edges(Tile tile, vec3 point, bool is_needed) {
     vec2 sums = vec2(0.0);
-    Pair pair = load_pair(layer.tile.pair);
-    vec3 point = point_on_ray(layer.tile, layer.ray, depth);
-    uvec2 groups = is_needed ? layer.tile.open_groups : uvec2(0u);
+    Pair pair = load_pair(tile.pair);
+    uvec2 groups = is_needed ? tile.open_groups : uvec2(0u);
     for (uint side = groups.x != 0u ? 0u : 1u; side < (groups.y != 0u ? 2u : 1u); side++) {
         bool is_whole = true;
-        float sum = sum_rims(turned(pair, side != 0u).a, view_matrix(pair, side, layer.tile.view), point, 0.0, side == 0u ? groups.x : groups.y, is_whole).number;
-        if (!is_whole) raise(layer.tile.pair, OVERFLOWED);
+        float sum = sum_rims(turned(pair, side != 0u).a, view_matrix(pair, side, tile.view), point, 0.0, side == 0u ? groups.x : groups.y, is_whole).number;
+        if (!is_whole) raise(tile.pair, OVERFLOWED);
         sums = side == 0u ? vec2(sum, 0.0) : vec2(sums.x, sum);
     }
     return sums;
 }
 
 bool is_inside_both(Counts counts, vec2 of_open_edges) { return all(greaterThan(abs(vec2(unpack_counts(counts)) + of_open_edges), vec2(0.5))); }
+
+void add_length(Tile tile, float inside) {
+    uint word = load_volume(tile.pair).sums_word;
+    add_wide(word + VOLUME_SUM, inside / (tile.high - tile.low));
+    // Rounding alone leaves slivers between faces that are flush.
+    if (inside > 1e-3 * tile.cell.x) atomicAdd(state[word + VOLUME_HITS], 1u);
+}

@@ -14,6 +14,12 @@ bool touches_tile(mat3 t, vec2 centre) {
     return touches;
 }
 
+// The box in a view around what is buried of a triangle.
+Box buried_box_in(mat3x4 matrix, BuriedCluster buried, mat3 triangle, mat3 seen) {
+    Box clipped = box_intersection(buried.box, box_of(triangle));
+    return overlap(buried.box, box_of(triangle)) ? box_intersection(with_slack(moved(clipped, matrix)), box_of(seen)) : EMPTY_BOX;
+}
+
 void main() {
     BuriedTriangle item;
     if (!take_item(item)) return;
@@ -32,7 +38,7 @@ void main() {
         uvec2 last = uvec2(clamp(((box.high - corner) / tile).xy, 0.0, float(GRID_TILES - 1u)));
         for (uvec2 at = first; at.y <= last.y; at = at.x < last.x ? uvec2(at.x + 1u, at.y) : uvec2(first.x, at.y + 1u)) {
             if (!touches_tile(seen, vec2(at) + 0.5)) continue;
-            uint bit = ((view - first_view) * GRID_TILES + at.y) * GRID_TILES + at.x, mask = 1u << bit % 32u;
+            uint bit = ((view - first_view + arguments.is_second_round) * GRID_TILES + at.y) * GRID_TILES + at.x, mask = 1u << bit % 32u;
             if ((atomicOr(state[volume.marks_word + bit / 32u], mask) & mask) == 0u) append(GridTile(item.pair, view, at.x, at.y));
         }
     }

@@ -4,6 +4,18 @@
 
 #include "query/overlap/volume/tiles.glsl"
 
+// A bit for each ray within a box: those of the first four lines, and those of the others.
+uvec2 rays_within(Tile tile, Box box) {
+    vec2 low = (box.low.xy - tile.corner) / tile.cell - 0.01, high = (box.high.xy - tile.corner) / tile.cell + 0.01;
+    uvec2 rays = uvec2(0u);
+    [[unroll]] for (uint line = 0u; line < TILE_SIDE; line++) {
+        uvec2 ends = uvec2(clamp(ceil(vec2(low.x, high.x) - stagger_of(tile, line)), 0.0, float(TILE_SIDE)));
+        bool is_met = low.y <= float(line) + 0.5 && float(line) + 0.5 <= high.y;
+        rays[line / 4u] |= is_met ? ((1u << ends.y) - (1u << ends.x)) << TILE_SIDE * (line % 4u) : 0u;
+    }
+    return rays;
+}
+
 void main() {
     TileNode item;
     if (!take_item(item)) return;
@@ -12,13 +24,9 @@ void main() {
     Cluster cluster = load_cluster(turned(pair, item.side != 0u).a, item.node / CLUSTER_TRIANGLES);
     float weight = weight_of(triangle_word(cluster, item.node % CLUSTER_TRIANGLES), item.side == 0u ? tile.groups.x : tile.groups.y);
     mat3 wall = apply(view_matrix(pair, item.side, tile.view), load_triangle(cluster, item.node % CLUSTER_TRIANGLES));
-    Box box = with_slack(box_of(wall));
-    ivec2 first = ivec2(clamp(ceil((box.low.xy - tile.corner) / tile.cell - 0.51), 0.0, float(TILE_SIDE)));
-    ivec2 last = ivec2(clamp(floor((box.high.xy - tile.corner) / tile.cell - 0.49), -1.0, float(TILE_SIDE - 1u)));
-    if (weight == 0.0 || first.x > last.x) return;
 
-    for (ivec2 at = first; at.y <= last.y; at = at.x < last.x ? ivec2(at.x + 1, at.y) : ivec2(first.x, at.y + 1)) {
-        uint ray = uint(at.y) * TILE_SIDE + uint(at.x);
+    for (uvec2 left = weight == 0.0 ? uvec2(0u) : rays_within(tile, with_slack(box_of(wall))); left != uvec2(0u);) {
+        uint ray = left.x != 0u ? pop_bit(left.x) : 32u + pop_bit(left.y);
         mat3 seen = seen_from(point_on_ray(tile, ray, 0.0), wall);
         vec3 weights = weights_on_ray(seen);
         float cover = weight * cover_of(seen), depth = dot(weights / (weights.x + weights.y + weights.z), transpose(seen)[2]);

@@ -42,7 +42,7 @@ void main() {
     Run stored = reserve_for(item.pair, uint(groups.x != 0u && groups.y != 0u), arguments.tiles);
     if (!has_room(stored)) return;
     uint row = tile_row_of(stored.next);
-    Tile tile = Tile(item.pair, item.view, groups, uvec2(0u), corner, cell, region.low.z, region.high.z);
+    Tile tile = Tile(item.pair, item.view, TILE_SIDE * uvec2(item.x, item.y), groups, uvec2(0u), corner, cell, region.low.z, region.high.z);
     tile.open_groups.x = open_near(pair.a, view_matrix(pair, 0u, item.view), column_of(tile), groups.x);
     tile.open_groups.y = open_near(pair.b, view_matrix(pair, 1u, item.view), column_of(tile), groups.y);
     store_tile(row, tile);

@@ -10,7 +10,8 @@ void main() {
     VolumeRecord volume = load_volume(layer.tile.pair);
     if (!has_gradients(volume)) return;
     Counts behind = layer.ahead + count_of(layer.fragment);
-    vec2 of_open_edges = sum_open_edges(layer, layer.fragment.depth, may_be_inside_both(layer, behind) || may_be_inside_both(layer, layer.ahead));
+    bool may_bound = may_be_inside_both(layer.tile, behind) || may_be_inside_both(layer.tile, layer.ahead);
+    vec2 of_open_edges = sum_open_edges(layer.tile, point_on_ray(layer.tile, layer.ray, layer.fragment.depth), may_bound);
     int change = int(is_inside_both(behind, of_open_edges)) - int(is_inside_both(layer.ahead, of_open_edges));
     if (change == 0) return;
 
@@ -21,6 +22,6 @@ void main() {
     vec3 weights = weights_on_ray(seen_from(point_on_ray(layer.tile, layer.ray, 0.0), wall));
     ivec3 shares = change * ivec3(round(float(GRADIENT_SCALE) * (weights / (weights.x + weights.y + weights.z))));
     uvec3 corners = load_corners(cluster, place);
-    uint word = (side == 0u ? volume.gradients_words.x : volume.gradients_words.y) + layer.tile.view;
-    [[unroll]] for (uint n = 0u; n < 3u; n++) atomicAdd(state[word + VIEWS * model_vertex(cluster, corners[n])], uint(shares[n]));
+    uint word = volume.gradients_word + VIEWS * side + layer.tile.view;
+    [[unroll]] for (uint n = 0u; n < 3u; n++) atomicAdd(state[word + 2u * VIEWS * model_vertex(cluster, corners[n])], uint(shares[n]));
 }

@@ -1,26 +1,22 @@
 #version 450
-// Adds up the lengths for which rays are inside both actors. Each fragment answers for the stretch behind it.
+// Adds up the lengths for which rays are inside both actors. Each fragment answers for the stretch behind it, and the
+// farthest for that beyond it too. A stretch near a rim is appended instead.
 
 #include "query/overlap/volume/layers.glsl"
 
-// Across a wide opening, a stretch passes from outside to inside with no fragment. So each ray is tested at another
-// fraction of its stretches, and together they find the share that is inside. Multiples of these spread most evenly.
-const vec2 EVEN_STEPS = vec2(0.7548777, 0.5698403);
+void measure(Layer layer, Counts counts, float end) {
+    if (!may_be_inside_both(layer.tile, counts)) return;
+    if (layer.tile.open_groups == uvec2(0u)) {
+        add_length(layer.tile, abs(end - layer.fragment.depth));
+    } else {
+        Run run = reserve_for(layer.tile.pair, 1u);
+        put(run, OpenStretch(layer.fragment.ray, counts, floatBitsToUint(layer.fragment.depth), floatBitsToUint(end)));
+    }
+}
 
 void main() {
     Layer layer;
-    if (!take_layer(layer)) return;
-    VolumeRecord volume = load_volume(layer.tile.pair);
-    if (layer.tile.view != state[volume.sums_word + VOLUME_VIEW]) return;
-    vec2 place = floor((point_on_ray(layer.tile, layer.ray, 0.0).xy - load_region(volume, layer.tile.view).low.xy) / layer.tile.cell);
-    float fraction = mix(0.001, 0.999, fract(dot(place, EVEN_STEPS))), inside = 0.0;
-    // The farthest fragment has the stretch beyond it too.
-    for (uint n = 0u; n < (layer.is_farthest ? 2u : 1u); n++) {
-        Counts counts = layer.ahead + (n == 0u ? count_of(layer.fragment) : 0u);
-        float end = n == 0u ? layer.depth_behind : layer.tile.high;
-        bool may_be_inside = may_be_inside_both(layer, counts);
-        vec2 of_open_edges = sum_open_edges(layer, mix(layer.fragment.depth, end, fraction), may_be_inside);
-        inside += may_be_inside && is_inside_both(counts, of_open_edges) ? abs(end - layer.fragment.depth) : 0.0;
-    }
-    if (inside > 0.0) add_wide(volume.sums_word + VOLUME_SUM, inside / (layer.tile.high - layer.tile.low));
+    if (!take_layer(layer) || layer.tile.view != state[load_volume(layer.tile.pair).sums_word + VOLUME_VIEW]) return;
+    measure(layer, layer.ahead + count_of(layer.fragment), layer.depth_behind);
+    if (layer.is_farthest) measure(layer, layer.ahead, layer.tile.high);
 }

@@ -12,15 +12,14 @@ use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{PastFrame, Readback};
 use crate::detect::frame::settings::{DEFAULT_TOLERANCE, Settings};
-use crate::detect::resources::arguments;
+use crate::detect::resources::arguments::{self, List};
 use crate::detect::resources::constants::{
     GRADIENT_SCALE, GRID_TILES, NONE, VOLUME_CELLS, VOLUME_SUM, VOLUME_UNIT, VOLUME_VIEW,
     VOLUME_WORDS, WIDE_SCALE,
 };
-use crate::detect::resources::items::VolumePair;
 use crate::detect::resources::kernels::{
     BOUND_OVERLAPS, CULL_WALLS, DESCEND_TILES, FIT_GRIDS, MARK_TILES, RASTERISE_WALLS, START_TILES,
-    SUM_AREAS, SUM_GRADIENTS, SUM_LENGTHS,
+    SUM_AREAS, SUM_GRADIENTS, SUM_LENGTHS, SUM_OPEN_STRETCHES,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records::VolumeRecord;
@@ -30,6 +29,7 @@ use crate::plan::actor::measures::Measures;
 use crate::report::Overlap;
 
 const VIEWS: usize = 3;
+const ROUNDS: usize = 2;
 /// The rays through an overlap at the default tolerance: for its volume alone, and in each view for its gradients.
 const RAYS: f32 = 1_024.0;
 const RAYS_FOR_GRADIENTS: f32 = 8_192.0;
@@ -76,7 +76,7 @@ impl Volumes {
     /// `None` if no pair asks.
     pub(super) fn new(
         program: &mut Program,
-        FrameInputs { plan, .. }: FrameInputs,
+        FrameInputs { plan, settings, .. }: FrameInputs,
     ) -> Option<Self> {
         let asking = plan
             .measured
@@ -88,21 +88,23 @@ impl Volumes {
         let first_word = program.zeroed_words(0);
         for &(pair, asked) in asking.clone() {
             let sums_word = program.zeroed_words(VOLUME_WORDS as usize);
-            let gradients_words = plan.actors_of(pair).map(|actor| match asked.gradients {
-                true => program.zeroed_words(VIEWS * actor.model.vertex_count()),
+            let [a, b] = plan.actors_of(pair).map(|actor| actor.model.vertex_count());
+            let gradients_word = match asked.gradients {
+                true => program.zeroed_words(2 * VIEWS * a.max(b)),
                 false => NONE,
-            });
+            };
             records[pair] = Some(VolumeRecord {
                 sums_word,
                 marks_word: NONE,
-                gradients_words,
+                gradients_word,
+                rays: rays(asked, settings) as u32,
             });
         }
         let bytes = program.read_words(first_word, program.words - first_word as usize);
         for &(pair, asked) in asking {
             if let Some(record) = &mut records[pair] {
-                record.marks_word =
-                    program.zeroed_words(views(asked) * GRID_TILES.pow(2) as usize / 32);
+                record.marks_word = program
+                    .zeroed_words(views(asked).max(ROUNDS) * GRID_TILES.pow(2) as usize / 32);
             }
         }
         Some(Self {
@@ -121,37 +123,24 @@ impl Volumes {
 
     /// Both actors of each pair that overlaps have been skinned whole.
     pub(super) fn find(&self, program: &mut Program, bvh: &BatchBvh, surface: &BatchSurface) {
-        let FrameInputs { plan, settings, .. } = bvh.inputs;
-        let asking = (plan.measured_in(&bvh.tasks).iter())
+        let asking = (bvh.inputs.plan.measured_in(&bvh.tasks).iter())
             .filter(|&&(pair, _)| self.records[pair].is_some());
-        let pairs = program.upload_list(asking.clone().map(|&(pair, asked)| VolumePair {
-            pair: pair as u32,
-            rays: rays(asked, settings) as u32,
-        }));
+        let pairs = program.upload_list(asking.clone().map(|&(pair, _)| pair as u32));
         if pairs.capacity == 0 {
             return;
         }
-        let volumes = arguments::Volumes {
-            tiles: program.list(ListKind::Tiles),
-            ..self.arguments
-        };
         program.stage("volume");
-        program.run(&BOUND_OVERLAPS, volumes, surface.clusters);
-        let triangles = program.refine(&SUM_AREAS, volumes, surface.clusters);
-        program.run(&FIT_GRIDS, volumes, pairs);
-        let marked = program.refine(&MARK_TILES, volumes, triangles);
-
-        let roots = program.refine(&START_TILES, volumes, marked);
-        let clusters = (0..bvh.steps).fold(roots, |nodes, _| {
-            program.refine(&DESCEND_TILES, volumes, nodes)
-        });
-        let walls = program.refine(&CULL_WALLS, volumes, clusters);
-        let fragments = program.list(ListKind::Fragments);
-        program.fill(&RASTERISE_WALLS, volumes, walls, fragments);
-
-        program.run(&SUM_LENGTHS, volumes, fragments);
+        program.run(&BOUND_OVERLAPS, self.arguments, surface.clusters);
+        let (volumes, fragments) = cast_rays(program, self.arguments, bvh, surface, pairs);
         if asking.clone().any(|(_, asked)| asked.gradients) {
             program.run(&SUM_GRADIENTS, volumes, fragments);
+        }
+        if asking.clone().any(|(_, asked)| !asked.gradients) {
+            let second = arguments::Volumes {
+                is_second_round: 1,
+                ..self.arguments
+            };
+            cast_rays(program, second, bvh, surface, pairs);
         }
     }
 
@@ -188,10 +177,11 @@ impl Volumes {
         let to_world = axes() * Mat3::from_diagonal(units);
         let gradients_of = |side: usize| {
             let bytes = bytes_of(
-                record.gradients_words[side],
-                VIEWS * models[side].vertex_count(),
+                record.gradients_word,
+                2 * VIEWS * models[side].vertex_count(),
             );
-            let in_world = |sums: [i32; VIEWS]| to_world * Vec3::from(sums.map(|sum| sum as f32));
+            let in_world =
+                |sums: [[i32; VIEWS]; 2]| to_world * Vec3::from(sums[side].map(|sum| sum as f32));
             share_among_twins(
                 models[side],
                 readback.read(&bytes).into_iter().map(in_world).collect(),
@@ -206,6 +196,32 @@ impl Volumes {
             },
         }
     }
+}
+
+/// One round: fits the pairs' grids, rasterises both actors into them, and sums the lengths inside. It gives the fragments, with their tiles.
+fn cast_rays(
+    program: &mut Program,
+    mut volumes: arguments::Volumes,
+    bvh: &BatchBvh,
+    surface: &BatchSurface,
+    pairs: List,
+) -> (arguments::Volumes, List) {
+    volumes.tiles = program.list(ListKind::Tiles);
+    let triangles = program.refine(&SUM_AREAS, volumes, surface.clusters);
+    program.run(&FIT_GRIDS, volumes, pairs);
+    let marked = program.refine(&MARK_TILES, volumes, triangles);
+
+    let roots = program.refine(&START_TILES, volumes, marked);
+    let clusters = (0..bvh.steps).fold(roots, |nodes, _| {
+        program.refine(&DESCEND_TILES, volumes, nodes)
+    });
+    let walls = program.refine(&CULL_WALLS, volumes, clusters);
+    let fragments = program.list(ListKind::Fragments);
+    program.fill(&RASTERISE_WALLS, volumes, walls, fragments);
+
+    let near_rims = program.refine(&SUM_LENGTHS, volumes, fragments);
+    program.run(&SUM_OPEN_STRETCHES, volumes, near_rims);
+    (volumes, fragments)
 }
 
 /// The GPU knows one of the vertices that always coincide, as at a seam. Equal shares of its gradient keep them together.
