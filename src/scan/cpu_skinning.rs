@@ -1,6 +1,6 @@
 //! A posed actor on the CPU, skinned only where it is looked at.
 //!
-//! Crossings are found on the GPU. But to rank one takes the triangles around it, in a frame or two
+//! Crossings are found on the GPU. But to tell how much of one shows takes the triangles around it, in a frame or two
 //! that have long gone by, and to skin a few clusters here costs far less than another frame there.
 
 use std::cell::OnceCell;
@@ -123,15 +123,6 @@ impl SkinnedActor {
 
     /// The clusters whose boxes are wanted.
     pub fn clusters_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&SkinnedCluster> {
-        self.clusters_under(|_| true, is_wanted)
-    }
-
-    /// The same, below only those nodes of the model's BVH that are wanted too.
-    pub fn clusters_under(
-        &self,
-        is_node_wanted: impl Fn(&BvhNode) -> bool,
-        is_wanted: impl Fn(Aabb) -> bool,
-    ) -> Vec<&SkinnedCluster> {
         let tree = &self.model.data.bvh;
         let mut waiting = Vec::from_iter(tree.levels[0].clone());
         let mut found = Vec::new();
@@ -141,7 +132,7 @@ impl SkinnedActor {
                 continue;
             };
             let bounds = || *self.boxes[index].get_or_init(|| self.bound(node, reach));
-            if !is_node_wanted(node) || !is_wanted(bounds()) {
+            if !is_wanted(bounds()) {
                 continue;
             }
             waiting.extend(node.children.clone());
@@ -151,11 +142,6 @@ impl SkinnedActor {
             }
         }
         found
-    }
-
-    /// One of the model's triangles.
-    pub fn triangle(&self, index: u32) -> Triangle {
-        self.model.triangles()[index as usize].map(|vertex| self.vertex(vertex))
     }
 
     fn vertex(&self, index: u32) -> Vec3A {

@@ -223,7 +223,7 @@ impl Scan {
         let curves = self.with_actors(world, &scene, settings, |world, spawned| {
             Ok::<_, Error>(self.filter.curves(&world.test()?, spawned))
         })?;
-        RestCrossings::new(&mut PosedScene::new(&scene)?, &self.filter, curves)
+        RestCrossings::new(world, &mut PosedScene::new(&scene)?, &self.filter, curves)
     }
 
     /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them.

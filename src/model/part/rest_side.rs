@@ -81,8 +81,12 @@ impl RestShape {
                         &mut in_front
                     }) += 1
                 }
+                // Further off, it is still under the other if that goes around it, as a wide skirt does.
+                Some(Some(..0.0)) => {
+                    behind += usize::from(other.is_solid && squared_gap(other.bounds, point) == 0.0)
+                }
                 // A limb whose root is sunk in a body is no layer under it.
-                Some(Some(height)) => in_front += usize::from(other.is_solid && height > 0.0),
+                Some(Some(_)) => in_front += usize::from(other.is_solid),
                 _ => {}
             }
         }
@@ -116,7 +120,7 @@ fn squared_gap(bounds: Aabb, point: Vec3A) -> f32 {
 }
 
 /// The point of a triangle that is nearest to a point.
-pub fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
     let normal = (b - a).cross(c - a);
     let mut nearest = None::<Vec3A>;
     // It is on an edge that the point lies beyond, or else inside the face.

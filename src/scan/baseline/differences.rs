@@ -28,6 +28,11 @@ pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec
         hints.push(
             "--no-rank measures no depth, so a known clash that has gone deeper passes".into(),
         );
+    } else if section.lines.iter().any(Line::has_estimated_depth) {
+        hints.push(
+            "the baseline has estimated depths, so a known clash that has only gone deeper passes; --update-baseline measures them"
+                .into(),
+        );
     }
 
     let models = || scene.actors.iter().map(|actor| &actor.model);

@@ -123,7 +123,7 @@ fn parse_scan_results(text: &str) -> Result<Vec<Section>> {
         );
         let origin = Origin {
             settings: result.settings,
-            scene_file: None,
+            ..Origin::default()
         };
         let mut lines = result.clashes.unwrap_or_default();
         for line in &mut lines {

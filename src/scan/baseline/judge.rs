@@ -46,12 +46,13 @@ pub fn judge(lines: &[Line], scene: &Scene, findings: &mut Findings) {
         }
         let height = heights.of(clash);
         for (index, unit) in [height, height, frame_seconds].into_iter().enumerate() {
-            let extent = |line: &Line| [line.size, line.depth, line.seconds][index];
-            let accepted = known
-                .clone()
-                .map(|old| extent(old).unwrap_or(f64::INFINITY));
+            let accepted = known.clone().map(|old| {
+                let depth = old.depth.filter(|_| !old.has_estimated_depth());
+                [old.size, depth, old.seconds][index].unwrap_or(f64::INFINITY)
+            });
             let was = accepted.fold(0.0, f64::max);
-            let now = extent(own).filter(|&now| now > FACTORS[index] * was + SLACKS[index] * unit);
+            let now = [own.size, own.depth, own.seconds][index]
+                .filter(|&now| now > FACTORS[index] * was + SLACKS[index] * unit);
             clash.grown.extend(now.map(|now| Growth {
                 figure: EXTENT_NAMES[index].into(),
                 was,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::sources::ChosenClip;
+use crate::scan::filter::floor::FLOOR;
 use crate::scan::findings::{Clash, Findings};
 use crate::scan::options::flags::Flags;
 
@@ -20,6 +21,10 @@ pub struct Origin {
     /// The stem of its scene's file. A scene of model files has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scene_file: Option<String>,
+    /// Whether its depths are those of the buried surface. Without this they are estimates, which may be off
+    /// by many times either way, except under the floor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub measured_depths: bool,
 }
 
 /// The scene of the input that a section has been matched with.
@@ -125,6 +130,11 @@ impl Line {
             origin: origin.clone(),
             ..self
         }
+    }
+
+    /// Whether its depth is one that a scan's cannot be held against.
+    pub fn has_estimated_depth(&self) -> bool {
+        self.depth.is_some() && !self.origin.measured_depths && self.b != FLOOR
     }
 
     /// What its [`source`](Self::source) would be in a scan, for a baseline in this folder.

@@ -108,6 +108,8 @@ pub fn update(
     for ((line, mut predecessors), clash) in accepted.filter(|_| unknown == Unknown::Accepted) {
         let mut line = line.tidied(&origin);
         line.source = line.source_in(findings, folder);
+        let keeps_estimate =
+            line.depth.is_none() && predecessors.iter().any(Line::has_estimated_depth);
         match &mut predecessors[..] {
             [] if clash.baseline == Some(Standing::Known) => continue,
             [] => changes.added.push(describe(&line)),
@@ -126,6 +128,7 @@ pub fn update(
         if covers_all {
             line.origin.clone_from(&origin);
         }
+        line.origin.measured_depths = !keeps_estimate;
         lines.push(line);
     }
     section.lines = lines;
@@ -148,6 +151,7 @@ fn begin(section: &mut Section, findings: &Findings) -> Origin {
     Origin {
         settings: Some(findings.settings.clone()),
         scene_file: matched_scene.scene_file,
+        measured_depths: true,
     }
 }
 

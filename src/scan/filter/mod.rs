@@ -3,6 +3,7 @@
 mod crease_tables;
 pub(super) mod floor;
 mod globs;
+mod part_pairs;
 pub(super) mod parts;
 pub(super) mod subject;
 pub(super) mod testable;
@@ -16,6 +17,7 @@ use glam::{Affine3A, DVec3};
 
 use self::crease_tables::crease_table;
 use self::globs::GlobMatches;
+use self::part_pairs::PartCache;
 use self::parts::{MeshMaterial, Parts, mean_scale};
 use self::subject::Subject;
 use self::triangle_distance::are_within;
@@ -73,6 +75,7 @@ struct Hold {
 
 struct ModelFilter {
     parts: Parts,
+    part_cache: PartCache,
     between: GlobMatches,
     ignore_pair: GlobMatches,
     ignore: GlobMatches,
@@ -119,6 +122,7 @@ impl CrossingFilter {
             let shared = by_model.entry(model.data.serial).or_insert_with(|| {
                 Arc::new(ModelFilter {
                     parts: Parts::new(model),
+                    part_cache: PartCache::default(),
                     between: GlobMatches::new(model, &between),
                     ignore_pair: GlobMatches::new(model, &ignore_pair),
                     ignore: GlobMatches::new(model, &ignore),

@@ -146,6 +146,14 @@ impl Parts {
         (corners.iter()).any(|&vertex| self.part_of(self.node_of(vertex)) == part)
     }
 
+    /// Whether a part has any weight on a corner of a triangle.
+    pub fn moves(&self, part: usize, triangle: u32) -> bool {
+        let surface = &self.model.data.surface;
+        let corners = surface.triangles[triangle as usize].into_iter();
+        (corners.flat_map(|vertex| surface.influences_of(vertex as usize)))
+            .any(|one| self.part_of(surface.joints[one.joint as usize].node) == part)
+    }
+
     /// A number that the triangles of one connected piece of a mesh share.
     pub fn piece_of(&self, triangle: u32) -> u32 {
         let pieces = (self.piece_of_vertex).get_or_init(|| self.model.data.surface.piece_numbers());
@@ -236,6 +244,12 @@ impl Parts {
         self.are_neighbours(parts)
             && self.fork_between(parts).is_none_or(is_beside)
             && are_within(one, other, near)
+    }
+
+    /// Whether two parts, in order, are neighbours that come within `near` of each other at rest.
+    pub fn may_crease(&self, parts @ [one, other]: [usize; 2], near: f32) -> bool {
+        let is_near = gap_squared(self.boxes[one], self.boxes[other]) <= near * near;
+        self.joined_by_skin.contains(&parts) || (is_near && self.are_neighbours(parts))
     }
 
     /// If two neighbours, in order, only hang side by side from a third part: that one's box, which may be empty.

@@ -126,6 +126,7 @@ pub struct Clash {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub materials: Vec<[String; 2]>,
     /// Once ranked: how far one side has gone into the other in the worst frame, in scene units.
+    /// It is `None` where no buried point was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<f64>,
     /// Once ranked: how much of the curve can be seen in that frame, from 0 to 1.
@@ -285,7 +286,7 @@ impl Clash {
 
     pub(crate) fn set_rank(&mut self, rank: Rank) {
         self.worst_frame = Some(rank.worst_frame);
-        self.depth = Some(rank.depth);
+        self.depth = rank.depth;
         self.visible = Some((rank.visible * 1e3).round() / 1e3);
         self.severity = Some(rank.severity);
         self.at_rest = rank.at_rest;

@@ -1,28 +1,18 @@
-//! Measures a clash in one frame: its penetration depth, and the cameras to judge its visibility from.
+//! Measures a clash in one frame: the height of its character, and the cameras to judge its visibility from.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use glam::{DVec3, Vec3A};
 
-use super::penetration::{TriangleSet, depth};
 use super::visibility::{VisibilityBatch, directions_around};
 use crate::error::Result;
 use crate::model::aabb::Aabb;
-use crate::model::bvh::BvhNode;
-use crate::report::Crossing;
 use crate::scan::cpu_skinning::{PosedScene, SkinnedActor, gap_squared};
+use crate::scan::filter::CrossingFilter;
 use crate::scan::filter::subject::Subject;
-use crate::scan::filter::{CrossingFilter, length};
 use crate::scan::options::game_camera::ResolvedViewer;
 use crate::world::World;
-
-/// Of the pairs of connected pieces in a clash, only this many are measured: those with the longest curves.
-const MOST_PAIRS: usize = 3;
-/// Distance samples for each pair: within one actor, and between two, whose pieces are far larger.
-const MOST_SAMPLES: [usize; 2] = [48, 200];
-/// A search starts from about this many of the triangles that cross.
-const SEEDS: usize = 3;
 
 /// The actors of one frame, each posed once for all the clashes that are measured in it.
 pub struct Measurer<'a, 'scene> {
@@ -60,41 +50,6 @@ impl<'a, 'scene> Measurer<'a, 'scene> {
         });
         let (_, height) = if one < other { one } else { other };
         Ok(height.max(f32::MIN_POSITIVE))
-    }
-
-    /// How far the two sides of a curve have gone into each other.
-    pub fn depth(&mut self, subject: Subject, curve: &[Crossing]) -> Result<f32> {
-        self.pose(subject.actors)?;
-        let mut by_pieces = BTreeMap::<_, (f64, Vec<_>)>::new();
-        for crossing in curve {
-            let piece = |side: usize| {
-                (self.filter.parts(subject.actors[side])).piece_of(crossing.triangles[side])
-            };
-            let (size, crossings) = by_pieces.entry([piece(0), piece(1)]).or_default();
-            *size += length(crossing);
-            crossings.push(crossing);
-        }
-        let mut pairs = Vec::from_iter(by_pieces.into_values());
-        pairs.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let most_samples = MOST_SAMPLES[usize::from(subject.parts.is_none())];
-        let deepen = |known, (_, curve): &(f64, Vec<&Crossing>)| {
-            let sets = [0, 1].map(|side| self.triangle_set(subject, curve, side));
-            depth(&sets, known, most_samples)
-        };
-        Ok(pairs.iter().take(MOST_PAIRS).fold(0.0, deepen))
-    }
-
-    /// The same for two actors of which one lies inside the other.
-    pub fn depth_inside(&mut self, subject: Subject) -> Result<f32> {
-        self.pose(subject.actors)?;
-        let sets = subject.actors.map(|actor| {
-            let clusters = self.skinned_actors[&actor]
-                .clusters_in(|_| true)
-                .into_iter();
-            let clusters = clusters.map(|cluster| cluster.triangles().map(|(_, corners)| corners));
-            TriangleSet::new(clusters, Vec::new(), true)
-        });
-        Ok(depth(&sets, 0.0, MOST_SAMPLES[1]))
     }
 
     /// Adds a clash at these points to a batch. From all around only its own actors can hide it,
@@ -161,40 +116,5 @@ impl<'a, 'scene> Measurer<'a, 'scene> {
             }
         }
         Ok(found)
-    }
-
-    /// One side of a curve between two connected pieces: the piece or, within one actor, its share of the part.
-    fn triangle_set(&self, subject: Subject, curve: &[&Crossing], side: usize) -> TriangleSet {
-        let actor = subject.actors[side];
-        let (skinned, parts) = (&self.skinned_actors[&actor], self.filter.parts(actor));
-        let part = subject.parts.map(|parts| parts[side]);
-        let [own, facing] = [side, 1 - side].map(|side| curve[0].triangles[side]);
-        let (piece, mesh_material) = (parts.piece_of(own), parts.mesh_material_of(own));
-        // An outfit may be sewn to the skin, on the same bone. Only the material tells them apart then.
-        let is_sewn = subject.parts.is_some_and(|[a, b]| a == b) && parts.piece_of(facing) == piece;
-        let is_own = |triangle| {
-            parts.piece_of(triangle) == piece
-                && part.is_none_or(|part| parts.holds(part, triangle))
-                && (!is_sewn || parts.mesh_material_of(triangle) == mesh_material)
-        };
-        let joints = &skinned.model.data.surface.joints;
-        let may_be_own = |node: &BvhNode| {
-            let mut moving = (node.joint_boxes.iter()).map(|one| joints[one.joint as usize].node);
-            node.mesh as usize == mesh_material.0
-                && part.is_none_or(|part| moving.any(|node| parts.part_of(node) == part))
-        };
-        // Of a level, only what is near the other actor matters.
-        let other = self.skinned_actors[&subject.actors[1 - side]].bounds;
-        let reach = other.half_size().length_squared();
-        let clusters =
-            skinned.clusters_under(may_be_own, |bounds| gap_squared(bounds, other) <= reach);
-
-        let seeds = curve.iter().step_by(curve.len().div_ceil(SEEDS));
-        let seeds = seeds.map(|crossing| skinned.triangle(crossing.triangles[side]));
-        let clusters = clusters.iter().map(|cluster| {
-            (cluster.triangles()).filter_map(|(index, corners)| is_own(index).then_some(corners))
-        });
-        let has_inside = !self.posed.scene.actors[actor].surface_only;
-        TriangleSet::new(clusters, seeds.collect(), has_inside)
     }
 }

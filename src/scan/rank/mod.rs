@@ -3,15 +3,16 @@
 //! A clash is measured where its curve is longest, and in at most three other frames that may be
 //! worse. So the cost follows the number of clashes, and not their length.
 
+pub(super) mod depth;
 pub(super) mod events;
 pub(super) mod measure;
-pub(super) mod penetration;
 pub(super) mod visibility;
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
 
+use self::depth::DepthBatch;
 use self::measure::Measurer;
 use self::visibility::{VisibilityBatch, points_along};
 use super::cpu_skinning::PosedScene;
@@ -44,7 +45,8 @@ const FOLD: f64 = 0.4;
 #[derive(Clone, Copy, Default)]
 pub struct Rank {
     pub worst_frame: u32,
-    pub depth: f64,
+    /// `None` if no buried point was found.
+    pub depth: Option<f64>,
     pub visible: f64,
     pub severity: f64,
     pub at_rest: bool,
@@ -61,18 +63,27 @@ pub struct RestCrossings {
 impl RestCrossings {
     /// `posed` holds the actors at rest, in which they have these curves.
     pub fn new(
+        world: &mut World,
         posed: &mut PosedScene,
         filter: &CrossingFilter,
         curves: BTreeMap<Subject, Vec<Crossing>>,
     ) -> Result<Self> {
-        let mut rest = Self::default();
+        let (mut rest, mut batch) = (Self::default(), DepthBatch::default());
         for (subject, curve) in curves {
             if subject.parts.is_some() {
                 (rest.anchors).insert(subject, anchors(posed, filter, subject, &curve)?);
-                let depth =
-                    Measurer::new(posed, filter, 0.0, subject.actors[0])?.depth(subject, &curve)?;
-                (rest.extents).insert(subject, [curve.iter().map(length).sum(), depth.into()]);
+                (rest.extents).insert(subject, [curve.iter().map(length).sum(), 0.0]);
+                batch.add(
+                    world,
+                    (&mut posed.actors, &posed.spawned),
+                    filter,
+                    subject,
+                    &curve,
+                )?;
             }
+        }
+        for ([_, depth], found) in rest.extents.values_mut().zip(batch.finish(world)?) {
+            *depth = found.map_or(0.0, |found| found.depth);
         }
         Ok(rest)
     }
@@ -107,7 +118,7 @@ type RunFrame<'a> = (usize, &'a KeptFrame);
 #[derive(Clone, Copy)]
 struct Measured<'a> {
     run_frame: RunFrame<'a>,
-    depth: f64,
+    depth: Option<f64>,
     height: f64,
 }
 
@@ -170,27 +181,25 @@ impl<'a> Ranker<'a> {
         run_frames: impl Iterator<Item = RunFrame<'a>>,
         matters: impl Fn(usize, Rank) -> bool,
     ) -> Result<Vec<(usize, Rank)>> {
-        let mut by_moment = BTreeMap::<_, Vec<_>>::new();
-        for run_frame @ (index, kept) in run_frames {
-            let (subject, run) = &self.runs[index];
-            let touch = run.touch_between_frames();
-            let seconds = (self.take).seconds_at(touch.map_or(kept.frame.into(), |(at, _)| at));
-            let moment = (seconds.to_bits(), subject.actors[0]);
-            by_moment.entry(moment).or_default().push(run_frame);
-        }
+        let mut run_frames = Vec::from_iter(run_frames);
+        let moment = |&run_frame @ (index, _): &RunFrame| {
+            (
+                self.seconds(run_frame).to_bits(),
+                self.runs[index].0.actors[0],
+            )
+        };
+        run_frames.sort_by_key(moment);
+        let mut depths = self.depths(world, posed, &run_frames)?.into_iter();
         let (mut batch, mut queued) = (VisibilityBatch::default(), Vec::new());
-        for ((seconds, actor), run_frames) in by_moment {
+        for together in run_frames.chunk_by(|one, next| moment(one) == moment(next)) {
+            let (seconds, actor) = moment(&together[0]);
             let mut measurer = Measurer::new(posed, self.filter, f64::from_bits(seconds), actor)?;
-            for run_frame @ (index, kept) in run_frames {
+            for (&run_frame @ (index, kept), depth) in together.iter().zip(&mut depths) {
                 let (subject, ref run) = self.runs[index];
                 let measured = Measured {
                     run_frame,
                     height: measurer.height(subject)?.into(),
-                    depth: f64::from(match run.contained {
-                        _ if subject.is_floor => kept.drift,
-                        Some(_) if kept.curve.is_empty() => measurer.depth_inside(subject)?,
-                        _ => measurer.depth(subject, &kept.curve)?,
-                    }),
+                    depth,
                 };
                 if matters(index, self.weigh(measured, 1.0)) {
                     let points = match run.touch_between_frames() {
@@ -211,6 +220,34 @@ impl<'a> Ranker<'a> {
         Ok((seen.map(|(one, visible)| (one.run_frame.0, self.weigh(one, visible)))).collect())
     }
 
+    /// The time of a run's frame, or of its touch if that is all there is to it.
+    fn seconds(&self, (index, kept): RunFrame) -> f64 {
+        let touch = self.runs[index].1.touch_between_frames();
+        (self.take).seconds_at(touch.map_or(kept.frame.into(), |(at, _)| at))
+    }
+
+    /// The depth in each of some frames.
+    fn depths(
+        &self,
+        world: &mut World,
+        posed: &mut PosedScene,
+        run_frames: &[RunFrame],
+    ) -> Result<Vec<Option<f64>>> {
+        let known = |&(index, kept): &RunFrame| match &self.runs[index] {
+            (subject, _) if subject.is_floor => Some(kept.drift.into()),
+            (_, run) => run.touch_between_frames().map(|_| 0.0),
+        };
+        let mut batch = DepthBatch::default();
+        for &run_frame @ (index, kept) in run_frames.iter().filter(|one| known(one).is_none()) {
+            posed.set_time(self.seconds(run_frame))?;
+            let actors = (&mut posed.actors, &posed.spawned);
+            batch.add(world, actors, self.filter, self.runs[index].0, &kept.curve)?;
+        }
+        let mut found = batch.finish(world)?.into_iter();
+        let depth = |one| known(one).or_else(|| Some(found.next()??.depth));
+        Ok(run_frames.iter().map(depth).collect())
+    }
+
     fn weigh(
         &self,
         Measured {
@@ -227,7 +264,7 @@ impl<'a> Ranker<'a> {
             is_within.is_some_and(|parts| self.filter.parts(subject.actors[0]).are_hinged(parts));
         let most_depth = is_within.map_or(f64::INFINITY, |_| DEPTH_PER_LENGTH * size);
         let frames = f64::from(run.frames.end() - run.frames.start() + 1);
-        let excess = self.rest.excess(*subject, [size, depth], height);
+        let excess = (self.rest).excess(*subject, [size, depth.unwrap_or(0.0)], height);
         let severity = excess.map(|[size, depth]| {
             let depth = depth.min(most_depth);
             severity(

@@ -86,7 +86,7 @@ impl World {
     }
 
     /// Does some work with no actors and for yes or no alone, and then puts everything back.
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut settings = Settings {
             contacts: false,
             containment: self.settings.containment,
