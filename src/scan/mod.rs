@@ -34,6 +34,7 @@ mod rank;
 mod reopen;
 mod runner;
 mod scanner;
+mod self_check;
 mod track;
 mod view;
 

@@ -24,7 +24,7 @@ pub struct Answer {
     pub hits: Vec<Option<Hit>>,
 }
 
-/// Two actors that collide.
+/// Two actors that collide, or one whose parts do.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Collision {
@@ -42,8 +42,12 @@ pub struct Collision {
     /// If it was asked for.
     #[serde(flatten)]
     pub depth: Option<Depth>,
+    /// If it was asked for: the space that is inside both actors. It is null within one actor, and for a pair that
+    /// has parted by the end of its motion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volume: Option<Option<f64>>,
     /// If it was asked for: a short move of `b` after which the two are apart. It is null if there is
-    /// none within the axes, or if the pair has parted by the end of its motion.
+    /// none within the axes, within one actor, or if the pair has parted by the end of its motion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub separation: Option<Option<[f64; 3]>>,
 }

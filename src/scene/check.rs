@@ -15,26 +15,51 @@ pub struct Questions {
     pub within: Option<f32>,
     /// Whether collisions get their depth.
     pub depth: bool,
+    /// Whether collisions get the volume that is inside both actors.
+    pub volume: bool,
     /// Whether collisions get their [separation](World::separation), and within which axes.
     pub separation: Option<Axes>,
+}
+
+impl Questions {
+    pub(crate) fn measures(self) -> Measures {
+        Measures::default()
+            .with_margin(self.within.unwrap_or(0.0))
+            .with_depth(self.depth)
+            .with_volume(self.volume)
+    }
 }
 
 impl Scene {
     /// Tests the scene once with the world's settings, as `occlide check` does: with its probes, and
     /// along any `until`. The world must hold no other actors.
+    ///
+    /// `scan::CrossingFilter::check` also tests each actor against itself.
     pub fn check(&self, world: &mut World, spawned: &Spawned, asked: Questions) -> Result<Answer> {
+        self.check_with(world, spawned, asked, |_| Ok(Vec::new()))
+    }
+
+    /// `more` gives further pairs, once the actors are at the end of their motions.
+    pub(crate) fn check_with(
+        &self,
+        world: &mut World,
+        spawned: &Spawned,
+        asked: Questions,
+        more: impl FnOnce(&mut World) -> Result<Vec<Pair>>,
+    ) -> Result<Answer> {
         let is_swept = self.has_until();
         let mut at_start = Report::default();
         if is_swept {
             at_start = self.measure_at_start(world, spawned)?;
             self.sweep_until(world, spawned, 0.0)?;
         }
-        let measures = Measures::default()
-            .with_margin(asked.within.unwrap_or(0.0))
-            .with_depth(asked.depth);
-        (spawned.ids.iter()).try_for_each(|&id| world.set_measures(id, measures))?;
+        (spawned.ids.iter()).try_for_each(|&id| world.set_measures(id, asked.measures()))?;
         self.cast_probes(world)?;
         let report = world.test()?;
+        let more = more(world)?;
+        let mut pairs = Vec::from_iter(more.iter().chain(report.pairs()));
+        pairs.sort_by_key(|pair| (pair.a, pair.b));
+        pairs.dedup_by_key(|pair| (pair.a, pair.b));
 
         let mirrored = (0..self.actors.len()).map(|index| spawned.is_mirrored(world, index));
         let names = Names {
@@ -43,11 +68,11 @@ impl Scene {
             mirrored: mirrored.collect::<Result<_>>()?,
         };
         let (mut collisions, mut near, mut untested) = (Vec::new(), Vec::new(), Vec::new());
-        for pair in report.pairs() {
+        for pair in pairs {
             match pair.verdict {
                 Verdict::Separate => near.extend(names.near(pair)?),
                 Verdict::Colliding => {
-                    let mut collision = names.collision(pair, is_swept, asked.depth)?;
+                    let mut collision = names.collision(pair, is_swept, asked)?;
                     let first = at_start
                         .pair(pair.a, pair.b)
                         .and_then(|one| one.penetration.as_ref());
@@ -55,8 +80,11 @@ impl Scene {
                         impact.touch.normal = first.push.map(|along| 0.0 - along);
                     }
                     if let Some(axes) = asked.separation {
-                        // No move is needed by a pair that has parted by the end of its motion.
-                        let found = world.separation(pair.b, &[pair.a], axes)?;
+                        // No move parts an actor from itself, and none is needed by a pair that has parted by the end of its motion.
+                        let found = match pair.a == pair.b {
+                            true => None,
+                            false => world.separation(pair.b, &[pair.a], axes)?,
+                        };
                         collision.separation = Some(found.filter(|&found| found != [0.0; 3]));
                     }
                     collisions.push(collision)
@@ -139,7 +167,7 @@ impl Names<'_> {
         })
     }
 
-    fn collision(&self, pair: &Pair, is_swept: bool, has_depth: bool) -> Result<Collision> {
+    fn collision(&self, pair: &Pair, is_swept: bool, asked: Questions) -> Result<Collision> {
         let contact = |one: &crate::Contact| {
             Ok(Touch {
                 point: one.point,
@@ -164,11 +192,12 @@ impl Names<'_> {
             contained: pair.contained.map(|id| self.name(id)).transpose()?,
             contacts: pair.contacts.iter().map(contact).collect::<Result<_>>()?,
             impact: is_swept.then_some(pair.impact.as_deref().map(impact).transpose()?),
-            depth: has_depth.then(|| Depth {
+            depth: asked.depth.then(|| Depth {
                 depth: penetration.map(|one| one.depth),
                 deepest: penetration.map(|one| one.deepest),
                 push: penetration.map(|one| one.push),
             }),
+            volume: (asked.volume).then(|| pair.overlap.as_ref().map(|one| one.volume)),
             separation: None,
         })
     }

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3A};
 
 use super::CrossingFilter;
 use super::subject::Subject;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::plan::actor::precision::Precision;
 use crate::report::Crossing;
 use crate::scan::cpu_skinning::{SkinnedActor, Triangle};
@@ -57,13 +57,9 @@ impl CrossingFilter {
         let Some(height) = self.options.floor else {
             return Ok(curves);
         };
+        self.require_own(actors, spawned)?;
         let tolerance = Precision::new(precision, actors);
         for (actor, &id) in spawned.ids.iter().enumerate() {
-            let own = (self.actors.get(actor)).map(|(shared, _)| shared.parts.model.data.serial);
-            require!(
-                own == Some(actors.get(id)?.model.data.serial),
-                "the actors are of another scene than the filter"
-            );
             for (part, sunk) in (Floor { height, tolerance }).sunk_parts(actors, id, actor, self)? {
                 curves.insert(Subject::below_floor(actor, part), sunk.into_curve());
             }

@@ -22,11 +22,12 @@ use self::parts::{MeshMaterial, Parts, mean_scale};
 use self::subject::Subject;
 use self::triangle_distance::are_within;
 use super::options::{Distance, Options, part_names};
-use crate::Settings;
 use crate::detect::frame::settings::CreaseTables;
+use crate::error::{Result, require};
 use crate::plan::actor::placement::Placement;
 use crate::report::{Crossing, Report};
 use crate::scene::{Pattern, Scene, SceneActor, Spawned};
+use crate::{Actors, Settings};
 
 /// Tells clipping from the crossings that nobody minds, by the rules of a scan.
 ///
@@ -212,6 +213,18 @@ impl CrossingFilter {
             let parts = &shared.parts;
             (triangle as usize) < parts.model.triangles().len() && parts.holds(part, triangle)
         })
+    }
+
+    /// Refuses the actors of another scene.
+    pub(super) fn require_own(&self, actors: &Actors, spawned: &Spawned) -> Result<()> {
+        for (actor, &id) in spawned.ids.iter().enumerate() {
+            let own = (self.actors.get(actor)).map(|(shared, _)| shared.parts.model.data.serial);
+            require!(
+                own == Some(actors.get(id)?.model.data.serial),
+                "the actors are of another scene than the filter"
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn parts(&self, actor: usize) -> &Parts {

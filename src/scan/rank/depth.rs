@@ -24,23 +24,28 @@ pub struct DepthBatch {
     found: Vec<Option<Penetration>>,
 }
 
-impl DepthBatch {
-    /// Adds a clash of some actors as they are posed now. Only one within an actor needs its curve.
-    pub fn add(
-        &mut self,
-        world: &mut World,
-        (actors, spawned): (&mut Actors, &Spawned),
-        filter: &CrossingFilter,
+impl CrossingFilter {
+    /// What [`DepthBatch::add`] takes of a clash, as its actors are posed now. Only one within an actor needs its curve.
+    pub(in crate::scan) fn copies_for_depth(
+        &self,
+        actors: &mut Actors,
+        spawned: &Spawned,
         subject: Subject,
         curve: &[Crossing],
-    ) -> Result<()> {
+    ) -> Result<Vec<Actor>> {
         let [a, b] = subject.actors;
         let mut copies = vec![actors.posed_copy(spawned.ids[a])?];
         copies[0].measures = Measures::default().with_depth(true);
         match subject.parts {
-            Some(parts) => copies[0].part_pairs = filter.pairs_along(a, parts, curve)?,
+            Some(parts) => copies[0].part_pairs = self.pairs_along(a, parts, curve)?,
             None => copies.push(actors.posed_copy(spawned.ids[b])?),
         }
+        Ok(copies)
+    }
+}
+
+impl DepthBatch {
+    pub fn add(&mut self, world: &mut World, copies: Vec<Actor>) -> Result<()> {
         self.waiting.push(copies);
         let sizes = (self.waiting.iter().flatten()).map(|copy| copy.model.triangle_count());
         match self.waiting.len() == BATCH_CLASHES || sizes.sum::<usize>() >= BATCH_TRIANGLES {

@@ -73,13 +73,9 @@ impl RestCrossings {
             if subject.parts.is_some() {
                 (rest.anchors).insert(subject, anchors(posed, filter, subject, &curve)?);
                 (rest.extents).insert(subject, [curve.iter().map(length).sum(), 0.0]);
-                batch.add(
-                    world,
-                    (&mut posed.actors, &posed.spawned),
-                    filter,
-                    subject,
-                    &curve,
-                )?;
+                let copies =
+                    filter.copies_for_depth(&mut posed.actors, &posed.spawned, subject, &curve)?;
+                batch.add(world, copies)?;
             }
         }
         for ([_, depth], found) in rest.extents.values_mut().zip(batch.finish(world)?) {
@@ -240,8 +236,10 @@ impl<'a> Ranker<'a> {
         let mut batch = DepthBatch::default();
         for &run_frame @ (index, kept) in run_frames.iter().filter(|one| known(one).is_none()) {
             posed.set_time(self.seconds(run_frame))?;
-            let actors = (&mut posed.actors, &posed.spawned);
-            batch.add(world, actors, self.filter, self.runs[index].0, &kept.curve)?;
+            let (subject, actors) = (self.runs[index].0, &mut posed.actors);
+            let copies =
+                (self.filter).copies_for_depth(actors, &posed.spawned, subject, &kept.curve)?;
+            batch.add(world, copies)?;
         }
         let mut found = batch.finish(world)?.into_iter();
         let depth = |one| known(one).or_else(|| Some(found.next()??.depth));

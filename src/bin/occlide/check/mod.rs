@@ -5,6 +5,7 @@ mod table;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use occlide::scan::{CrossingFilter, Options};
 use occlide::scene::answer::Answer;
 use occlide::scene::{LoadedScene, Questions, Runner, Scene};
 use occlide::{Axes, Method};
@@ -21,8 +22,14 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     method: MethodArgs,
+    /// Also test the parts of each actor against each other, and what it carries against it, as scan --self does
+    #[arg(long = "self")]
+    within_actors: bool,
     #[command(flatten)]
     measures: MeasureArgs,
+    /// Find the volume that is inside both actors of each collision
+    #[arg(long)]
+    volume: bool,
     /// Find a short move of B that parts each collision
     #[arg(long)]
     separate: bool,
@@ -34,6 +41,20 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    /// One of the flags that were given, and that only `exact` answers.
+    fn needs_exact(&self) -> Option<&'static str> {
+        let own = [
+            (self.within_actors, "--self"),
+            (self.volume, "--volume"),
+            (self.separate_along.is_some(), "--separate-along"),
+            (self.separate, "--separate"),
+        ];
+        let mut given = own.into_iter().filter(|&(is_given, _)| is_given);
+        self.measures.flag().or(given.next().map(|(_, flag)| flag))
+    }
+}
+
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let progress = terminal::progress_bar(1, "scenes")?;
     progress.set_message("loading");
@@ -42,8 +63,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut questions = Questions::default();
     (questions.within, questions.depth) = (args.measures.within, args.measures.depth);
     questions.separation = args.separate_along.or(args.separate.then_some(Axes::All));
-    let separate =
-        (args.separate_along.map(|_| "--separate-along")).or(args.separate.then_some("--separate"));
+    questions.volume = args.volume;
+    let mut options = Options::default();
+    options.within_actors = args.within_actors;
     let test = |runner: &mut Runner, loaded: &LoadedScene, scene: &Scene| {
         progress.set_position(loaded.index as u64);
         progress.set_message(format!(
@@ -53,15 +75,20 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         let mut settings = args.method.settings(global, scene, Method::Exact);
         let until = scene.has_until().then_some("`until`");
         args.method
-            .take_exact(&mut settings, args.measures.flag().or(separate).or(until))?;
+            .take_exact(&mut settings, args.needs_exact().or(until))?;
         runner.warn(args.method.warnings(scene, &settings));
-        if scene.probes.is_empty() && !scene.has_pair_to_test() {
+        if !args.within_actors && scene.probes.is_empty() && !scene.has_pair_to_test() {
             runner.warn([
-                "a scene has no two actors to test; `occlide scan` tests a model against itself",
+                "a scene has no two actors to test; --self or `occlide scan` tests a model against itself",
             ]);
         }
         runner.with_scene(scene, settings, |world, spawned| {
-            Ok(scene.check(world, spawned, questions)?)
+            Ok(match args.within_actors {
+                true => {
+                    CrossingFilter::new(scene, &options).check(world, scene, spawned, questions)
+                }
+                false => scene.check(world, spawned, questions),
+            }?)
         })
     };
     let show = |loaded: &LoadedScene, answer: Answer| {

@@ -29,6 +29,10 @@ pub fn print(answer: &Answer, heading: &str) -> Result<()> {
         answer.collisions.iter().filter_map(depth_row),
     )?;
     terminal::print_table(
+        ["A", "B", ">Volume"],
+        answer.collisions.iter().filter_map(volume_row),
+    )?;
+    terminal::print_table(
         ["A", "B", ">Separation", "Move B by"],
         answer.collisions.iter().filter_map(separation_row),
     )?;
@@ -113,6 +117,16 @@ fn depth_row(collision: &Collision) -> Option<[String; 5]> {
         found.deepest.map(vector).unwrap_or_default(),
         found.push.map(vector).unwrap_or_default(),
     ])
+}
+
+fn volume_row(collision: &Collision) -> Option<[String; 3]> {
+    // A volume is a length cubed, so no fixed number of places suits both a fingertip and a room.
+    let digits = |volume: f64| match volume {
+        0.0 | 0.01.. => format!("{volume:.4}"),
+        _ => format!("{volume:.2e}"),
+    };
+    let volume = collision.volume?.map_or("none".into(), digits);
+    Some([collision.a.clone(), collision.b.clone(), volume])
 }
 
 fn separation_row(collision: &Collision) -> Option<[String; 4]> {
