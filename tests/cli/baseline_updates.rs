@@ -362,3 +362,29 @@ fn pruning_takes_a_mended_pair_of_bones_off_its_line() {
     assert_eq!(lines(&sandbox)[1]["bones"], json!([["left", "box"]]));
     assert_eq!(notes(&sandbox), ["note 0"]);
 }
+
+#[test]
+fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
+    let sandbox = Sandbox::new();
+    let scan = |flags: &str| sandbox.run(&format!("scan puppet.gltf --fps 10 --baseline {FILE} {flags}"));
+    scan("--update-baseline").exits(0);
+    let measured = sandbox.read(FILE);
+    let stab = measured.lines().last().unwrap();
+    let depth = serde_json::from_str::<Value>(stab).unwrap()["depth"].to_string();
+    let shallow = measured.replace(&format!(r#""depth":{depth}"#), r#""depth":0.01"#);
+    sandbox.write(FILE, &shallow);
+    assert!(scan("").exits(1).stdout.contains("grown: depth"));
+
+    let estimated = shallow.replace(r#","measured_depths":true"#, "");
+    sandbox.write(FILE, &estimated);
+    scan("").exits(0).says(&["estimated depths"]);
+    for flags in ["--prune-baseline", "--update-baseline --clips Slap", "--update-baseline --no-rank"] {
+        sandbox.write(FILE, &estimated);
+        scan(flags).exits(0);
+        scan("").exits(0).says(&["estimated depths"]);
+    }
+    sandbox.write(FILE, &estimated);
+    scan("--update-baseline").exits(0);
+    assert_eq!(sandbox.read(FILE), measured);
+    assert_eq!(scan("").exits(0).stderr, "");
+}

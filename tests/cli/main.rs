@@ -24,6 +24,7 @@ mod scan_ranking;
 mod scan_team;
 mod scene_files;
 mod schema;
+mod self_and_volume;
 mod selftest;
 mod separation;
 #[cfg(target_os = "linux")]

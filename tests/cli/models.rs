@@ -1,5 +1,6 @@
 //! Small glTF files whose answers can be worked out by hand.
 
+pub mod outfits;
 pub mod planted;
 
 use base64::prelude::{BASE64_STANDARD, Engine};

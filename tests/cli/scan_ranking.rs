@@ -213,7 +213,7 @@ fn a_sword_through_a_helmet_and_the_head_in_it_is_one_event() {
 }
 
 #[test]
-fn the_depth_of_two_actors_is_close_to_what_check_finds() {
+fn the_depth_of_two_actors_is_what_check_finds() {
     let sandbox = Sandbox::new();
     let mut random = fastrand::Rng::with_seed(16);
     let scenes = Vec::from_iter((0..40).map(|_| {
@@ -233,11 +233,27 @@ fn the_depth_of_two_actors_is_close_to_what_check_finds() {
     let mut compared = 0;
     for (scan, check) in scans.iter().zip(&checks) {
         if let Some(depth) = check["collisions"][0]["depth"].as_f64() {
-            assert_within(&scan["clashes"][0]["depth"], depth, 0.002 + 0.1 * depth);
+            assert_within(&scan["clashes"][0]["depth"], depth, 1e-6);
             compared += 1;
         }
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn each_of_more_clashes_than_a_frame_holds_gets_its_own_depth() {
+    let sandbox = Sandbox::new();
+    let overlap = |pair: usize| 0.1 + 0.004 * pair as f64;
+    let actors = (0..70).flat_map(|pair| {
+        [0.0, 1.0 - overlap(pair)]
+            .map(|x| json!({"model": "cube.gltf", "position": [x, 0, 2 * pair]}))
+    });
+    sandbox.write_scenes(&[json!({"actors": Vec::from_iter(actors)})]);
+    let result = sandbox.run("scan scene.json --json").exits(1).json();
+    assert_eq!(items(&result["clashes"]).len(), 70);
+    for (pair, clash) in items(&result["clashes"]).iter().enumerate() {
+        assert_within(&clash["depth"], overlap(pair), 0.05 * overlap(pair));
+    }
 }
 
 #[test]
