@@ -366,7 +366,11 @@ fn pruning_takes_a_mended_pair_of_bones_off_its_line() {
 #[test]
 fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
     let sandbox = Sandbox::new();
-    let scan = |flags: &str| sandbox.run(&format!("scan puppet.gltf --fps 10 --baseline {FILE} {flags}"));
+    let scan = |flags: &str| {
+        sandbox.run(&format!(
+            "scan puppet.gltf --fps 10 --baseline {FILE} {flags}"
+        ))
+    };
     scan("--update-baseline").exits(0);
     let measured = sandbox.read(FILE);
     let stab = measured.lines().last().unwrap();
@@ -378,7 +382,11 @@ fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
     let estimated = shallow.replace(r#","measured_depths":true"#, "");
     sandbox.write(FILE, &estimated);
     scan("").exits(0).says(&["estimated depths"]);
-    for flags in ["--prune-baseline", "--update-baseline --clips Slap", "--update-baseline --no-rank"] {
+    for flags in [
+        "--prune-baseline",
+        "--update-baseline --clips Slap",
+        "--update-baseline --no-rank",
+    ] {
         sandbox.write(FILE, &estimated);
         scan(flags).exits(0);
         scan("").exits(0).says(&["estimated depths"]);

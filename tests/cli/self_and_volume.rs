@@ -130,10 +130,11 @@ fn a_margin_gives_the_nearest_parts_that_are_no_neighbours() {
 fn skin_through_cloth_is_as_deep_as_it_stands_out_in_check_and_in_a_scan() {
     let sandbox = Sandbox::new();
     let cases = [
-        (sleeved_puppet(0.01, 0.03, false), 0.03),
-        (sleeved_puppet(0.005, 0.06, false), 0.06),
-        (sleeved_puppet(0.16, 0.004, false), 0.004),
-        (sleeved_puppet(0.16, 0.004, true), 0.004),
+        (sleeved_puppet(0.2, 0.01, 0.03, false), 0.03),
+        (sleeved_puppet(0.2, 0.005, 0.06, false), 0.06),
+        (sleeved_puppet(0.2, 0.16, 0.004, false), 0.004),
+        (sleeved_puppet(0.2, 0.16, 0.004, true), 0.004),
+        (sleeved_puppet(0.01, 0.03, 0.004, false), 0.004),
         (caped_puppet(0.01), 0.01),
         (caped_puppet(0.09), 0.09),
     ];

@@ -10,10 +10,14 @@ use crate::model::inside::wall::Wall;
 const SAMPLES: usize = 32;
 /// One part is a layer on another if this many of its samples lie closely over it.
 const LAYER_SAMPLES: usize = 4;
+/// It takes this many to lie under a part that goes around some space. Fewer are a handle that is sunk in a wrist.
+const COVERED_SAMPLES: usize = 8;
 /// How closely, as a share of the other's diagonal.
 const LAYER_GAP: f32 = 0.15;
 /// The least cosine between a normal and the way to a point that lies over it, and not past a rim.
 const SQUARELY: f32 = 0.9;
+/// A part whose normals add up to more than this share of its area is a sheet. A half ball has 0.5.
+const SHEET: f32 = 0.6;
 
 type Triangle = [Vec3A; 3];
 
@@ -30,10 +34,12 @@ pub(super) struct RestShape {
     /// Those with an area, each with its box. Walls face outward.
     triangles: Vec<(Triangle, Aabb)>,
     bounds: Aabb,
-    /// Points that are spread evenly over its area.
-    samples: Vec<Vec3A>,
-    /// Most of it is walls, so it has a solid behind it.
+    /// Points that are spread evenly over its area, each with its normal.
+    samples: Vec<(Vec3A, Vec3A)>,
+    /// It goes around some space, as a tube or a bowl does. Of a sheet, either side may be the wrong one.
     is_solid: bool,
+    /// That space lies in front of its faces, as in a lining. `triangles` are then turned over.
+    faces_inward: bool,
 }
 
 fn normal_of([a, b, c]: Triangle) -> Vec3A {
@@ -58,49 +64,88 @@ impl RestShape {
         for &(corners, _) in &triangles {
             passed += normal_of(corners).length();
             let due = ((passed / area * SAMPLES as f32).round() as usize).max(samples.len());
-            samples.resize(due, corners.iter().sum::<Vec3A>() / 3.0);
+            samples.resize(
+                due,
+                (corners.iter().sum::<Vec3A>() / 3.0, normal_of(corners)),
+            );
+        }
+        let bounds = (triangles.iter()).fold(Aabb::EMPTY, |all, &(_, own)| all.union(own));
+        let (mut normals, mut volume) = (Vec3A::ZERO, 0.0);
+        for &(corners, _) in &triangles {
+            normals += normal_of(corners);
+            volume += normal_of(corners).dot(corners[0] - bounds.centre());
+        }
+        let is_solid = wall_area >= 0.5 * area && normals.length() < SHEET * area;
+        let faces_inward = is_solid && volume < 0.0;
+        if faces_inward {
+            (triangles.iter_mut()).for_each(|(corners, _)| corners.swap(1, 2));
         }
         Self {
-            bounds: (triangles.iter()).fold(Aabb::EMPTY, |all, &(_, own)| all.union(own)),
+            bounds,
             triangles,
             samples,
-            is_solid: wall_area >= 0.5 * area,
+            is_solid,
+            faces_inward,
         }
     }
 
     pub(super) fn buried_side_in(&self, other: &Self) -> BuriedSide {
-        let close = LAYER_GAP * 2.0 * other.bounds.half_size().length();
-        let is_close = |point: Vec3A| squared_gap(other.bounds, point) < close * close;
         let (mut behind, mut in_front) = (0, 0);
-        for &point in &self.samples {
-            match is_close(point).then(|| other.height_of(point)) {
-                Some(Some(height)) if height.abs() < close => {
-                    *(if height < 0.0 {
-                        &mut behind
-                    } else {
-                        &mut in_front
-                    }) += 1
-                }
-                // Further off, it is still under the other if that goes around it, as a wide skirt does.
-                Some(Some(..0.0)) => {
-                    behind += usize::from(other.is_solid && squared_gap(other.bounds, point) == 0.0)
-                }
+        for (point, _) in self.samples_near(other) {
+            let Some((height, _)) = other.height_of(point) else {
+                continue;
+            };
+            let is_close = height.abs() < other.layer_gap();
+            if height > 0.0 {
                 // A limb whose root is sunk in a body is no layer under it.
-                Some(Some(_)) => in_front += usize::from(other.is_solid),
-                _ => {}
+                in_front += usize::from(is_close || other.is_solid);
+            } else {
+                // Further off, it is still under the other if that goes around it, as a wide skirt does.
+                let is_within = other.is_solid && squared_gap(other.bounds, point) == 0.0;
+                behind += usize::from(is_close || is_within);
             }
         }
-        if behind >= LAYER_SAMPLES && behind > in_front {
-            BuriedSide::InFront
-        } else if other.is_solid || in_front >= LAYER_SAMPLES {
-            BuriedSide::Behind
-        } else {
-            BuriedSide::Nearer
+        let is_under = match other.is_solid {
+            true => {
+                (behind >= COVERED_SAMPLES && behind > in_front)
+                    || (behind >= in_front && other.lies_on(self))
+            }
+            false => behind >= LAYER_SAMPLES && behind > in_front,
+        };
+        match (is_under, other.is_solid, other.faces_inward) {
+            (true, _, false) | (false, true, true) => BuriedSide::InFront,
+            (true, _, true) | (false, true, false) => BuriedSide::Behind,
+            _ if in_front >= LAYER_SAMPLES => BuriedSide::Behind,
+            _ => BuriedSide::Nearer,
         }
     }
 
-    /// How far a point lies in front of the nearest triangle, unless it is past the rim.
-    fn height_of(&self, point: Vec3A) -> Option<f32> {
+    /// Whether it lies closely over another and faces the same way, as a belt does that covers little of a body.
+    fn lies_on(&self, other: &Self) -> bool {
+        let (mut along, mut against) = (0, 0);
+        for (point, own) in self.samples_near(other) {
+            match other.height_of(point) {
+                Some((height, _)) if height > other.layer_gap() => {}
+                Some((0.0.., normal)) if normal.dot(own) > 0.0 => along += 1,
+                Some(_) => against += 1,
+                None => {}
+            }
+        }
+        along >= COVERED_SAMPLES && along > 3 * against
+    }
+
+    fn layer_gap(&self) -> f32 {
+        LAYER_GAP * 2.0 * self.bounds.half_size().length()
+    }
+
+    fn samples_near(&self, other: &Self) -> impl Iterator<Item = (Vec3A, Vec3A)> {
+        let (bounds, gap) = (other.bounds, other.layer_gap());
+        (self.samples.iter().copied())
+            .filter(move |&(point, _)| squared_gap(bounds, point) < gap * gap)
+    }
+
+    /// How far a point lies in front of the nearest triangle, and that one's normal, unless it is past the rim.
+    fn height_of(&self, point: Vec3A) -> Option<(f32, Vec3A)> {
         let (mut way, mut normal) = (Vec3A::INFINITY, Vec3A::ZERO);
         for &(corners, bounds) in &self.triangles {
             if squared_gap(bounds, point) < way.length_squared() {
@@ -111,7 +156,7 @@ impl RestShape {
             }
         }
         let height = way.dot(normal.normalize_or_zero());
-        (height.abs() > SQUARELY * way.length()).then_some(height)
+        (height.abs() > SQUARELY * way.length()).then_some((height, normal))
     }
 }
 

@@ -111,7 +111,7 @@ impl CrossingFilter {
         by_size.sort_by(|(_, one), (_, other)| other.0.total_cmp(&one.0));
         let pair = |&(layers, (_, longest)): &([Layer; 2], (f64, &Crossing))| match layers {
             [one, other] if one == other => cache.halves(parts, one, longest.triangles),
-            _ => cache.pair(parts, layers),
+            _ => cache.pair(parts, layers).map(Some),
         };
         let pairs = by_size.iter().take(MOST_PAIRS).map(pair);
         pairs.filter_map(Result::transpose).collect()
@@ -153,14 +153,14 @@ impl PartCache {
         all.filter(is_own).filter(is_moved).collect()
     }
 
-    fn pair(&self, parts: &Parts, layers: [Layer; 2]) -> Result<Option<PartPair>> {
+    fn pair(&self, parts: &Parts, layers: [Layer; 2]) -> Result<PartPair> {
         let part = |layer| {
             cached(&self.layers, layer, || {
                 Part::of_triangles(&parts.model, &self.triangles_of(parts, layer))
             })
         };
         let make = || PartPair::new(&part(layers[0])?, &part(layers[1])?);
-        cached(&self.pairs, layers, make).map(Some)
+        cached(&self.pairs, layers, make)
     }
 
     /// Cuts a layer that passes through itself in two, half way between two of its triangles that cross.

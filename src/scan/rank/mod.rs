@@ -177,42 +177,32 @@ impl<'a> Ranker<'a> {
         run_frames: impl Iterator<Item = RunFrame<'a>>,
         matters: impl Fn(usize, Rank) -> bool,
     ) -> Result<Vec<(usize, Rank)>> {
-        let mut run_frames = Vec::from_iter(run_frames);
         let moment = |&run_frame @ (index, _): &RunFrame| {
             (
                 self.seconds(run_frame).to_bits(),
                 self.runs[index].0.actors[0],
             )
         };
+        let mut run_frames = Vec::from_iter(run_frames);
         run_frames.sort_by_key(moment);
-        let mut depths = self.depths(world, posed, &run_frames)?.into_iter();
-        let (mut batch, mut queued) = (VisibilityBatch::default(), Vec::new());
-        for together in run_frames.chunk_by(|one, next| moment(one) == moment(next)) {
-            let (seconds, actor) = moment(&together[0]);
+        let mut all = self.with_depths(world, posed, run_frames, &matters)?;
+        all.retain(|&one| matters(one.run_frame.0, self.weigh(one, 1.0)));
+
+        let mut batch = VisibilityBatch::default();
+        for together in all.chunk_by(|one, next| moment(&one.run_frame) == moment(&next.run_frame))
+        {
+            let (seconds, actor) = moment(&together[0].run_frame);
             let mut measurer = Measurer::new(posed, self.filter, f64::from_bits(seconds), actor)?;
-            for (&run_frame @ (index, kept), depth) in together.iter().zip(&mut depths) {
+            for (index, kept) in together.iter().map(|one| one.run_frame) {
                 let (subject, ref run) = self.runs[index];
-                let measured = Measured {
-                    run_frame,
-                    height: measurer.height(subject)?.into(),
-                    depth,
+                let points = match run.touch_between_frames() {
+                    Some((_, point)) => vec![DVec3::from(point)],
+                    None => points_along(&kept.curve),
                 };
-                if matters(index, self.weigh(measured, 1.0)) {
-                    let points = match run.touch_between_frames() {
-                        Some((_, point)) => vec![DVec3::from(point)],
-                        None => points_along(&kept.curve),
-                    };
-                    measurer.queue_visibility(
-                        (world, &mut batch),
-                        subject,
-                        &points,
-                        self.viewer,
-                    )?;
-                    queued.push(measured);
-                }
+                measurer.queue_visibility((world, &mut batch), subject, &points, self.viewer)?;
             }
         }
-        let seen = queued.into_iter().zip(batch.finish(world)?);
+        let seen = all.into_iter().zip(batch.finish(world)?);
         Ok((seen.map(|(one, visible)| (one.run_frame.0, self.weigh(one, visible)))).collect())
     }
 
@@ -222,28 +212,42 @@ impl<'a> Ranker<'a> {
         (self.take).seconds_at(touch.map_or(kept.frame.into(), |(at, _)| at))
     }
 
-    /// The depth in each of some frames.
-    fn depths(
+    /// Gives each frame its depth. Those that would not matter at any depth are left out.
+    fn with_depths(
         &self,
         world: &mut World,
         posed: &mut PosedScene,
-        run_frames: &[RunFrame],
-    ) -> Result<Vec<Option<f64>>> {
-        let known = |&(index, kept): &RunFrame| match &self.runs[index] {
-            (subject, _) if subject.is_floor => Some(kept.drift.into()),
-            (_, run) => run.touch_between_frames().map(|_| 0.0),
-        };
-        let mut batch = DepthBatch::default();
-        for &run_frame @ (index, kept) in run_frames.iter().filter(|one| known(one).is_none()) {
-            posed.set_time(self.seconds(run_frame))?;
-            let (subject, actors) = (self.runs[index].0, &mut posed.actors);
-            let copies =
-                (self.filter).copies_for_depth(actors, &posed.spawned, subject, &kept.curve)?;
-            batch.add(world, copies)?;
+        run_frames: Vec<RunFrame<'a>>,
+        matters: impl Fn(usize, Rank) -> bool,
+    ) -> Result<Vec<Measured<'a>>> {
+        let (mut all, mut batch) = (Vec::new(), DepthBatch::default());
+        for run_frame @ (index, kept) in run_frames {
+            let (subject, ref run) = self.runs[index];
+            let seconds = self.seconds(run_frame);
+            let height =
+                Measurer::new(posed, self.filter, seconds, subject.actors[0])?.height(subject)?;
+            let with = |depth| Measured {
+                run_frame,
+                depth,
+                height: height.into(),
+            };
+            if subject.is_floor {
+                all.push(with(Some(kept.drift.into())));
+            } else if run.touch_between_frames().is_some() {
+                all.push(with(Some(0.0)));
+            } else if matters(index, self.weigh(with(Some(f32::MAX.into())), 1.0)) {
+                let (actors, spawned) = (&mut posed.actors, &posed.spawned);
+                let copies =
+                    (self.filter).copies_for_depth(actors, spawned, subject, &kept.curve)?;
+                batch.add(world, copies)?;
+                all.push(with(None));
+            }
         }
-        let mut found = batch.finish(world)?.into_iter();
-        let depth = |one| known(one).or_else(|| Some(found.next()??.depth));
-        Ok(run_frames.iter().map(depth).collect())
+        let asked = all.iter_mut().filter(|one| one.depth.is_none());
+        for (one, found) in asked.zip(batch.finish(world)?) {
+            one.depth = found.map(|found| found.depth);
+        }
+        Ok(all)
     }
 
     fn weigh(

@@ -16,8 +16,9 @@ fn puppet_in(cloth: Triangles, moved: Vec3) -> Value {
 }
 
 /// An open sleeve lies `gap` from the forearm all round, until the arm stands out of it by `poke`.
-pub fn sleeved_puppet(gap: f32, poke: f32, faces_inward: bool) -> Value {
-    let mut sleeve = bar(vec3(0.61, 1.45, 0.0), vec3(0.81, 1.45, 0.0), 0.04 + gap, 3);
+pub fn sleeved_puppet(length: f32, gap: f32, poke: f32, faces_inward: bool) -> Value {
+    let [from, to] = [-0.5, 0.5].map(|end| vec3(0.72 + end * length, 1.45, 0.0));
+    let mut sleeve = bar(from, to, 0.04 + gap, 3);
     // The first four triangles close its ends.
     sleeve.drain(..12);
     if faces_inward {
@@ -28,7 +29,7 @@ pub fn sleeved_puppet(gap: f32, poke: f32, faces_inward: bool) -> Value {
 
 /// A flat cape hangs 0.02 from the shin, which is 0.12 thick, until that has passed it by `poke`.
 pub fn caped_puppet(poke: f32) -> Value {
-    let [a, b, c, d] = [[-0.3, 0.05], [0.3, 0.05], [0.3, 0.38], [-0.3, 0.38]]
-        .map(|[x, y]| vec3(x, y, -0.08));
+    let [a, b, c, d] =
+        [[-0.3, 0.05], [0.3, 0.05], [0.3, 0.38], [-0.3, 0.38]].map(|[x, y]| vec3(x, y, -0.08));
     puppet_in(vec![a, b, c, a, c, d], Vec3::Z * (0.02 + poke))
 }
