@@ -257,6 +257,21 @@ fn each_of_more_clashes_than_a_frame_holds_gets_its_own_depth() {
 }
 
 #[test]
+fn a_fold_has_a_depth_and_is_no_deeper_than_its_limb_is_thick() {
+    let sandbox = Sandbox::new();
+    let scan = "scan puppet.gltf --clips Bend --near 0 --fps 4 --json";
+    let result = sandbox.run(scan).exits(1).json();
+    for clash in items(&result["clashes"]) {
+        let is_arm = clash["bones"][0][0].as_str().unwrap().contains("arm");
+        let thickness = if is_arm { 0.08 } else { 0.12 };
+        assert!(
+            (0.0..thickness).contains(&number(&clash["depth"])),
+            "{clash}"
+        );
+    }
+}
+
+#[test]
 fn a_floor_finds_what_sinks_and_spares_what_stands() {
     let sandbox = Sandbox::new();
     // The unit cube's underside is at -0.5.

@@ -10,9 +10,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use glam::Vec3;
 
 use super::parts::{MeshMaterial, Parts};
+use super::triangle_distance::are_within;
 use super::{CrossingFilter, length};
 use crate::error::{Result, require};
 use crate::report::Crossing;
+use crate::scan::options::Distance;
 use crate::{Part, PartPair};
 
 /// Of the pairs of layers in a clash, only this many are measured: those with the longest curves. Hair has hundreds.
@@ -25,6 +27,8 @@ struct Layer {
     piece: u32,
     /// An outfit may be sewn to the skin, on the same bone. Only the material tells them apart then.
     material: Option<MeshMaterial>,
+    /// It takes in every triangle that the part has any weight on, and not only those where it has most.
+    has_margin: bool,
 }
 
 /// What has been made for one model so far. The same parts clash again and again.
@@ -100,6 +104,8 @@ impl CrossingFilter {
                 part: both[side],
                 piece: pieces[side],
                 material: is_sewn.then(|| parts.mesh_material_of(crossing.triangles[side])),
+                // An outfit goes on where the skin's part ends, and its nearest face may lie there.
+                has_margin: both[0] == both[1],
             });
             let (size, longest) = by_layers.entry(layers).or_insert((0.0, crossing));
             *size += length(crossing);
@@ -109,12 +115,21 @@ impl CrossingFilter {
         }
         let mut by_size = Vec::from_iter(by_layers);
         by_size.sort_by(|(_, one), (_, other)| other.0.total_cmp(&one.0));
-        let pair = |&(layers, (_, longest)): &([Layer; 2], (f64, &Crossing))| match layers {
-            [one, other] if one == other => cache.halves(parts, one, longest.triangles),
-            _ => cache.pair(parts, layers).map(Some),
+        let pair = |&(mut layers, (size, longest)): &([Layer; 2], (f64, &Crossing))| {
+            // A bone may weigh most in the middle of a triangle, and at no corner.
+            for (layer, triangle) in layers.iter_mut().zip(longest.triangles) {
+                layer.has_margin |= !parts.holds(layer.part, triangle);
+            }
+            let [one, other] = layers.map(|layer| (layer.piece, layer.material));
+            if one != other || !parts.are_joined(both) {
+                return cache.pair(parts, layers);
+            }
+            // No two points of a closed curve lie further apart than half its length.
+            let reach = Distance::SceneUnits(size / 2.0);
+            let reach = parts.in_model_units(reach, self.actors[actor].1);
+            cache.fold(parts, layers, longest.triangles, reach)
         };
-        let pairs = by_size.iter().take(MOST_PAIRS).map(pair);
-        pairs.filter_map(Result::transpose).collect()
+        by_size.iter().take(MOST_PAIRS).map(pair).collect()
     }
 
     fn cache(&self, actor: usize) -> &PartCache {
@@ -142,15 +157,12 @@ impl PartCache {
             parts.piece_of(triangle) == layer.piece
                 && (layer.material).is_none_or(|own| parts.mesh_material_of(triangle) == own)
         };
-        let all = self.triangles(parts).get(&layer.part).into_iter().flatten();
-        let own = Vec::from_iter(all.copied().filter(is_own));
-        if !own.is_empty() {
-            return own;
+        if layer.has_margin {
+            let all = (0..parts.model.triangles().len() as u32).filter(is_own);
+            return (all.filter(|&triangle| parts.moves(layer.part, triangle))).collect();
         }
-        // A bone may weigh most in the middle of a triangle, and at no corner.
-        let is_moved = |&triangle: &u32| parts.moves(layer.part, triangle);
-        let all = 0..parts.model.triangles().len() as u32;
-        all.filter(is_own).filter(is_moved).collect()
+        let all = self.triangles(parts).get(&layer.part).into_iter().flatten();
+        all.copied().filter(is_own).collect()
     }
 
     fn pair(&self, parts: &Parts, layers: [Layer; 2]) -> Result<PartPair> {
@@ -163,18 +175,32 @@ impl PartCache {
         cached(&self.pairs, layers, make)
     }
 
-    /// Cuts a layer that passes through itself in two, half way between two of its triangles that cross.
-    fn halves(&self, parts: &Parts, layer: Layer, crossed: [u32; 2]) -> Result<Option<PartPair>> {
+    /// The two sides of a fold in one skin: what lies within `reach` of each of two triangles that cross, at rest.
+    ///
+    /// The rest of that skin is left out, since it lies behind their faces in any pose.
+    fn fold(
+        &self,
+        parts: &Parts,
+        layers: [Layer; 2],
+        crossed: [u32; 2],
+        reach: f32,
+    ) -> Result<PartPair> {
         let middle = |triangle| parts.at_rest(triangle).iter().sum::<Vec3>() / 3.0;
-        let [one, other] = crossed.map(middle);
-        let is_first = |&own: &u32| middle(own).distance(one) < middle(own).distance(other);
-        let (first, second): (Vec<_>, Vec<_>) =
-            (self.triangles_of(parts, layer).into_iter()).partition(is_first);
-        if first.is_empty() || second.is_empty() {
-            return Ok(None);
-        }
-        let [first, second] = [first, second].map(|own| Part::of_triangles(&parts.model, &own));
-        PartPair::new(&first?, &second?).map(Some)
+        let [first, second] = [0, 1].map(|side| {
+            let [own, facing] = [crossed[side], crossed[1 - side]];
+            let is_near = |&triangle: &u32| {
+                let [to_own, to_facing] =
+                    [own, facing].map(|one| middle(triangle).distance(middle(one)));
+                (layers[0].part != layers[1].part || to_own < to_facing)
+                    && are_within(parts.at_rest(triangle), parts.at_rest(own), reach)
+            };
+            let near = self
+                .triangles_of(parts, layers[side])
+                .into_iter()
+                .filter(is_near);
+            Part::of_triangles(&parts.model, &Vec::from_iter(near.chain([own])))
+        });
+        PartPair::new(&first?, &second?)
     }
 }
 

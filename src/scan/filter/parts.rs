@@ -249,7 +249,7 @@ impl Parts {
     /// Whether two parts, in order, are neighbours that come within `near` of each other at rest.
     pub fn may_crease(&self, parts @ [one, other]: [usize; 2], near: f32) -> bool {
         let is_near = gap_squared(self.boxes[one], self.boxes[other]) <= near * near;
-        self.joined_by_skin.contains(&parts) || (is_near && self.are_neighbours(parts))
+        self.are_joined(parts) || (is_near && self.are_neighbours(parts))
     }
 
     /// If two neighbours, in order, only hang side by side from a third part: that one's box, which may be empty.
@@ -304,11 +304,14 @@ impl Parts {
         })
     }
 
+    /// Whether two parts, in order, are the same or share a triangle.
+    pub fn are_joined(&self, parts: [usize; 2]) -> bool {
+        parts[0] == parts[1] || self.joined_by_skin.contains(&parts)
+    }
+
     /// `parts` are in order.
     pub fn are_neighbours(&self, parts: [usize; 2]) -> bool {
-        parts[0] == parts[1]
-            || self.joined_by_skin.contains(&parts)
-            || self.common_ancestor(parts).is_some()
+        self.are_joined(parts) || self.common_ancestor(parts).is_some()
     }
 
     /// Whether two different parts, in order, are skin on either side of one joint.
