@@ -48,7 +48,7 @@ fn normal_of([a, b, c]: Triangle) -> Vec3A {
 
 impl RestShape {
     pub(super) fn new(faces: impl Iterator<Item = (Triangle, Option<Wall>)>) -> Self {
-        let (mut triangles, mut area, mut wall_area) = (Vec::new(), 0.0, 0.0);
+        let (mut triangles, mut area) = (Vec::new(), 0.0);
         for (mut corners, wall) in faces {
             if wall.is_some_and(|wall| wall.is_reversed) {
                 corners.swap(1, 2);
@@ -57,7 +57,6 @@ impl RestShape {
             if own.is_normal() {
                 triangles.push((corners, Aabb::around(corners)));
                 area += own;
-                wall_area += wall.map_or(0.0, |_| own);
             }
         }
         let (mut samples, mut passed) = (Vec::new(), 0.0);
@@ -75,7 +74,7 @@ impl RestShape {
             normals += normal_of(corners);
             volume += normal_of(corners).dot(corners[0] - bounds.centre());
         }
-        let is_solid = wall_area >= 0.5 * area && normals.length() < SHEET * area;
+        let is_solid = normals.length() < SHEET * area;
         let faces_inward = is_solid && volume < 0.0;
         if faces_inward {
             (triangles.iter_mut()).for_each(|(corners, _)| corners.swap(1, 2));
