@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::program::Release;
 
 /// Only the form of these is promised: they are measurements, wordings, or one of many right answers.
-const FREE: [&str; 10] = [
+const FREE: [&str; 11] = [
     "device",
     "ms",
     "latency",
@@ -18,6 +18,7 @@ const FREE: [&str; 10] = [
     "deepest",
     "size",
     "worst_frame",
+    "severity",
 ];
 const TOLERANCE: f64 = 1e-3;
 /// The manual promises a depth only to this share of itself.
@@ -51,11 +52,13 @@ fn losses(before: &Value, today: &Value, path: &str) -> Vec<String> {
         (Value::Object(before), Value::Object(today)) => {
             let in_field = |(key, before): (&String, &Value)| {
                 let path = format!("{path}.{key}");
+                // The releases' scans only estimated a depth.
+                let is_estimate = key == "depth" && path.contains(".clashes[");
                 match today.get(key) {
                     None => vec![format!("{path} is gone")],
                     // Its keys are the stages that ran, and no fields.
                     Some(today) if key == "gpu_ms" && today["skinning"].is_number() => Vec::new(),
-                    Some(today) if FREE.contains(&key.as_str()) => {
+                    Some(today) if is_estimate || FREE.contains(&key.as_str()) => {
                         let [before, today] = [before, today].map(|value| form(value, &path));
                         (before
                             .difference(&today)

@@ -3,6 +3,7 @@
 mod crease_tables;
 pub(super) mod floor;
 mod globs;
+mod part_cache;
 mod part_pairs;
 pub(super) mod parts;
 pub(super) mod subject;
@@ -17,7 +18,7 @@ use glam::{Affine3A, DVec3};
 
 use self::crease_tables::crease_table;
 use self::globs::GlobMatches;
-use self::part_pairs::PartCache;
+use self::part_cache::PartCache;
 use self::parts::{MeshMaterial, Parts, mean_scale};
 use self::subject::Subject;
 use self::triangle_distance::are_within;
