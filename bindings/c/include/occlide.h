@@ -44,7 +44,7 @@
 // `OcclideKeys.interpolation`: each key has an in-tangent, a value and an out-tangent.
 #define OCCLIDE_INTERPOLATION_CUBIC 2
 
-// `OcclideSettings.method`: triangle against triangle. It alone gives contacts, distance, depth and sweeps.
+// `OcclideSettings.method`: triangle against triangle. It alone gives contacts, distance, depth, volume and sweeps.
 #define OCCLIDE_METHOD_EXACT 0
 
 // `OcclideSettings.method`: depth tests and occlusion queries, in views fitted to the overlap.
@@ -67,6 +67,15 @@
 
 // `OcclideDetectorDef.features`: the instance extension `VK_EXT_debug_utils`.
 #define OCCLIDE_FEATURE_DEBUG_UTILS 2
+
+// The `axes` of a separation: it may lead anywhere.
+#define OCCLIDE_AXES_ALL 0
+
+// The `axes` of a separation: it stays in the plane whose normal is `vector`. (0, 1, 0) keeps to level ground.
+#define OCCLIDE_AXES_PLANE 1
+
+// The `axes` of a separation: it leads along `vector`, or against it.
+#define OCCLIDE_AXES_LINE 2
 
 // An index that stands for none.
 #define OCCLIDE_NONE 4294967295
@@ -283,6 +292,9 @@ typedef struct {
     // Vertical, in degrees.
     double camera_fov;
     double camera_aspect;
+    // The share by which a depth may be off, from 0.001 to 0.5. The default is 0.05.
+    // A volume is off by less than half as much. A finer one takes more work.
+    double tolerance;
 } OcclideSettings;
 
 // One posed copy of a model in a world. `value` alone tells any two actors apart, and grows with each.
@@ -299,7 +311,7 @@ typedef struct {
     uint64_t mask;
 } OcclideLayers;
 
-// Distance and depth. A pair is measured if either of its actors asks. It may grow.
+// Distance, depth and volume. A pair is measured if either of its actors asks. It may grow.
 typedef struct {
     uint32_t size;
     // The margin within which a pair that is apart gets its distance, or 0 for none.
@@ -308,6 +320,14 @@ typedef struct {
     bool depth;
     // It asks this only of actors in these layers. The default is all.
     uint64_t mask;
+    // Whether a pair that overlaps gets its volume.
+    bool volume;
+    // Whether it gets that volume's gradient at each vertex too. This takes far more work.
+    bool gradients;
+    // Whether a pair that overlaps gets the list of its buried triangles.
+    bool buried_surface;
+    // It is not read.
+    uint8_t reserved[5];
 } OcclideMeasures;
 
 // One clip in a blend. It may grow.
@@ -351,14 +371,14 @@ typedef struct {
     uint32_t event_count;
     uint32_t probe_count;
     uint32_t stage_count;
-    // Whether every pair and probe has an answer.
+    // Whether every pair, probe and point has an answer.
     bool is_complete;
     // How many later frames had been recorded when this one was read.
     uint64_t latency_frames;
     double latency_seconds;
 } OcclideReportInfo;
 
-// Two actors whose boxes overlapped. `a` is the older. It may grow.
+// Two actors whose boxes overlapped, of which `a` is the older, or two parts of one actor. It may grow.
 typedef struct {
     OcclideActorId a;
     OcclideActorId b;
@@ -534,6 +554,61 @@ typedef struct {
     // 0 when they collide, and infinite when they are farther apart than the margin.
     double distance;
 } OcclideMeasurement;
+
+// The space that is inside both of two actors. Its arrays live as long as the report. It may grow.
+typedef struct {
+    // What is inside two pieces of one actor counts once.
+    double volume;
+    // Three floats for each vertex of `a`'s model: how fast the volume grows as that vertex moves along
+    // each axis of the world. It is null, and its count 0, unless `OcclideMeasures.gradients` is on.
+    const float *gradients_a;
+    const float *gradients_b;
+    uint32_t vertex_count_a;
+    uint32_t vertex_count_b;
+} OcclideOverlap;
+
+// Sorted indices of some of a model's triangles. They live as long as the report. With none, it is null.
+typedef struct {
+    const uint32_t *triangles;
+    uint32_t count;
+} OcclideTriangleList;
+
+// The triangles of each of two actors that lie inside the other, or have passed behind its faces if it
+// has no inside. It may grow.
+typedef struct {
+    // Those that are wholly buried.
+    OcclideTriangleList whole_a;
+    OcclideTriangleList whole_b;
+    // Those that the other surface cuts or touches, and so are partly buried.
+    OcclideTriangleList cut_a;
+    OcclideTriangleList cut_b;
+} OcclideBuriedSurface;
+
+// Some of a model's triangles, such as those of an arm or of a coat. It may grow.
+typedef struct {
+    uint32_t size;
+    // Whether `indices` are of triangles. By default they are of nodes, and a triangle belongs to the one
+    // that has the most weight on any of its corners. The nodes below them are not included.
+    bool is_of_triangles;
+    uint32_t index_count;
+    const uint32_t *indices;
+} OcclidePartDef;
+
+// Two parts of one model. Any number of its actors, in any worlds, may test them against each other.
+typedef struct {
+    uint64_t value;
+} OcclidePartPairId;
+
+// How far a point is from an actor's surface, and on which side. It may grow.
+typedef struct {
+    // It is negative inside the actor, or behind the faces of one that is a surface only.
+    // It is infinite if nothing of the actor is there, and the other fields then mean nothing.
+    float distance;
+    // The nearest of its model's triangles.
+    uint32_t triangle;
+    // The weight of each of that triangle's corners at the nearest point.
+    float barycentric[3];
+} OcclideSignedDistance;
 
 #ifdef __cplusplus
 extern "C" {
@@ -796,10 +871,10 @@ OcclideStatus occlide_actor_get_node_transforms(OcclideActorId actor, double *ma
 // Adds probes to the next frame. `first`, which may be null, gets the index of the first in that frame's report.
 OcclideStatus occlide_world_cast(OcclideWorldId world, const OcclideProbe *probes, uint32_t count, uint32_t *first);
 
-// Withdraws the probes that no frame has taken yet.
+// Withdraws the probes, and the points for signed distances, that no frame has taken yet.
 OcclideStatus occlide_world_clear_probes(OcclideWorldId world);
 
-// Frees a report and its texts.
+// Frees a report, with its texts and arrays.
 OcclideStatus occlide_destroy_report(OcclideReportId report);
 
 // Which frame a report describes, and how much it has of everything.
@@ -900,7 +975,8 @@ OcclideStatus occlide_detector_complete(OcclideWorldId world, uint64_t frame, Oc
 OcclideStatus occlide_detector_discard(OcclideWorldId world, uint64_t frame);
 
 // Tests two meshes against each other in each of their `count` frames, and blocks for the answers.
-// The margin may be infinite. The world must have a device of its own, and no actors.
+// Of the measures it takes the depth, and the margin, which may be infinite.
+// The world must have a device of its own, and no actors.
 OcclideStatus occlide_world_measure(OcclideWorldId world,
                                     const OcclideMeshFrames *a,
                                     const OcclideMeshFrames *b,
@@ -908,6 +984,68 @@ OcclideStatus occlide_world_measure(OcclideWorldId world,
                                     OcclideMeasurement *answers,
                                     uint32_t count,
                                     size_t size);
+
+// The volume of a pair that overlaps and has asked for it, or `OCCLIDE_STATUS_ABSENT`.
+OcclideStatus occlide_report_get_overlap(OcclideReportId report, uint32_t pair, OcclideOverlap *overlap, size_t size);
+
+// The buried surface of a pair that overlaps and has asked for it, or `OCCLIDE_STATUS_ABSENT`.
+OcclideStatus occlide_report_get_buried_surface(OcclideReportId report,
+                                                uint32_t pair,
+                                                OcclideBuriedSurface *surface,
+                                                size_t size);
+
+// Pairs two parts of a model, for any of its actors. It compares them in the rest pose, so make it once.
+//
+// A part has no inside, so its depth is how far it has passed the other's surface. The rest pose says which
+// way that is: a hand passes behind a chest, and skin that a coat covers passes out in front of it.
+OcclideStatus occlide_create_part_pair(OcclideModelId model,
+                                       const OcclidePartDef *a,
+                                       const OcclidePartDef *b,
+                                       OcclidePartPairId *parts);
+
+// Destroys the id. The actors that have been given the pair keep it.
+OcclideStatus occlide_destroy_part_pair(OcclidePartPairId parts);
+
+// Has these pairs of an actor's parts tested in each frame, in place of any earlier ones.
+//
+// They get contacts, and the distance, depth and buried surface that the actor's measures ask for.
+// They cause no events, and a motion does not sweep them.
+OcclideStatus occlide_actor_set_part_pairs(OcclideActorId actor, const OcclidePartPairId *pairs, uint32_t count);
+
+// Finds the answer for one of an actor's pairs of parts, in the order in which they were set, or gives
+// `OCCLIDE_STATUS_ABSENT`. `pair` gets an index past the report's `pair_count`, which
+// `occlide_report_get_pair` and the like take as any other. There `a` stands for the first part.
+OcclideStatus occlide_report_find_part_pair(OcclideReportId report,
+                                            OcclideActorId actor,
+                                            uint32_t index,
+                                            uint32_t *pair);
+
+// Finds a short move of an actor after which it collides with none of `count` others, and does not make it.
+// `vector` and `step` are three doubles in world space. With `OCCLIDE_AXES_ALL`, `vector` may be null.
+//
+// The step is zero if nothing collides. It gives `OCCLIDE_STATUS_ABSENT` if it found no such move.
+// It blocks for some dozens of frames. The world must have a device of its own, and no frame in flight.
+OcclideStatus occlide_actor_find_separation(OcclideActorId actor,
+                                            const OcclideActorId *others,
+                                            uint32_t count,
+                                            uint32_t axes,
+                                            const double *vector,
+                                            double *step);
+
+// Asks the next frame how far `count` points, each of three doubles in world space, lie from an actor.
+// `set`, which may be null, gets the index of this set of points in that frame's report.
+OcclideStatus occlide_actor_ask_signed_distances(OcclideActorId actor,
+                                                 const double *points,
+                                                 uint32_t count,
+                                                 uint32_t *set);
+
+// The answer for each of a set's `count` points. It gives `OCCLIDE_STATUS_ABSENT` if the frame had no
+// such set, or a GPU list was full.
+OcclideStatus occlide_report_get_signed_distances(OcclideReportId report,
+                                                  uint32_t set,
+                                                  OcclideSignedDistance *answers,
+                                                  uint32_t count,
+                                                  size_t size);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -934,6 +1072,7 @@ OCCLIDE_DEFAULTS(OcclideMeshDef, occlide_default_mesh_def)
 OCCLIDE_DEFAULTS(OcclideMeshFrames, occlide_default_mesh_frames)
 OCCLIDE_DEFAULTS(OcclideModelDef, occlide_default_model_def)
 OCCLIDE_DEFAULTS(OcclideNodeDef, occlide_default_node_def)
+OCCLIDE_DEFAULTS(OcclidePartDef, occlide_default_part_def)
 OCCLIDE_DEFAULTS(OcclideProbe, occlide_default_probe)
 OCCLIDE_DEFAULTS(OcclideSettings, occlide_default_settings)
 OCCLIDE_DEFAULTS(OcclideTrack, occlide_default_track)

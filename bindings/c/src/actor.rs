@@ -19,7 +19,7 @@ pub struct OcclideLayers {
     pub mask: u64,
 }
 
-/// Distance and depth. A pair is measured if either of its actors asks. It may grow.
+/// Distance, depth and volume. A pair is measured if either of its actors asks. It may grow.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct OcclideMeasures {
@@ -30,6 +30,14 @@ pub struct OcclideMeasures {
     pub depth: bool,
     /// It asks this only of actors in these layers. The default is all.
     pub mask: u64,
+    /// Whether a pair that overlaps gets its volume.
+    pub volume: bool,
+    /// Whether it gets that volume's gradient at each vertex too. This takes far more work.
+    pub gradients: bool,
+    /// Whether a pair that overlaps gets the list of its buried triangles.
+    pub buried_surface: bool,
+    /// It is not read.
+    pub reserved: [u8; 5],
 }
 growable!(input OcclideMeasures, mask);
 
@@ -45,6 +53,9 @@ impl OcclideMeasures {
             within,
             depth,
             mask,
+            volume,
+            gradients,
+            buried_surface,
             ..
         }: Measures,
     ) -> Self {
@@ -53,12 +64,19 @@ impl OcclideMeasures {
             within,
             depth,
             mask,
+            volume,
+            gradients,
+            buried_surface,
+            reserved: [0; 5],
         }
     }
 
     pub fn measures(self) -> Measures {
         (Measures::default().with_margin(self.within))
             .with_depth(self.depth)
+            .with_volume(self.volume)
+            .with_gradients(self.gradients)
+            .with_buried_surface(self.buried_surface)
             .with_mask(self.mask)
     }
 }

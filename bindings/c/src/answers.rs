@@ -8,6 +8,7 @@ use occlide::{
 
 use crate::border::growable;
 use crate::ids::{OCCLIDE_NONE, OcclideActorId, OcclideWorldId, index_or_none};
+use crate::pair_indices::PairIndices;
 use crate::registry::Texts;
 use crate::settings::method_number;
 
@@ -43,7 +44,7 @@ pub struct OcclideReportInfo {
     pub event_count: u32,
     pub probe_count: u32,
     pub stage_count: u32,
-    /// Whether every pair and probe has an answer.
+    /// Whether every pair, probe and point has an answer.
     pub is_complete: bool,
     /// How many later frames had been recorded when this one was read.
     pub latency_frames: u64,
@@ -67,7 +68,7 @@ impl OcclideReportInfo {
     }
 }
 
-/// Two actors whose boxes overlapped. `a` is the older. It may grow.
+/// Two actors whose boxes overlapped, of which `a` is the older, or two parts of one actor. It may grow.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct OcclidePair {
@@ -220,10 +221,11 @@ pub struct OcclideStageTime {
 }
 growable!(OcclideStageTime, duration);
 
-/// Tells one report's answers in C's terms, and keeps the texts that it has handed out.
+/// Tells one report's answers in C's terms, and keeps the texts and the indices that it has handed out.
 pub struct Teller {
     world: OcclideWorldId,
     texts: Texts,
+    pub pairs: PairIndices,
 }
 
 impl Teller {
@@ -231,6 +233,7 @@ impl Teller {
         Self {
             world,
             texts: Texts::default(),
+            pairs: PairIndices::default(),
         }
     }
 

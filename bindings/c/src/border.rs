@@ -187,7 +187,9 @@ impl<T: Growable> Output<T> {
     /// # Safety
     /// The pointer is null, or to `count` times `size` bytes of room, until this is dropped.
     pub unsafe fn array(first: *mut T, size: usize, count: usize, name: &str) -> Call<Self> {
-        check_array(first, count, name)?;
+        if count > 0 {
+            check_array(first, count, name)?;
+        }
         T::check_size(size)?;
         Ok(Self { first, size, count })
     }

@@ -34,6 +34,13 @@ pub struct OcclideReportId {
     pub value: u64,
 }
 
+/// Two parts of one model. Any number of its actors, in any worlds, may test them against each other.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct OcclidePartPairId {
+    pub value: u64,
+}
+
 impl OcclideWorldId {
     pub fn actor(self, actor: ActorId) -> OcclideActorId {
         OcclideActorId {

@@ -26,8 +26,13 @@ mod report;
 mod answers;
 mod detector;
 mod measure;
+mod overlap;
+mod parts;
+mod separation;
+mod signed_distance;
 
 mod border;
 mod ids;
+mod pair_indices;
 mod registry;
 mod stage;

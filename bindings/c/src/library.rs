@@ -10,6 +10,7 @@ use crate::measure::OcclideMeshFrames;
 use crate::model_def::{
     OcclideClipDef, OcclideKeys, OcclideMeshDef, OcclideModelDef, OcclideNodeDef,
 };
+use crate::parts::OcclidePartDef;
 use crate::pose::OcclideTrack;
 use crate::probe::OcclideProbe;
 use crate::settings::OcclideSettings;
@@ -68,6 +69,7 @@ pub unsafe extern "C" fn occlide_write_defaults(
             OcclideMeshFrames::NAME => write_default::<OcclideMeshFrames>,
             OcclideModelDef::NAME => write_default::<OcclideModelDef>,
             OcclideNodeDef::NAME => write_default::<OcclideNodeDef>,
+            OcclidePartDef::NAME => write_default::<OcclidePartDef>,
             OcclideProbe::NAME => write_default::<OcclideProbe>,
             OcclideSettings::NAME => write_default::<OcclideSettings>,
             OcclideTrack::NAME => write_default::<OcclideTrack>,

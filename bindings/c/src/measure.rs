@@ -52,7 +52,8 @@ pub struct OcclideMeasurement {
 growable!(OcclideMeasurement, distance);
 
 /// Tests two meshes against each other in each of their `count` frames, and blocks for the answers.
-/// The margin may be infinite. The world must have a device of its own, and no actors.
+/// Of the measures it takes the depth, and the margin, which may be infinite.
+/// The world must have a device of its own, and no actors.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn occlide_world_measure(
     world: OcclideWorldId,

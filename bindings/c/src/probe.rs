@@ -78,7 +78,7 @@ pub unsafe extern "C" fn occlide_world_cast(
     })
 }
 
-/// Withdraws the probes that no frame has taken yet.
+/// Withdraws the probes, and the points for signed distances, that no frame has taken yet.
 #[unsafe(no_mangle)]
 pub extern "C" fn occlide_world_clear_probes(world: OcclideWorldId) -> OcclideStatus {
     world.call(|stage| {

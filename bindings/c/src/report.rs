@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use occlide::{Event, Hit, Pair, ProbeResult, Report};
+use occlide::{Event, Hit, ProbeResult, Report};
 
 use crate::answers::{
     OcclideContact, OcclideEvent, OcclideHit, OcclideImpact, OcclideNear, OcclidePair,
@@ -23,7 +23,12 @@ impl OcclideReportId {
         }
     }
 
-    /// The whole of an exported function that gives a plain value.
+    /// The whole of an exported function that reads a report.
+    pub fn call(self, work: impl FnOnce(&Report, &mut Teller) -> Call) -> OcclideStatus {
+        guard(|| REPORTS.with(self.value, |(report, teller)| work(report, teller)))
+    }
+
+    /// The same for one that gives a plain value.
     fn get<T>(
         self,
         out: Option<&mut MaybeUninit<T>>,
@@ -41,7 +46,7 @@ impl OcclideReportId {
     ///
     /// # Safety
     /// The pointer is null, or to `size` bytes of room.
-    unsafe fn tell<T: Growable>(
+    pub unsafe fn tell<T: Growable>(
         self,
         out: *mut T,
         size: usize,
@@ -53,10 +58,6 @@ impl OcclideReportId {
             out.write(REPORTS.with(self.value, |(report, teller)| find(report, teller))?)
         })
     }
-}
-
-fn pair_of(report: &Report, index: u32) -> Call<&Pair> {
-    item(report.pairs(), index, "pair")
 }
 
 /// A probe's first touch or, if it passes through, its first of each actor.
@@ -80,7 +81,7 @@ fn place_of(report: &Report, a: occlide::ActorId, b: occlide::ActorId) -> Option
         .ok()
 }
 
-/// Frees a report and its texts.
+/// Frees a report, with its texts and arrays.
 #[unsafe(no_mangle)]
 pub extern "C" fn occlide_destroy_report(report: OcclideReportId) -> OcclideStatus {
     guard(|| REPORTS.remove(report.value))
@@ -144,7 +145,8 @@ pub unsafe extern "C" fn occlide_report_get_pair(
     pair: *mut OcclidePair,
     size: usize,
 ) -> OcclideStatus {
-    let find = |report: &Report, teller: &mut Teller| Ok(teller.pair(pair_of(report, index)?));
+    let find =
+        |report: &Report, teller: &mut Teller| Ok(teller.pair(teller.pairs.get(report, index)?));
     // SAFETY: the header's contract.
     unsafe { report.tell(pair, size, find) }
 }
@@ -159,7 +161,8 @@ pub unsafe extern "C" fn occlide_report_get_contact(
     size: usize,
 ) -> OcclideStatus {
     let find = |report: &Report, teller: &mut Teller| {
-        Ok(teller.contact(item(&pair_of(report, pair)?.contacts, index, "contact")?))
+        let contacts = &teller.pairs.get(report, pair)?.contacts;
+        Ok(teller.contact(item(contacts, index, "contact")?))
     };
     // SAFETY: the header's contract.
     unsafe { report.tell(contact, size, find) }
@@ -174,7 +177,7 @@ pub unsafe extern "C" fn occlide_report_get_impact(
     size: usize,
 ) -> OcclideStatus {
     let find = |report: &Report, teller: &mut Teller| {
-        let found = pair_of(report, pair)?.impact.as_deref();
+        let found = teller.pairs.get(report, pair)?.impact.as_deref();
         Ok(teller.impact(found.ok_or(OcclideStatus::Absent)?))
     };
     // SAFETY: the header's contract.
@@ -190,7 +193,7 @@ pub unsafe extern "C" fn occlide_report_get_near(
     size: usize,
 ) -> OcclideStatus {
     let find = |report: &Report, teller: &mut Teller| {
-        let found = pair_of(report, pair)?.near.as_deref();
+        let found = teller.pairs.get(report, pair)?.near.as_deref();
         Ok(teller.near(found.ok_or(OcclideStatus::Absent)?))
     };
     // SAFETY: the header's contract.
@@ -205,8 +208,8 @@ pub unsafe extern "C" fn occlide_report_get_penetration(
     penetration: *mut OcclidePenetration,
     size: usize,
 ) -> OcclideStatus {
-    let find = |report: &Report, _: &mut Teller| {
-        let found = pair_of(report, pair)?.penetration.as_deref();
+    let find = |report: &Report, teller: &mut Teller| {
+        let found = teller.pairs.get(report, pair)?.penetration.as_deref();
         Ok(OcclidePenetration::of(found.ok_or(OcclideStatus::Absent)?))
     };
     // SAFETY: the header's contract.
@@ -221,11 +224,13 @@ pub extern "C" fn occlide_report_get_queries(
     view: u32,
     counts: Option<&mut MaybeUninit<OcclideQueryCounts>>,
 ) -> OcclideStatus {
-    report.get(counts, "counts", |report| {
-        let found = item(&pair_of(report, pair)?.queries, view, "view")?;
-        Ok(OcclideQueryCounts {
-            a_to_b: found.a_to_b,
-            b_to_a: found.b_to_a,
+    report.call(|report, teller| {
+        give(counts, "counts", || {
+            let found = item(&teller.pairs.get(report, pair)?.queries, view, "view")?;
+            Ok(OcclideQueryCounts {
+                a_to_b: found.a_to_b,
+                b_to_a: found.b_to_a,
+            })
         })
     })
 }

@@ -6,7 +6,7 @@ use crate::border::{Output, growable, invalid, read};
 use crate::ids::{OCCLIDE_NONE, OcclideWorldId};
 use crate::status::{Call, OcclideStatus};
 
-/// `OcclideSettings.method`: triangle against triangle. It alone gives contacts, distance, depth and sweeps.
+/// `OcclideSettings.method`: triangle against triangle. It alone gives contacts, distance, depth, volume and sweeps.
 pub const OCCLIDE_METHOD_EXACT: u32 = 0;
 /// `OcclideSettings.method`: depth tests and occlusion queries, in views fitted to the overlap.
 pub const OCCLIDE_METHOD_FITTED: u32 = 1;
@@ -54,6 +54,9 @@ pub struct OcclideSettings {
     /// Vertical, in degrees.
     pub camera_fov: f64,
     pub camera_aspect: f64,
+    /// The share by which a depth may be off, from 0.001 to 0.5. The default is 0.05.
+    /// A volume is off by less than half as much. A finer one takes more work.
+    pub tolerance: f64,
 }
 growable!(input OcclideSettings, camera_aspect);
 
@@ -94,6 +97,7 @@ impl OcclideSettings {
             camera_target: settings.camera.target,
             camera_fov: settings.camera.fov,
             camera_aspect: settings.camera.aspect,
+            tolerance: settings.tolerance.into(),
         }
     }
 
@@ -103,6 +107,7 @@ impl OcclideSettings {
         settings.views = numbered(&VIEWS, self.views, "set of views")?;
         settings.resolution = Some(self.resolution).filter(|&pixels| pixels > 0);
         settings.precision = self.precision;
+        settings.tolerance = self.tolerance as f32;
         settings.contacts = self.contacts;
         settings.containment = self.containment;
         settings.timestamps = self.timestamps;

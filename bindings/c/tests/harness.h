@@ -1,4 +1,4 @@
-// What the tests in C and C++ share: their checks, and a cube.
+// What the tests in C and C++ share: their checks, and models of cubes.
 #pragma once
 
 #include <math.h>
@@ -54,6 +54,50 @@ static inline void moved_cube(float corners[8][3], float x) {
     for (int corner = 0; corner < 8; corner++) {
         corners[corner][0] += x;
     }
+}
+
+// The cube, and on a second node one of half its size that rests at x = 2.
+static inline OcclideModelId chest_and_hand(void) {
+    OcclideTransform rest = occlide_identity_transform();
+    rest.position[0] = 2;
+    rest.scale[0] = rest.scale[1] = rest.scale[2] = 0.5f;
+    OcclideNodeDef nodes[2] = {occlide_default_node_def(), occlide_default_node_def()};
+    nodes[0].name = "chest";
+    nodes[1].name = "hand";
+    nodes[1].rest = &rest;
+    OcclideMeshDef meshes[2] = {cube_mesh(), cube_mesh()};
+    meshes[1].node = 1;
+    OcclideModelDef def = occlide_default_model_def();
+    def.nodes = nodes;
+    def.meshes = meshes;
+    def.node_count = def.mesh_count = 2;
+    OcclideModelId model;
+    OK(occlide_create_model(&def, &model));
+    return model;
+}
+
+static inline OcclidePartDef part_of(const uint32_t *indices, uint32_t count) {
+    OcclidePartDef part = occlide_default_part_def();
+    part.indices = indices;
+    part.index_count = count;
+    return part;
+}
+
+static inline OcclidePartPairId chest_against_hand(OcclideModelId model) {
+    const uint32_t nodes[2] = {0, 1};
+    const OcclidePartDef chest = part_of(&nodes[0], 1), hand = part_of(&nodes[1], 1);
+    OcclidePartPairId parts;
+    OK(occlide_create_part_pair(model, &chest, &hand, &parts));
+    return parts;
+}
+
+// The hand ends 0.1 deep in the chest's face at x = 0.5.
+static inline void sink_hand(OcclideActorId actor) {
+    OcclideTransform locals[2];
+    OK(occlide_actor_get_local_pose(actor, locals, 2));
+    locals[1].position[0] = 0.65;
+    locals[1].position[1] = 0.1;
+    OK(occlide_actor_set_local_pose(actor, locals, 2));
 }
 
 static inline OcclideVerdict verdict_in(OcclideReportId report, OcclideActorId a, OcclideActorId b) {

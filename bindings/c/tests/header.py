@@ -8,6 +8,7 @@ IDS = {
     "OcclideModelId": "model",
     "OcclideActorId": "actor",
     "OcclideReportId": "report",
+    "OcclidePartPairId": "parts",
 }
 # The pointers that a function's comment allows to be null, where it has no other.
 MAY_BE_NULL = {"occlide_world_submit", "occlide_actor_set_host_skinned"}
@@ -67,7 +68,8 @@ def every_function(header: str) -> str:
             stale.append(f'FAILS({call}, OCCLIDE_STATUS_STALE_ID, "stale");')
     assert len(nulls) > 50 and len(stale) > 50
     ids = ", ".join(f"{kind} {name}" for kind, name in IDS.items())
-    bodies = {"call_with_nulls": nulls, "call_with_stale_ids": stale}
+    # No function takes both a pair of parts by value and a pointer.
+    bodies = {"call_with_nulls": ["(void)parts;", *nulls], "call_with_stale_ids": stale}
     return "static double room[256];\n" + "".join(
         f"static void {name}({ids}) {{\n" + "\n".join(lines) + "\n}\n"
         for name, lines in bodies.items()

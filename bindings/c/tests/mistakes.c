@@ -14,7 +14,7 @@ static void versions(void) {
 
 static void sizes(OcclideWorldId world, OcclideModelId model) {
     OcclideSettings settings = occlide_default_settings();
-    const uint32_t wrong[] = {0, sizeof settings - 8, sizeof settings - 1, sizeof settings + 8};
+    const uint32_t wrong[] = {0, offsetof(OcclideSettings, camera_aspect), sizeof settings - 1, sizeof settings + 8};
     for (size_t index = 0; index < sizeof wrong / sizeof *wrong; index++) {
         settings.size = wrong[index];
         FAILS(occlide_world_set_settings(world, &settings), OCCLIDE_STATUS_WRONG_SIZE, "OcclideSettings");
@@ -88,11 +88,15 @@ int main(void) {
     FAILS(occlide_report_get_pair(report, 1, &pair, sizeof pair), OCCLIDE_STATUS_INVALID, "no pair 1");
     FAILS(occlide_destroy_world((OcclideWorldId){report.value}), OCCLIDE_STATUS_STALE_ID, "stale world");
 
-    call_with_nulls(world, model, actor, report);
+    OcclideModelId jointed = chest_and_hand();
+    OcclidePartPairId parts = chest_against_hand(jointed);
+    OK(occlide_destroy_model(jointed));
+    call_with_nulls(world, model, actor, report, parts);
+    OK(occlide_destroy_part_pair(parts));
     OK(occlide_destroy_world(world));
     OK(occlide_report_get_pair(report, 0, &pair, sizeof pair));
     OK(occlide_destroy_report(report));
     OK(occlide_destroy_model(model));
-    call_with_stale_ids(world, model, actor, report);
+    call_with_stale_ids(world, model, actor, report, parts);
     puts("passed");
 }

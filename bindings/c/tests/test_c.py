@@ -73,7 +73,12 @@ def test_the_cpp_example_agrees_with_scan(examples: Path, tmp_path: Path) -> Non
 
 @pytest.mark.parametrize(
     ("compiler", "source"),
-    [("cc -std=c99", "world.c"), ("cc -std=c99", "mistakes.c"), ("c++ -std=c++17", "detector.cpp")],
+    [
+        ("cc -std=c99", "world.c"),
+        ("cc -std=c99", "overlap.c"),
+        ("cc -std=c99", "mistakes.c"),
+        ("c++ -std=c++17", "detector.cpp"),
+    ],
 )
 def test_program(tmp_path: Path, compiler: str, source: str) -> None:
     (tmp_path / "every_function.h").write_text(header.every_function(HEADER))
