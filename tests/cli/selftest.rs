@@ -28,17 +28,21 @@ fn checks_and_times_every_method_with_no_display() {
     assert!(found["device"].is_string() && found["driver"].is_string());
     assert!(found["limits"]["maxStorageBufferRange"].as_u64().unwrap() >= 1 << 27);
 
-    let all = BTreeSet::from([
+    let mut all = BTreeSet::from([
         "basic",
         "exact",
         "exact, depth",
         "exact, distance",
+        "exact, parts",
         "exact, self-collision",
+        "exact, signed distance",
         "exact, sweep",
+        "exact, volume",
         "exact, yes or no",
         "fitted",
     ]);
     assert_eq!(methods(&found["checks"]), all);
+    all.remove("exact, parts");
     assert_eq!(methods(&found["timings"]), all);
     for timing in items(&found["timings"]) {
         assert!(timing["collisions"].as_u64().unwrap() > 0, "{timing}");
@@ -61,7 +65,7 @@ fn wrong_without(kernels: &str) -> Vec<String> {
         kernel_labels().any(|label| label.contains(kernels)),
         "{kernels} is no kernel"
     );
-    let ran = Sandbox::new().run(&format!("selftest --json --skip-kernel '{kernels}'"));
+    let ran = Sandbox::new().run(&format!("selftest --json --skip-kernel \"{kernels}\""));
     let found = ran.exits(1).json();
     assert_eq!(found["passed"], false);
     let wrong = items(&found["checks"])
@@ -80,7 +84,9 @@ fn a_broken_kernel_fails_the_methods_that_use_it() {
         [
             "exact",
             "exact, depth",
+            "exact, parts",
             "exact, self-collision",
+            "exact, volume",
             "exact, yes or no"
         ]
     );
@@ -92,10 +98,19 @@ fn a_broken_measure_fails_by_its_own_name() {
     for (kernel, method) in [
         ("advance triangles", "exact, sweep"),
         ("measure between triangles", "exact, distance"),
-        ("sample the patches", "exact, depth"),
+        ("rasterise walls", "exact, volume"),
+        ("sum the volume's gradients", "exact, volume"),
+        ("nearest triangle", "exact, signed distance"),
+        ("find which points are inside", "exact, signed distance"),
+        ("on which side the regions lie", "exact, parts"),
+        ("choose the buried side", "exact, parts"),
     ] {
-        assert_eq!(wrong_without(kernel), [method]);
+        assert_eq!(wrong_without(kernel), [method], "{kernel}");
     }
+    assert_eq!(
+        wrong_without("sample the patches"),
+        ["exact, depth", "exact, parts"]
+    );
 }
 
 #[test]

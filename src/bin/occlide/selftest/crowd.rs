@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, Quat};
-use occlide::{ActorId, Pair, Report, Verdict, World};
+use occlide::{ActorId, Pair, Report, SignedDistance, Verdict, World};
 
 use super::fixture::{Fixture, Mode, Shape};
 use super::results::{CrowdTiming, SelfTestResults, expect, expect_that, verdict_if};
@@ -15,14 +15,16 @@ const UNCLEAR: f64 = 0.04;
 const FRAMES: u32 = 6;
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 const SWEEP_SECONDS: f64 = 0.1;
+/// For each actor, in a frame of signed distances.
+const POINTS: usize = 200;
 
 /// Actors along a side of each square crowd. A software driver is slow at all but the verdicts of `exact`.
 fn side(mode: Mode) -> u32 {
     match mode {
         Mode::Exact | Mode::YesOrNo => 16,
         Mode::Fitted | Mode::Sweep | Mode::Distance => 5,
-        Mode::Depth | Mode::SelfCollision => 3,
-        Mode::Basic => 2,
+        Mode::Depth | Mode::SelfCollision | Mode::SignedDistance | Mode::Parts => 3,
+        Mode::Basic | Mode::Volume => 2,
     }
 }
 
@@ -64,7 +66,8 @@ pub fn check_repeatable_and_time(
     fixture: &mut Fixture,
     results: &mut SelfTestResults,
 ) -> Result<()> {
-    for mode in Mode::ALL {
+    // Parts take the kernels of depth, and the characters have none set.
+    for mode in Mode::ALL.into_iter().filter(|&mode| mode != Mode::Parts) {
         let characters = [Shape::Knight, Shape::Dragon].into_iter().cycle();
         let bodies = (places(mode, 1.0).zip(characters))
             .map(|((place, turn), shape)| shape.at(place.into()).turned(turn));
@@ -79,10 +82,16 @@ pub fn check_repeatable_and_time(
         let timing = CrowdTiming::new(mode, actors.len(), start.elapsed(), &alone);
         let overlapped = with_a_full_ring(world, mode, &actors)?;
 
-        let differs = |(one, other): &(&Report, &Report)| one.pairs() != other.pairs();
+        let differs = |(one, other): &(&Report, &Report)| {
+            one.pairs() != other.pairs() || !signed_distances(one).eq(signed_distances(other))
+        };
         let differing = alone.iter().zip(&overlapped).filter(differs).count();
         let is_answered = |report: &Report| {
-            report.is_complete() && report.pairs().iter().any(|pair| has_answer(mode, pair))
+            let has_answers = match mode {
+                Mode::SignedDistance => signed_distances(report).any(|one| one.distance < 0.0),
+                _ => report.pairs().iter().any(|pair| has_answer(mode, pair)),
+            };
+            report.is_complete() && has_answers
         };
         let are_answered = alone.iter().all(is_answered);
         let outcome = expect_that("each frame is complete and has answers", are_answered)
@@ -99,12 +108,30 @@ fn has_answer(mode: Mode, pair: &Pair) -> bool {
         Mode::Sweep => pair.impact.is_some(),
         Mode::Distance => pair.near.is_some(),
         Mode::Depth => pair.penetration.is_some(),
+        Mode::Volume => pair.overlap.is_some(),
         Mode::SelfCollision => pair.a == pair.b && !pair.contacts.is_empty(),
         _ => pair.verdict == Verdict::Colliding,
     }
 }
 
+fn signed_distances(report: &Report) -> impl Iterator<Item = &SignedDistance> {
+    (0..)
+        .map_while(|set| report.signed_distances(set))
+        .flatten()
+}
+
+/// Asks about points that are strewn through an actor's box.
+fn ask_about_points(world: &mut World, actor: ActorId) -> occlide::Result<()> {
+    let [min, max] = world.bounds(actor)?.unwrap_or_default().map(DVec3::from);
+    let mut dice = fastrand::Rng::with_seed(2);
+    let point = |_| (min + (max - min) * DVec3::new(dice.f64(), dice.f64(), dice.f64())).into();
+    let points: Vec<[f64; 3]> = (0..POINTS).map(point).collect();
+    world.ask_signed_distances(actor, &points).map(drop)
+}
+
 fn pose(world: &mut World, mode: Mode, actors: &[ActorId], frame: u32) -> occlide::Result<()> {
+    // A frame that met a full ring is posed again.
+    world.clear_probes();
     (0..).zip(actors).try_for_each(|(index, &actor)| {
         let time = f64::from(index) * 0.37 + f64::from(frame) * FRAME_SECONDS;
         if mode == Mode::Sweep {
@@ -112,7 +139,11 @@ fn pose(world: &mut World, mode: Mode, actors: &[ActorId], frame: u32) -> occlid
             world.start_motion(actor)?;
             return world.play_looped(actor, "Walk", time + SWEEP_SECONDS);
         }
-        world.play_looped(actor, "Walk", time)
+        world.play_looped(actor, "Walk", time)?;
+        match mode {
+            Mode::SignedDistance => ask_about_points(world, actor),
+            _ => Ok(()),
+        }
     })
 }
 

@@ -27,10 +27,16 @@ pub enum Mode {
     Depth,
     /// `exact`, with each actor against itself too.
     SelfCollision,
+    /// `exact`, with the volume and its gradients.
+    Volume,
+    /// `exact`, with points that the caller asks about.
+    SignedDistance,
+    /// `exact`, with the depth and the buried surface of the pairs of parts that the caller sets.
+    Parts,
 }
 
 impl Mode {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Exact,
         Self::YesOrNo,
         Self::Fitted,
@@ -39,6 +45,9 @@ impl Mode {
         Self::Distance,
         Self::Depth,
         Self::SelfCollision,
+        Self::Volume,
+        Self::SignedDistance,
+        Self::Parts,
     ];
     /// Those that ask only whether two actors collide.
     pub const OF_VERDICTS: [Self; 4] = [Self::Exact, Self::YesOrNo, Self::Fitted, Self::Basic];
@@ -53,6 +62,9 @@ impl Mode {
             Self::Distance => "exact, distance",
             Self::Depth => "exact, depth",
             Self::SelfCollision => "exact, self-collision",
+            Self::Volume => "exact, volume",
+            Self::SignedDistance => "exact, signed distance",
+            Self::Parts => "exact, parts",
         }
     }
 }
@@ -73,6 +85,8 @@ pub enum Shape {
     SwingingArm,
     /// [`shapes::tail`], which the caller poses.
     Tail,
+    /// [`shapes::figure`], which the caller poses.
+    Figure,
     Knight,
     Dragon,
 }
@@ -126,6 +140,7 @@ impl Fixture {
             arm.clone(),
             arm,
             shapes::tail()?,
+            shapes::figure()?,
             builtin::model("knight")?,
             builtin::model("dragon")?,
         ];
@@ -149,7 +164,9 @@ impl Fixture {
         settings.self_collision = mode == Mode::SelfCollision;
         let measures = Measures::default()
             .with_margin(if mode == Mode::Distance { MARGIN } else { 0.0 })
-            .with_depth(mode == Mode::Depth);
+            .with_depth(matches!(mode, Mode::Depth | Mode::Parts))
+            .with_buried_surface(mode == Mode::Parts)
+            .with_gradients(mode == Mode::Volume);
         self.actors
             .drain(..)
             .try_for_each(|actor| world.despawn(actor))?;

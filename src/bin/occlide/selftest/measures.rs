@@ -5,16 +5,17 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use anyhow::Result;
 use glam::{Quat, Vec3};
-use occlide::{Pair, Verdict};
+use occlide::{Pair, Part, PartPair, Verdict};
 
-use super::fixture::Shape::{Ball, BentArm, Cube, Ring, SwingingArm};
+use super::fixture::Shape::{Ball, BentArm, Cube, Figure, Ring, SwingingArm};
 use super::fixture::{Fixture, MARGIN, Mode, PRECISION};
-use super::results::{SelfTestResults, expect, fault_unless};
+use super::results::{SelfTestResults, expect, expect_that, fault_unless};
+use super::shapes::{CHEST, COAT, HAND, figure_with};
 
-const ORIGIN: [f64; 3] = [0.0; 3];
+pub const ORIGIN: [f64; 3] = [0.0; 3];
 /// Each of these motions is about a unit long or more, and may stop three times the precision short.
 const FRACTION_TOLERANCE: f64 = 5.0 * PRECISION as f64;
-const DISTANCE_TOLERANCE: f64 = 1e-4;
+pub const DISTANCE_TOLERANCE: f64 = 1e-4;
 /// As a share of the depth.
 const DEPTH_TOLERANCE: f64 = 0.05;
 /// The balls have facets.
@@ -138,8 +139,60 @@ pub fn check_depths(fixture: &mut Fixture, results: &mut SelfTestResults) -> Res
     Ok(())
 }
 
+/// In each case one part of a figure moves, and is tested against the chest. One that crosses it has its depth and its push.
+pub fn check_parts(fixture: &mut Fixture, results: &mut SelfTestResults) -> Result<()> {
+    let actor = fixture.set(Mode::Parts, &[Figure.at(ORIGIN)])?[0];
+    let world = &mut fixture.world;
+    let chest = Part::of_bones(world.model(actor)?, &[CHEST])?;
+    for (name, node, centre, sunk) in [
+        ("a hand above its chest", HAND, [0.11, 0.75, 0.02], None),
+        (
+            "a hand sunk into its chest",
+            HAND,
+            [0.11, 0.55, 0.02],
+            Some((0.15, Vec3::Y)),
+        ),
+        (
+            "a chest out through its coat",
+            COAT,
+            [-0.2, 0.01, 0.02],
+            Some((0.15, Vec3::X)),
+        ),
+    ] {
+        let moved = Part::of_bones(world.model(actor)?, &[node])?;
+        world.set_part_pairs(actor, &[PartPair::new(&chest, &moved)?])?;
+        world.set_joints(actor, &figure_with(node, centre.into()))?;
+        let vertices = world.read_vertices(actor)?;
+        let report = world.test()?;
+        let triangles = world.model(actor)?.triangles();
+        let judge = |pair: &Pair| {
+            let Some((depth, push)) = sunk else {
+                return expect("the verdict", pair.verdict, Verdict::Separate);
+            };
+            let found = pair.penetration.as_ref().ok_or("it has no depth")?;
+            expect_near("the depth", found.depth, depth, DEPTH_TOLERANCE * depth)?;
+            expect_direction("the push", found.push, push)?;
+            // What is buried of the chest lies within that depth of its face on the push's side.
+            let buried = pair.buried_surface.as_ref().ok_or("nothing is buried")?;
+            let corners = buried.whole[0]
+                .iter()
+                .filter_map(|&index| triangles.get(index as usize));
+            let heights = (corners.flatten())
+                .map(|&corner| push.as_dvec3().dot(vertices[corner as usize].into()));
+            let lowest = heights
+                .reduce(f64::min)
+                .ok_or("none of the chest is buried")?;
+            expect_that("the right side is buried", lowest >= 0.5 - depth)
+        };
+        let pair = report.part_pairs(actor).first();
+        let outcome = pair.map_or_else(|| Err("they were not tested".into()), judge);
+        results.add_check(Mode::Parts, name, outcome);
+    }
+    Ok(())
+}
+
 /// Tests the two bodies of the fixture, whose boxes are near enough to make them a pair.
-fn judge_only_pair(
+pub fn judge_only_pair(
     fixture: &mut Fixture,
     judge: impl FnOnce(&Pair) -> Result<(), String>,
 ) -> Result<Result<(), String>> {
@@ -148,7 +201,7 @@ fn judge_only_pair(
     Ok(pair.map_or_else(|| Err("they were not tested".into()), judge))
 }
 
-fn expect_near(what: &str, found: f64, wanted: f64, tolerance: f64) -> Result<(), String> {
+pub fn expect_near(what: &str, found: f64, wanted: f64, tolerance: f64) -> Result<(), String> {
     let fault = format!("{what} is {found}, not {wanted}");
     fault_unless((found - wanted).abs() <= tolerance, fault)
 }

@@ -4,6 +4,7 @@ mod cases;
 mod crowd;
 mod device;
 mod fixture;
+mod inside;
 mod measures;
 mod probes;
 mod results;
@@ -44,6 +45,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     measures::check_sweeps(&mut fixture, &mut results)?;
     measures::check_distances(&mut fixture, &mut results)?;
     measures::check_depths(&mut fixture, &mut results)?;
+    measures::check_parts(&mut fixture, &mut results)?;
+    inside::check_volumes(&mut fixture, &mut results)?;
+    inside::check_signed_distances(&mut fixture, &mut results)?;
     self_collision::check(&mut fixture, &mut results)?;
     crowd::check_balls(&mut fixture, &mut results)?;
     // The speed of wrong answers means nothing.

@@ -92,6 +92,36 @@ fn cubic_b_spline(share: f32) -> [f32; 4] {
     ]
 }
 
+/// The nodes of the [`figure`].
+pub const CHEST: usize = 0;
+pub const HAND: usize = 1;
+pub const COAT: usize = 2;
+
+/// Three cubes, each on a joint of its own: a chest about the origin, a hand above it, and a coat around it.
+pub fn figure() -> Result<Model> {
+    let mut builder = ModelBuilder::new("figure");
+    for (name, centre, size) in [
+        ("chest", Vec3::ZERO, 1.0),
+        ("hand", Vec3::Y, 0.4),
+        ("coat", Vec3::ZERO, 1.1),
+    ] {
+        let node = builder.add_node(name, Mat4::from_translation(-centre).to_cols_array());
+        let (positions, indices) = tiled_box(centre, Vec3::splat(size));
+        let nodes = vec![[node as u16, 0, 0, 0]; positions.len()];
+        let weights = vec![[1.0, 0.0, 0.0, 0.0]; positions.len()];
+        let mesh = MeshInput::new(&positions, &indices).weights(&nodes, &weights);
+        builder.add_mesh(node, &mesh)?;
+    }
+    builder.build()
+}
+
+/// Its joints, with one cube's centre at a point and the others at the origin.
+pub fn figure_with(node: usize, centre: Vec3) -> [[f32; 16]; 3] {
+    let mut joints = [Mat4::IDENTITY; 3];
+    joints[node] = Mat4::from_translation(centre);
+    joints.map(|joint| joint.to_cols_array())
+}
+
 /// A unit cube about the origin that lacks one small square.
 pub fn holed_cube() -> Result<Model> {
     let (positions, indices) = tiled_box(Vec3::ZERO, Vec3::ONE);
