@@ -8,7 +8,7 @@ use crate::program::{OCCLIDE, Program, TWO_SOLIDS, without_display};
 
 /// The words of the banner, and the first line of the list of results.
 const BANNER: Area = [276..600, 48..72];
-const FIRST_RESULT: Area = [10..250, 198..216];
+const FIRST_RESULT: Area = [10..250, 224..242];
 /// Thin letters in the colour of a collision never quite reach it.
 const WARM_WORDS: Colour = |[red, _, blue]| red > 180 && red > blue + 90;
 /// Those in the colour of what is untested.

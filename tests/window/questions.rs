@@ -13,7 +13,7 @@ const FIRST_TOUCH: Colour = |colour| is_about(colour, [255, 80, 255]);
 const GAP: Colour = |colour| is_about(colour, [170, 255, 60]);
 const PUSH: Colour = |colour| is_about(colour, [60, 255, 255]);
 
-fn wait_for(program: &mut Program, what: &str, colour: Colour, is_wanted: bool) {
+pub fn wait_for(program: &mut Program, what: &str, colour: Colour, is_wanted: bool) {
     program.wait_to_see(what, |screen| {
         ((screen.count(colour) > 20) == is_wanted).then_some(())
     });

@@ -100,7 +100,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 }
 
 /// Reads some of the letters x, y and z.
-fn axes(text: &str) -> Result<Axes, String> {
+pub fn axes(text: &str) -> Result<Axes, String> {
     let named = ['x', 'y', 'z'].map(|letter| text.contains(letter));
     let count = named.iter().filter(|&&is_named| is_named).count();
     match (count, text.len()) {

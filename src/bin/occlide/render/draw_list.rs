@@ -19,6 +19,7 @@ pub struct DrawList {
     pub camera: Camera,
     pub items: Vec<DrawItem>,
     pub hatches: Vec<Hatch>,
+    pub tints: Vec<Tint>,
     pub markers: Vec<Marker>,
     /// The height of the ground.
     pub ground: f64,
@@ -61,6 +62,17 @@ pub struct Hatch {
     pub leans_left: bool,
 }
 
+/// A translucent colour over some triangles of an actor, wherever something hides them.
+#[derive(Clone, Debug)]
+pub struct Tint {
+    pub actor: ActorId,
+    /// Indices of its model's vertices.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// sRGB.
+    pub colour: [u8; 3],
+    pub opacity: f32,
+}
+
 /// A point or a segment in world space, of a constant size on screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Marker {
@@ -69,8 +81,15 @@ pub struct Marker {
     pub colour: [u8; 3],
     /// In pixels.
     pub radius: f32,
-    /// Whether it is drawn where it is hidden too, though faintly.
-    pub shows_through: bool,
+    pub visibility: Visibility,
+}
+
+/// What is drawn of a marker where an actor is in front of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Visibility {
+    Hidden,
+    Faint,
+    OnTop,
 }
 
 impl Marker {
@@ -79,7 +98,7 @@ impl Marker {
             ends,
             colour,
             radius,
-            shows_through: false,
+            visibility: Visibility::Hidden,
         }
     }
 

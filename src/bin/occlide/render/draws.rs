@@ -1,4 +1,4 @@
-//! Records a draw list: the ground, the shadows, the actors, their hatches, then the markers.
+//! Records a draw list: the ground, the shadows, the actors, their hatches and tints, then the markers.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -9,10 +9,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use occlide::unstable::gpu::{Label, Owned};
 use occlide::unstable::{Material, model_data, posed};
-use occlide::{Actors, Result, SkinnedVertices, Ticket, Verdict};
+use occlide::{ActorId, Actors, Result, SkinnedVertices, Ticket, Verdict};
 
 use super::camera::CameraBasis;
-use super::draw_list::{DrawItem, DrawList, Hatch, Marker, MarkerInstance};
+use super::draw_list::{DrawItem, DrawList, Marker, MarkerInstance, Visibility};
 use super::gpu_mesh::GpuMesh;
 use super::pipelines::PipelineKind;
 use super::recording::Recording;
@@ -67,16 +67,28 @@ impl ScenePass<'_, '_> {
                 is_ghost: list.x_ray,
             })?;
         }
-        for hatch in list.hatches.iter().filter(|one| !one.triangles.is_empty()) {
-            self.hatch(hatch, list.x_ray)?;
+        let is_on_top = list.x_ray;
+        for hatch in &list.hatches {
+            let lean = if hatch.leans_left { -1.0 } else { 1.0 };
+            let kind = |stride| PipelineKind::Hatch { stride, is_on_top };
+            self.over_actor((hatch.actor, &hatch.triangles), (hatch.colour, lean), kind)?;
+        }
+        for tint in &list.tints {
+            let colour = (tint.colour, tint.opacity);
+            let kind = |stride| PipelineKind::Tint { stride, is_on_top };
+            self.over_actor((tint.actor, &tint.triangles), colour, kind)?;
         }
 
         let basis = self.basis;
         let instance = |marker: &Marker| marker.instance(&basis);
-        let showing_through = list.markers.iter().filter(|one| one.shows_through);
-        let hidden = showing_through.filter_map(instance);
-        self.markers(hidden.map(MarkerInstance::faint), true)?;
-        self.markers(list.markers.iter().filter_map(instance), list.x_ray)
+        let those = |visibility| {
+            let all = list.markers.iter();
+            (all.filter(move |one| one.visibility == visibility)).filter_map(instance)
+        };
+        self.markers(those(Visibility::Faint).map(MarkerInstance::faint), true)?;
+        let in_view = those(Visibility::Faint).chain(those(Visibility::Hidden));
+        self.markers(in_view, list.x_ray)?;
+        self.markers(those(Visibility::OnTop), true)
     }
 
     /// Draws each submesh of the meshes that are there. `kind` gets the stride, and whether it has holes.
@@ -124,26 +136,30 @@ impl ScenePass<'_, '_> {
         Ok(())
     }
 
-    fn hatch(&mut self, hatch: &Hatch, is_on_top: bool) -> Result<()> {
-        let serial = model_data(self.actors.model(hatch.actor)?).serial;
-        let drawn = (self.ticket.vertices(hatch.actor)).zip(self.meshes.get(&serial));
-        let Some((vertices, gpu_mesh)) = drawn else {
+    /// Draws some of an actor's triangles again. The last of the colour's numbers is the shader's own.
+    fn over_actor(
+        &mut self,
+        (actor, triangles): (ActorId, &[[u32; 3]]),
+        (colour, last): ([u8; 3], f32),
+        kind: impl Fn(u32) -> PipelineKind,
+    ) -> Result<()> {
+        let serial = model_data(self.actors.model(actor)?).serial;
+        let drawn = (self.ticket.vertices(actor)).zip(self.meshes.get(&serial));
+        let Some((vertices, gpu_mesh)) = drawn.filter(|_| !triangles.is_empty()) else {
             return Ok(());
         };
         let usage = vk::BufferUsageFlags::INDEX_BUFFER;
-        let indices = bytemuck::cast_slice(&hatch.triangles);
-        let indices = self.recording.scratch("hatch", usage, indices)?;
-        let [red, green, blue] = hatch.colour.map(|byte| f32::from(byte) / 255.0);
-        let lean = if hatch.leans_left { -1.0 } else { 1.0 };
+        let indices = bytemuck::cast_slice(triangles);
+        let indices = self.recording.scratch("marked triangles", usage, indices)?;
+        let [red, green, blue] = colour.map(|byte| f32::from(byte) / 255.0);
         let constants = SubmeshConstants {
-            base_colour: [red, green, blue, lean],
+            base_colour: [red, green, blue, last],
             origin: self.origin(vertices),
             ..Zeroable::zeroed()
         };
-        let stride = vertices.stride;
-        self.bind(PipelineKind::Hatch { stride, is_on_top })?;
+        self.bind(kind(vertices.stride))?;
         self.bind_buffers(vertices, gpu_mesh, indices);
-        self.triangles(0..hatch.triangles.len(), self.white, &constants);
+        self.triangles(0..triangles.len(), self.white, &constants);
         Ok(())
     }
 
@@ -181,6 +197,7 @@ impl ScenePass<'_, '_> {
             PipelineKind::Shadow { .. } => "shadows",
             PipelineKind::Actor { .. } => "actors",
             PipelineKind::Hatch { .. } => "marked parts",
+            PipelineKind::Tint { .. } => "buried surfaces",
             PipelineKind::Markers { .. } => "markers",
         });
         self.bound = Some((kind, label));

@@ -20,7 +20,7 @@ mod texture;
 
 pub use camera::CameraBasis;
 pub use canvas::{Canvas, colour_attachment, framebuffer};
-pub use draw_list::{DrawItem, DrawList, Hatch, Marker};
+pub use draw_list::{DrawItem, DrawList, Hatch, Marker, Tint, Visibility};
 pub use gpu_mesh::DecodedImages;
 pub use offscreen::OffscreenRenderer;
 pub use recording::{Layout, Recording, Retained, TRANSFER_SOURCE};

@@ -27,6 +27,10 @@ pub enum PipelineKind {
         stride: u32,
         is_on_top: bool,
     },
+    Tint {
+        stride: u32,
+        is_on_top: bool,
+    },
     Markers {
         is_on_top: bool,
     },
@@ -101,6 +105,15 @@ impl PipelineKind {
                 inputs: vec![(0, VEC3, 0)],
                 // Only where the part itself was drawn, and so not in the holes of its texture.
                 depth_test: (!is_on_top).then_some(vk::CompareOp::EQUAL),
+                blends: true,
+                ..State::default()
+            },
+            Self::Tint { stride, is_on_top } => State {
+                shaders: shaders!("tint"),
+                strides: vec![stride],
+                inputs: vec![(0, VEC3, 0)],
+                // Only behind what was drawn, so the part of a triangle that is in plain view stays clear.
+                depth_test: (!is_on_top).then_some(vk::CompareOp::LESS),
                 blends: true,
                 ..State::default()
             },

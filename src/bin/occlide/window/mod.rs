@@ -1,7 +1,8 @@
 //! The window.
 //!
 //! [`app`] runs the frame loop. In each frame, [`ui`] shows and changes the [`editor`], which holds
-//! the open [`scene`], its [`overlay`] and any [`review`]. Then [`app`] tests that scene and draws it.
+//! the open [`scene`], its [`overlay`], and any [`review`] or [`separation`]. Then [`app`] tests that
+//! scene and draws it.
 
 mod app;
 mod editor;
@@ -9,6 +10,7 @@ mod options;
 mod overlay;
 mod review;
 mod scene;
+mod separation;
 mod tool;
 mod ui;
 

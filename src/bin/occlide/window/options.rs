@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, value_parser};
 use occlide::scan::Options;
-use occlide::{Camera, limits};
+use occlide::{Axes, Camera, limits};
 
 use super::tool::Tool;
 use crate::args::{self, MeasureArgs, MethodArgs};
 use crate::scan::FilterArgs;
-use crate::window::scene::{Lesson, Source};
+use crate::window::scene::{Lesson, QuerySwitches, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]
@@ -22,9 +22,18 @@ pub struct Args {
     pub method: MethodArgs,
     /// Sweep from the frame before, and draw its trail and first touch
     #[arg(long)]
-    pub swept: bool,
+    swept: bool,
     #[command(flatten)]
-    pub measures: MeasureArgs,
+    measures: MeasureArgs,
+    /// Tint the buried surface of each collision, and show its volume
+    #[arg(long)]
+    volume: bool,
+    /// Draw a short move that parts each collision, while the scene stands still
+    #[arg(long)]
+    separate: bool,
+    /// As --separate, with the move kept within these axes, such as xz or y
+    #[arg(long, value_name = "AXES", value_parser = crate::check::axes)]
+    separate_along: Option<Axes>,
     /// Open this scene of the file, counting from 1
     #[arg(long, value_name = "N", requires = "inputs", value_parser = value_parser!(u32).range(1..))]
     scene: Option<u32>,
@@ -116,6 +125,28 @@ impl Args {
         ];
         let own = (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag));
         options.needs_exact().or(own)
+    }
+
+    /// The switches that the flags turn on.
+    pub fn questions(&self) -> QuerySwitches {
+        QuerySwitches {
+            is_swept: self.swept,
+            measures: self.measures,
+            volume: self.volume,
+            separation: (self.separate_along).or(self.separate.then_some(Axes::All)),
+        }
+    }
+
+    /// One of those flags. Only `exact` answers them.
+    pub fn flag_of_a_question(&self) -> Option<&'static str> {
+        let flags = [
+            ("--swept", self.swept),
+            ("--volume", self.volume),
+            ("--separate-along", self.separate_along.is_some()),
+            ("--separate", self.separate),
+        ];
+        let own = (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag));
+        self.measures.flag().or(own)
     }
 
     /// What to open first.

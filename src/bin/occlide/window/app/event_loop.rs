@@ -26,8 +26,8 @@ const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 760.0);
 const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 360.0);
 /// How soon to try again when there was no image to draw on.
 const RETRY: Duration = Duration::from_millis(1);
-/// A scan has the device to itself for this long after each frame.
-const PAUSE_FOR_SCAN: Duration = Duration::from_millis(30);
+/// A scan, or a search for a separation, has the device to itself for this long after each frame.
+const PAUSE_FOR_WORKER: Duration = Duration::from_millis(30);
 /// After a longer frame, the scene's clock goes on by only this many seconds.
 const LONGEST_STEP: f64 = 0.25;
 
@@ -213,7 +213,9 @@ impl OpenWindow {
         }
         let is_drawn = self.frame(editor, args)?;
         Ok(match is_drawn {
-            true if editor.reviewer.is_scanning() => PAUSE_FOR_SCAN,
+            true if editor.reviewer.is_scanning() || editor.separator.is_searching() => {
+                PAUSE_FOR_WORKER
+            }
             true => Duration::ZERO,
             false => RETRY,
         })
@@ -263,6 +265,7 @@ impl OpenWindow {
         let area = [area.min, area.max].map(|corner| [corner.x as u32, corner.y as u32]);
         self.graphics.trace.span("lay out the panels", start);
 
+        let awaits_separations = editor.awaits_separations();
         self.graphics.frame(image, editor, area, panels)?;
         if args.blocking {
             let waiting = Instant::now();
@@ -270,8 +273,8 @@ impl OpenWindow {
             editor.timings.stall_ms.push_ms(waiting.elapsed());
         }
         self.graphics.present(image)?;
-        // A run of a set length shows the review, and not the wait for it.
-        let counts = !editor.reviewer.is_busy();
+        // A run of a set length shows the review or the separations, and not the wait for them.
+        let counts = !editor.reviewer.is_busy() && !awaits_separations;
         self.frames += u64::from(counts);
         if let Some(folder) = args.record.as_ref().filter(|_| counts) {
             self.graphics.drain(editor)?;

@@ -89,6 +89,8 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
     editor.pose()?;
     let sunk = editor.sunk()?;
     editor.read(report, &sunk, &spawned);
+    editor.wait_for_separations()?;
+    (editor.separations_in_words()).try_for_each(terminal::print)?;
     let list = editor.draw_list(1.0);
     let actors = &mut editor.live.actors;
     let picture =

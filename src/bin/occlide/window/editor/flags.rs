@@ -35,18 +35,19 @@ impl Editor {
             settings.method = args.method.method.unwrap_or(Method::Exact);
         }
         let crossings = args.flag_that_needs_crossings();
-        let swept = args.swept.then_some("--swept");
-        (args.method).take_exact(&mut settings, crossings.or(args.measures.flag()).or(swept))?;
+        (args.method).take_exact(&mut settings, crossings.or(args.flag_of_a_question()))?;
 
         let decoded = std::mem::take(&mut loaded.images);
         let mut document = Document::new(loaded)?;
         document.settings = settings;
-        document.questions.is_swept |= args.swept;
-        document.questions.measures = args.measures;
+        let is_scene_swept = document.questions.is_swept;
+        document.questions = args.questions();
+        document.questions.is_swept |= is_scene_swept;
         let mut editor = Self::with_document(document, global.loading.clone());
         editor.decoded = decoded;
         editor.always_times = args.trace.is_some();
         editor.is_close_up = args.camera.is_some();
+        editor.separator.config = global.config();
         editor.reviewer.config = global.config();
         editor.reviewer.options = options.clone();
         editor.suggest_scan(args.clip.is_none());

@@ -8,8 +8,11 @@ use occlide::unstable::{depth_images, diagnostics};
 use occlide::{Error, Event, Method, Report};
 
 use super::state::Editor;
-use crate::window::overlay::{FilteredReport, InspectedView, Inspection, SunkParts, view_names};
+use crate::window::overlay::{
+    FilteredReport, InspectedView, Inspection, SunkParts, tints, view_names,
+};
 use crate::window::scene::{DragTarget, Orbit};
+use crate::window::separation::Question;
 use crate::window::tool::Tool;
 
 /// What a frame was asked, kept until its report comes.
@@ -18,6 +21,8 @@ pub struct FrameRequest {
     probes: Range<usize>,
     inspected: Option<InspectedView>,
     moment: (f64, Orbit),
+    /// What its separations depend on, and whether its picture has them.
+    question: Option<(Question, bool)>,
     sunk: SunkParts,
 }
 
@@ -27,6 +32,7 @@ impl Editor {
         self.finish_loading();
         self.follow_review();
         self.live.advance(seconds);
+        self.follow_separations();
     }
 
     /// Poses the actors, casts the probes and sets the settings, for the frame of this number.
@@ -57,6 +63,7 @@ impl Editor {
             probes: first..first + probes.len(),
             inspected: self.inspected,
             moment: (self.live.seconds, self.orbit),
+            question: (self.separation_question()).map(|one| (one, self.separations().is_some())),
             sunk: self.sunk()?,
         })
     }
@@ -76,6 +83,7 @@ impl Editor {
         self.filtered = FilteredReport::read((&report, sunk), (scene, spawned), &mut self.rules);
         let drawn = (scene, self.live.spawned());
         (self.hatching).follow(&self.filtered.regions, drawn, &mut self.rules);
+        self.tints = tints((&report, &self.filtered), drawn);
         self.report = Some(report);
     }
 
@@ -122,6 +130,8 @@ impl Editor {
             anyhow::Error::new(error).context("cannot test the scene")
         ));
         self.gestures.clear();
+        // No report will come for a search to start from.
+        self.questions.separation = None;
         if let Some(previous) = self.previous.take() {
             self.swap(*previous)?;
         }
@@ -144,6 +154,7 @@ impl Editor {
         }
         self.read(report, &request.sunk, &self.live.spawned().clone());
         self.reported = Some(request.moment);
+        self.reported_question = request.question;
         self.probes = request.probes;
     }
 

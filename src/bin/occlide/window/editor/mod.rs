@@ -8,6 +8,7 @@ mod frame;
 mod history;
 mod picture;
 mod reviewing;
+mod separating;
 mod state;
 mod undoing;
 

@@ -6,7 +6,7 @@
 use occlide::{Method, ProbeResult, Verdict};
 
 use super::state::Editor;
-use crate::render::{DrawItem, DrawList, Marker};
+use crate::render::{DrawItem, DrawList, Marker, Visibility};
 use crate::window::overlay::{Gizmo, LabelledContact};
 use crate::window::scene::Orbit;
 
@@ -41,6 +41,13 @@ impl Editor {
     /// The contacts that get a dot and a label.
     pub fn marked_contacts(&self) -> impl Iterator<Item = &LabelledContact> {
         (self.filtered.contacts.iter()).filter(|one| self.rules.marks(one.subject))
+    }
+
+    /// Those of the separations, and then those of the report's pairs.
+    pub fn gizmos(&self) -> impl Iterator<Item = Gizmo> {
+        let separations = self.separations().into_iter().flatten();
+        let pairs = self.report.iter().flat_map(|report| report.pairs());
+        (separations.map(|one| self.separation_gizmo(one))).chain(pairs.flat_map(Gizmo::all_of))
     }
 
     /// In a review, stripes take the glow's place.
@@ -89,6 +96,7 @@ impl Editor {
             camera: self.orbit.camera(),
             items: (0..actors.len()).map(item).collect(),
             hatches: hatches.cloned().collect(),
+            tints: self.tints.clone(),
             markers: self.markers(scale),
             ground: self.rules.options().floor.unwrap_or(0.0),
             x_ray: self.x_ray,
@@ -101,7 +109,7 @@ impl Editor {
             return Vec::new();
         };
         let crossing = |&ends| Marker {
-            shows_through: true,
+            visibility: Visibility::Faint,
             ..Marker::segment(ends, CROSSING, 1.6 * scale)
         };
         let mut markers: Vec<_> = self.filtered.segments.iter().map(crossing).collect();
@@ -112,7 +120,7 @@ impl Editor {
             markers.extend(ends.map(|ends| Marker::segment(ends, TRAIL, radius * scale)));
         }
         let basis = self.orbit.basis();
-        for gizmo in report.pairs().iter().flat_map(Gizmo::all_of) {
+        for gizmo in self.gizmos() {
             markers.extend(gizmo.markers(LEAST_ARROW * basis.distance, basis.forward, scale));
         }
         let results = report.probes().get(self.probes.clone()).unwrap_or_default();

@@ -11,7 +11,7 @@ use occlide::{Method, Report, Settings};
 use super::document::Document;
 use super::history::History;
 use crate::args::LoadArgs;
-use crate::render::DecodedImages;
+use crate::render::{DecodedImages, Tint};
 use crate::terminal::printable;
 use crate::window::overlay::{
     Comparison, FilteredReport, Hatching, InspectedView, Inspection, Rules, TimelineMarks, Timings,
@@ -19,6 +19,7 @@ use crate::window::overlay::{
 };
 use crate::window::review::{Reopened, Reviewer};
 use crate::window::scene::{Gesture, Lesson, LiveScene, Loaded, Orbit, QuerySwitches, Source};
+use crate::window::separation::{Question, Separator};
 use crate::window::tool::Tool;
 
 /// A line for the user, which stays until it is dismissed or replaced.
@@ -79,6 +80,7 @@ pub struct Editor {
     pub(super) always_times: bool,
 
     pub reviewer: Reviewer,
+    pub separator: Separator,
     pub rules: Rules,
     /// Whether the settings asked the last frame for its crossings.
     pub(super) lists_crossings: bool,
@@ -87,8 +89,11 @@ pub struct Editor {
     pub report: Option<Report>,
     /// The clock's time and the camera in that frame.
     pub(super) reported: Option<(f64, Orbit)>,
+    /// What that frame's separations depend on, and whether its picture has them.
+    pub(super) reported_question: Option<(Question, bool)>,
     pub filtered: FilteredReport,
     pub(super) hatching: Hatching,
+    pub(super) tints: Vec<Tint>,
     pub(super) trail: Trail,
     /// Where the scene's own probes are in that report.
     pub(super) probes: std::ops::Range<usize>,
@@ -130,12 +135,15 @@ impl Editor {
             wants_capture: false,
             always_times: false,
             reviewer: Reviewer::default(),
+            separator: Separator::default(),
             rules: Rules::default(),
             lists_crossings: false,
             report: None,
             reported: None,
+            reported_question: None,
             filtered: FilteredReport::default(),
             hatching: Hatching::default(),
+            tints: Vec::new(),
             trail: Trail::default(),
             probes: 0..0,
             inspected: None,
@@ -239,8 +247,10 @@ impl Editor {
         self.selected = None;
         self.report = None;
         self.reported = None;
+        self.reported_question = None;
         self.filtered = FilteredReport::default();
         self.hatching = Hatching::default();
+        self.tints.clear();
         self.check_review_fits();
         self.trail = Trail::default();
         self.inspected = None;

@@ -1,5 +1,6 @@
 //! What is shown over the scene and in the panels, worked out from reports. It knows neither Vulkan nor egui.
 
+mod buried;
 mod comparison;
 mod filtered;
 mod gizmos;
@@ -10,6 +11,7 @@ mod timeline_marks;
 mod timings;
 mod trail;
 
+pub use buried::tints;
 pub use comparison::{COLUMNS, Comparison, METHODS, Verdicts};
 pub use filtered::{FilteredPair, FilteredReport, LabelledContact};
 pub use gizmos::Gizmo;

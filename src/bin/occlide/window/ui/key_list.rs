@@ -45,7 +45,8 @@ const LISTED: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("0, 1 to 6", "The duel, the lessons"),
             ("M", "The next method"),
-            ("T, G, B", "Sweep, distance, depth"),
+            ("T, G, B, V", "Sweep, distance, depth, volume"),
+            ("W, Shift+W", "The separation; apply it"),
             ("I, C, P, X", "Inspector, compare, plots, X-ray"),
             ("Ctrl+O, Ctrl+S", "Open, save"),
             ("Ctrl+Z, Ctrl+Y", "Undo, redo"),

@@ -91,6 +91,9 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
         Key::T => editor.switch(|asked| asked.is_swept ^= true),
         Key::G => editor.switch(QuerySwitches::toggle_distance),
         Key::B => editor.switch(|asked| asked.measures.depth ^= true),
+        Key::V => editor.switch(|asked| asked.volume ^= true),
+        Key::W if modifiers.shift => editor.apply_first_separation(),
+        Key::W => editor.switch(QuerySwitches::toggle_separation),
         Key::M => {
             editor.settings.method = match editor.settings.method {
                 Method::Basic => Method::Fitted,

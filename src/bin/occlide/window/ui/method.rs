@@ -62,7 +62,12 @@ pub fn choose(ui: &mut Ui, editor: &mut Editor) {
 
 /// Only `exact` answers them, so each switch chooses it.
 fn questions(ui: &mut Ui, editor: &mut Editor) {
-    let QuerySwitches { is_swept, measures } = editor.asked();
+    let QuerySwitches {
+        is_swept,
+        measures,
+        volume,
+        separation,
+    } = editor.asked();
     ui.horizontal(|ui| {
         let mut clicked = |is_on, name, hint| toggle(ui, is_on, name).on_hover_text(hint).clicked();
         if clicked(
@@ -95,6 +100,18 @@ fn questions(ui: &mut Ui, editor: &mut Editor) {
                 .prefix("within "),
         );
     }
+    ui.horizontal(|ui| {
+        let mut clicked = |is_on, name, hint| toggle(ui, is_on, name).on_hover_text(hint).clicked();
+        let hint = "With exact: the buried surface, and the volume inside both (V)";
+        if clicked(volume, "Volume", hint) {
+            editor.switch(|asked| asked.volume ^= true);
+        }
+        let hint = "With exact: a short move that parts them, while they stand still (W)";
+        if clicked(separation.is_some(), "Separation", hint) {
+            editor.switch(QuerySwitches::toggle_separation);
+        }
+    });
+    super::separation::show(ui, editor);
 }
 
 pub fn results(ui: &mut Ui, editor: &Editor) {

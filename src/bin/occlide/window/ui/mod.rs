@@ -14,6 +14,7 @@ mod method;
 mod plots;
 mod review;
 mod review_list;
+mod separation;
 mod theme;
 mod timeline;
 mod toolbar;

@@ -11,7 +11,7 @@ use super::{banner, theme};
 use crate::render::CameraBasis;
 use crate::terminal::printable;
 use crate::window::editor::Editor;
-use crate::window::overlay::{COLUMNS, Gizmo};
+use crate::window::overlay::COLUMNS;
 use crate::window::scene::{DragMode, DragTarget, Gesture};
 use crate::window::tool::Tool;
 
@@ -123,9 +123,10 @@ impl Labels {
     }
 
     fn gizmos(&mut self, editor: &Editor) {
-        let pairs = editor.report.iter().flat_map(|report| report.pairs());
-        for gizmo in pairs.flat_map(Gizmo::all_of).take(MOST_LABELS) {
-            self.point_at(gizmo.ends[0], gizmo.label, theme::srgb(gizmo.colour));
+        for gizmo in editor.gizmos().take(MOST_LABELS) {
+            if let Some(anchor) = gizmo.anchor() {
+                self.point_at(anchor, gizmo.label, theme::srgb(gizmo.colour));
+            }
         }
     }
 
