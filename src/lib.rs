@@ -92,8 +92,10 @@ pub use report::{
     Near, Overlap, Pair, Penetration, ProbeResult, QueryCounts, Report, SignedDistance, Spot,
     StageTime, Verdict,
 };
-pub use world::measure::Measurement;
-pub use world::mesh_frames::MeshFrames;
+pub use world::measure::collision::Measurement;
+pub use world::measure::mesh_frames::MeshFrames;
+pub use world::measure::point_frames::PointFrames;
+pub use world::measure::topology::Topology;
 pub use world::playback::{Activity, Pace, Playback};
 pub use world::separation::axes::Axes;
 pub use world::{Config, World};

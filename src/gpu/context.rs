@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
+use super::instance::no_driver;
 use super::{HostDevice, HostGpu, Instance, failed};
 use crate::error::{Error, Result};
 
@@ -148,7 +149,7 @@ fn candidates(instance: &Instance, surface: Option<vk::SurfaceKHR>) -> Result<Ve
 
     // SAFETY: the instance is alive.
     let devices = unsafe { instance.raw.enumerate_physical_devices() }
-        .map_err(|result| Error::NoDevice(format!("no driver found a device ({result:?})")))?;
+        .map_err(|result| no_driver(&format!("no driver found a device ({result:?})")))?;
     let describe = |(index, physical_device)| {
         // SAFETY: the physical device is this instance's.
         let properties = unsafe { instance.raw.get_physical_device_properties(physical_device) };
@@ -225,13 +226,11 @@ fn choose(candidates: Vec<DeviceChoice>, wanted: Option<&str>) -> Result<DeviceC
         .into_iter()
         .filter(is_wanted)
         .min_by_key(|one| (one.queue_family.is_err(), one.rank));
-    best.ok_or_else(|| {
-        Error::NoDevice(match wanted {
-            Some(wanted) if !listed.is_empty() => format!(
-                "none matches {wanted:?}; the devices are {}",
-                listed.join(", ")
-            ),
-            _ => "no driver found a device".into(),
-        })
+    best.ok_or_else(|| match wanted {
+        Some(wanted) if !listed.is_empty() => Error::NoDevice(format!(
+            "none matches {wanted:?}; the devices are {}",
+            listed.join(", ")
+        )),
+        _ => no_driver("no driver found a device"),
     })
 }

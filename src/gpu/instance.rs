@@ -88,9 +88,7 @@ impl Instance {
         }
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDevice(
-                "no Vulkan driver is installed; without a GPU, Mesa's lavapipe serves".into(),
-            ),
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => no_driver("no Vulkan driver is installed"),
             other => Error::NoDevice(format!("vkCreateInstance returned {other:?}")),
         })?;
 
@@ -157,7 +155,21 @@ fn load_or(first: Result<ash::Entry, ash::LoadingError>, others: &[PathBuf]) -> 
     let load = |path: &PathBuf| unsafe { ash::Entry::load_from(path) }.ok();
     first
         .or_else(|error| others.iter().find_map(load).ok_or(error))
-        .map_err(|error| Error::NoDevice(format!("the Vulkan loader is not installed ({error})")))
+        .map_err(|error| no_driver(&format!("the Vulkan loader is not installed ({error})")))
+}
+
+/// The error for a machine without Vulkan, which says what to install.
+pub(super) fn no_driver(cause: &str) -> Error {
+    let remedy = match env::consts::OS {
+        "windows" => "install your GPU's driver or, without a GPU, Mesa's lavapipe",
+        "macos" => "install MoltenVK and the loader: `brew install molten-vk vulkan-loader`",
+        _ => {
+            "install your GPU's Vulkan driver or, without a GPU, Mesa's lavapipe: \
+             `apt install libvulkan1 mesa-vulkan-drivers`, `dnf install vulkan-loader mesa-vulkan-drivers` \
+             or `conda install -c conda-forge libvulkan-loader mesa-lavapipe`"
+        }
+    };
+    Error::NoDevice(format!("{cause}; {remedy}"))
 }
 
 fn has_extension(entry: &ash::Entry, layer: Option<&CStr>, name: &CStr) -> bool {
@@ -221,7 +233,7 @@ mod tests {
         assert!(load_or(not_found(), &candidates).is_ok());
         assert!(matches!(
             load_or(not_found(), &expected[..1]),
-            Err(Error::NoDevice(_))
+            Err(Error::NoDevice(cause)) if cause.contains("; install ")
         ));
     }
 }

@@ -1,7 +1,6 @@
 //! The `World`: a `Detector` with a device and a queue of its own.
 
 pub(crate) mod measure;
-pub(crate) mod mesh_frames;
 pub(crate) mod playback;
 pub(crate) mod separation;
 mod staging;
