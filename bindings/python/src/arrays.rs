@@ -86,6 +86,16 @@ impl<'py> Argument<'py> {
         Ok(PyBuffer::get(&packed)?.to_vec(py)?)
     }
 
+    pub fn integers(&self) -> Call<Vec<i64>> {
+        if self.kind == 'f' {
+            let name = self.name;
+            return Err(invalid(format!(
+                "{name} must hold integers, and not floats"
+            )));
+        }
+        self.numbers()
+    }
+
     pub fn finite<T: Number + Into<f64>>(&self) -> Call<Vec<T>> {
         let numbers = self.numbers::<T>()?;
         let Some(mut place) = numbers
@@ -124,32 +134,27 @@ pub fn points<T: Number + Into<f64>>(name: &'static str, value: &Bound<PyAny>) -
 
 /// An argument of the shape `(m, 3)`, whose indices are those of `vertex_count` vertices.
 pub fn faces(name: &'static str, value: &Bound<PyAny>, vertex_count: usize) -> Call<Vec<u32>> {
-    let faces = Argument::new(name, value)?.require_shape("(m, 3), with m above 0", |shape| {
-        matches!(shape, [(1..), 3])
-    })?;
-    if faces.kind == 'f' {
-        return Err(invalid(format!(
-            "{name} must hold integers, and not floats"
-        )));
-    }
-    let checked = |(place, index): (usize, i64)| {
-        let known = u32::try_from(index)
-            .ok()
-            .filter(|&index| (index as usize) < vertex_count);
-        known.ok_or_else(|| {
-            invalid(format!(
-                "{name}[{}, {}] is {index}, which is out of range for {vertex_count} vertices",
-                place / 3,
-                place % 3
-            ))
-        })
+    let indices = Argument::new(name, value)?
+        .require_shape("(m, 3), with m above 0", |shape| {
+            matches!(shape, [(1..), 3])
+        })?
+        .integers()?;
+    check_indices(name, &indices, vertex_count.min(u32::MAX as usize))?;
+    Ok(indices.into_iter().map(|index| index as u32).collect())
+}
+
+/// Fails unless each corner of some faces is one of `vertex_count` vertices.
+pub fn check_indices<T: Copy + Into<i64>>(name: &str, corners: &[T], vertex_count: usize) -> Call {
+    let is_known = |&index: &T| (0..vertex_count as i64).contains(&index.into());
+    let Some(place) = corners.iter().position(|index| !is_known(index)) else {
+        return Ok(());
     };
-    faces
-        .numbers()?
-        .into_iter()
-        .enumerate()
-        .map(checked)
-        .collect()
+    Err(invalid(format!(
+        "{name}[{}, {}] is {}, which is out of range for {vertex_count} vertices",
+        place / 3,
+        place % 3,
+        corners[place].into()
+    )))
 }
 
 /// A new array. One length of `shape` may be -1, for as many as there are.
@@ -163,6 +168,21 @@ pub fn to_array<'py, T: Number>(
         .import("numpy")?
         .call_method1("frombuffer", (bytes, T::DTYPE))?;
     flat.call_method1("reshape", (shape,))
+}
+
+/// A new flat array of a wider type, with no copy in between.
+pub fn to_wide_array<'py, T: Copy, Wide: Number + From<T>>(
+    py: Python<'py>,
+    numbers: &[T],
+) -> PyResult<Bound<'py, PyAny>> {
+    let array = (py.import("numpy")?).call_method1("empty", (numbers.len(), Wide::DTYPE))?;
+    if !numbers.is_empty() {
+        let buffer = PyBuffer::<Wide>::get(&array)?;
+        for (cell, &number) in buffer.as_mut_slice(py).into_iter().flatten().zip(numbers) {
+            cell.set(number.into());
+        }
+    }
+    Ok(array)
 }
 
 /// Column-major matrices, as an array that is indexed by matrix, row and column.

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::device::with_runner;
 use crate::errors::{Call, Raised, invalid, is_device_error};
-use crate::settings::Choices;
+use crate::settings::{Choices, axes};
 use crate::waiting::{Signals, without_gil};
 
 #[derive(FromPyObject)]
@@ -45,25 +45,37 @@ fn failure(loaded: &LoadedScene, error: &Error) -> Call<String> {
     ))
 }
 
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Asked {
+    within: Option<f32>,
+    depth: bool,
+    separate: bool,
+    plane: Option<[f64; 3]>,
+    line: Option<[f64; 3]>,
+}
+
+/// `needs_exact` says whether anything is asked that only that method answers.
 #[pyfunction]
 pub fn check(
     py: Python,
     loading: Loading,
     choices: Choices,
-    within: Option<f32>,
-    depth: bool,
+    asked: Asked,
+    needs_exact: bool,
 ) -> Call<Vec<String>> {
-    let mut asked = Questions::default();
-    (asked.within, asked.depth) = (within, depth);
+    let mut questions = Questions::default();
+    (questions.within, questions.depth) = (asked.within, asked.depth);
+    questions.separation = asked.separate.then_some(axes(asked.plane, asked.line)?);
     choices.apply(&mut Settings::default())?;
     let test = |runner: &mut Runner, scene: &Scene| {
         let mut settings = runner.settings(scene);
-        if within.is_some() || depth || scene.has_until() {
+        if needs_exact || scene.has_until() {
             settings.method = Method::Exact;
         }
         choices.apply(&mut settings)?;
         let answer = runner.with_scene(scene, settings, |world, spawned| {
-            scene.check(world, spawned, asked)
+            scene.check(world, spawned, questions)
         })?;
         serde_json::to_string(&answer).map_err(|error| Error::Invalid(error.to_string()))
     };

@@ -1,11 +1,11 @@
-//! Opening a device, and the one that `check`, `scan` and `measure` keep between calls.
+//! Opening a device, and the one that the functions keep between calls.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use occlide::scene::{Runner, Scene};
 use occlide::{Config, Settings, World};
 
-use crate::errors::{Call, DeviceError};
+use crate::errors::{Call, DeviceError, Raised};
 
 /// The process that first opened a device.
 static OWNER: OnceLock<u32> = OnceLock::new();
@@ -39,10 +39,14 @@ fn new_world(mut config: Config) -> occlide::Result<World> {
     World::new(config)
 }
 
-/// An empty world with the default settings. Threads that ask at once get one each.
-pub fn borrow(device: &Option<String>) -> Call<World> {
+/// Lends out an empty world with the default settings. Threads that ask at once get one each.
+///
+/// `work` must leave it empty even if it fails, since only a fault of the device's own costs the world.
+pub fn with_world(device: &Option<String>, work: impl FnOnce(&mut World) -> Call) -> Call {
     refuse_fork()?;
-    Ok(spare_or_new(device)?)
+    let mut world = spare_or_new(device)?;
+    let outcome = work(&mut world);
+    give_back(device, Some(world), outcome)
 }
 
 fn spare_or_new(device: &Option<String>) -> occlide::Result<World> {
@@ -62,15 +66,18 @@ pub fn with_runner<T>(
 ) -> Call<T> {
     refuse_fork()?;
     let mut runner = Runner::new(|| spare_or_new(device));
-    let value = work(&mut runner)?;
-    (runner.into_world()).map_or(Ok(()), |world| give_back(device.clone(), world))?;
-    Ok(value)
+    let outcome = work(&mut runner);
+    give_back(device, runner.into_world(), outcome)
 }
 
-/// Keeps a world for the next call. It must have no actors, probes or frames.
-pub fn give_back(device: Option<String>, mut world: World) -> Call {
-    Scene::default().remove_other_models(&mut world, 0)?;
-    *world.settings_mut() = Settings::default();
-    let _replaced = (SPARE.lock().unwrap_or_else(PoisonError::into_inner)).replace((device, world));
-    Ok(())
+/// Keeps a world for the next call, unless its device has failed. It must have no actors, probes or frames.
+fn give_back<T>(device: &Option<String>, world: Option<World>, outcome: Call<T>) -> Call<T> {
+    let has_failed = outcome.as_ref().is_err_and(Raised::is_of_device);
+    if let Some(mut world) = world.filter(|_| !has_failed) {
+        Scene::default().remove_other_models(&mut world, 0)?;
+        *world.settings_mut() = Settings::default();
+        let spare = (device.clone(), world);
+        let _replaced = (SPARE.lock().unwrap_or_else(PoisonError::into_inner)).replace(spare);
+    }
+    outcome
 }

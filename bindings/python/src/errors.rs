@@ -8,12 +8,22 @@ import_exception!(occlide._errors, FileError);
 import_exception!(occlide._errors, InputError);
 
 /// What a call raises. Both the library's errors and Python's convert to it.
-pub struct Raised(PyErr);
+pub struct Raised {
+    exception: PyErr,
+    /// It can be told without the GIL.
+    is_of_device: bool,
+}
+
+impl Raised {
+    pub fn is_of_device(&self) -> bool {
+        self.is_of_device
+    }
+}
 
 pub type Call<T = ()> = Result<T, Raised>;
 
 pub fn invalid(message: impl Into<String>) -> Raised {
-    Raised(InputError::new_err(message.into()))
+    InputError::new_err(message.into()).into()
 }
 
 pub fn is_device_error(error: &occlide::Error) -> bool {
@@ -26,24 +36,31 @@ pub fn is_device_error(error: &occlide::Error) -> bool {
 
 impl From<occlide::Error> for Raised {
     fn from(error: occlide::Error) -> Self {
-        let message = error.to_string();
-        Self(match error.kind() {
+        let (message, is_of_device) = (error.to_string(), is_device_error(&error));
+        let exception = match error.kind() {
             ErrorKind::File => FileError::new_err(message),
-            _ if is_device_error(&error) => DeviceError::new_err(message),
+            _ if is_of_device => DeviceError::new_err(message),
             _ => InputError::new_err(message),
-        })
+        };
+        Self {
+            exception,
+            is_of_device,
+        }
     }
 }
 
 impl From<PyErr> for Raised {
-    fn from(error: PyErr) -> Self {
-        Self(error)
+    fn from(exception: PyErr) -> Self {
+        Self {
+            exception,
+            is_of_device: false,
+        }
     }
 }
 
 impl From<Raised> for PyErr {
     fn from(raised: Raised) -> Self {
-        raised.0
+        raised.exception
     }
 }
 

@@ -7,9 +7,11 @@ mod commands;
 mod device;
 mod errors;
 mod exit;
+mod frames;
 mod key;
 mod measure;
 mod model;
+mod part;
 mod report;
 mod settings;
 mod shared;
@@ -25,8 +27,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         commands::{check, scan},
-        measure::measure,
+        frames::Topology,
+        measure::{measure, overlap, self_intersections, signed_distance},
         model::Model,
+        part::Part,
         report::Report,
         world::World,
     };

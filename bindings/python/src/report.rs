@@ -1,8 +1,11 @@
 //! `occlide.Report`, which tells its answers in the data classes of `occlide._answers`.
 
-use occlide::{Bone, Event, Hit, Pair, ProbeResult, Spot, Verdict};
+use occlide::{Bone, BuriedSurface, Event, Hit, Overlap, Pair, ProbeResult, Spot, Verdict};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
+
+use crate::arrays::to_wide_array;
+use crate::errors::{Call, invalid};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -18,7 +21,7 @@ impl Report {
         self.0.frame()
     }
 
-    /// Whether every pair and probe has an answer.
+    /// Whether every pair, probe and point has an answer.
     #[getter]
     fn is_complete(&self) -> bool {
         self.0.is_complete()
@@ -45,6 +48,33 @@ impl Report {
     #[getter]
     fn collisions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
         self.0.collisions().map(|one| pair(py, one)).collect()
+    }
+
+    /// The test of each pair of an actor's parts, in the order of `set_part_pairs`.
+    fn part_pairs<'py>(&self, py: Python<'py>, actor: u64) -> PyResult<Vec<Object<'py>>> {
+        let pairs = self.0.part_pairs(actor.into());
+        pairs.iter().map(|one| pair(py, one)).collect()
+    }
+
+    /// The answers for the points that `ask_signed_distances` gave this index, or None if they got none.
+    fn signed_distances<'py>(&self, py: Python<'py>, index: usize) -> Call<Option<Object<'py>>> {
+        let Some(found) = self.0.signed_distances(index) else {
+            if self.0.is_complete() {
+                return Err(invalid(format!(
+                    "index is {index}, and the frame had no such points"
+                )));
+            }
+            return Ok(None);
+        };
+        let distances = Vec::from_iter(found.iter().map(|one| one.distance));
+        let faces = Vec::from_iter(found.iter().map(|one| one.triangle));
+        let weights = Vec::from_iter(found.iter().map(|one| one.barycentric));
+        let fields = (
+            to_wide_array::<_, f64>(py, &distances)?,
+            to_wide_array::<_, i64>(py, &faces)?,
+            vectors(py, &weights)?,
+        );
+        Ok(Some(make(py, "SignedDistances", fields)?))
     }
 
     /// What has ended and begun since the last report.
@@ -95,6 +125,22 @@ fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyRe
 
 fn triple<T>(numbers: [T; 3]) -> (T, T, T) {
     numbers.into()
+}
+
+fn vectors<'py>(py: Python<'py>, vectors: &[[f32; 3]]) -> PyResult<Object<'py>> {
+    to_wide_array::<_, f64>(py, vectors.as_flattened())?.call_method1("reshape", (-1, 3))
+}
+
+fn overlap<'py>(py: Python<'py>, overlap: &Overlap) -> PyResult<Object<'py>> {
+    let [of_a, of_b] = (overlap.gradients.each_ref())
+        .map(|own| (!own.is_empty()).then(|| vectors(py, own)).transpose());
+    make(py, "Overlap", (overlap.volume, of_a?, of_b?))
+}
+
+fn buried_surface<'py>(py: Python<'py>, buried: &BuriedSurface) -> PyResult<Object<'py>> {
+    let [[whole_a, whole_b], [cut_a, cut_b]] = [&buried.whole, &buried.cut]
+        .map(|both| both.each_ref().map(|own| to_wide_array::<_, i64>(py, own)));
+    make(py, "BuriedSurface", (whole_a?, whole_b?, cut_a?, cut_b?))
 }
 
 fn spot<'py>(py: Python<'py>, spot: &Spot) -> PyResult<Object<'py>> {
@@ -177,6 +223,12 @@ fn pair<'py>(py: Python<'py>, pair: &Pair) -> PyResult<Object<'py>> {
         impact.transpose()?,
         near.transpose()?,
         penetration.transpose()?,
+        (pair.overlap.as_deref())
+            .map(|one| overlap(py, one))
+            .transpose()?,
+        (pair.buried_surface.as_deref())
+            .map(|one| buried_surface(py, one))
+            .transpose()?,
     );
     make(py, "Pair", fields)
 }

@@ -1,6 +1,6 @@
 //! The keywords that choose how frames are tested.
 
-use occlide::{Error, Method, Result, Settings, Views};
+use occlide::{Axes, Error, Method, Result, Settings, Views};
 use pyo3::prelude::*;
 
 /// `None` leaves a setting as it is.
@@ -13,6 +13,7 @@ pub struct Choices {
     pub contacts: Option<bool>,
     pub containment: Option<bool>,
     pub precision: Option<f32>,
+    pub tolerance: Option<f32>,
 }
 
 /// Reads one of the names that a scene file has for the same setting.
@@ -35,6 +36,17 @@ impl Choices {
         settings.contacts = self.contacts.unwrap_or(settings.contacts);
         settings.containment = self.containment.unwrap_or(settings.containment);
         settings.precision = self.precision.unwrap_or(settings.precision);
+        settings.tolerance = self.tolerance.unwrap_or(settings.tolerance);
         Ok(())
+    }
+}
+
+/// The axes of a separation, from the normal of a plane or the direction of a line.
+pub fn axes(plane: Option<[f64; 3]>, line: Option<[f64; 3]>) -> Result<Axes> {
+    match (plane, line) {
+        (None, None) => Ok(Axes::All),
+        (Some(normal), None) => Ok(Axes::Plane(normal)),
+        (None, Some(direction)) => Ok(Axes::Line(direction)),
+        _ => Err(Error::Invalid("give plane or line, and not both".into())),
     }
 }

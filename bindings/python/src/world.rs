@@ -1,14 +1,15 @@
 //! `occlide.World`. An actor is the integer that its id converts to.
 
-use occlide::{Config, Layers, Measures, Probe, Track};
+use occlide::{Config, Layers, Measures, PartPair, Probe, Track};
 use pyo3::prelude::*;
 
 use crate::arrays::{Argument, points, to_array, to_matrices, transposed, vector};
 use crate::errors::{Call, naming};
 use crate::key::Key;
 use crate::model::Model;
+use crate::part::Part;
 use crate::report::Report;
-use crate::settings::Choices;
+use crate::settings::{Choices, axes};
 use crate::shared::SharedWorld;
 
 /// Actors, tested on a Vulkan device of its own. Threads may share it, and take turns.
@@ -52,7 +53,7 @@ impl World {
     }
 
     /// Changes how the next frames are tested. What is not given stays as it is.
-    #[pyo3(signature = (*, method = None, views = None, resolution = None, contacts = None, containment = None, precision = None))]
+    #[pyo3(signature = (*, method = None, views = None, resolution = None, contacts = None, containment = None, precision = None, tolerance = None, self_collision = None))]
     fn configure(
         &self,
         py: Python,
@@ -62,6 +63,8 @@ impl World {
         contacts: Option<bool>,
         containment: Option<bool>,
         precision: Option<f32>,
+        tolerance: Option<f32>,
+        self_collision: Option<bool>,
     ) -> Call {
         let choices = Choices {
             method,
@@ -70,8 +73,14 @@ impl World {
             contacts,
             containment,
             precision,
+            tolerance,
         };
-        self.0.with(py, |world| choices.apply(world.settings_mut()))
+        self.0.with(py, |world| {
+            let settings = world.settings_mut();
+            choices.apply(settings)?;
+            settings.self_collision = self_collision.unwrap_or(settings.self_collision);
+            Ok(())
+        })
     }
 
     /// Makes every pipeline and packs every model now, so that no frame has to.
@@ -260,22 +269,40 @@ impl World {
         })
     }
 
-    /// Asks for the distance of an actor's pairs that come within a margin, and for the depth of those that overlap.
-    #[pyo3(signature = (actor, *, within = 0.0, depth = false, mask = None))]
+    /// Asks for the distance of an actor's pairs that come within a margin, and for the depth, the volume,
+    /// the volume's gradients and the buried faces of those that overlap.
+    #[pyo3(signature = (actor, *, within = 0.0, depth = false, volume = false, gradients = false, buried_surface = false, mask = None))]
     fn set_measures(
         &self,
         py: Python,
         actor: u64,
         within: f32,
         depth: bool,
+        volume: bool,
+        gradients: bool,
+        buried_surface: bool,
         mask: Option<u64>,
     ) -> Call {
         let asked = Measures::default()
             .with_margin(within)
             .with_depth(depth)
+            .with_volume(volume)
+            .with_gradients(gradients)
+            .with_buried_surface(buried_surface)
             .with_mask(mask.unwrap_or(u64::MAX));
         self.0.with_actor(py, actor, |world, id| {
             world.set_measures(id, asked).map_err(naming("within"))
+        })
+    }
+
+    /// Has these pairs of an actor's parts tested in each frame, in place of any earlier ones.
+    fn set_part_pairs(&self, py: Python, actor: u64, pairs: Vec<(Py<Part>, Py<Part>)>) -> Call {
+        self.0.with_actor(py, actor, |world, id| {
+            let pairs = (pairs.iter()).map(|(a, b)| PartPair::new(&a.get().0, &b.get().0));
+            let pairs: occlide::Result<Vec<_>> = pairs.collect();
+            pairs
+                .and_then(|pairs| world.set_part_pairs(id, &pairs))
+                .map_err(naming("pairs"))
         })
     }
 
@@ -349,7 +376,39 @@ impl World {
         self.0.with(py, |world| world.cast(&probes))
     }
 
-    /// Withdraws the probes that no frame has taken yet.
+    /// Asks the next frame how far points of shape (n, 3) lie from an actor, and gives the index for its `signed_distances`.
+    fn ask_signed_distances(&self, py: Python, actor: u64, points: &Bound<PyAny>) -> Call<usize> {
+        let points = self::points::<f64>("points", points)?;
+        self.0.with_actor(py, actor, |world, id| {
+            world
+                .ask_signed_distances(id, points.as_chunks().0)
+                .map_err(naming("points"))
+        })
+    }
+
+    /// A short move of an actor that parts it from some others, or None if none was found. It keeps within the plane
+    /// that has the normal `plane`, or along the direction `line`. No frame may be in flight.
+    #[pyo3(signature = (actor, others, *, plane = None, line = None))]
+    fn separation(
+        &self,
+        py: Python,
+        actor: u64,
+        others: Vec<u64>,
+        plane: Option<&Bound<PyAny>>,
+        line: Option<&Bound<PyAny>>,
+    ) -> Call<Option<(f64, f64, f64)>> {
+        let axes = axes(
+            plane.map(|value| vector("plane", value)).transpose()?,
+            line.map(|value| vector("line", value)).transpose()?,
+        )?;
+        let others = Vec::from_iter(others.into_iter().map(Into::into));
+        let found = self
+            .0
+            .with_actor(py, actor, |world, id| world.separation(id, &others, axes))?;
+        Ok(found.map(Into::into))
+    }
+
+    /// Withdraws the probes and points that no frame has taken yet.
     fn clear_probes(&self, py: Python) -> Call {
         self.0.with(py, |world| {
             world.clear_probes();

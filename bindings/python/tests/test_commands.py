@@ -37,6 +37,8 @@ def scenes(tmp_path: Path) -> Path:
     ("keywords", "flags"),
     [
         ({}, ""),
+        ({"separate": True}, "--separate"),
+        ({"separate_along": "xz"}, "--separate-along xz"),
         ({"depth": True, "within": 1, "precision": 0.01}, "--depth --within 1 --precision 0.01"),
         ({"contacts": False, "hide": "Sword"}, "--no-contacts --hide Sword"),
     ],

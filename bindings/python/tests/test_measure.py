@@ -37,6 +37,25 @@ def test_a_mesh_with_a_hole_still_has_an_inside() -> None:
     assert found.depth[0] == pytest.approx(0.4, rel=0.1)
 
 
+def test_a_person_in_a_room_is_as_deep_as_they_have_sunk() -> None:
+    room, person = (4 * CORNERS, FACES[:, ::-1]), (cubes_at([[0, 0, 0], [0, -1.8, 0]]), FACES)
+    assert occlide.measure(*room, *person).depth[0] == pytest.approx(1.5, rel=0.05)
+    for found in (
+        occlide.measure(*room, *person, surface_only="a"),
+        occlide.measure(*person, *room, surface_only="b"),
+    ):
+        assert found.colliding.tolist() == [False, True]
+        np.testing.assert_allclose([found.depth, found.distance], [[0, 0.3], [1.5, 0]], rtol=0.05)
+
+
+def test_a_finer_tolerance_finds_the_middle_of_a_face() -> None:
+    # A thin plate cuts through the cube, and no vertex lies near its deepest point.
+    heights = np.linspace(0.1, 0.4, 7)
+    plates = CORNERS * [3.1, 3.7, 1e-3] + heights[:, None, None] * [1, 0.5, 1]
+    found = occlide.measure(CORNERS, FACES, plates, FACES, tolerance=0.002, precision=1e-4)
+    np.testing.assert_allclose(found.depth, 0.5005 - heights, rtol=0.002)
+
+
 def test_what_is_not_asked_for_is_not_passed_off_as_zero() -> None:
     moving = cubes_at([[0.5, 0, 0], [1.2, 0, 0], [3.0, 0, 0]])
     found = occlide.measure(CORNERS, FACES, moving, FACES, depth=False, within=0.5)
@@ -76,7 +95,7 @@ FRAMES = cubes_at(np.zeros((4, 3)))
         ("vertices_a", changed(CORNERS, (3, 0), np.inf), "vertex 3 of frame 0"),
         ("vertices_a", [[0, 0, 0], [1, 1]], "not an array"),
         ("vertices_b", None, "real numbers"),
-        ("vertices_b", FRAMES[None], "shape"),
+        ("vertices_b", FRAMES[0, 0], "shape"),
         ("vertices_b", FRAMES[:3], "has 3"),
         ("vertices_b", changed(FRAMES, (2, 5, 1), np.nan), "vertex 5 of frame 2"),
         ("faces_a", changed(FACES, (4, 1), 8), r"\[4, 1\] is 8"),
@@ -87,6 +106,8 @@ FRAMES = cubes_at(np.zeros((4, 3)))
         ("faces_b", FACES.ravel(), "shape"),
         ("within", np.nan, "0 or more"),
         ("precision", 0, "above 0"),
+        ("tolerance", np.nan, "between"),
+        ("surface_only", True, '"a", "b"'),
     ],
 )
 def test_a_bad_argument_is_named(name: str, value: Any, words: str) -> None:

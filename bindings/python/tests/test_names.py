@@ -22,7 +22,7 @@ def names() -> Iterator[str]:
     for name in occlide.__all__:
         thing = getattr(occlide, name)
         yield name
-        if inspect.isfunction(thing) or thing is occlide.World:
+        if inspect.isfunction(thing) or thing in (occlide.World, occlide.Topology):
             yield from parameters(name, thing)
         if dataclasses.is_dataclass(thing):
             yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
@@ -32,7 +32,8 @@ def names() -> Iterator[str]:
                 yield f"{name}.{member}"
                 if callable(getattr(thing, member)):
                     yield from parameters(f"{name}.{member}", getattr(thing, member))
-    yield f"Measurements unpacks to {', '.join(occlide.Measurements._fields)}"
+    for result in occlide.Measurements, occlide.Overlaps, occlide.SignedDistances:
+        yield f"{result.__name__} unpacks to {', '.join(result._fields)}"
 
 
 def test_the_names_keep_their_promise() -> None:

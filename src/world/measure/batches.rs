@@ -116,7 +116,10 @@ struct Schedule<'a, const MESHES: usize> {
 
 impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
     /// Spawns the actors. `None` if there are no frames.
-    fn new(Inputs { meshes, points }: Inputs<'a, MESHES>, actors: &mut Actors) -> Result<Option<Self>> {
+    fn new(
+        Inputs { meshes, points }: Inputs<'a, MESHES>,
+        actors: &mut Actors,
+    ) -> Result<Option<Self>> {
         let all = points.into_iter().chain(meshes.map(|mesh| mesh.vertices));
         let shapes: Result<Vec<_>> = all.map(|one| Ok((one.name, one.shape()?))).collect();
         let shape = Shape::broadcast(shapes?.into_iter())?;
@@ -129,7 +132,10 @@ impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
         if moments == 0 {
             return Ok(None);
         }
-        let animated: Vec<_> = meshes.into_iter().map(AnimatedMesh::new).collect::<Result<_>>()?;
+        let animated: Vec<_> = meshes
+            .into_iter()
+            .map(AnimatedMesh::new)
+            .collect::<Result<_>>()?;
 
         let triangles: usize = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
         let affordable = (BATCH_TRIANGLES / triangles).min(BATCH_POINTS / point_count.max(1));
@@ -209,7 +215,8 @@ where
             actors.set_hidden(actor, 0, true)?;
         }
         for (moment, frames) in self.schedule.batch(step) {
-            for ((mesh, actor), frame) in self.schedule.meshes.iter().zip(moment.actors).zip(frames) {
+            for ((mesh, actor), frame) in self.schedule.meshes.iter().zip(moment.actors).zip(frames)
+            {
                 actors.set_hidden(actor, 0, false)?;
                 if self.posed_frames[actor.slot as usize].replace(frame) != Some(frame) {
                     mesh.pose(actors, actor, frame)?;
@@ -222,7 +229,8 @@ where
 
     fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {
         if !report.is_complete() {
-            let frame = step as usize * self.schedule.places.len() / self.schedule.moments_per_frame;
+            let frame =
+                step as usize * self.schedule.places.len() / self.schedule.moments_per_frame;
             return Err(E::from(Error::Invalid(format!(
                 "the frames from {frame} on got no answer: the device's buffers cannot hold the work"
             ))));

@@ -57,7 +57,10 @@ impl World {
 }
 
 fn measurement(report: &Report, [a, b]: [ActorId; 2]) -> Measurement {
-    let (colliding, pair) = (report.verdict(a, b) == Verdict::Colliding, report.pair(a, b));
+    let (colliding, pair) = (
+        report.verdict(a, b) == Verdict::Colliding,
+        report.pair(a, b),
+    );
     let depth = pair.and_then(|pair| Some(pair.penetration.as_ref()?.depth));
     let distance = pair.and_then(|pair| Some(pair.near.as_ref()?.distance));
     Measurement {

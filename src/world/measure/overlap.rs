@@ -43,7 +43,9 @@ impl World {
                 match report.pair(a, b).and_then(|pair| pair.overlap.as_deref()) {
                     Some(overlap) => receive(overlap),
                     // A collision that has no measure is not passed off as none.
-                    None if report.verdict(a, b) == Verdict::Colliding => receive(&everywhere(f32::NAN)),
+                    None if report.verdict(a, b) == Verdict::Colliding => {
+                        receive(&everywhere(f32::NAN))
+                    }
                     None => receive(&everywhere(0.0)),
                 }
             },

@@ -21,7 +21,11 @@ impl Seams {
     /// Those that hold in every frame.
     pub(super) fn find(vertices: &Vertices) -> Self {
         // All vertices start as one, and each frame splits the sets further.
-        let mut seams = Self((1..vertices.sources.len()).map(|vertex| (vertex, 0)).collect());
+        let mut seams = Self(
+            (1..vertices.sources.len())
+                .map(|vertex| (vertex, 0))
+                .collect(),
+        );
         for frame in 0..vertices.bounds.len() {
             // Adding zero makes the two zeros one.
             seams.split_by(|vertex| {

@@ -1,16 +1,30 @@
 """Collision, depth and distance between skinned, animated meshes, on any Vulkan device.
 
-`measure` takes vertices and faces. `check` and `scan` take files, as the commands of those names
-do. A `World` holds actors from one frame to the next. Warnings go to the logger "occlide".
+`measure`, `overlap`, `signed_distance` and `self_intersections` take vertices and faces, and
+`occlide.torch` has gradients for PyTorch. `check` and `scan` take files, as the commands of those
+names do. A `World` holds actors from one frame to the next. Warnings go to the logger "occlide".
 """
 
-from ._answers import Contact, Event, Hit, Impact, Near, Pair, Penetration, Spot
+from ._answers import (
+    BuriedSurface,
+    Contact,
+    Event,
+    Hit,
+    Impact,
+    Near,
+    Overlap,
+    Pair,
+    Penetration,
+    SignedDistances,
+    Spot,
+)
 from ._commands import check, scan
 from ._errors import DeviceError, Error, FileError, InputError
-from ._measure import Measurements, measure
-from ._native import Model, Report, World, __version__
+from ._measure import Measurements, Overlaps, measure, overlap, self_intersections, signed_distance
+from ._native import Model, Part, Report, Topology, World, __version__
 
 __all__ = [
+    "BuriedSurface",
     "Contact",
     "DeviceError",
     "Error",
@@ -22,13 +36,21 @@ __all__ = [
     "Measurements",
     "Model",
     "Near",
+    "Overlap",
+    "Overlaps",
     "Pair",
+    "Part",
     "Penetration",
     "Report",
+    "SignedDistances",
     "Spot",
+    "Topology",
     "World",
     "__version__",
     "check",
     "measure",
+    "overlap",
     "scan",
+    "self_intersections",
+    "signed_distance",
 ]

@@ -1,7 +1,10 @@
 """What a `Report` holds. Points are in world space, and `a` is the older of two actors."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 Vector = tuple[float, float, float]
 Verdict = Literal["colliding", "separate", "untested"]
@@ -64,6 +67,44 @@ class Penetration:
     push: Vector
 
 
+class _HoldsArrays:
+    """Compares a data class by the contents of its arrays, so that a `Pair` still compares."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            np.array_equal(getattr(self, name), getattr(other, name)) for name in self.__slots__
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Overlap(_HoldsArrays):
+    """The volume inside both actors and, if asked for, its gradient at each vertex of each."""
+
+    volume: float
+    gradient_a: NDArray[np.float64] | None
+    gradient_b: NDArray[np.float64] | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BuriedSurface(_HoldsArrays):
+    """The faces of each actor that lie wholly inside the other, and those that the other cuts."""
+
+    whole_a: NDArray[np.int64]
+    whole_b: NDArray[np.int64]
+    cut_a: NDArray[np.int64]
+    cut_b: NDArray[np.int64]
+
+
+class SignedDistances(NamedTuple):
+    """For each point: its distance, negative inside, and the nearest face with its three weights."""
+
+    distance: NDArray[np.float64]
+    face: NDArray[np.int64]
+    barycentric: NDArray[np.float64]
+
+
 @dataclass(frozen=True, slots=True)
 class Pair:
     """Two actors whose boxes overlapped. `contained` is the inner one, where no triangles cross."""
@@ -76,6 +117,8 @@ class Pair:
     impact: Impact | None
     near: Near | None
     penetration: Penetration | None
+    overlap: Overlap | None = None
+    buried_surface: BuriedSurface | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._errors import InputError
-from ._measure import check_precision
+from ._measure import check_precision, check_tolerance
 
 Path: TypeAlias = str | os.PathLike[str]
 Method: TypeAlias = Literal["basic", "fitted", "exact"]
@@ -20,12 +20,15 @@ def check(
     *more: Path,
     within: float | None = None,
     depth: bool = False,
+    separate: bool = False,
+    separate_along: str | None = None,
     method: Method | None = None,
     views: Views | None = None,
     resolution: int | None = None,
     contacts: bool = True,
     containment: bool = True,
     precision: float | None = None,
+    tolerance: float | None = None,
     animations: Path | Iterable[Path] = (),
     bone_map: Path | None = None,
     hide: str | Iterable[str] = (),
@@ -38,11 +41,14 @@ def check(
     """
     if within is not None and not 0 <= within < math.inf:
         raise InputError(f"within must be finite and 0 or more, and not {within}")
-    if method in ("basic", "fitted") and (depth or within is not None):
-        raise InputError(f'within and depth need method="exact", and not "{method}"')
+    separate = separate or separate_along is not None
+    needs_exact = within is not None or depth or separate
+    if method in ("basic", "fitted") and needs_exact:
+        raise InputError(f'within, depth and separate need method="exact", and not "{method}"')
+    asked = {"within": within, "depth": depth, "separate": separate} | _axes(separate_along)
     loading = _loading([path, *more], animations, bone_map, hide, device)
-    choices = _choices(method, views, resolution, contacts, containment, precision)
-    return [json.loads(line) for line in _native.check(loading, choices, within, depth)]
+    choices = _choices(method, views, resolution, contacts, containment, precision, tolerance)
+    return [json.loads(line) for line in _native.check(loading, choices, asked, needs_exact)]
 
 
 def scan(
@@ -114,6 +120,19 @@ def _listed(values: Path | Iterable[Path]) -> list[Path]:
     return [values] if isinstance(values, str | os.PathLike) else list(values)
 
 
+def _axes(letters: str | None) -> dict[str, Any]:
+    """The normal of the plane that two of x, y and z span, or the direction of one."""
+    named = [letter in ("xyz" if letters is None else letters) for letter in "xyz"]
+    if letters is not None and not 0 < sum(named) == len(letters):
+        raise InputError(
+            f'separate_along must be some of x, y and z, such as "xz": not {letters!r}'
+        )
+    return {
+        "plane": [float(not one) for one in named] if sum(named) == 2 else None,
+        "line": [float(one) for one in named] if sum(named) == 1 else None,
+    }
+
+
 def _loading(
     inputs: list[Path],
     animations: Path | Iterable[Path],
@@ -137,8 +156,11 @@ def _choices(
     contacts: bool,
     containment: bool,
     precision: float | None,
+    tolerance: float | None = None,
 ) -> dict[str, Any]:
     check_precision(precision)
+    if tolerance is not None:
+        check_tolerance(tolerance)
     if resolution is not None and resolution < 1:
         raise InputError(f"resolution must be above 0, and not {resolution}")
     return {
@@ -148,4 +170,5 @@ def _choices(
         "contacts": contacts,
         "containment": containment,
         "precision": precision or 0.0,
+        "tolerance": tolerance,
     }

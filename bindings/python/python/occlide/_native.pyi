@@ -3,14 +3,29 @@ from os import PathLike
 from typing import Any, Literal, Self, TypeAlias, final
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._answers import Event, Hit, Pair, Verdict
+from ._answers import Event, Hit, Pair, SignedDistances, Vector, Verdict
 
-__all__ = ["Model", "Report", "World", "__version__", "check", "measure", "scan"]
+__all__ = [
+    "Model",
+    "Part",
+    "Report",
+    "Topology",
+    "World",
+    "__version__",
+    "check",
+    "measure",
+    "overlap",
+    "scan",
+    "self_intersections",
+    "signed_distance",
+]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
+_Mesh: TypeAlias = tuple[ArrayLike, ArrayLike]
+_Floats: TypeAlias = NDArray[np.float64]
 
 @final
 class Model:
@@ -35,6 +50,23 @@ class Model:
     def warnings(self) -> list[str]: ...
 
 @final
+class Topology:
+    def __new__(cls, faces: ArrayLike) -> Self: ...
+    @property
+    def faces(self) -> NDArray[np.uint32]: ...
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.uint32]: ...
+    def __getnewargs__(self) -> tuple[NDArray[np.uint32]]: ...
+
+@final
+class Part:
+    @staticmethod
+    def of_bones(model: Model, bones: Sequence[int | str]) -> Part: ...
+    @staticmethod
+    def of_faces(model: Model, indices: ArrayLike) -> Part: ...
+
+@final
 class Report:
     @property
     def frame(self) -> int: ...
@@ -46,6 +78,8 @@ class Report:
     def pairs(self) -> list[Pair]: ...
     @property
     def collisions(self) -> list[Pair]: ...
+    def part_pairs(self, actor: int) -> list[Pair]: ...
+    def signed_distances(self, index: int) -> SignedDistances | None: ...
     @property
     def events(self) -> list[Event]: ...
     @property
@@ -70,6 +104,8 @@ class World:
         contacts: bool | None = None,
         containment: bool | None = None,
         precision: float | None = None,
+        tolerance: float | None = None,
+        self_collision: bool | None = None,
     ) -> None: ...
     def prepare(self) -> None: ...
     def reserve(self, pairs: int) -> None: ...
@@ -99,8 +135,17 @@ class World:
     def set_hidden(self, actor: int, mesh: int | str, hidden: bool = True) -> None: ...
     def set_layers(self, actor: int, layers: int, mask: int | None = None) -> None: ...
     def set_measures(
-        self, actor: int, *, within: float = 0.0, depth: bool = False, mask: int | None = None
+        self,
+        actor: int,
+        *,
+        within: float = 0.0,
+        depth: bool = False,
+        volume: bool = False,
+        gradients: bool = False,
+        buried_surface: bool = False,
+        mask: int | None = None,
     ) -> None: ...
+    def set_part_pairs(self, actor: int, pairs: Sequence[tuple[Part, Part]]) -> None: ...
     def set_surface_only(self, actor: int, surface_only: bool = True) -> None: ...
     def set_ignored(self, actor: int, other: int, ignored: bool = True) -> None: ...
     def attach(self, actor: int, carrier: int, node: int | str) -> None: ...
@@ -117,6 +162,15 @@ class World:
         mask: int | None = None,
         through: bool = False,
     ) -> int: ...
+    def ask_signed_distances(self, actor: int, points: ArrayLike) -> int: ...
+    def separation(
+        self,
+        actor: int,
+        others: Sequence[int],
+        *,
+        plane: ArrayLike | None = None,
+        line: ArrayLike | None = None,
+    ) -> Vector | None: ...
     def clear_probes(self) -> None: ...
     def test(self) -> Report: ...
     def submit(self) -> int | None: ...
@@ -124,14 +178,23 @@ class World:
     def wait(self, frame: int) -> None: ...
 
 def check(
-    loading: dict[str, Any], choices: dict[str, Any], within: float | None, depth: bool
+    loading: dict[str, Any], choices: dict[str, Any], asked: dict[str, Any], needs_exact: bool
 ) -> list[str]: ...
 def scan(loading: dict[str, Any], choices: dict[str, Any], job: str) -> list[str]: ...
 def measure(
-    a: tuple[ArrayLike, ArrayLike],
-    b: tuple[ArrayLike, ArrayLike],
+    a: _Mesh,
+    b: _Mesh,
     within: float,
     depth: bool,
+    surface_only: tuple[bool, bool],
     precision: float,
+    tolerance: float,
     device: str | None,
-) -> NDArray[np.float64]: ...
+) -> _Floats: ...
+def overlap(
+    a: _Mesh, b: _Mesh, gradients: bool, tolerance: float, device: str | None
+) -> tuple[_Floats, _Floats, _Floats]: ...
+def signed_distance(
+    points: ArrayLike, mesh: _Mesh, surface_only: bool, device: str | None
+) -> tuple[_Floats, NDArray[np.int64], _Floats]: ...
+def self_intersections(mesh: _Mesh, device: str | None) -> list[NDArray[np.int64]]: ...
