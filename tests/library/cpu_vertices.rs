@@ -1,8 +1,8 @@
-//! Actors whose vertices come from the CPU, and `World::measure`, which animates meshes by them.
+//! Actors whose vertices come from the CPU, and `World::measure` and its like, which animate meshes by them.
 
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
-use occlide::{Actors, Error, Measurement, Measures, MeshFrames, Method, Verdict};
+use occlide::{Actors, Error, Measurement, Measures, MeshFrames, Method, PointFrames, Topology, Verdict};
 
 use crate::support::figure::{Body, Figure};
 use crate::support::posed::Posed;
@@ -284,4 +284,57 @@ fn a_collision_without_a_depth_does_not_have_depth_zero() {
         .map(|own| MeshFrames::from_f32("cube", own, own.len(), &outer.triangles));
     let found = measure(&mut stage, meshes, everything()).unwrap()[0];
     assert!(found.colliding && found.depth.is_nan(), "{found:?}");
+}
+
+#[test]
+fn a_topology_answers_each_question_along_broadcast_axes() {
+    let mut stage = Stage::new(Method::Fitted);
+    let cube = Shape::cube(0.5);
+    let (count, topology) = (cube.positions.len(), Topology::new(cube.triangles.clone()));
+    let (lefts, rights) = ([0.0, 0.2], [0.5, 0.9, 2.0]);
+    let frames_at = |places: &[f32], aside: f32| {
+        let moved = |&x: &f32| positions(&cube.clone().moved([x, aside, aside]));
+        Vec::from_iter(places.iter().flat_map(moved))
+    };
+    let (of_a, of_b) = (frames_at(&lefts, 0.0), frames_at(&rights, 0.1));
+    let a = MeshFrames::new(PointFrames::from_f32("a", &of_a, count).with_axes(&[2, 1]), &topology);
+    let b = MeshFrames::new(PointFrames::from_f32("b", &of_b, count), &topology);
+    let offsets = lefts.map(|left| rights.map(|right| right - left));
+
+    let mut expected = offsets.as_flattened().iter();
+    let receive = |found: &occlide::Overlap| {
+        let volume = f64::from(0.81 * (1.0 - expected.next().unwrap()).max(0.0));
+        assert!((found.volume - volume).abs() <= 0.025 * volume, "{} for {volume}", found.volume);
+        assert_eq!(found.gradients.each_ref().map(Vec::len), [count; 2]);
+        Ok::<_, Error>(())
+    };
+    stage.measure_overlaps([a, b], true, receive).unwrap();
+    assert_eq!(expected.len(), 0);
+
+    let (points, mut expected) = (rights.map(|x| [x, 0.0, 0.0]), offsets.as_flattened().iter());
+    let receive = |found: &[occlide::SignedDistance]| {
+        assert!((found[0].distance - (expected.next().unwrap() - 0.5)).abs() < 1e-6);
+        Ok::<_, Error>(())
+    };
+    let points = PointFrames::from_f32("points", &points, 1);
+    stage.measure_signed_distances(points, a, receive).unwrap();
+    assert_eq!(expected.len(), 0);
+}
+
+#[test]
+fn a_topology_follows_vertices_that_part_after_its_first_call() {
+    let mut stage = Stage::new(Method::Exact);
+    let topology = Topology::new(vec![[0, 1, 2], [3, 4, 5]]);
+    let card = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    let through = [[0.2, 0.2, -0.2], [0.2, 0.2, 0.2], [0.9, 0.9, 0.0]];
+    for (second, expected) in [(card, &[][..]), (through, &[[0, 1]]), (card, &[])] {
+        let (vertices, mut found) = ([card, second].concat(), Vec::new());
+        let mesh = MeshFrames::new(PointFrames::from_f32("cards", &vertices, 6), &topology);
+        let receive = |pairs: &[[u32; 2]]| {
+            found.push(pairs.to_vec());
+            Ok::<_, Error>(())
+        };
+        stage.find_self_intersections(mesh, receive).unwrap();
+        assert_eq!(found, [expected]);
+    }
 }

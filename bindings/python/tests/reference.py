@@ -46,7 +46,7 @@ def self_intersections(vertices: Array, faces: Array) -> Array:
     pairs = np.stack(np.triu_indices(len(faces), 1), axis=1)
     one, other = triangles[pairs[:, 0]], triangles[pairs[:, 1]]
     are_neighbours = (one[:, :, None] == other[:, None]).all(axis=-1).any(axis=(1, 2))
-    return pairs[~are_neighbours & (pierces(one, other) | pierces(other, one))]
+    return np.asarray(pairs[~are_neighbours & (pierces(one, other) | pierces(other, one))])
 
 
 def pierces(one: Array, other: Array) -> Array:

@@ -1,9 +1,10 @@
 """Meshes for the tests. The cube is one unit across and around the origin."""
 
 import itertools
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 QUADS = np.array(
@@ -12,7 +13,7 @@ QUADS = np.array(
 FACES = np.concatenate([QUADS[:, [0, 1, 2]], QUADS[:, [0, 2, 3]]])
 
 
-def cubes_at(centres: ArrayLike, size: float = 1.0) -> NDArray[np.float64]:
+def cubes_at(centres: Any, size: float = 1.0) -> NDArray[np.float64]:
     """One frame for each centre."""
     return np.asarray(np.asarray(centres)[:, None] + size * CORNERS, dtype=np.float64)
 

@@ -5,7 +5,6 @@ import sys
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pytest
@@ -29,7 +28,7 @@ def test_leading_axes_broadcast() -> None:
     np.testing.assert_allclose(distances, np.maximum(gaps, 0), atol=1e-6, strict=True)
     found = occlide.overlap(a, FACES, b, FACES)
     np.testing.assert_allclose(found.volume, 0.64 * np.maximum(-gaps, 0), rtol=0.025, strict=True)
-    assert np.shape(found.gradient_a) == (2, 3, 4, 8, 3)  # type: ignore[arg-type]
+    assert found.gradient_a.shape == (2, 3, 4, 8, 3)
     signed = occlide.signed_distance(b[..., :1, :] * [1, 0, 0], a, FACES).distance
     np.testing.assert_allclose(signed[0, :, 1:, 0], gaps[0, :, 1:], atol=1e-6)
 
@@ -54,7 +53,7 @@ def test_no_frames_and_no_points() -> None:
     nothing = np.zeros((2, 0, 8, 3))
     assert occlide.measure(nothing, FACES, CORNERS, FACES).depth.shape == (2, 0)
     of_b = occlide.overlap(nothing, FACES, SOUP, SOUP_FACES).gradient_b
-    assert of_b is not None and of_b.shape == (2, 0, 36, 3)
+    assert of_b.shape == (2, 0, 36, 3)
     assert occlide.self_intersections(nothing, FACES) == [[], []]
     assert occlide.signed_distance(POINTS, nothing, FACES).face.shape == (2, 0, 200)
     assert occlide.signed_distance(POINTS[:0], CORNERS, FACES).barycentric.shape == (0, 3)

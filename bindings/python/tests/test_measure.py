@@ -92,7 +92,7 @@ FRAMES = cubes_at(np.zeros((4, 3)))
     [
         ("vertices_a", CORNERS[:, :2], r"shape .* not \(8, 2\)"),
         ("vertices_a", CORNERS[:0], "shape"),
-        ("vertices_a", changed(CORNERS, (3, 0), np.inf), "vertex 3 of frame 0"),
+        ("vertices_a", changed(CORNERS, (3, 0), np.inf), "vertex 3 is"),
         ("vertices_a", [[0, 0, 0], [1, 1]], "not an array"),
         ("vertices_b", None, "real numbers"),
         ("vertices_b", FRAMES[0, 0], "shape"),

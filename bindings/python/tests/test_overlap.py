@@ -28,7 +28,6 @@ def test_volumes_and_their_gradients_along_smooth_changes(unit: float, far: floa
         np.array(list(map(reference.convex_overlap, a + step * change_a, b + step * change_b)))
         for step in (1e-5, -1e-5)
     )
-    assert found.gradient_a is not None and found.gradient_b is not None
     rates = (found.gradient_a * change_a + found.gradient_b * change_b).sum(axis=(1, 2))
     np.testing.assert_allclose(rates / unit**2, (after - before) / 2e-5, rtol=0.05)
 
@@ -43,7 +42,6 @@ def test_a_finer_tolerance_and_no_gradients() -> None:
 def test_apart_is_zero_and_within_is_whole() -> None:
     small = cubes_at([[0.9, 0.9, 0], [9, 0, 0], [0.1, 0, 0]], 0.5)
     volume, of_large, of_small = occlide.overlap(CORNERS, FACES, small, FACES)
-    assert of_large is not None and of_small is not None
     np.testing.assert_allclose(volume, [0, 0, 0.125], rtol=0.02)
     assert of_large.shape == (3, 8, 3) and not of_large.any() and not of_small[:2].any()
     # Growing by a share adds three times that share of the volume.
@@ -54,8 +52,8 @@ def test_a_seam_shares_its_gradient_and_a_stray_vertex_has_none() -> None:
     other = skewed_cubes(12, 1)[0] + 0.3
     soup = np.r_[CORNERS[:1], CORNERS[FACES].reshape(-1, 3)]
     faces = np.r_[1 + np.arange(FACES.size).reshape(-1, 3), [[1, 1, 2]]]
-    whole, split = (occlide.overlap(*a, other, FACES) for a in ((CORNERS, FACES), (soup, faces)))
-    assert whole.gradient_a is not None and split.gradient_a is not None
+    whole = occlide.overlap(CORNERS, FACES, other, FACES)
+    split = occlide.overlap(soup, faces, other, FACES)
     assert split.volume.shape == () and split.volume == pytest.approx(whole.volume, rel=0.02)
     assert not split.gradient_a[0].any()
     shares = (whole.gradient_a / np.bincount(FACES.ravel())[:, None])[FACES.ravel()]

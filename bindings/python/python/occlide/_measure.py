@@ -29,8 +29,9 @@ class Overlaps(NamedTuple):
     """For each frame: the volume and, if asked for, its gradient at each vertex of each mesh."""
 
     volume: NDArray[np.float64]
-    gradient_a: NDArray[np.float64] | None
-    gradient_b: NDArray[np.float64] | None
+    # They are None if they were not asked for. `Any` spares all other callers a check for that.
+    gradient_a: NDArray[np.float64] | Any
+    gradient_b: NDArray[np.float64] | Any
 
 
 def measure(

@@ -61,7 +61,7 @@ def test_volume_has_gradients_to_both_meshes() -> None:
     volumes = occlide.torch.overlap_volume(still, FACES, moving, FACES)
     (volumes * torch.tensor([1, 2, 3])).sum().backward()
     np.testing.assert_allclose(volumes.detach(), [0.0375, 0.0625, 0], rtol=0.02)
-    pushes = [[-0.25, 0, 0], [0, -0.5, 0], [0, 0, 0]]
+    pushes = np.diag([-0.25, -0.5, 0])
     np.testing.assert_allclose(moving.grad.sum(dim=1), pushes, atol=0.01)
     np.testing.assert_allclose(still.grad.sum(dim=0), [0.25, 0.5, 0], atol=0.01)
 
