@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
-use occlide::{Actors, Error, Measurement, Measures, MeshFrames, Method, PointFrames, Topology, Verdict};
+use occlide::{
+    Actors, Error, Measurement, Measures, MeshFrames, Method, PointFrames, Topology, Verdict,
+};
 
 use crate::support::figure::{Body, Figure};
 use crate::support::posed::Posed;
@@ -297,14 +299,21 @@ fn a_topology_answers_each_question_along_broadcast_axes() {
         Vec::from_iter(places.iter().flat_map(moved))
     };
     let (of_a, of_b) = (frames_at(&lefts, 0.0), frames_at(&rights, 0.1));
-    let a = MeshFrames::new(PointFrames::from_f32("a", &of_a, count).with_axes(&[2, 1]), &topology);
+    let a = MeshFrames::new(
+        PointFrames::from_f32("a", &of_a, count).with_axes(&[2, 1]),
+        &topology,
+    );
     let b = MeshFrames::new(PointFrames::from_f32("b", &of_b, count), &topology);
     let offsets = lefts.map(|left| rights.map(|right| right - left));
 
     let mut expected = offsets.as_flattened().iter();
     let receive = |found: &occlide::Overlap| {
         let volume = f64::from(0.81 * (1.0 - expected.next().unwrap()).max(0.0));
-        assert!((found.volume - volume).abs() <= 0.025 * volume, "{} for {volume}", found.volume);
+        assert!(
+            (found.volume - volume).abs() <= 0.025 * volume,
+            "{} for {volume}",
+            found.volume
+        );
         assert_eq!(found.gradients.each_ref().map(Vec::len), [count; 2]);
         Ok::<_, Error>(())
     };

@@ -173,7 +173,7 @@ def main() -> None:
     wrong = []
     for section in sections:
         for row in section:
-            print(f"{row.measure:58}{row.result:36}{row.target}".rstrip(), flush=True)
+            print(f"{row.measure:60}{row.result:36}{row.target}".rstrip(), flush=True)
             wrong += [row.measure] * bool(row.is_wrong)
     if wrong:
         raise SystemExit(f"these miss their targets: {'; '.join(wrong)}")

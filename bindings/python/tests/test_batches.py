@@ -89,6 +89,14 @@ def test_prepared_faces_answer_rightly_whatever_came_first(first: str) -> None:
             assert volume == pytest.approx(reference.convex_overlap(vertices, other), rel=0.025)
 
 
+def test_prepared_faces_that_are_mirrored_later_keep_their_gradients() -> None:
+    faces, other = occlide.Topology(FACES), 0.6 * CORNERS + [0.5, 0.02, 0.01]
+    for mirror in (1, -1):
+        found = occlide.overlap(CORNERS * [mirror, 1, 1], faces, other, FACES)
+        pushes = found.gradient_a.sum(axis=0), -found.gradient_b.sum(axis=0)
+        np.testing.assert_allclose(pushes, [[0.36, 0, 0]] * 2, atol=0.01)
+
+
 def test_seams_that_rounding_opens_in_some_frames_still_close_a_fine_mesh() -> None:
     ring, faces = torus(96, 32)
     frames = bent(ring, 3, 0.01, seed=15)[:, faces].reshape(3, -1, 3)

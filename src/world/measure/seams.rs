@@ -2,10 +2,10 @@
 //!
 //! A model welds the vertices that have one bind position, and the GPU then reads only the first of them.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::vertices::Vertices;
 
@@ -18,14 +18,11 @@ const NUDGE: f32 = 2.0 * f32::EPSILON;
 pub(super) struct Seams(Vec<(usize, usize)>);
 
 impl Seams {
-    /// Those that hold in every frame.
-    pub(super) fn find(vertices: &Vertices) -> Self {
-        // All vertices start as one, and each frame splits the sets further.
-        let mut seams = Self(
-            (1..vertices.sources.len())
-                .map(|vertex| (vertex, 0))
-                .collect(),
-        );
+    /// Those that hold in every frame, among some vertices that are given in order.
+    pub(super) fn find(vertices: &Vertices, mut among: impl Iterator<Item = usize>) -> Self {
+        // All start as one, and each frame splits the sets further.
+        let first = among.next().unwrap_or_default();
+        let mut seams = Self(among.map(|vertex| (vertex, first)).collect());
         for frame in 0..vertices.bounds.len() {
             // Adding zero makes the two zeros one.
             seams.split_by(|vertex| {
@@ -61,6 +58,26 @@ impl Seams {
             let position = |vertex| vertices.position(frame, vertex);
             (self.0.iter()).all(|&(vertex, first)| position(vertex) == position(first))
         })
+    }
+
+    /// The vertices of open edges, in order. Of twins it has the first.
+    pub(super) fn rim(&self, triangles: &[[u32; 3]], vertex_count: usize) -> Vec<usize> {
+        let mut welded = Vec::from_iter(0..vertex_count);
+        for &(vertex, first) in &self.0 {
+            welded[vertex] = first;
+        }
+        // Around any other vertex each neighbour comes twice, so the neighbours' hashes cancel.
+        let mut sums = vec![0; vertex_count];
+        for triangle in triangles {
+            let corners = triangle.map(|vertex| welded[vertex as usize]);
+            let [a, b, c] = corners.map(|vertex| FxBuildHasher.hash_one(vertex));
+            for (corner, others) in corners.into_iter().zip([b ^ c, c ^ a, a ^ b]) {
+                sums[corner] ^= others;
+            }
+        }
+        (0..vertex_count)
+            .filter(|&vertex| sums[vertex] != 0)
+            .collect()
     }
 
     /// The greatest distance between twins in another pose.

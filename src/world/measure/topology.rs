@@ -83,6 +83,8 @@ pub(super) fn resident_models() -> Vec<Model> {
 pub(super) struct BoundModel {
     pub model: Model,
     seams: Seams,
+    /// The vertices at which a gap may close.
+    rim: Vec<usize>,
     size: f32,
 }
 
@@ -95,7 +97,8 @@ impl BoundModel {
         triangles: &[[u32; 3]],
         earlier: Option<&Seams>,
     ) -> Result<Self> {
-        let mut seams = Seams::find(vertices);
+        let count = vertices.sources.len();
+        let mut seams = Seams::find(vertices, 0..count);
         if let Some(earlier) = earlier {
             seams.intersect(earlier);
         }
@@ -109,6 +112,7 @@ impl BoundModel {
         builder.add_mesh(node, &MeshInput::new(&bind, triangles.as_flattened()))?;
         Ok(Self {
             model: builder.build()?,
+            rim: seams.rim(triangles, count),
             seams,
             size,
         })
@@ -121,8 +125,8 @@ impl BoundModel {
     }
 
     fn has_seams_of(&self, vertices: &Vertices) -> bool {
-        let bind = self.model.bind_positions();
+        let closed = Seams::find(vertices, self.rim.iter().copied());
         self.seams.hold_in(vertices)
-            && Seams::find(vertices).widest_gap_in(bind) <= REAL_GAP * self.size
+            && closed.widest_gap_in(self.model.bind_positions()) <= REAL_GAP * self.size
     }
 }
