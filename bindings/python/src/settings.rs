@@ -13,7 +13,6 @@ pub struct Choices {
     pub contacts: Option<bool>,
     pub containment: Option<bool>,
     pub precision: Option<f32>,
-    pub tolerance: Option<f32>,
 }
 
 /// Reads one of the names that a scene file has for the same setting.
@@ -36,7 +35,6 @@ impl Choices {
         settings.contacts = self.contacts.unwrap_or(settings.contacts);
         settings.containment = self.containment.unwrap_or(settings.containment);
         settings.precision = self.precision.unwrap_or(settings.precision);
-        settings.tolerance = self.tolerance.unwrap_or(settings.tolerance);
         Ok(())
     }
 }

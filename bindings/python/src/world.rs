@@ -73,11 +73,11 @@ impl World {
             contacts,
             containment,
             precision,
-            tolerance,
         };
         self.0.with(py, |world| {
             let settings = world.settings_mut();
             choices.apply(settings)?;
+            settings.tolerance = tolerance.unwrap_or(settings.tolerance);
             settings.self_collision = self_collision.unwrap_or(settings.self_collision);
             Ok(())
         })

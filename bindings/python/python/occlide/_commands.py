@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._errors import InputError
-from ._measure import check_precision, check_tolerance
+from ._measure import check_precision
 
 Path: TypeAlias = str | os.PathLike[str]
 Method: TypeAlias = Literal["basic", "fitted", "exact"]
@@ -28,7 +28,6 @@ def check(
     contacts: bool = True,
     containment: bool = True,
     precision: float | None = None,
-    tolerance: float | None = None,
     animations: Path | Iterable[Path] = (),
     bone_map: Path | None = None,
     hide: str | Iterable[str] = (),
@@ -47,7 +46,7 @@ def check(
         raise InputError(f'within, depth and separate need method="exact", and not "{method}"')
     asked = {"within": within, "depth": depth, "separate": separate} | _axes(separate_along)
     loading = _loading([path, *more], animations, bone_map, hide, device)
-    choices = _choices(method, views, resolution, contacts, containment, precision, tolerance)
+    choices = _choices(method, views, resolution, contacts, containment, precision)
     return [json.loads(line) for line in _native.check(loading, choices, asked, needs_exact)]
 
 
@@ -156,11 +155,8 @@ def _choices(
     contacts: bool,
     containment: bool,
     precision: float | None,
-    tolerance: float | None = None,
 ) -> dict[str, Any]:
     check_precision(precision)
-    if tolerance is not None:
-        check_tolerance(tolerance)
     if resolution is not None and resolution < 1:
         raise InputError(f"resolution must be above 0, and not {resolution}")
     return {
@@ -170,5 +166,4 @@ def _choices(
         "contacts": contacts,
         "containment": containment,
         "precision": precision or 0.0,
-        "tolerance": tolerance,
     }
