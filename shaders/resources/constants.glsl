@@ -57,6 +57,8 @@ const uint FOR_LISTING = 4u;
 // and, if the other side has no inside, whether it is buried in front of that, or where it reaches less far. Otherwise it is behind.
 const uint BURIED_IN_FRONT = 8u;
 const uint BURIED_ON_NEARER_SIDE = 16u;
+// The other part goes around some space, and only what is in its box can be buried.
+const uint BURIED_WITHIN_BOX = 128u;
 
 // The words at which the parts of a pair's volume start, and its size: see `query/overlap/volume/grids.glsl`.
 const uint VOLUME_AREAS = 6u;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use crate::models::outfits::{caped_puppet, sleeved_puppet};
+use crate::models::outfits::{caped_puppet, puppet_with_a_flared_cuff, sleeved_puppet};
 use crate::sandbox::{Sandbox, assert_near, assert_within, items, point};
 
 fn puppet(clip: &str, time: f64) -> Value {
@@ -135,6 +135,7 @@ fn skin_through_cloth_is_as_deep_as_it_stands_out_in_check_and_in_a_scan() {
         (sleeved_puppet(0.2, 0.16, 0.004, false), 0.004),
         (sleeved_puppet(0.2, 0.16, 0.004, true), 0.004),
         (sleeved_puppet(0.01, 0.03, 0.004, false), 0.004),
+        (puppet_with_a_flared_cuff(), 0.03),
         (caped_puppet(0.01), 0.01),
         (caped_puppet(0.09), 0.09),
     ];

@@ -25,6 +25,10 @@ type Triangle = [Vec3A; 3];
 pub(crate) enum BuriedSide {
     Behind,
     InFront,
+    /// Behind its faces, and in its box: the back of a flared cuff faces all the world.
+    Inside,
+    /// The same in front of faces that point inward.
+    InsideLining,
     /// The GPU finds out in each frame.
     Nearer,
 }
@@ -112,8 +116,10 @@ impl RestShape {
             false => behind >= LAYER_SAMPLES && behind > in_front,
         };
         match (is_under, other.is_solid, other.faces_inward) {
-            (true, _, false) | (false, true, true) => BuriedSide::InFront,
-            (true, _, true) | (false, true, false) => BuriedSide::Behind,
+            (true, _, false) => BuriedSide::InFront,
+            (true, _, true) => BuriedSide::Behind,
+            (false, true, false) => BuriedSide::Inside,
+            (false, true, true) => BuriedSide::InsideLining,
             _ if in_front >= LAYER_SAMPLES => BuriedSide::Behind,
             _ => BuriedSide::Nearer,
         }

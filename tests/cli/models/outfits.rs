@@ -33,3 +33,19 @@ pub fn caped_puppet(poke: f32) -> Value {
         [[-0.3, 0.05], [0.3, 0.05], [0.3, 0.38], [-0.3, 0.38]].map(|[x, y]| vec3(x, y, -0.08));
     puppet_in(vec![a, b, c, a, c, d], Vec3::Z * (0.02 + poke))
 }
+
+/// An open cuff, whose brim cuts 0.03 into the shin. The back of the brim faces up along the leg.
+pub fn puppet_with_a_flared_cuff() -> Value {
+    let mut cuff = bar(vec3(0.0, 0.05, -0.58), vec3(0.0, 0.12, -0.58), 0.03, 1);
+    cuff.drain(..12);
+    let corner = |turn: usize, half: f32| {
+        let [x, z] = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]][turn % 4];
+        vec3(x * half, 0.12, z * half - 0.58)
+    };
+    for turn in 0..4 {
+        let [a, b, c, d] = [(0, 0.03), (0, 0.05), (1, 0.05), (1, 0.03)]
+            .map(|(next, half)| corner(turn + next, half));
+        cuff.extend([a, b, c, a, c, d]);
+    }
+    puppet_in(cuff, Vec3::Z * 0.5)
+}

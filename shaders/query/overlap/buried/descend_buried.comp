@@ -8,7 +8,7 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = turned(load_pair(item.pair), item.side != 0u);
     // What has passed behind a surface may have left its box.
-    Box around = is_surface_only(pair.b) ? EVERYWHERE : shifted(load_box(pair.b, pair.b.root), pair.offset);
+    Box around = is_surface_only(pair.b) && (item.flags & BURIED_WITHIN_BOX) == 0u ? EVERYWHERE : shifted(load_box(pair.b, pair.b.root), pair.offset);
     Node node = load_node(pair.a, item.node);
     uint kept = 0u;
     for (uint n = 0u; n < node.child_count; n++) kept |= uint(overlap(load_box(pair.a, node.first_child + n), around)) << n;

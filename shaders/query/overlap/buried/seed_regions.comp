@@ -35,7 +35,9 @@ void main() {
         left &= ~set;
         Box point = Box(xyz(vertex), xyz(vertex));
         bool is_lone = (vertex.w & tested) != 0u && (vertex.w & tested & ~buried.cut) == 0u;
-        bool would_grow_box = is_lone && (by_sides || !overlap(point, buried.box));
+        // The nearer side is chosen by how far the vertices reach, so all of them are asked.
+        bool is_asked = (buried.flags & BURIED_ON_NEARER_SIDE) != 0u && (vertex.w & tested) != 0u;
+        bool would_grow_box = is_asked || (is_lone && (by_sides || !overlap(point, buried.box)));
         if ((set != 0u || would_grow_box || (is_open && index == 0u)) && overlap(point, outer)) append(RegionSeed(buried.pair, row, index, set));
     }
 }

@@ -58,7 +58,8 @@ bool is_whole_triangle(Patch item) { return is_single(item) && !is_corner(item) 
 // The patch's cluster, with its box in the other actor's coordinates.
 BuriedCluster buried_cluster_of(Patch item, Pair pair) {
     BuriedCluster buried = load_buried(find_buried(arguments.table, uvec3(item.pair, uint((item.what & IS_OF_B) != 0u), triangle_of(item) / CLUSTER_TRIANGLES)));
-    buried.box = is_surface_only(pair.b) ? EVERYWHERE : with_slack(shifted(buried.box, -pair.offset));
+    buried.box = (buried.flags & BURIED_WITHIN_BOX) != 0u ? with_slack(load_box(pair.b, pair.b.root))
+        : is_surface_only(pair.b) ? EVERYWHERE : with_slack(shifted(buried.box, -pair.offset));
     return buried;
 }
 

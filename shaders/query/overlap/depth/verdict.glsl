@@ -32,7 +32,9 @@ void classify(uint row, Sample measured, Pair pair, bool is_inside) {
     if (is_surface_only(pair.b)) {
         Patch item = measured.item;
         Side side = side_of(pair.b, measured.point, measured.nearest, facing_of(item), is_whole);
-        is_buried = is_squarely_behind(side);
+        // A tube that was cut from a body goes on past its rim.
+        bool is_enclosed = (buried_cluster_of(item, pair).flags & BURIED_WITHIN_BOX) != 0u;
+        is_buried = side.is_behind && side.past_rim <= (is_enclosed ? 0.5 * measured.depth : 0.0);
         // A patch across which depth may jump goes on as if it were buried. A part has rims all round, and is spared that.
         float radius = radius_of(pair, item, load_patch(pair, item), measured.point);
         may_border = !is_part(pair.b) && side.is_behind && radius > side.past_rim;

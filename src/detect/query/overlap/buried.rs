@@ -16,8 +16,8 @@ use crate::detect::query::intersect;
 use crate::detect::query::rounds::by_flags;
 use crate::detect::resources::arguments::{BuriedTable, Curves, List, Sides, WholeActors};
 use crate::detect::resources::constants::{
-    BURIED_IN_FRONT, BURIED_ON_NEARER_SIDE, CLUSTER_TRIANGLES, FOR_DEPTH, FOR_LISTING, FOR_VOLUME,
-    OVERLAPS,
+    BURIED_IN_FRONT, BURIED_ON_NEARER_SIDE, BURIED_WITHIN_BOX, CLUSTER_TRIANGLES, FOR_DEPTH,
+    FOR_LISTING, FOR_VOLUME, OVERLAPS,
 };
 use crate::detect::resources::items::InnerNode;
 use crate::detect::resources::kernels::{
@@ -238,6 +238,8 @@ fn inners_of(plan: &FramePlan, pair: usize, asked: Measures) -> impl Iterator<It
         let goes_by_sides = outer.surface_only || parts.is_some();
         let buried_side = match parts.map(|parts| parts.buried_sides[side]) {
             None | Some(BuriedSide::Behind) => 0,
+            Some(BuriedSide::Inside) => BURIED_WITHIN_BOX,
+            Some(BuriedSide::InsideLining) => BURIED_WITHIN_BOX | BURIED_IN_FRONT,
             Some(BuriedSide::InFront) => BURIED_IN_FRONT,
             Some(BuriedSide::Nearer) => BURIED_ON_NEARER_SIDE,
         };
