@@ -79,7 +79,7 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// One that calls `open` for the first scene that needs a world, and again after a scene has failed in it.
+    /// One that calls `open` for the first scene that needs a world, and again if a failed scene has spoilt it.
     pub fn new(open: impl FnMut() -> Result<World> + 'a) -> Self {
         Self::with_source(WorldSource::Own(Box::new(open), None))
     }
@@ -153,8 +153,12 @@ impl<'a> Runner<'a> {
                 let world = kept.take().map_or_else(|| open().map(Box::new), Ok);
                 let mut world = world.map_err(|error| self.device_error.insert(error).clone())?;
                 scene.remove_other_models(&mut world, SPARE_TRIANGLES)?;
-                // After an error the world is dropped, so that its frames and probes do not reach the next scene.
-                run(&mut world).inspect(|_| *kept = Some(world))
+                let result = run(&mut world);
+                // What a failed scene has left behind must not reach the next one.
+                if result.is_ok() || world.has_recovered() {
+                    *kept = Some(world);
+                }
+                result
             }
         }
     }

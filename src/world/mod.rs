@@ -244,6 +244,13 @@ impl World {
         unsafe { counter.count(self.context.queue, views) }
     }
 
+    /// Withdraws the probes, and says whether the device works and no actor or frame is left.
+    #[cfg(feature = "scene")]
+    pub(crate) fn has_recovered(&mut self) -> bool {
+        self.actors.clear_probes();
+        self.actors.iter().next().is_none() && self.require_empty_ring().is_ok()
+    }
+
     fn run_alone(&mut self) -> Result<Report> {
         self.submit_and_wait(|_, _| ())?;
         self.poll()?

@@ -12,7 +12,7 @@ import pytest
 import occlide
 import reference
 from shapes import CORNERS, FACES, bent, cubes_at, torus
-from support import run
+from support import ASSETS, run
 
 HERE = Path(__file__).parent
 SOUP, SOUP_FACES = CORNERS[FACES].reshape(-1, 3), np.arange(FACES.size).reshape(-1, 3)
@@ -150,6 +150,15 @@ def test_a_mistake_is_named_and_does_not_cost_the_device(words: str) -> None:
     with pytest.raises(occlide.InputError, match=words):
         MISTAKES[words]()
     assert threads <= driver_threads()
+
+
+def test_a_scene_that_fails_does_not_cost_the_device() -> None:
+    duel = ASSETS / "duel.json"
+    answers, threads = occlide.check(duel), driver_threads()
+    for command in occlide.check, occlide.scan:
+        assert "precision" in command(duel, precision=1e-12)[0]["error"]
+        assert threads <= driver_threads()
+    assert occlide.check(duel) == answers
 
 
 def test_without_a_driver_the_error_says_what_to_install() -> None:
