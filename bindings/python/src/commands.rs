@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use occlide::scan::{Findings, Job, Observer, Scan, Take};
+use occlide::scan::{CrossingFilter, Findings, Job, Observer, Options, Scan, Take};
 use occlide::scene::{LoadedScene, Questions, Runner, Scene, SceneList};
 use occlide::{Error, Method, Settings};
 use pyo3::prelude::*;
@@ -50,6 +50,9 @@ fn failure(loaded: &LoadedScene, error: &Error) -> Call<String> {
 pub struct Asked {
     within: Option<f32>,
     depth: bool,
+    volume: bool,
+    #[pyo3(item("self"))]
+    within_actors: bool,
     separate: bool,
     plane: Option<[f64; 3]>,
     line: Option<[f64; 3]>,
@@ -66,6 +69,9 @@ pub fn check(
 ) -> Call<Vec<String>> {
     let mut questions = Questions::default();
     (questions.within, questions.depth) = (asked.within, asked.depth);
+    questions.volume = asked.volume;
+    let mut options = Options::default();
+    options.within_actors = asked.within_actors;
     questions.separation = asked.separate.then_some(axes(asked.plane, asked.line)?);
     choices.apply(&mut Settings::default())?;
     let test = |runner: &mut Runner, scene: &Scene| {
@@ -75,7 +81,12 @@ pub fn check(
         }
         choices.apply(&mut settings)?;
         let answer = runner.with_scene(scene, settings, |world, spawned| {
-            scene.check(world, spawned, questions)
+            match asked.within_actors {
+                true => {
+                    CrossingFilter::new(scene, &options).check(world, scene, spawned, questions)
+                }
+                false => scene.check(world, spawned, questions),
+            }
         })?;
         serde_json::to_string(&answer).map_err(|error| Error::Invalid(error.to_string()))
     };

@@ -37,6 +37,7 @@ def scenes(tmp_path: Path) -> Path:
     ("keywords", "flags"),
     [
         ({}, ""),
+        ({"self": True, "volume": True, "depth": True}, "--self --volume --depth"),
         ({"separate": True}, "--separate"),
         ({"separate_along": "xz"}, "--separate-along xz"),
         ({"depth": True, "within": 1, "precision": 0.01}, "--depth --within 1 --precision 0.01"),

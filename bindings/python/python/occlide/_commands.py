@@ -20,6 +20,8 @@ def check(
     *more: Path,
     within: float | None = None,
     depth: bool = False,
+    volume: bool = False,
+    self: bool = False,
     separate: bool = False,
     separate_along: str | None = None,
     method: Method | None = None,
@@ -41,13 +43,14 @@ def check(
     if within is not None and not 0 <= within < math.inf:
         raise InputError(f"within must be finite and 0 or more, and not {within}")
     separate = separate or separate_along is not None
-    needs_exact = within is not None or depth or separate
-    if method in ("basic", "fitted") and needs_exact:
-        raise InputError(f'within, depth and separate need method="exact", and not "{method}"')
-    asked = {"within": within, "depth": depth, "separate": separate} | _axes(separate_along)
+    flags = {"depth": depth, "volume": volume, "self": self, "separate": separate}
+    given = ["within"] * (within is not None) + [name for name, is_on in flags.items() if is_on]
+    if method in ("basic", "fitted") and given:
+        raise InputError(f'{given[0]} needs method="exact", and not "{method}"')
+    asked = {"within": within, **flags, **_axes(separate_along)}
     loading = _loading([path, *more], animations, bone_map, hide, device)
     choices = _choices(method, views, resolution, contacts, containment, precision)
-    return [json.loads(line) for line in _native.check(loading, choices, asked, needs_exact)]
+    return [json.loads(line) for line in _native.check(loading, choices, asked, bool(given))]
 
 
 def scan(
