@@ -89,7 +89,9 @@ impl Bvh {
         }
         let clusters = bvh.nodes.iter().flat_map(|node| &node.cluster);
         bvh.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
-        bvh.rims = rim::find(&bvh.nodes);
+        let nodes = (0..).zip(&bvh.nodes);
+        bvh.rims =
+            rim::find(nodes.filter_map(|(index, node)| Some((index, node.cluster.as_ref()?))));
         bvh
     }
 

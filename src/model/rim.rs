@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bvh::BvhNode;
+use super::cluster::Cluster;
 use super::disjoint::DisjointSets;
 
 /// An open edge, the way that its wall counts as wound.
@@ -21,14 +21,11 @@ pub(crate) struct Rim {
     pub edges: Vec<RimEdge>,
 }
 
-/// They are sorted by group.
-pub(super) fn find(nodes: &[BvhNode]) -> Vec<Rim> {
+/// Takes each cluster with its node. The rims are sorted by group.
+pub(super) fn find<'a>(clusters: impl Iterator<Item = (u32, &'a Cluster)>) -> Vec<Rim> {
     // Each end gets a number, by its group and its vertex in the model.
     let (mut numbers, mut edges) = (FxHashMap::default(), Vec::new());
-    for (node, cluster) in (0..)
-        .zip(nodes)
-        .filter_map(|(index, node)| Some((index, node.cluster.as_ref()?)))
-    {
+    for (node, cluster) in clusters {
         for (corners, wall) in
             (cluster.triangles.iter()).filter_map(|one| Some((one.corners, one.wall?)))
         {
