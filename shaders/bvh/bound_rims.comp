@@ -1,5 +1,5 @@
 #version 450
-// Gives each rim of a marked actor its ball and its area. An item's node is the rim's index.
+// Gives each rim of a marked actor its ball, its area and its plane. An item's node is the rim's index.
 
 #include "bvh/whole.glsl"
 #include "bvh/rims.glsl"
@@ -13,18 +13,22 @@ void main() {
     bool is_whole = true;
     mat2x3 ends;
     Box box = EMPTY_BOX;
+    vec3 start = vec3(0.0), area = vec3(0.0);
     for (uint row = rows.x; row < end; row++) {
-        if (load_ends(actor, row, ends, is_whole)) box = including(box, ends[0]);
+        if (!load_ends(actor, row, ends, is_whole)) continue;
+        start = found == 0u ? ends[0] : start;
+        box = including(box, ends[0]);
+        area += 0.5 * cross(ends[0] - start, ends[1] - start);
+        found++;
     }
-    Rim rim = Rim(centre_of(box), 0.0, vec3(0.0));
+    Rim rim = Rim(centre_of(box), 0.0, area, 0.0);
     for (uint row = rows.x; row < end; row++) {
         if (!load_ends(actor, row, ends, is_whole)) continue;
         rim.radius = max(rim.radius, distance(ends[0], rim.centre));
-        rim.area += 0.5 * cross(ends[0] - rim.centre, ends[1] - rim.centre);
-        found++;
+        rim.warp = max(rim.warp, abs(dot(ends[0] - rim.centre, unit(area))));
     }
     // What is left of a rim that is partly there is no loop.
     if (!is_whole || end != rows.y || (found != 0u && found != rows.y - rows.x)) rim.radius = HUGE;
     boxes[rim_row(actor, item.node)] = floatBitsToUint(vec4(rim.centre, rim.radius));
-    boxes[rim_row(actor, item.node) + 1u] = row_of(rim.area, 0u);
+    boxes[rim_row(actor, item.node) + 1u] = floatBitsToUint(vec4(rim.area, rim.warp));
 }

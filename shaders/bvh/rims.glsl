@@ -11,13 +11,15 @@ struct Rim {
     float radius;
     // The area of the opening, along its normal.
     vec3 area;
+    // How far it leaves the plane through the centre that has that normal.
+    float warp;
 };
 
 uint rim_row(Actor actor, uint rim) { return 2u * (actor.first_box + actor.root + 1u + rim); }
 
 Rim load_rim(Actor actor, uint rim) {
-    uvec4 ball = box_row(rim_row(actor, rim));
-    return Rim(xyz(ball), uintBitsToFloat(ball.w), xyz(box_row(rim_row(actor, rim) + 1u)));
+    vec4 ball = uintBitsToFloat(box_row(rim_row(actor, rim))), plane = uintBitsToFloat(box_row(rim_row(actor, rim) + 1u));
+    return Rim(ball.xyz, ball.w, plane.xyz, plane.w);
 }
 
 // The first and the end of a group's rims, and of the rows of a rim's edges.

@@ -58,7 +58,7 @@ const uint FOR_LISTING = 4u;
 const uint BURIED_IN_FRONT = 8u;
 const uint BURIED_ON_NEARER_SIDE = 16u;
 // The other part goes around some space, and only what is in its box can be buried.
-const uint BURIED_WITHIN_BOX = 128u;
+const uint BURIED_WITHIN_BOX = 32u;
 
 // The words at which the parts of a pair's volume start, and its size: see `query/overlap/volume/grids.glsl`.
 const uint VOLUME_AREAS = 6u;

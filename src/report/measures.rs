@@ -85,7 +85,7 @@ pub struct Overlap {
 pub struct BuriedSurface {
     /// Those that are wholly buried.
     pub whole: [Vec<u32>; 2],
-    /// Those that the other surface cuts or touches, and so are partly buried.
+    /// Those that may be partly buried: the other surface cuts or touches them, or they lie in one of its openings.
     pub cut: [Vec<u32>; 2],
 }
 

@@ -1,6 +1,6 @@
 // The buried surface: the part of each actor's surface that lies inside the other. Every measure of an overlap starts from it.
 //
-// The curves of crossing cut some triangles, and those are partly buried. The others fall into regions that are
+// The curves of crossing, and the other actor's openings, cut some triangles. The others fall into regions that are
 // wholly buried or not at all, so one vertex answers for each region of a cluster.
 
 #ifndef BURIED_CLUSTERS_GLSL
@@ -11,10 +11,8 @@
 #include "query/overlap/buried/table_layout.glsl"
 #include "resources/kernel.glsl"
 
-// More bits of a cluster's flags. It reaches into an opening of the other actor, so depth may jump on it,
-const uint MEETS_OPENING = 32u;
-// and it may pass there from outside to inside with no curve to show where.
-const uint IS_IN_DOUBT = 64u;
+// Another bit of a cluster's flags: an opening of the other actor cuts it, so a cut triangle need not reach that surface.
+const uint MEETS_OPENING = 64u;
 
 // A cluster that may be buried in the other actor of its pair.
 struct BuriedCluster {

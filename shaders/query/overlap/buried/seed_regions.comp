@@ -4,6 +4,9 @@
 
 #include "query/overlap/buried/clusters.glsl"
 
+// As a share of half the size of the box around a cluster's curves.
+const float NEAR_CURVES = 0.5;
+
 // Grows a set by the triangles among some that share a vertex with it, until there are no more.
 uint flood(Cluster cluster, uint set, uint among) {
     for (uint before = 0u; set != before && set != among;) {
@@ -26,18 +29,20 @@ void main() {
     if (by_sides && (buried.flags & (FOR_LISTING | BURIED_ON_NEARER_SIDE)) == 0u) return;
     Cluster cluster = load_cluster(pair.a, buried.node);
     uint tested = is_surface_only(pair.a) ? cluster.surface_triangles : ~0u, left = tested & ~buried.cut;
-    // Near an opening, some vertex must find out whether the cluster is in doubt.
-    bool is_open = (buried.groups & load_node(pair.b, pair.b.root).open_groups) != 0u;
-    Box outer = is_open || by_sides ? EVERYWHERE : shifted(load_box(pair.b, pair.b.root), pair.offset);
+    Box outer = by_sides ? EVERYWHERE : shifted(load_box(pair.b, pair.b.root), pair.offset);
+    // To take a corner near the curves for buried costs less than to test it.
+    Box near_curves = is_empty(buried.box) || by_sides ? EMPTY_BOX : widened(buried.box, vec3(NEAR_CURVES * largest(half_size_of(buried.box))));
+    // The nearer side is chosen by how far the vertices reach, so all of them are asked.
+    bool asks_all = (buried.flags & BURIED_ON_NEARER_SIDE) != 0u;
+    Box box = buried.box;
     for (uint index = 0u; index < cluster.vertex_count; index++) {
         uvec4 vertex = skinned_row(cluster, index);
         uint set = flood(cluster, vertex.w & left, left);
         left &= ~set;
         Box point = Box(xyz(vertex), xyz(vertex));
-        bool is_lone = (vertex.w & tested) != 0u && (vertex.w & tested & ~buried.cut) == 0u;
-        // The nearer side is chosen by how far the vertices reach, so all of them are asked.
-        bool is_asked = (buried.flags & BURIED_ON_NEARER_SIDE) != 0u && (vertex.w & tested) != 0u;
-        bool would_grow_box = is_asked || (is_lone && (by_sides || !overlap(point, buried.box)));
-        if ((set != 0u || would_grow_box || (is_open && index == 0u)) && overlap(point, outer)) append(RegionSeed(buried.pair, row, index, set));
+        bool is_lone = (vertex.w & tested) != 0u && (asks_all || (vertex.w & tested & ~buried.cut) == 0u);
+        if (is_lone && overlap(point, near_curves)) box = box_union(box, with_slack(point));
+        else if ((set != 0u || is_lone) && overlap(point, outer)) append(RegionSeed(buried.pair, row, index, set));
     }
+    if (box != buried.box) grow_buried_box(row, box);
 }

@@ -13,7 +13,7 @@ void main() {
     vec3 point = corners * vec3(1.0 / 3.0);
     float best = best_depth(pair), to_beat = depth_to_beat(pair, item), radius = radius_of(pair, item, corners, point);
     bool is_outside = !overlap(buried.box, Box(point, point));
-    bool is_inside = (buried.whole & 1u << sampled_place(item)) != 0u && (buried.flags & IS_IN_DOUBT) == 0u && !is_surface_only(pair.b);
+    bool is_inside = (buried.whole & 1u << sampled_place(item)) != 0u && !is_surface_only(pair.b);
     bool seems_buried = is_inside || (!is_outside && (item.what & SEEMS_BURIED) != 0u);
     // From outside, only a surface this near leaves room for a part of the patch to win.
     float squared_reach = !is_outside ? HUGE : radius > to_beat ? (radius - to_beat) * (radius - to_beat) : -1.0;

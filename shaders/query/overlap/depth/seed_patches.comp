@@ -13,7 +13,7 @@ void main() {
     Pair pair = pair_of(buried);
     uint set = load_cluster(pair.a, buried.node).surface_triangles;
     // Past a surface, depth may jump where no curve is.
-    if (!is_surface_only(pair.b) && (buried.flags & IS_IN_DOUBT) == 0u) set &= buried.whole | buried.cut;
+    if (!is_surface_only(pair.b)) set &= buried.whole | buried.cut;
     uint what = buried.side * IS_OF_B | buried.node * CLUSTER_TRIANGLES | ((buried.flags & BURIED_IN_FRONT) != 0u ? IS_BURIED_IN_FRONT : 0u);
     if (set != 0u && (is_surface_only(pair.b) || most_depth(buried, set, EVERYWHERE) > best_depth(pair))) append(Patch(buried.pair, what, set, 0u));
 }

@@ -96,7 +96,7 @@ bool takes_part(uint pair, VolumeRecord volume) {
 uint bounding_triangles(BuriedCluster buried, Cluster cluster) {
     if ((buried.flags & FOR_VOLUME) == 0u || is_empty(buried.box)) return 0u;
     uint walls = 0u;
-    for (uint left = (buried.flags & IS_IN_DOUBT) != 0u ? triangles_within(cluster, slabs_of(EVERYWHERE)) : buried.whole | buried.cut; left != 0u;) {
+    for (uint left = buried.whole | buried.cut; left != 0u;) {
         uint place = pop_bit(left);
         walls |= uint((triangle_word(cluster, place) & IS_WALL) != 0u) << place;
     }

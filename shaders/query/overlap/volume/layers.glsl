@@ -48,7 +48,7 @@ vec2 sum_open_edges(Tile tile, vec3 point, bool is_needed) {
     uvec2 groups = is_needed ? tile.open_groups : uvec2(0u);
     for (uint side = groups.x != 0u ? 0u : 1u; side < (groups.y != 0u ? 2u : 1u); side++) {
         bool is_whole = true;
-        float sum = sum_rims(turned(pair, side != 0u).a, view_matrix(pair, side, tile.view), point, 0.0, side == 0u ? groups.x : groups.y, is_whole).number;
+        float sum = sum_rims(turned(pair, side != 0u).a, view_matrix(pair, side, tile.view), point, side == 0u ? groups.x : groups.y, is_whole);
         if (!is_whole) raise(tile.pair, OVERFLOWED);
         sums = side == 0u ? vec2(sum, 0.0) : vec2(sums.x, sum);
     }

@@ -25,8 +25,7 @@ void main() {
         put(run, BuriedTriangle(buried.pair, row, place));
         mat3 triangle = load_triangle(cluster, place), seen = apply(matrix, triangle);
         vec3 areas = min(0.5 * abs(cross(seen[1] - seen[0], seen[2] - seen[0])), vec4(areas_of(box_intersection(buried.box, box_of(triangle))), 0.0) * absolute(matrix));
-        // Most triangles that are only in doubt lie outside.
-        of_all += ((buried.whole | buried.cut) & 1u << place) != 0u ? areas : areas / 8.0;
+        of_all += areas;
         of_whole += (buried.whole & 1u << place) != 0u ? areas : vec3(0.0);
     }
     if (arguments.is_second_round != 0u) return;
