@@ -24,6 +24,14 @@ const float FAIRLY_FAR = 1.05, FAR = 2.5;
 // The most that a rim can add to a winding number from outside its ball: the ball's own solid angle.
 float most_from(Rim rim, float gap) { return 0.5 - 0.5 * sqrt(max(1.0 - (rim.radius / gap) * (rim.radius / gap), 0.0)); }
 
+// Whether the ray may pass through a rim whose ball does not hold its start. `way` leads from there to the centre.
+bool may_pass_through(Rim rim, vec3 way, vec3 normal) {
+    float squared_half_chord = FAIRLY_FAR * FAIRLY_FAR * rim.radius * rim.radius - dot(way.xy, way.xy);
+    // Within the ball it must come as near to the rim's plane as the rim does.
+    float off_plane = abs(dot(way.xy, normal.xy)) - abs(normal.z) * sqrt(max(squared_half_chord, 0.0));
+    return way.z > 0.0 && squared_half_chord > 0.0 && off_plane <= rim.warp + (FAIRLY_FAR - 1.0) * rim.radius;
+}
+
 // What the open edges of some groups add to the winding number. `to_ray` takes the actor to the point's coordinates.
 //
 // A far rim that the ray misses counts as a dipole, as in Barill et al., "Fast Winding Numbers for Soups and Clouds", 2018.
@@ -40,9 +48,10 @@ float sum_rims(Actor actor, mat3x4 to_ray, vec3 point, uint groups, inout bool i
             Rim rim = load_rim(actor, rims.x);
             vec3 way = vec4(rim.centre, 1.0) * to_ray - point;
             float gap = length(way);
-            bool is_exact = gap < far * rim.radius || (length(way.xy) < FAIRLY_FAR * rim.radius && way.z > 0.0);
+            vec3 area = vec4(rim.area, 0.0) * to_ray;
+            bool is_exact = gap < far * rim.radius || may_pass_through(rim, way, unit(area));
             if (!is_exact && rim.radius != 0.0) {
-                winding += dot(vec4(rim.area, 0.0) * to_ray / gap / gap, way / gap) / (4.0 * PI);
+                winding += dot(area / gap / gap, way / gap) / (4.0 * PI);
                 error += gap > FAR * rim.radius ? 0.0 : most_from(rim, gap);
             }
             uvec2 rows = is_exact ? edge_rows_of(actor, rims.x) : uvec2(0u);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3, Vec3A};
 
 use crate::detect::bvh::descent::BatchBvh;
 use crate::detect::bvh::whole::may_need_brute_force;
 use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
-use crate::detect::frame::readback::{PastFrame, Readback};
+use crate::detect::frame::readback::{PastActor, PastFrame, Readback};
 use crate::detect::resources::arguments::{List, PointSets};
 use crate::detect::resources::constants::{NONE, OVERFLOWED};
 use crate::detect::resources::kernels::{
@@ -17,6 +17,7 @@ use crate::detect::resources::kernels::{
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records::{PointSet, SignedPoint};
 use crate::detect::resources::rows::ROW_BYTES;
+use crate::model::aabb::Aabb;
 use crate::report::SignedDistance;
 
 const NOTHING_THERE: SignedDistance = SignedDistance {
@@ -32,6 +33,8 @@ pub(crate) struct SignedDistances {
     sets: Vec<(Option<usize>, usize)>,
     /// A row for each point of the sets that have an actor.
     answers: Range<usize>,
+    /// For each of those rows, its point's index in its set.
+    order: Vec<u32>,
 }
 
 /// Answers every set of points. The first one's task is `first_task`.
@@ -47,18 +50,16 @@ pub(crate) fn find(
     );
     let count: usize = asked.iter().map(|(.., points)| points.len()).sum();
     let answers = program.readback_space(count * ROW_BYTES);
-    let rows = asked
-        .iter()
-        .zip(0..)
-        .flat_map(|((_, actor, points), set): (_, u32)| {
-            points.iter().map(move |&point| {
-                let [x, y, z] = (DVec3::from(point) - actor.position)
-                    .as_vec3()
-                    .to_array()
-                    .map(f32::to_bits);
-                [x, y, z, set]
-            })
-        });
+    let (mut rows, mut order) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for (set, (_, actor, points)) in (0..).zip(&asked) {
+        let relative = |&point| (DVec3::from(point) - actor.position).as_vec3();
+        let points = Vec::from_iter(points.iter().map(relative));
+        for index in morton_order(&points) {
+            let [x, y, z] = points[index as usize].to_array().map(f32::to_bits);
+            rows.push([x, y, z, set]);
+            order.push(index);
+        }
+    }
     let mut points = program.upload_list(rows);
     let records = asked
         .iter()
@@ -102,7 +103,46 @@ pub(crate) fn find(
             .map(|set| (set.actor, set.points.len()))
             .collect(),
         answers,
+        order,
     }
+}
+
+/// The points' indices along a Z curve. Invocations that run side by side then take much the same way through the BVH.
+fn morton_order(points: &[Vec3]) -> impl Iterator<Item = u32> + use<> {
+    let bounds = Aabb::around(points.iter().copied());
+    let scale = 1023.0 / (bounds.max - bounds.min).max_element();
+    // Puts two zeros after each of ten bits.
+    let spread = |number: u32| {
+        let steps = [
+            (16, 0x0300_00ff),
+            (8, 0x0300_f00f),
+            (4, 0x030c_30c3),
+            (2, 0x0924_9249),
+        ];
+        steps
+            .into_iter()
+            .fold(number, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    let key = |(&point, index): (&Vec3, u64)| {
+        let cell = ((Vec3A::from(point) - bounds.min) * scale).as_uvec3();
+        let [x, y, z] = cell.to_array().map(spread);
+        u64::from(x | y << 1 | z << 2) << 32 | index
+    };
+    let mut keys = Vec::from_iter(points.iter().zip(0..).map(key));
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32)
+}
+
+fn describe(actor: &PastActor, found: SignedPoint) -> SignedDistance {
+    let [first, second] = found.barycentric;
+    let source = (found.triangle != NONE).then(|| actor.source_triangle(found.triangle));
+    source
+        .flatten()
+        .map_or(NOTHING_THERE, |triangle| SignedDistance {
+            distance: found.distance,
+            triangle,
+            barycentric: [first, second, (1.0 - first - second).max(0.0)],
+        })
 }
 
 impl SignedDistances {
@@ -113,30 +153,21 @@ impl SignedDistances {
         frame: &PastFrame,
         flags: &[u32],
     ) -> Vec<Option<Vec<SignedDistance>>> {
-        let mut next = self.answers.start;
+        let mut next = 0;
         let read_set = |(&(actor, count), flags): (&(Option<usize>, usize), &u32)| {
             let Some(actor) = actor else {
                 return Some(vec![NOTHING_THERE; count]);
             };
-            let bytes = next..next + count * ROW_BYTES;
-            next = bytes.end;
-            let describe = |SignedPoint {
-                                distance,
-                                triangle,
-                                barycentric: [first, second],
-                            }| {
-                let source =
-                    (triangle != NONE).then(|| frame.actors[actor].source_triangle(triangle));
-                source
-                    .flatten()
-                    .map_or(NOTHING_THERE, |triangle| SignedDistance {
-                        distance,
-                        triangle,
-                        barycentric: [first, second, (1.0 - first - second).max(0.0)],
-                    })
-            };
-            (flags & OVERFLOWED == 0)
-                .then(|| readback.read(&bytes).into_iter().map(describe).collect())
+            let order = &self.order[next..next + count];
+            let [start, end] = [next, next + count].map(|row| self.answers.start + row * ROW_BYTES);
+            next += count;
+            (flags & OVERFLOWED == 0).then(|| {
+                let mut answers = vec![NOTHING_THERE; count];
+                for (&index, found) in order.iter().zip(readback.read(&(start..end))) {
+                    answers[index as usize] = describe(&frame.actors[actor], found);
+                }
+                answers
+            })
         };
         self.sets.iter().zip(flags).map(read_set).collect()
     }

@@ -8,7 +8,7 @@
 Box out_of_view(Box box, Pair pair, uint view) { return moved(box, mat3x4(transpose(mat3(view_matrix(pair, 0u, view))))); }
 
 // The rims of a group that counts as closed add no more than about this to a winding number.
-const float NEGLIGIBLE = 0.05;
+const float NEGLIGIBLE = 0.15;
 
 // Those of some groups whose rims come near a column. The ray's count alone decides for the others.
 uint open_near(Actor actor, mat3x4 matrix, Box column, uint groups) {
