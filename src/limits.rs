@@ -26,6 +26,8 @@ pub const PROBES: usize = 1_000_000;
 pub const PROBE_MEETINGS: usize = 2_000_000;
 /// Points whose signed distance is asked in one frame.
 pub const POINTS: usize = 2_000_000;
+/// Vertices that get gradients in one frame. Each pair that asks, and whose boxes overlap, counts those of its larger actor.
+pub const GRADIENTS: usize = 4_000_000;
 /// Straight steps in one actor's motion. Each key that its clips pass takes one or more.
 pub const MOTION_STEPS: usize = 4_096;
 /// Carriers above an actor that is attached.

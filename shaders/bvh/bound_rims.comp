@@ -9,12 +9,12 @@ void main() {
     if (!take_item(item) || !is_marked(item.actor)) return;
     Actor actor = load_actor(item.actor);
     uvec2 rows = edge_rows_of(actor, item.node);
-    uint end = min(rows.y, rows.x + MOST_OPEN_EDGES), found = 0u;
+    uint found = 0u;
     bool is_whole = true;
     mat2x3 ends;
     Box box = EMPTY_BOX;
     vec3 start = vec3(0.0), area = vec3(0.0);
-    for (uint row = rows.x; row < end; row++) {
+    for (uint row = rows.x; row < rows.y; row++) {
         if (!load_ends(actor, row, ends, is_whole)) continue;
         start = found == 0u ? ends[0] : start;
         box = including(box, ends[0]);
@@ -22,13 +22,13 @@ void main() {
         found++;
     }
     Rim rim = Rim(centre_of(box), 0.0, area, 0.0);
-    for (uint row = rows.x; row < end; row++) {
+    for (uint row = rows.x; row < rows.y; row++) {
         if (!load_ends(actor, row, ends, is_whole)) continue;
         rim.radius = max(rim.radius, distance(ends[0], rim.centre));
         rim.warp = max(rim.warp, abs(dot(ends[0] - rim.centre, unit(area))));
     }
     // What is left of a rim that is partly there is no loop.
-    if (!is_whole || end != rows.y || (found != 0u && found != rows.y - rows.x)) rim.radius = HUGE;
+    if (!is_whole || (found != 0u && found != rows.y - rows.x)) rim.radius = HUGE;
     boxes[rim_row(actor, item.node)] = floatBitsToUint(vec4(rim.centre, rim.radius));
     boxes[rim_row(actor, item.node) + 1u] = floatBitsToUint(vec4(rim.area, rim.warp));
 }

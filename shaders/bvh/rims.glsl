@@ -29,10 +29,10 @@ uvec2 edge_rows_of(Actor actor, uint rim) { return geometry_row(load_node(actor,
 // Gives an open edge's ends, and says whether it is there. `is_whole` is cleared if it is not skinned.
 bool load_ends(Actor actor, uint row, out mat2x3 ends, inout bool is_whole) {
     OpenEdge edge = load_open_edge(row);
-    Cluster cluster = load_cluster(actor, edge.node);
-    bool is_there = !is_empty(load_box(actor, edge.node));
-    is_whole = is_whole && (!is_there || cluster.first_vertex != NONE);
-    ends = is_there && is_whole ? ends_of(edge, cluster) : mat2x3(0.0);
+    Cluster from = load_cluster(actor, edge.from_node), to = load_cluster(actor, edge.to_node);
+    bool is_there = max(load_box(actor, edge.from_node).low.x, load_box(actor, edge.to_node).low.x) < HUGE;
+    is_whole = is_whole && (!is_there || max(from.first_vertex, to.first_vertex) != NONE);
+    ends = is_there && is_whole ? ends_of(edge, from, to) : mat2x3(0.0);
     return is_there && is_whole;
 }
 

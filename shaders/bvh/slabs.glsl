@@ -49,7 +49,7 @@ Slabs widened(Slabs slabs, vec3 margin) {
 // By a distance in any direction.
 Slabs widened(Slabs slabs, float reach) {
     vec4 along = reach * vec4(length(slabs.axes[0]), length(slabs.axes[1]), length(slabs.axes[2]), length(slabs.axes[3]));
-    return VARIANT == 0u || VARIANT == WITH_CAPS ? slabs : Slabs(slabs.axes, slabs.low - along, slabs.high + along);
+    return VARIANT == 0u ? slabs : Slabs(slabs.axes, slabs.low - along, slabs.high + along);
 }
 
 // Along a triangle's normal, and across each of its edges.

@@ -19,6 +19,8 @@ void main() {
     uint verdict = (flags & OVERFLOWED) != 0u ? OCCLIDE_UNTESTED : collides ? OCCLIDE_COLLIDING : 0u;
     if (verdict == 0u) return;
     if (verdict == OCCLIDE_COLLIDING) state[flags_word + index] = flags | COLLIDING;
+    // A coat that touches its wearer must not light up the actor.
+    if (is_part(pair.a)) return;
     atomicOr(state[arguments.verdicts_word + pair.a.slot], verdict);
     atomicOr(state[arguments.verdicts_word + pair.b.slot], verdict);
 }

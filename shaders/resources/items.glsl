@@ -43,7 +43,7 @@ ITEM_OF_4(InnerNode, pair, side, flags, node)
 // A vertex, and the set of uncut triangles for which it answers.
 ITEM_OF_4(RegionSeed, pair, row, vertex, set)
 
-// Volume. For `Tile`, which starts at `tile_row`, see `query/overlap/volume/grids.glsl`.
+// Volume. For `Tile`, which starts at `tile_row`, see `query/overlap/volume/tiles.glsl`.
 ITEM_OF_3(BuriedTriangle, pair, row, place)
 ITEM_OF_4(GridTile, pair, view, x, y)
 ITEM_OF_4(TileNode, pair, tile_row, side, node)

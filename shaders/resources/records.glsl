@@ -166,8 +166,11 @@ mat3 load_triangle(Cluster cluster, uint triangle) {
 }
 
 struct OpenEdge {
-    uint node, ends, group, next_row;
+    uint from_node, to_node, ends_and_group, next_row;
 };
+
+uvec2 indices_of(OpenEdge edge) { return uvec2(edge.ends_and_group, edge.ends_and_group >> 8u) & 0xffu; }
+uint group_of(OpenEdge edge) { return edge.ends_and_group >> 16u; }
 
 OpenEdge load_open_edge(uint row) {
     uvec4 a = geometry_row(row);

@@ -99,8 +99,8 @@ pub(super) fn compose<'a>(
     (program, outputs)
 }
 
-/// Adds the passes of `exact` for every pair of the frame. Each query takes what the one before it
-/// gives, so they compile in no other order.
+/// Adds the passes of `exact` for every pair of the frame. Each query takes what it needs from an
+/// earlier one, so none can come too soon.
 fn test_exactly(
     program: &mut Program,
     inputs: FrameInputs,

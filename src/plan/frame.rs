@@ -157,11 +157,22 @@ impl<'a> FramePlan<'a> {
                 .with_volume(false)
                 .with_gradients(false)
         });
-        let measured = of_actors
+        let measured: Vec<_> = of_actors
             .chain(of_parts)
             .enumerate()
             .filter(|(_, asked)| asked.asks_anything())
             .collect();
+        let with_gradients = measured.iter().filter(|(_, asked)| asked.gradients);
+        let vertices = with_gradients.map(|&(pair, _)| {
+            let [a, b] =
+                [pairs[pair].a, pairs[pair].b].map(|actor| actors[actor].model.vertex_count());
+            a.max(b)
+        });
+        limits::check(
+            "vertices that get gradients in a frame",
+            vertices.sum(),
+            limits::GRADIENTS,
+        )?;
         pairs.extend(parts.pairs.iter().map(|one| pair((one.actor, one.actor))));
         if !parts.pairs.is_empty() {
             limits::check("pairs of actors and of parts", pairs.len(), limits::PAIRS)?;

@@ -85,7 +85,8 @@ pub struct Overlap {
 pub struct BuriedSurface {
     /// Those that are wholly buried.
     pub whole: [Vec<u32>; 2],
-    /// Those that may be partly buried: the other surface cuts or touches them, or they lie in one of its openings.
+    /// Those that may be partly buried: the other surface cuts or touches them, they lie in one of its openings,
+    /// or its mesh is too tangled there for a quick test.
     pub cut: [Vec<u32>; 2],
 }
 

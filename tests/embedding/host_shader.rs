@@ -5,10 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, Quat, Vec3};
 use occlide::unstable::gpu::{Buffer, ENTRY_POINT, Owned, shader_module};
 use occlide::unstable::{ListKind, diagnostics};
-use occlide::{ActorId, Actors, GLSL_HEADER, Transform, Verdict};
+use occlide::{
+    ActorId, Actors, GLSL_HEADER, Measures, MeshInput, ModelBuilder, Part, PartPair, Transform,
+    Verdict,
+};
 
 use crate::host::{FRAMES_IN_FLIGHT, Frame, Host, validated};
-use crate::scene::{CORNERS, Couple, METHODS};
+use crate::scene::{CORNERS, Couple, INDICES, METHODS};
 
 const SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/host/read_ticket.comp.spv"));
 const BINDINGS: u32 = 4;
@@ -237,6 +240,40 @@ fn a_shader_sees_a_touch_between_two_frames() {
             let of_couple = (collides.into(), 0);
             assert_eq!(flags, [of_couple, of_couple, (0, 0)]);
         }
+    });
+}
+
+#[test]
+fn a_shader_takes_no_crossing_of_parts_for_a_collision() {
+    validated(|| {
+        let mut host = Host::new();
+        let reader = Reader::new(&host);
+        let mut builder = ModelBuilder::new("twins");
+        for shift in [0.0, 0.5] {
+            let node = builder.add_node("twin", Mat4::IDENTITY.to_cols_array());
+            let corners = CORNERS.map(|[x, y, z]| [x + shift, y + shift, z]);
+            builder
+                .add_mesh(node, &MeshInput::new(&corners, &INDICES))
+                .unwrap();
+        }
+        let (model, mut actors) = (builder.build().unwrap(), Actors::new());
+        let [one, other] = [0, 1].map(|bone| Part::of_bones(&model, &[bone]).unwrap());
+        let model = actors.add_model(&model);
+        let actor = actors.spawn(model).unwrap();
+        actors.set_drawn(actor, true).unwrap();
+        actors
+            .set_part_pairs(actor, &[PartPair::new(&one, &other).unwrap()])
+            .unwrap();
+        actors
+            .set_measures(actor, Measures::default().with_depth(true))
+            .unwrap();
+
+        let frame = host.record(&mut actors, &[]);
+        let seen = reader.read(&host, &frame, actor);
+        let frame = host.submit(frame);
+        let report = host.complete(&frame).unwrap();
+        assert!(report.part_pairs(actor)[0].penetration.is_some());
+        assert_eq!(Seen::in_buffer(&seen).flags(), (0, 0));
     });
 }
 

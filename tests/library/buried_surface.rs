@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use glam::DVec3;
-use occlide::{Measures, Method};
+use occlide::unstable::ListKind;
+use occlide::{Measures, Method, Verdict};
 
 use crate::support::figure::{Body, Figure};
 use crate::support::posed::{Posed, TOLERANCE};
@@ -55,6 +56,27 @@ fn each_triangle_is_cut_buried_or_outside_as_the_reference_says() {
         }
     }
     assert!(buried > 300, "{buried}");
+}
+
+#[test]
+fn an_outer_actor_that_is_only_partly_skinned_gives_no_list() {
+    let (ball, pebble) = (
+        Body::of(Shape::sphere(1.0, 40)),
+        Body::of(Shape::sphere(0.1, 8)),
+    );
+    let answers = [2_500, 100_000].map(|room| {
+        let mut stage = Stage::new(Method::Exact);
+        stage.diagnostics().first_capacity = Some((ListKind::Vertices, room));
+        let [a, b] = stage.set_pair(&ball, &pebble.at([0.0, 0.0, -0.95]));
+        stage
+            .set_measures(a, Measures::default().with_buried_surface(true))
+            .unwrap();
+        stage.one_frame().pair(a, b).unwrap().clone()
+    });
+    assert_eq!(
+        answers.map(|pair| (pair.verdict, pair.buried_surface.is_some())),
+        [(Verdict::Untested, false), (Verdict::Colliding, true)]
+    );
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! How much space two actors share, and how that changes as their vertices move.
 
+use std::f32::consts::TAU;
+
 use fastrand::Rng;
-use glam::{DQuat, DVec3, IVec3, Vec3};
+use glam::{DQuat, DVec3, IVec3, Vec2, Vec3};
 use occlide::{Measures, Method, Overlap};
 
 use crate::support::figure::{Body, Figure};
@@ -160,6 +162,43 @@ fn open_shells_hold_what_their_winding_number_says() {
             round,
         );
     }
+}
+
+#[test]
+fn a_rim_of_more_edges_than_one_invocation_sums_holds_its_volume() {
+    const EDGES: u32 = 20_000;
+    let around = (0..EDGES).map(|n| Vec2::from_angle(TAU * n as f32 / EDGES as f32).extend(0.0));
+    let cone = Shape {
+        positions: around.chain([Vec3::NEG_Z * 2.0]).collect(),
+        triangles: (0..EDGES).map(|n| [(n + 1) % EDGES, n, EDGES]).collect(),
+    };
+    // A flat opening ends the inside in its own plane, which halves the cube. The speck makes sure that they collide.
+    let plug = Body::of_shapes([
+        Shape::cube(0.1).moved([0.6, 0.0, 0.0]),
+        Shape::cube(1e-3).moved([0.0, 0.0, -1.0]),
+    ]);
+    let found = measure(
+        &mut Stage::new(Method::Exact),
+        &Body::of(cone),
+        &plug,
+        false,
+    )
+    .unwrap();
+    check(found.volume, 0.004, "half a cube");
+}
+
+#[test]
+fn too_many_gradients_are_refused_by_name() {
+    let mut stage = Stage::new(Method::Exact);
+    let ball = Body::of(Shape::sphere(1.0, 100)).figure.model.clone();
+    let model = stage.add_model(&ball);
+    for _ in 0..21 {
+        let actor = stage.spawn(model).unwrap();
+        stage
+            .set_measures(actor, Measures::default().with_gradients(true))
+            .unwrap();
+    }
+    assert!(stage.test().unwrap_err().to_string().contains("gradients"));
 }
 
 #[test]

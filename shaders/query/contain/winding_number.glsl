@@ -94,8 +94,8 @@ vec3 seen_from(vec3 point, vec3 corner) {
 
 mat3 seen_from(vec3 point, mat3 t) { return mat3(seen_from(point, t[0]), seen_from(point, t[1]), seen_from(point, t[2])); }
 
-mat2x3 ends_of(OpenEdge edge, Cluster cluster) {
-    return mat2x3(xyz(skinned_row(cluster, edge.ends & 0xffffu)), xyz(skinned_row(cluster, edge.ends >> 16u)));
+mat2x3 ends_of(OpenEdge edge, Cluster from, Cluster to) {
+    return mat2x3(xyz(skinned_row(from, indices_of(edge).x)), xyz(skinned_row(to, indices_of(edge).y)));
 }
 
 // An open edge's term.
@@ -127,7 +127,7 @@ float winding_of_edges(Cluster cluster, vec3 point, uint groups) {
     float winding = 0.0;
     for (uint row = cluster.first_open_edge; row != NONE;) {
         OpenEdge edge = load_open_edge(row);
-        if ((groups & 1u << edge.group) != 0u) winding += winding_of(ends_of(edge, cluster), point);
+        if ((groups & 1u << group_of(edge)) != 0u) winding += winding_of(ends_of(edge, cluster, cluster), point);
         row = edge.next_row;
     }
     return winding;

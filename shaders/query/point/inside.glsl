@@ -35,12 +35,12 @@ bool may_pass_through(Rim rim, vec3 way, vec3 normal) {
 // What the open edges of some groups add to the winding number. `to_ray` takes the actor to the point's coordinates.
 //
 // A far rim that the ray misses counts as a dipole, as in Barill et al., "Fast Winding Numbers for Soups and Clouds", 2018.
-// Only the side of one half matters, so a rough sum mostly does.
+// Only the side of one half matters, so a rough sum mostly does. It also stands where a finer one would take too long.
 float sum_rims(Actor actor, mat3x4 to_ray, vec3 point, uint groups, inout bool is_whole) {
     float winding = 0.0;
     uint steps = 0u;
     for (float far = groups != 0u ? FAIRLY_FAR : 0.0; far != 0.0;) {
-        float error = 0.0;
+        float error = 0.0, rough = winding;
         winding = 0.0;
         uvec2 rims = uvec2(0u);
         for (uint left = groups; (left != 0u || rims.x < rims.y) && is_whole; rims.x++) {
@@ -62,7 +62,11 @@ float sum_rims(Actor actor, mat3x4 to_ray, vec3 point, uint groups, inout bool i
                 if (load_ends(actor, row, ends, is_whole)) winding += winding_of(mat2x3(apply(to_ray, ends[0]), apply(to_ray, ends[1])), point);
             }
         }
-        far = far == FAIRLY_FAR && error > abs(fract(winding) - 0.5) ? FAR : 0.0;
+        if (far == FAR && steps > MOST_OPEN_EDGES) {
+            is_whole = true;
+            return rough;
+        }
+        far = is_whole && far == FAIRLY_FAR && error > abs(fract(winding) - 0.5) ? FAR : 0.0;
     }
     return winding;
 }

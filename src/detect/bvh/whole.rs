@@ -56,7 +56,7 @@ impl BatchBvh<'_> {
 
 /// Whether one invocation may fail to get through an actor's BVH.
 pub(crate) fn may_need_brute_force(actor: &Actor) -> bool {
-    // A walk takes a step for each node at most, and a small BVH cannot have too many open edges and rims.
-    const EDGES_OF_CLUSTER: u32 = 4 * CLUSTER_TRIANGLES;
+    // A walk takes a step for each node at most, and a small BVH cannot have too many open edges, chords and rims.
+    const EDGES_OF_CLUSTER: u32 = 5 * CLUSTER_TRIANGLES;
     actor.bvh().nodes.len() as u32 >= MOST_CLUSTERS.min(MOST_OPEN_EDGES / EDGES_OF_CLUSTER)
 }

@@ -48,7 +48,7 @@ pub struct Settings {
     /// The default, 0, follows the actors' size: it is 0.001 for characters in metres, and 0.1 in centimetres.
     pub precision: f32,
     /// The share by which a depth may be off, from 0.001 to 0.5. The default is 0.05.
-    /// A volume is off by less than half as much. A finer one takes more work.
+    /// A volume is off by about half as much at most. A finer one takes more work.
     pub tolerance: f32,
     /// Whether the GPU times each stage, for [`Report::stages`](crate::Report::stages). Off by default.
     pub timestamps: bool,

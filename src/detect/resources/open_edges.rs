@@ -1,7 +1,7 @@
 //! Lists a model's open edges, which the winding number sums.
 //!
 //! Each has one record. They are sorted by their group of walls and their rim, for a search that needs all of a
-//! group. They are also linked cluster by cluster, for a descent that arrives at one cluster.
+//! group. All but the chords are also linked cluster by cluster, for a descent that arrives at one cluster.
 
 use super::constants::NONE;
 use super::records::OpenEdge;
@@ -35,11 +35,16 @@ pub(super) fn pack(bvh: &Bvh, first_row: usize, rows: &mut Vec<Row>) -> Vec<u32>
             0,
         ]);
         for edge in &rim.edges {
-            let next_row = std::mem::replace(&mut firsts[edge.node as usize], row_of(edges.len()));
+            let next_row = match edge.is_chord {
+                true => NONE,
+                false => {
+                    std::mem::replace(&mut firsts[edge.from.node as usize], row_of(edges.len()))
+                }
+            };
             edges.push(OpenEdge {
-                node: edge.node,
-                ends: edge.ends.map(u16::from),
-                group: rim.group.into(),
+                from_node: edge.from.node,
+                to_node: edge.to.node,
+                ends_and_group: [edge.from.index, edge.to.index, rim.group, 0],
                 next_row,
             });
         }

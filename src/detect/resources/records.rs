@@ -145,12 +145,13 @@ shared! {
         first_vertex: u32,
     }
 
-    /// An edge that no wall of its group cancels, the way that its wall counts as wound.
+    /// An edge that no wall of its group cancels, the way that its wall counts as wound, or a chord of a long rim.
     struct OpenEdge {
-        node: u32,
-        /// From and to, among that cluster's vertices.
-        ends: [u16; 2],
-        group: u32,
+        /// The clusters that have its ends. They differ only for a chord.
+        from_node: u32,
+        to_node: u32,
+        /// A byte each: from and to, among those clusters' vertices, and the group.
+        ends_and_group: [u8; 4],
         /// The row of that cluster's next one, or `NONE`.
         next_row: u32,
     }

@@ -113,7 +113,7 @@ impl Actors {
     /// [`Report::part_pairs`](crate::Report::part_pairs) has the answers.
     ///
     /// They get contacts, and the distance, depth and buried surface that the actor's [measures](Self::set_measures)
-    /// ask for, whatever their mask. They cause no events, and a motion does not sweep them.
+    /// ask for, whatever their mask. They cause no events, do not count in the GPU's verdict buffer, and a motion does not sweep them.
     pub fn set_part_pairs(&mut self, actor: ActorId, pairs: &[PartPair]) -> Result<()> {
         let asker = self.get(actor)?;
         limits::check("pairs of parts", pairs.len(), limits::PAIRS)?;

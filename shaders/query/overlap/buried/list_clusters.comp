@@ -43,6 +43,8 @@ void main() {
     Pair pair = turned(load_pair(item.pair), item.side != 0u);
     Cluster cluster = load_cluster(pair.a, item.node);
     if (!is_skinned_for(item.pair, cluster)) return;
+    // Any cluster of the other actor may be needed, and one that had no room would pass for an opening.
+    if (state[vertex_count_word] > vertex_capacity) raise(item.pair, OVERFLOWED);
     uint groups = is_surface_only(pair.b) ? 0u : groups_around(pair.b, shifted(load_box(pair.a, item.node), -pair.offset));
     Run run = reserve_for(item.pair, uint(groups != 0u || is_surface_only(pair.b)));
     if (!has_room(run)) return;

@@ -56,7 +56,11 @@ pub(super) fn find(program: &mut Program, bvh: &BatchBvh, surface: &BatchSurface
             .half_size()
             .length()
     };
-    let largest = 2.0 * inners.map(size_of).fold(0.0, f32::max);
+    let largest = 2.0
+        * inners
+            .map(size_of)
+            .filter(|size| size.is_finite())
+            .fold(0.0, f32::max);
     let quarterings =
         ((largest / search.least_gain).log2() + 1.0).clamp(1.0, MOST_QUARTERINGS) as usize;
 
