@@ -67,7 +67,8 @@ const uint VOLUME_VIEW = 30u;
 const uint VOLUME_UNIT = 31u;
 const uint VOLUME_SUM = 32u;
 const uint VOLUME_HITS = 34u;
-const uint VOLUME_WORDS = 35u;
+const uint VOLUME_SPARED = 35u;
+const uint VOLUME_WORDS = 36u;
 // Tiles along a side of a grid of rays, at most.
 const uint GRID_TILES = 128u;
 // A sum of two words counts in this many parts of its unit in its high word, and a gradient in this many parts of a ray.

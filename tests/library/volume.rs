@@ -236,11 +236,25 @@ fn thin_and_scattered_overlaps_have_their_volume() {
         ] {
             let [a, b] = [cube.clone(), shape.clone()]
                 .map(|one| Body::of(one).carried(1.0, turn, DVec3::ZERO));
-            check(
-                measure(&mut stage, &a, &b, false).unwrap().volume,
-                truth,
-                (name, turn),
-            );
+            for gradients in [false, true] {
+                let found = measure(&mut stage, &a, &b, gradients).unwrap();
+                // These are as fine as a grid goes, so they get all that the manual allows.
+                let volume = found.volume;
+                assert!(
+                    (volume / truth - 1.0).abs() < 0.03,
+                    "{name}, {turn}: {volume}"
+                );
+                // To move both together changes nothing.
+                let all = found.gradients.iter().flatten().map(|&one| Vec3::from(one));
+                let (sum, most) = (
+                    all.clone().sum::<Vec3>(),
+                    all.map(Vec3::length).sum::<f32>(),
+                );
+                assert!(
+                    sum.length() <= 0.01 * most && (most > 0.0) == gradients,
+                    "{name}"
+                );
+            }
         }
     }
 }
@@ -275,7 +289,6 @@ fn a_sheet_or_a_surface_shares_no_space() {
 
 #[test]
 fn gradients_are_the_buried_area_along_its_normal() {
-    const CUTS: u32 = 14;
     let (mut stage, random) = (Stage::new(Method::Exact), &mut Rng::with_seed(65));
     for (round, [a, b]) in tangles(random, 6).iter().enumerate() {
         let (posed, found) = (
@@ -287,12 +300,19 @@ fn gradients_are_the_buried_area_along_its_normal() {
             let (shift, bend) = (random.point(1.0), random.point(2.0));
             let change = |point: DVec3| shift + point + bend * point.length_squared();
             let (mut truth, mut scale) = (0.0, 0.0);
+            let crossing = own.pairs_within(0.0, other);
             for (index, &corners @ [p, q, r]) in own.triangles.iter().enumerate() {
+                let is_cut = crossing.iter().any(|pair| pair.a == index);
+                let cuts = if is_cut {
+                    40
+                } else {
+                    12 * u32::from(other.holds(p))
+                };
                 let (normal, area) = (
                     own.normal(index),
-                    0.5 * (q - p).cross(r - p).length() / f64::from(CUTS * CUTS),
+                    0.5 * (q - p).cross(r - p).length() / f64::from(cuts * cuts),
                 );
-                for (point, moved) in samples(corners, CUTS).zip(samples(corners.map(change), CUTS))
+                for (point, moved) in samples(corners, cuts).zip(samples(corners.map(change), cuts))
                 {
                     // A worm that is bent into itself has faces that bound nothing.
                     let [behind, ahead] = [-1e-7, 1e-7]

@@ -234,7 +234,7 @@ shared! {
     struct VolumeRecord {
         /// See `shaders/query/overlap/volume/grids.glsl`.
         sums_word: u32,
-        /// A bit for each tile of each view or round.
+        /// A bit for each tile of each view in each round.
         marks_word: u32,
         /// For each vertex, a word for each view of `a` and then of `b`. `NONE` if no gradients are asked for.
         gradients_word: u32,

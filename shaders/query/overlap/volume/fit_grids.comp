@@ -19,6 +19,13 @@ vec3 load_areas(VolumeRecord volume, uint view) {
 // Only a little of a cut triangle may be buried. So the side with less area is trusted, unless whole triangles show more.
 float footprint(vec3 areas) { return min(0.5 * max(max(2.0 * min(areas.x, areas.y), areas.z), (areas.x + areas.y) / MOST_WASTE[0]), 1.0); }
 
+// Two toes that graze one face of a floor mark all that lies between them. If the side with far less area
+// accounts for the whole footprint, the other's cut triangles add nothing.
+uint spared_side(vec3 areas, float footprint) {
+    float less = min(areas.x, areas.y);
+    return max(areas.x, areas.y) < 4.0 * less || footprint >= less ? 0u : areas.x > areas.y ? 1u : 2u;
+}
+
 void main() {
     AnyItem item;
     if (!take_item(item)) return;
@@ -29,15 +36,21 @@ void main() {
     vec3 areas = faces * vec3(footprint(load_areas(volume, 0u)), footprint(load_areas(volume, 1u)), footprint(load_areas(volume, 2u)));
     uint widest = areas.x == largest(areas) ? 0u : areas.y == largest(areas) ? 1u : 2u;
     state[volume.sums_word + VOLUME_VIEW] = widest;
+    uint spared = 0u;
+    if (arguments.is_second_round != 0u) {
+        // The first round has shown the true footprint.
+        vec2 last = load_cell(volume, widest);
+        float hits = float(state[volume.sums_word + VOLUME_HITS]), ray = last.x * last.y;
+        spared = spared_side(load_areas(volume, widest) * in_view(faces, widest).z, max(hits - 4.0, 0.0) * ray);
+        areas *= hits * ray / max(largest(areas), 1.0 / HUGE);
+        state[volume.sums_word + VOLUME_SUM] = state[volume.sums_word + VOLUME_SUM + 1u] = 0u;
+        state[volume.sums_word + VOLUME_SPARED] = spared;
+    }
     [[unroll]] for (uint view = 0u; view < VIEWS; view++) {
         if (view != widest && !has_gradients(volume)) continue;
-        float marked = faces[view] * min(0.5 * dot(load_areas(volume, view).xy, vec2(1.0)), 1.0);
-        if (arguments.is_second_round != 0u) {
-            // The first round has shown the true footprint.
-            vec2 last = load_cell(volume, view);
-            areas[view] = max(float(state[volume.sums_word + VOLUME_HITS]) * last.x * last.y, marked / MOST_WASTE[1]);
-            state[volume.sums_word + VOLUME_SUM] = state[volume.sums_word + VOLUME_SUM + 1u] = 0u;
-        }
+        vec3 seen = load_areas(volume, view);
+        float marked = faces[view] * min(0.5 * (spared == 0u ? seen.x + seen.y : (spared == 1u ? seen.y : seen.x) + seen.z), 1.0);
+        if (arguments.is_second_round != 0u) areas[view] = max(areas[view], marked / MOST_WASTE[1]);
         vec3 extent = in_view(size, view);
         vec2 cell = max(vec2(sqrt(max(areas[view] / float(volume.rays), marked / MOST_RAYS))), extent.xy / float(GRID_TILES * TILE_SIDE));
         state[volume.sums_word + VOLUME_CELLS + 2u * view] = floatBitsToUint(cell.x);

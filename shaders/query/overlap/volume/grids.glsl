@@ -13,7 +13,8 @@
 // - `VOLUME_AREAS`: for each view, wide sums of the buried area that it sees of a, of b, and of whole triangles;
 // - `VOLUME_CELLS`: for each view, the spacing of its rays each way, or 0 if it is not used;
 // - `VOLUME_VIEW`, which sees most and gives the volume, and the wide `VOLUME_SUM`, which counts in `VOLUME_UNIT`;
-// - `VOLUME_HITS`, the stretches of rays that went into that sum.
+// - `VOLUME_HITS`, the stretches of rays that went into that sum;
+// - `VOLUME_SPARED`: a bit for the side, if any, whose cut triangles mark no tiles in the second round.
 
 #include "resources/list.glsl"
 
@@ -86,10 +87,10 @@ vec2 load_cell(VolumeRecord volume, uint view) {
 }
 
 // Where faces only touch, or pieces lie within others, the buried surface promises more overlap than there is.
-// Gradients come with so many rays that they need no second round.
+bool needs_second_round(VolumeRecord volume) { return state[volume.sums_word + VOLUME_HITS] < volume.rays / (has_gradients(volume) ? 16u : 4u); }
+
 bool takes_part(uint pair, VolumeRecord volume) {
-    if (arguments.is_second_round == 0u) return true;
-    return !has_gradients(volume) && state[volume.sums_word + VOLUME_HITS] < volume.rays / 4u && !is_raised(pair, OVERFLOWED);
+    return arguments.is_second_round == 0u || (needs_second_round(volume) && !is_raised(pair, OVERFLOWED));
 }
 
 // The walls of a cluster that may bound the overlap, caps included.

@@ -25,6 +25,7 @@ void main() {
     if (!take_item(item)) return;
     BuriedCluster buried = load_buried(item.row);
     VolumeRecord volume = load_volume(item.pair);
+    if ((state[volume.sums_word + VOLUME_SPARED] & 1u << buried.side) != 0u && (buried.whole & 1u << item.place) == 0u) return;
     mat3 triangle = load_triangle(load_cluster(pair_of(buried).a, buried.node), item.place);
     uint first_view = has_gradients(volume) ? 0u : state[volume.sums_word + VOLUME_VIEW];
     for (uint view = first_view; view < (has_gradients(volume) ? VIEWS : first_view + 1u); view++) {
@@ -38,7 +39,7 @@ void main() {
         uvec2 last = uvec2(clamp(((box.high - corner) / tile).xy, 0.0, float(GRID_TILES - 1u)));
         for (uvec2 at = first; at.y <= last.y; at = at.x < last.x ? uvec2(at.x + 1u, at.y) : uvec2(first.x, at.y + 1u)) {
             if (!touches_tile(seen, vec2(at) + 0.5)) continue;
-            uint bit = ((view - first_view + arguments.is_second_round) * GRID_TILES + at.y) * GRID_TILES + at.x, mask = 1u << bit % 32u;
+            uint bit = ((2u * (view - first_view) + arguments.is_second_round) * GRID_TILES + at.y) * GRID_TILES + at.x, mask = 1u << bit % 32u;
             if ((atomicOr(state[volume.marks_word + bit / 32u], mask) & mask) == 0u) append(GridTile(item.pair, view, at.x, at.y));
         }
     }

@@ -8,7 +8,7 @@ void main() {
     Layer layer;
     if (!take_layer(layer)) return;
     VolumeRecord volume = load_volume(layer.tile.pair);
-    if (!has_gradients(volume)) return;
+    if (!has_gradients(volume) || (arguments.is_second_round == 0u && needs_second_round(volume))) return;
     Counts behind = layer.ahead + count_of(layer.fragment);
     bool may_bound = may_be_inside_both(layer.tile, behind) || may_be_inside_both(layer.tile, layer.ahead);
     vec2 of_open_edges = sum_open_edges(layer.tile, point_on_ray(layer.tile, layer.ray, layer.fragment.depth), may_bound);

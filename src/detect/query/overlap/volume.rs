@@ -29,6 +29,7 @@ use crate::plan::actor::measures::Measures;
 use crate::report::Overlap;
 
 const VIEWS: usize = 3;
+/// The second is for the pairs through whose overlap too few rays passed in the first.
 const ROUNDS: usize = 2;
 /// The rays through an overlap at the default tolerance: for its volume alone, and in each view for its gradients.
 const RAYS: f32 = 1_024.0;
@@ -103,8 +104,8 @@ impl Volumes {
         let bytes = program.read_words(first_word, program.words - first_word as usize);
         for &(pair, asked) in asking {
             if let Some(record) = &mut records[pair] {
-                record.marks_word = program
-                    .zeroed_words(views(asked).max(ROUNDS) * GRID_TILES.pow(2) as usize / 32);
+                record.marks_word =
+                    program.zeroed_words(ROUNDS * views(asked) * GRID_TILES.pow(2) as usize / 32);
             }
         }
         Some(Self {
@@ -131,16 +132,19 @@ impl Volumes {
         }
         program.stage("volume");
         program.run(&BOUND_OVERLAPS, self.arguments, surface.clusters);
-        let (volumes, fragments) = cast_rays(program, self.arguments, bvh, surface, pairs);
-        if asking.clone().any(|(_, asked)| asked.gradients) {
-            program.run(&SUM_GRADIENTS, volumes, fragments);
-        }
-        if asking.clone().any(|(_, asked)| !asked.gradients) {
-            let second = arguments::Volumes {
-                is_second_round: 1,
+        let has_gradients = asking.clone().any(|(_, asked)| asked.gradients);
+        for round in 0..ROUNDS as u32 {
+            let volumes = arguments::Volumes {
+                is_second_round: round,
+                tiles: program.list(ListKind::Tiles),
                 ..self.arguments
             };
-            cast_rays(program, second, bvh, surface, pairs);
+            let fragments = cast_rays(program, volumes, bvh, surface, pairs);
+            let near_rims = program.refine(&SUM_LENGTHS, volumes, fragments);
+            program.run(&SUM_OPEN_STRETCHES, volumes, near_rims);
+            if has_gradients {
+                program.run(&SUM_GRADIENTS, volumes, fragments);
+            }
         }
     }
 
@@ -198,15 +202,14 @@ impl Volumes {
     }
 }
 
-/// One round: fits the pairs' grids, rasterises both actors into them, and sums the lengths inside. It gives the fragments, with their tiles.
+/// Fits the pairs' grids, and rasterises both actors into them. It gives the fragments.
 fn cast_rays(
     program: &mut Program,
-    mut volumes: arguments::Volumes,
+    volumes: arguments::Volumes,
     bvh: &BatchBvh,
     surface: &BatchSurface,
     pairs: List,
-) -> (arguments::Volumes, List) {
-    volumes.tiles = program.list(ListKind::Tiles);
+) -> List {
     let triangles = program.refine(&SUM_AREAS, volumes, surface.clusters);
     program.run(&FIT_GRIDS, volumes, pairs);
     let marked = program.refine(&MARK_TILES, volumes, triangles);
@@ -218,10 +221,7 @@ fn cast_rays(
     let walls = program.refine(&CULL_WALLS, volumes, clusters);
     let fragments = program.list(ListKind::Fragments);
     program.fill(&RASTERISE_WALLS, volumes, walls, fragments);
-
-    let near_rims = program.refine(&SUM_LENGTHS, volumes, fragments);
-    program.run(&SUM_OPEN_STRETCHES, volumes, near_rims);
-    (volumes, fragments)
+    fragments
 }
 
 /// The GPU knows one of the vertices that always coincide, as at a seam. Equal shares of its gradient keep them together.

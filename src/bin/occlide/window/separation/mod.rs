@@ -1,36 +1,14 @@
 //! The moves that part colliding actors, for a pose that stands still. [`worker`] searches for them.
 
+mod question;
 mod worker;
 
 use anyhow::Result;
-use glam::DVec3;
-use occlide::{Axes, Config};
+use occlide::Config;
 
+pub use self::question::{Question, Separation};
 use self::worker::Worker;
 pub use self::worker::{Mover, Request};
-
-/// All that the separations depend on. They are shown only while this stays as it was.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Question {
-    /// Of the scene, and of the rules that filter its crossings if any do.
-    pub revisions: (u64, Option<u64>),
-    pub seconds: f64,
-    pub is_swept: bool,
-    pub selected: Option<usize>,
-    pub axes: Axes,
-    pub precision: f32,
-    pub containment: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Separation {
-    /// The index of the actor that moves.
-    pub actor: usize,
-    /// Where its arrow starts.
-    pub from: DVec3,
-    /// None if the search found no way out.
-    pub step: Option<DVec3>,
-}
 
 /// Keeps the answer to the last question. It has a thread and a device only from the first search on.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use glam::DVec3;
 use occlide::scene::Spawned;
 use occlide::{Config, World};
 
-use super::{Question, Separation};
+use super::question::{Question, Separation};
 use crate::window::scene::{AnimatedScene, QuerySwitches};
 
 /// An actor that is to be parted from others, all by their indices in the scene.
