@@ -87,7 +87,7 @@ vec2 load_cell(VolumeRecord volume, uint view) {
 }
 
 // Where faces only touch, or pieces lie within others, the buried surface promises more overlap than there is.
-bool needs_second_round(VolumeRecord volume) { return state[volume.sums_word + VOLUME_HITS] < volume.rays / (has_gradients(volume) ? 16u : 4u); }
+bool needs_second_round(VolumeRecord volume) { return state[volume.sums_word + VOLUME_HITS] < volume.rays / (has_gradients(volume) ? 16u : 3u); }
 
 bool takes_part(uint pair, VolumeRecord volume) {
     return arguments.is_second_round == 0u || (needs_second_round(volume) && !is_raised(pair, OVERFLOWED));

@@ -32,7 +32,7 @@ const VIEWS: usize = 3;
 /// The second is for the pairs through whose overlap too few rays passed in the first.
 const ROUNDS: usize = 2;
 /// The rays through an overlap at the default tolerance: for its volume alone, and in each view for its gradients.
-const RAYS: f32 = 1_024.0;
+const RAYS: f32 = 1_536.0;
 const RAYS_FOR_GRADIENTS: f32 = 8_192.0;
 const MOST_RAYS: f32 = 65_536.0;
 
