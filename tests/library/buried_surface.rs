@@ -3,13 +3,20 @@
 use fastrand::Rng;
 use glam::DVec3;
 use occlide::unstable::ListKind;
-use occlide::{Measures, Method, Verdict};
+use occlide::{ActorId, BuriedSurface, Measures, Method, Verdict};
 
 use crate::support::figure::{Body, Figure};
 use crate::support::posed::{Posed, TOLERANCE};
 use crate::support::random::Random;
 use crate::support::shape::Shape;
 use crate::support::stage::Stage;
+
+fn buried_surface(stage: &mut Stage, [a, b]: [ActorId; 2]) -> Box<BuriedSurface> {
+    let measures = Measures::default().with_buried_surface(true);
+    stage.set_measures(a, measures).unwrap();
+    let report = stage.answer();
+    report.pair(a, b).unwrap().buried_surface.clone().unwrap()
+}
 
 #[test]
 fn each_triangle_is_cut_buried_or_outside_as_the_reference_says() {
@@ -23,16 +30,7 @@ fn each_triangle_is_cut_buried_or_outside_as_the_reference_says() {
         let scale = [1.0, 1e-3, 100.0][round % 3];
         let [a, b] = bodies.map(|body| body.carried(scale, random.turn(0.0), DVec3::ZERO));
         let [a, b] = stage.set_pair(&a, &b);
-        stage
-            .set_measures(a, Measures::default().with_buried_surface(true))
-            .unwrap();
-        let found = stage
-            .answer()
-            .pair(a, b)
-            .unwrap()
-            .buried_surface
-            .clone()
-            .unwrap();
+        let found = buried_surface(&mut stage, [a, b]);
 
         for side in 0..2 {
             let (own, other) = (&posed[side], &posed[1 - side]);
@@ -85,16 +83,7 @@ fn what_has_sunk_through_a_floor_is_buried() {
     let ball = Body::of(Shape::sphere(1.0, 12)).at([0.0, 0.0, 0.37]);
     let [a, b] = stage.set_pair(&Body::of(Shape::sheet(5.0, 3)), &ball);
     stage.set_surface_only(a, true).unwrap();
-    stage
-        .set_measures(a, Measures::default().with_buried_surface(true))
-        .unwrap();
-    let found = stage
-        .answer()
-        .pair(a, b)
-        .unwrap()
-        .buried_surface
-        .clone()
-        .unwrap();
+    let found = buried_surface(&mut stage, [a, b]);
     let triangles = (0..).zip(Posed::new(&ball).triangles);
     let sunk = triangles.filter(|(_, corners)| corners.iter().all(|corner| corner.z < 0.0));
     assert_eq!(
