@@ -28,6 +28,7 @@
 //! | find how far points lie inside an actor or outside it | [`Actors::ask_signed_distances`] |
 //! | test the parts of one actor against each other | [`PartPair`] |
 //! | test them on a device of occlide's own | [`World`] |
+//! | test many poses of them at once | [`World::test_poses`] |
 //! | test them on your device, in your command buffer | [`Detector`] |
 //! | choose between depth tests and exact triangles | [`Settings`] and [`Method`] |
 //! | read the answers | [`Report`] |
@@ -76,7 +77,8 @@ pub use gpu::{Features, HostDevice, HostGpu};
 #[cfg(feature = "gltf")]
 pub use import::clips::{bone_map::BoneMap, file::ClipFile, fit::BoneMatch};
 pub use model::builder::ModelBuilder;
-pub use model::clip::{Clip, Interpolation};
+pub use model::channel::Interpolation;
+pub use model::clip::Clip;
 pub use model::keys::Keys;
 pub use model::mesh_input::{MeshInput, Strided};
 pub use model::part::{Part, PartPair};

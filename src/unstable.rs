@@ -64,7 +64,7 @@ pub fn posed(actors: &Actors, actor: ActorId) -> Result<Posed<'_>> {
     Ok(Posed {
         position: actor.position,
         palette: &actor.posed_joints.palette,
-        morph_weights: &actor.pose.morph_weights,
+        morph_weights: &actor.posed_joints.morph_weights,
         absent: &actor.posed_joints.absent,
     })
 }

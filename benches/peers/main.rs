@@ -136,7 +136,7 @@ fn main() -> Result<()> {
     for scene in &scenes {
         bench.run_scene(scene)?;
     }
-    tally::print(&bench.tallies);
+    tally::print(&bench.tallies, bench.arguments.stages);
     Ok(())
 }
 
@@ -208,7 +208,10 @@ impl Bench {
         };
         // Moments from all over the run make pipelines, upload models and grow the lists. None is
         // followed by itself, so no timed frame finds its work already done.
-        for step in (0..self.frames).step_by(TIMED_FRAMES_PER_WARM_UP).rev() {
+        // There are two at least, since some passes start from the frame before.
+        let warm_ups =
+            (0..self.frames.max(TIMED_FRAMES_PER_WARM_UP + 1)).step_by(TIMED_FRAMES_PER_WARM_UP);
+        for step in warm_ups.rev() {
             frame(step)?;
         }
         let is_depth = matches!(contender, Contender::Basic | Contender::Fitted);

@@ -114,14 +114,20 @@ impl Tally {
         }
     }
 
+    /// The mean of what is left of a frame without the GPU's stages, if those were timed.
+    fn outside_gpu_ms(&self) -> Option<f64> {
+        let rest = self.time.saturating_sub(self.stages.values().sum());
+        (!self.stages.is_empty()).then(|| self.mean_ms(rest))
+    }
+
     fn mean_ms(&self, total: Duration) -> f64 {
         total.as_secs_f64() * 1e3 / f64::from(self.frames)
     }
 }
 
 /// The last line is JSON, with each contender's mean milliseconds a frame, or null if it has not run.
-/// Those that ask more are left out unless they have.
-pub fn print(tallies: &BTreeMap<Contender, Tally>) {
+/// Those that ask more are left out unless they have. With `stages` it has `outside_gpu`, of `exact_default`.
+pub fn print(tallies: &BTreeMap<Contender, Tally>, stages: bool) {
     for (contender, tally) in tallies {
         let Tally {
             frames, collisions, ..
@@ -152,9 +158,8 @@ pub fn print(tallies: &BTreeMap<Contender, Tally>) {
         for (stage, &total) in &tally.stages {
             println!("{:23.3} ms {stage}", tally.mean_ms(total));
         }
-        if !tally.stages.is_empty() {
-            let rest = tally.time.saturating_sub(tally.stages.values().sum());
-            println!("{:23.3} ms outside the GPU's stages", tally.mean_ms(rest));
+        if let Some(rest) = tally.outside_gpu_ms() {
+            println!("{rest:23.3} ms outside the GPU's stages");
         }
     }
     let listed = (Contender::value_variants().iter())
@@ -165,5 +170,12 @@ pub fn print(tallies: &BTreeMap<Contender, Tally>) {
             .map(|tally| tally.mean_ms(tally.time));
         (contender.to_string(), mean)
     });
-    println!("{}", serde_json::Value::from_iter(means));
+    let default = tallies.get(&Contender::ExactDefault);
+    let outside_gpu = stages.then(|| {
+        (
+            "outside_gpu".into(),
+            default.and_then(Tally::outside_gpu_ms),
+        )
+    });
+    println!("{}", serde_json::Value::from_iter(means.chain(outside_gpu)));
 }

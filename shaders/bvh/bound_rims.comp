@@ -29,6 +29,5 @@ void main() {
     }
     // What is left of a rim that is partly there is no loop.
     if (!is_whole || (found != 0u && found != rows.y - rows.x)) rim.radius = HUGE;
-    boxes[rim_row(actor, item.node)] = floatBitsToUint(vec4(rim.centre, rim.radius));
-    boxes[rim_row(actor, item.node) + 1u] = floatBitsToUint(vec4(rim.area, rim.warp));
+    store_rim(actor, item.node, rim);
 }

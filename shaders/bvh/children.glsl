@@ -69,10 +69,7 @@ ChildPairs children_in_substep(Substep substep, Node a, Node b, float slack) {
     for (uint i = to_beat > 0.0 ? 0u : a.child_count; i < a.child_count; i++) {
         MovingBox box_a = box_of_a(substep, a.first_child + i, slack);
         uint mask = 0u;
-        [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) {
-            vec2 span = overlap_span(box_a, boxes_b[j]);
-            mask |= span.x <= span.y + slack && span.x < to_beat * (1.0 + slack) ? 1u << j : 0u;
-        }
+        [[unroll]] for (uint j = 0u; j < BVH_WIDTH; j++) mask |= meet_before(box_a, boxes_b[j], to_beat, slack) ? 1u << j : 0u;
         pairs = with_row(pairs, i, mask);
     }
     return pairs;
@@ -100,10 +97,10 @@ void expand_children(uint task, Node a, uint of_a, Node b, uint of_b) {
     request_expansion(pair.b, b.first_child, of_b);
 }
 
-void append_clusters(uint pair, ChildPairs pairs, Node a, Node b, bool has_contact) {
+void append_clusters(uint pair, ChildPairs pairs, Node a, Node b, uint spared) {
     Run run = reserve_for(pair, count_of(pairs));
     while (pairs != ChildPairs(0u)) {
         uvec2 clusters = pop_pair(pairs, a, b);
-        put(run, ClusterPair(pair, clusters.x, clusters.y, uint(has_contact)));
+        put(run, ClusterPair(pair, clusters.x, clusters.y, spared));
     }
 }

@@ -10,12 +10,17 @@
 #include "resources/kernel.glsl"
 #include "bvh/skinning.glsl"
 
+bool is_there(Actor actor, Node node) {
+    bool has_area = (actor.flags & ACTOR_PARTLY_COLLAPSED) == 0u;
+    for (uint index = 0u; index < node.joint_box_count && !has_area; index++) has_area = !leaves_nothing(joint_matrix(actor, load_joint_box(node, index).joint));
+    return has_area;
+}
+
 // It is empty if every joint is scaled to nothing.
 Box bound_by_joints(Actor actor, Node node, vec3 morph_reach) {
     Box whole = EMPTY_BOX, around_all = EMPTY_BOX, pull = Box(vec3(0.0), vec3(0.0));
     vec3 magnitude = vec3(0.0);
     mat3x4 main_matrix = mat3x4(0.0);
-    bool is_there = false;
     for (uint index = 0u; index < node.joint_box_count; index++) {
         JointBox joint = load_joint_box(node, index);
         Box bind = widened(Box(joint.low, joint.high), morph_reach);
@@ -28,9 +33,8 @@ Box bound_by_joints(Actor actor, Node node, vec3 morph_reach) {
         pull.low += joint.most_weight * full_pull.low;
         pull.high += joint.most_weight * full_pull.high;
         magnitude = max(magnitude, vec4(magnitude_of(bind), 1.0) * absolute(matrix));
-        is_there = is_there || !leaves_nothing(matrix);
     }
     Box pulled = moved(whole, main_matrix);
     pulled = Box(pulled.low + pull.low, pulled.high + pull.high);
-    return is_there ? widened(box_intersection(around_all, pulled), BOUNDS_SLACK * magnitude) : EMPTY_BOX;
+    return is_there(actor, node) ? widened(box_intersection(around_all, pulled), BOUNDS_SLACK * magnitude) : EMPTY_BOX;
 }

@@ -8,5 +8,5 @@ void main() {
     if (!take_item(item)) return;
     Pair pair = load_pair(item.pair);
     Node a = load_node(pair.a, item.a), b = load_node(pair.b, item.b);
-    append_clusters(item.pair, near_children(item, a, b, BOUNDS_SLACK), a, b, false);
+    append_clusters(item.pair, near_children(item, a, b, BOUNDS_SLACK), a, b, 0u);
 }

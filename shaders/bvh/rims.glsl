@@ -22,6 +22,11 @@ Rim load_rim(Actor actor, uint rim) {
     return Rim(ball.xyz, ball.w, plane.xyz, plane.w);
 }
 
+void store_rim(Actor actor, uint index, Rim rim) {
+    boxes[rim_row(actor, index)] = floatBitsToUint(vec4(rim.centre, rim.radius));
+    boxes[rim_row(actor, index) + 1u] = floatBitsToUint(vec4(rim.area, rim.warp));
+}
+
 // The first and the end of a group's rims, and of the rows of a rim's edges.
 uvec2 rims_of(Actor actor, uint group) { return geometry_row(load_node(actor, actor.root).open_edges_row + group).xy; }
 uvec2 edge_rows_of(Actor actor, uint rim) { return geometry_row(load_node(actor, actor.root).open_edges_row + WALL_GROUPS + rim).xy; }

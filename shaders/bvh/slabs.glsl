@@ -7,7 +7,7 @@
 #define SLABS_GLSL
 
 #include "common/triangle.glsl"
-#include "resources/records.glsl"
+#include "resources/kernel.glsl"
 
 // The space between two planes along each of four axes. An axis need not be of length one, or exact.
 struct Slabs {
@@ -30,10 +30,13 @@ void add_vertex(inout SlabMasks masks, Slabs slabs, uvec4 vertex) {
     masks.not_below |= mix(uvec4(0u), vertex.wwww, greaterThanEqual(along, slabs.low));
 }
 
-uint kept_by(SlabMasks masks) {
-    uvec4 kept = masks.not_above & masks.not_below;
+// Runs of this many sharers have seen all the vertices between them.
+uint kept_by(SlabMasks masks, uint sharers) {
+    uvec4 kept = or_of_sharers(masks.not_above, sharers) & or_of_sharers(masks.not_below, sharers);
     return kept.x & kept.y & kept.z & kept.w;
 }
+
+uint kept_by(SlabMasks masks) { return kept_by(masks, SHARERS); }
 
 Slabs slabs_of(Box box) {
     return Slabs(mat4x3(1.0), vec4(box.low, 0.0), vec4(box.high, 0.0));
@@ -67,7 +70,7 @@ Slabs slabs_around(mat3 triangle, mat4x3 axes) {
 // They include the caps, which close a mesh's small openings and are no part of its surface.
 uint triangles_within(Cluster cluster, Slabs slabs) {
     SlabMasks masks = NO_SLAB_MASKS;
-    for (uint index = 0u; index < cluster.vertex_count; index++) add_vertex(masks, slabs, skinned_row(cluster, index));
+    for (uint index = sharer(); index < cluster.vertex_count; index += SHARERS) add_vertex(masks, slabs, skinned_row(cluster, index));
     return kept_by(masks);
 }
 
@@ -86,12 +89,12 @@ mat4x3 axes_of(Cluster cluster, uint triangles) {
 Slabs slabs_around(Cluster cluster, uint triangles) {
     mat4x3 axes = axes_of(cluster, triangles);
     Slabs slabs = Slabs(axes, vec4(HUGE), vec4(-HUGE));
-    for (uint index = 0u; index < cluster.vertex_count; index++) {
+    for (uint index = sharer(); index < cluster.vertex_count; index += SHARERS) {
         uvec4 vertex = skinned_row(cluster, index);
         vec4 along = xyz(vertex) * axes;
         if ((vertex.w & triangles) != 0u) slabs = Slabs(axes, min(slabs.low, along), max(slabs.high, along));
     }
-    return slabs;
+    return Slabs(axes, min_of_sharers(slabs.low), max_of_sharers(slabs.high));
 }
 
 #endif

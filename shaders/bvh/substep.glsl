@@ -59,4 +59,9 @@ vec2 overlap_span(MovingBox a, MovingBox b) {
     return span;
 }
 
+bool meet_before(MovingBox a, MovingBox b, float time, float slack) {
+    vec2 span = overlap_span(a, b);
+    return span.x <= span.y + slack && span.x < time * (1.0 + slack);
+}
+
 #endif

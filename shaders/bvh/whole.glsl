@@ -5,6 +5,8 @@ struct WholeActors {
     uint marks_word;
     // The nodes have been expanded, and it is the clusters' turn.
     uint expands_clusters;
+    // The nodes are refitted from the leaf parents below them, and not from their children.
+    uint skips_levels;
 };
 #define ARGUMENTS WholeActors
 

@@ -1,5 +1,5 @@
 #version 450
-// Gives each pair its verdict, and marks its actors for the host's shaders.
+// Marks the actors of each pair with its verdict, for the host's shaders. The CPU reads the same flags meanwhile.
 
 struct Verdicts {
     uint verdicts_word;
@@ -15,12 +15,9 @@ void main() {
     Pair pair = load_pair(index);
     uint flags = state[flags_word + index];
 
-    bool collides = (flags & (OVERLAPS | TOUCHED_IN_MOTION | QUERIES_PASSED)) != 0u;
-    uint verdict = (flags & OVERFLOWED) != 0u ? OCCLIDE_UNTESTED : collides ? OCCLIDE_COLLIDING : 0u;
-    if (verdict == 0u) return;
-    if (verdict == OCCLIDE_COLLIDING) state[flags_word + index] = flags | COLLIDING;
+    uint verdict = has_lost_work(flags) ? OCCLIDE_UNTESTED : (flags & COLLIDING) != 0u ? OCCLIDE_COLLIDING : 0u;
     // A coat that touches its wearer must not light up the actor.
-    if (is_part(pair.a)) return;
+    if (verdict == 0u || is_part(pair.a)) return;
     atomicOr(state[arguments.verdicts_word + pair.a.slot], verdict);
     atomicOr(state[arguments.verdicts_word + pair.b.slot], verdict);
 }

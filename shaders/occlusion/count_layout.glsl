@@ -1,4 +1,4 @@
-// Where the occlusion queries' results are: two words for each resolution, view and pair, nested in that order.
+// Where the occlusion queries' results are: two words for each resolution, pair and view, nested in that order.
 
 #ifndef COUNT_LAYOUT_GLSL
 #define COUNT_LAYOUT_GLSL

@@ -7,14 +7,8 @@
 bool has_passed(OcclusionCounts counts, uint pair, uint view) {
     bool passed = false;
     for (uint level = 0u; level < counts.levels; level++) {
-        uint word = counts.counts_word + 2u * ((level * counts.views + view) * counts.pairs + pair);
+        uint word = counts.counts_word + 2u * ((level * counts.pairs + pair) * counts.views + view);
         passed = passed || (state[word] != 0u && state[word + 1u] != 0u);
     }
-    return passed;
-}
-
-bool have_passed_before(OcclusionCounts counts, uint pair, uint end_view) {
-    bool passed = true;
-    for (uint view = 0u; view < end_view; view++) passed = passed && has_passed(counts, pair, view);
     return passed;
 }

@@ -1,15 +1,5 @@
 #version 450
-// Draws skinned clusters for `fitted`, depth only. The GPU has chosen the view and the indices.
-
-struct FittedDraw {
-    // From this actor's coordinates to a's.
-    vec3 offset;
-    uint view_row;
-};
-#define ARGUMENTS FittedDraw
-
-#define WRITABLE readonly
-#include "resources/tables.glsl"
+// Draws triangles for `fitted`, depth only. `looks/write_triangles.comp` has put them into their tiles of the atlas.
 
 layout(location = 0) in vec3 position;
 
@@ -17,5 +7,5 @@ layout(location = 0) in vec3 position;
 invariant gl_Position;
 
 void main() {
-    gl_Position = vec4(vec4(position + arguments.offset, 1.0) * frame_matrix(arguments.view_row), 1.0);
+    gl_Position = vec4(position, 1.0);
 }

@@ -9,5 +9,7 @@
 void main() {
     uint pair;
     if (!take_index(pair)) return;
-    if (!load_pair(pair).boxes_are_apart && have_passed_before(arguments, pair, arguments.views)) raise(pair, QUERIES_PASSED);
+    bool passed = !load_pair(pair).boxes_are_apart;
+    for (uint view = 0u; view < arguments.views; view++) passed = passed && has_passed(arguments, pair, view);
+    if (passed) raise(pair, QUERIES_PASSED);
 }

@@ -13,7 +13,11 @@ const uint WALL_GROUPS = 32u;
 // A cluster with no more joints than this lists them, and is skinned with their matrices at hand.
 const uint LISTED_JOINTS = 8u;
 // The first round for contacts takes one pair of clusters in 2 to the power of this.
-const uint MOST_SPARSITY = 6u;
+const uint MOST_SPARSITY = 5u;
+// Later rounds skip the contacts that are known between this many bones of each model. A pair of actors has a bit for each two.
+const uint RANKED_BONES = 64u;
+const uint NO_RANK = 255u;
+const uint KNOWN_WORDS = 128u;
 
 // Rows of 16 bytes in each kind of record.
 const uint ACTOR_ROWS = 5u;
@@ -60,6 +64,12 @@ const uint BURIED_ON_NEARER_SIDE = 16u;
 // The other part goes around some space, and only what is in its box can be buried.
 const uint BURIED_WITHIN_BOX = 32u;
 
+// The clusters from which the search for depth starts: the few that go first, to set a depth to beat, and the others.
+const uint EARLY_SEEDS = 1u;
+const uint LATE_SEEDS = 2u;
+// A search in few rounds plans to halve a triangle up to this often in each.
+const uint MOST_HALVINGS = 9u;
+
 // The words at which the parts of a pair's volume start, and its size: see `query/overlap/volume/grids.glsl`.
 const uint VOLUME_AREAS = 6u;
 const uint VOLUME_CELLS = 24u;
@@ -87,20 +97,21 @@ const uint WALL_GROUP_SHIFT = 24u;
 const uint IS_WALL = 0x20000000u;
 const uint IS_REVERSED = 0x40000000u;
 
-// A list's header is a VkDispatchIndirectCommand, and then the count of items.
-const uint HEADER_WORDS = 4u;
-const uint HEADER_COUNT = 3u;
+// A list's header is two VkDispatchIndirectCommands that overlap, and then the count of items. The first is for a
+// kernel whose invocations share items, and the second for any other.
+const uint HEADER_WORDS = 8u;
+const uint HEADER_UNSHARED = 1u;
+const uint HEADER_COUNT = 4u;
 const uint MOST_ITEMS = 0x40000000u;
 
 const uint FITTED_VIEWS = 3u;
 // Cells along a side of a view.
 const uint VIEW_CELLS = 32u;
-// A VkDrawIndexedIndirectCommand.
-const uint DRAW_WORDS = 5u;
-// The words at which the parts of a pair's fitting start, and its size: see `occlusion/fitting/fitting.glsl`.
+// A VkDrawIndirectCommand.
+const uint DRAW_WORDS = 4u;
+// The word at which the cells of a pair's fitting start, and its size: see `occlusion/fitting/fitting.glsl`.
 const uint FITTING_CELLS = 6u;
-const uint FITTING_DRAWS = 102u;
-const uint FITTING_WORDS = 132u;
+const uint FITTING_WORDS = 102u;
 
 // A bit of the joint of a hit or a result.
 const uint NO_INVERSE = 0x80000000u;
@@ -114,6 +125,8 @@ const uint ACTOR_BOUNDED_WHOLE = 4u;
 const uint ACTOR_BOUNDED_BY_VERTICES = 8u;
 // It has no inside, and what has passed behind its faces is buried.
 const uint ACTOR_SURFACE_ONLY = 16u;
+// Some of its joints are scaled to nothing.
+const uint ACTOR_PARTLY_COLLAPSED = 32u;
 
 // Bits of the flags of a pair or a probe.
 const uint SURFACES_CROSS = 1u;
@@ -121,8 +134,11 @@ const uint A_INSIDE_B = 2u;
 const uint B_INSIDE_A = 4u;
 const uint HAS_REGION = 8u;
 const uint OVERFLOWED = 16u;
-const uint COLLIDING = 32u;
+// Containment has lost work, which matters only if the surfaces do not cross.
+const uint POINTS_OVERFLOWED = 32u;
 const uint QUERIES_PASSED = 64u;
 const uint TOUCHED_IN_MOTION = 128u;
 // Any of these says that a pair overlaps now.
 const uint OVERLAPS = 7u;
+// Any of these makes it a collision: those, the queries of a depth method, or a touch on the way.
+const uint COLLIDING = 199u;

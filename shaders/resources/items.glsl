@@ -13,8 +13,12 @@ ITEM_OF_4(WorkgroupRange, owner, first, end, side)
 // Refitting and descending the BVH.
 ITEM_OF_2(ActorNode, actor, node)
 ITEM_OF_3(NodePair, pair, a, b)
-// The last field says that the two clusters' own bones have a contact already.
-ITEM_OF_4(ClusterPair, pair, a, b, has_contact)
+// `spared` says which kinds of their triangles could only give contacts that are known. See `query/contact/known.glsl`.
+ITEM_OF_4(ClusterPair, pair, a, b, spared)
+// Those that are not mixed with each other, and then also the mixed ones of either cluster with those.
+const uint UNMIXED = 1u, MIXED_OF_A = 2u, MIXED_OF_B = 4u;
+// Or else it asks only for a quick try at one crossing, and a later round has the two clusters again.
+const uint ONLY_A_TRY = 8u;
 
 // Intersection and contacts. For `bundle`, see `query/intersect/bundle.glsl`.
 ITEM_OF_4(TriangleBundle, pair, cluster, other_cluster, bundle)
@@ -66,9 +70,9 @@ ITEM_OF_3(DeferredSample, pair, sample_row, first_run)
 ITEM_OF_4(NodeRun, task, row, groups, first_node)
 ITEM_OF_3(NodeRunResult, winding, squared_gap_bits, nearest)
 
-// The draws of `fitted`: `cluster_and_draw` is `cluster * PAIR_DRAWS + draw`, and `first_index` counts within that draw.
+// The draws of `fitted`: `cluster_and_draw` is `cluster * PAIR_DRAWS + draw`, and `first_vertex` counts within that draw.
 ITEM_OF_2(DrawnCluster, pair, cluster_and_draw)
-ITEM_OF_4(DrawnSet, pair, cluster_and_draw, set, first_index)
+ITEM_OF_4(DrawnSet, pair, cluster_and_draw, set, first_vertex)
 
 // Gives this workgroup's range, and this invocation's element of it.
 bool take_range(out WorkgroupRange range, out uint element) {

@@ -39,18 +39,19 @@ void descend_to(uvec4 packed_item, Actor actor, Node node, uint children) {
 
 // Whether `cluster_vertices` had room for the cluster. If not, the task goes without an answer.
 bool is_skinned_for(uint task, Cluster cluster) {
-    if (cluster.first_vertex == NONE) raise(task, OVERFLOWED);
+    if (cluster.first_vertex == NONE) raise(task, FULL_LIST);
     return cluster.first_vertex != NONE;
 }
 
 bool is_skinned_for(uint task, Cluster a, Cluster b) { return is_skinned_for(task, a.first_vertex == NONE ? a : b); }
 
 // A part is its actor with some triangles left out. They are noted beside the box, so no later pass need know of parts.
-void store_box(Actor actor, uint node, Box box, uint first_vertex) {
+Box store_box(Actor actor, uint node, Box box, uint first_vertex) {
     uint row = 2u * (actor.first_box + node), left_out = is_part(actor) ? frame_word(actor.left_out_row, node) : 0u;
     if (left_out == ~0u) box = EMPTY_BOX;
     boxes[row] = row_of(box.low, first_vertex);
     boxes[row + 1u] = row_of(box.high, left_out);
+    return box;
 }
 
 void refit_from_children(Actor actor, uint index) {

@@ -11,6 +11,7 @@ layout(set = 1, binding = 0, std430) buffer Records {
     RestCluster rest_cluster;
     PairRecord pair_record;
     Node node;
+    LeafParent leaf_parent;
     JointBox joint_box;
     Cluster cluster;
     OpenEdge open_edge;

@@ -93,7 +93,7 @@ struct Node {
     uint first_child, child_count, unexpanded_children, tall_children;
     uint joint_boxes_row, joint_box_count, mesh, bone;
     uint wall_groups, open_groups, is_cluster, first_sibling;
-    uint mixed_children, parent, open_edges_row;
+    uint parent, open_edges_row, leaf_parents_row, leaf_parent_count;
 };
 
 uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_ROWS + CLUSTER_ROWS); }
@@ -101,8 +101,21 @@ uint node_row(Actor actor, uint node) { return actor.nodes_row + node * (NODE_RO
 Node load_node(Actor actor, uint node) {
     uint row = node_row(actor, node);
     uvec4 a = geometry_row(row), b = geometry_row(row + 1u), c = geometry_row(row + 2u), d = geometry_row(row + 3u);
-    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z);
+    return Node(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w);
 }
+
+struct LeafParent {
+    uint node, own;
+    uvec2 rivals;
+};
+
+LeafParent load_leaf_parent(uint row) {
+    uvec4 a = geometry_row(row);
+    return LeafParent(a.x, a.y, a.zw);
+}
+
+// That of a cluster, or of a leaf parent itself.
+LeafParent leaf_parent_of(Actor actor, uint node) { return load_leaf_parent(load_node(actor, node).leaf_parents_row); }
 
 // A node has a box once its parent has been expanded. A cluster's comes from its joints until it is skinned.
 Box load_box(Actor actor, uint node) {

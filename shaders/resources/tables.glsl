@@ -41,7 +41,7 @@ layout(binding = 10) uniform usamplerBuffer box_texels;
 layout(binding = 11) uniform usamplerBuffer cluster_vertex_texels;
 
 // Some kernels have variants, which `src/detect/resources/kernels.rs` lists.
-layout(constant_id = 3) const uint VARIANT = 0u;
+layout(constant_id = 2) const uint VARIANT = 0u;
 
 #define READ_ROW(table, texels, row) (READS_TEXELS ? texelFetch(texels, int(row)) : table[row])
 uvec4 geometry_row(uint row) { return READ_ROW(geometry, geometry_texels, row); }

@@ -3,35 +3,42 @@
 // Appending also sizes the indirect dispatch that will read the list, so nothing is read back
 // between passes. A full list goes on counting, which tells the CPU how large to make it.
 
+#include "common/box.glsl"
 #include "resources/tables.glsl"
 
-#ifdef SHARES_ITEMS
-// The invocations along y have the same item. The device decides how many there are.
-layout(local_size_x = WORKGROUP_SIZE, local_size_y_id = 1) in;
-layout(constant_id = 2) const uint SHARERS = 1u;
-#else
 layout(local_size_x = WORKGROUP_SIZE) in;
-#endif
+
+#include "resources/sharers.glsl"
 
 // A GPU runs invocations in any order, so no answer may depend on it. Tests turn the order round.
-layout(constant_id = 4) const bool REVERSES_LISTS = false;
+layout(constant_id = 3) const bool REVERSES_LISTS = false;
 
 uint in_order(uint place, uint count) { return REVERSES_LISTS ? count - 1u - place : place; }
 
-uint workgroup_index() { return gl_WorkGroupID.y * DISPATCH_WIDTH + gl_WorkGroupID.x; }
-
-// Gives this invocation's index in `source`, unless the list has ended.
+// Gives this invocation's index in `source`, unless the list has ended. Invocations that share items must all reach
+// their workgroup's barriers. So those past the end take the last item again, and are marked as spare.
 bool take_index(out uint index) {
-    uint place = workgroup_index() * WORKGROUP_SIZE + gl_LocalInvocationID.x;
+    uint first = workgroup_index() * (WORKGROUP_SIZE / SHARERS), place = first + gl_LocalInvocationIndex / SHARERS;
     uint count = source.header_word == NONE ? source.capacity : min(state[source.header_word + HEADER_COUNT], source.capacity);
-    index = in_order(place, count);
-    return place < count;
+    is_spare = SHARERS != 1u && place >= count;
+    index = in_order(is_spare ? count - 1u : place, count);
+    return (SHARERS != 1u ? first : place) < count;
 }
 
 // Sets bits of the flags of a task: a pair, a substep or a probe.
 void raise(uint task, uint flags) { atomicOr(state[flags_word + task], flags); }
+// The same, and says whether no invocation had set them before.
+bool is_first_to_raise(uint task, uint flags) { return (atomicOr(state[flags_word + task], flags) & flags) == 0u; }
 // Other invocations may be raising them just now, so a clear bit promises nothing until a barrier.
 bool is_raised(uint task, uint flags) { return (atomicOr(state[flags_word + task], 0u) & flags) != 0u; }
+
+// The flag that this kernel raises for a task that loses work.
+#ifndef FULL_LIST
+#define FULL_LIST OVERFLOWED
+#endif
+
+// Whether a task with these flags goes without an answer. `src/detect/results.rs` has the same.
+bool has_lost_work(uint flags) { return (flags & OVERFLOWED) != 0u || (flags & (POINTS_OVERFLOWED | SURFACES_CROSS)) == POINTS_OVERFLOWED; }
 
 // Counts a run of items in a word of `state`, and says whether they fit.
 bool reserve_run(uint count_word, uint capacity, uint count, out uint first) {
@@ -53,18 +60,16 @@ Run reserve(List list, uint count) {
     uint first = 0u;
     if (count != 0u) reserve_run(list.header_word + HEADER_COUNT, list.capacity, count, first);
     uint end = min(first + count, list.capacity), last_group = (end - 1u) / WORKGROUP_SIZE;
-    if (first < end && last_group * WORKGROUP_SIZE >= first) {
-        atomicMax(state[list.header_word], min(last_group + 1u, DISPATCH_WIDTH));
-        atomicMax(state[list.header_word + 1u], last_group / DISPATCH_WIDTH + 1u);
-        atomicMax(state[list.header_word + 2u], 1u);
-    }
+    bool starts_group = first < end && last_group * WORKGROUP_SIZE >= first;
+    uvec4 sizes = uvec4(DEVICE_SHARERS, min(last_group + 1u, DISPATCH_WIDTH), last_group / DISPATCH_WIDTH + 1u, 1u);
+    for (uint n = starts_group ? 0u : 4u; n < 4u; n++) atomicMax(state[list.header_word + n], sizes[n]);
     return Run(first, end, list.first_row);
 }
 
 // If not all fit, the task goes without an answer.
 Run reserve_for(uint task, uint count, List list) {
     Run run = reserve(list, count);
-    if (run.end != run.next + count) raise(task, OVERFLOWED);
+    if (run.end != run.next + count) raise(task, FULL_LIST);
     return run;
 }
 

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::bvh::descent::BatchBvh;
 use super::bvh::skinning::skin_whole;
 use super::frame::inputs::FrameInputs;
-use super::frame::program::{Pass, Program};
+use super::frame::pass::Pass;
+use super::frame::program::Program;
 use super::frame::readback::ListReadback;
 use super::frame::upload::upload_records;
 use super::occlusion::queries::Queries;
 use super::occlusion::target::DepthTarget;
 use super::occlusion::{basic, fitted};
+use super::query::coherence::{HintWords, Hints};
 use super::query::contact::Contacts;
 use super::query::contain::Containment;
 use super::query::overlap::Overlaps;
@@ -41,12 +43,14 @@ pub(super) struct OutputRanges {
     pub results: ListReadback,
     pub lists_every_touch: bool,
     pub hits: ListReadback,
+    pub hints: Option<HintWords>,
 }
 
 pub(super) fn compose<'a>(
     inputs: FrameInputs<'a>,
     capacities: Capacities,
     target: &'a DepthTarget,
+    hints: &Hints,
 ) -> (Program<'a>, OutputRanges) {
     let FrameInputs {
         plan,
@@ -83,13 +87,18 @@ pub(super) fn compose<'a>(
             Method::Fitted => {
                 outputs.queries = Some(fitted::test_pairs(&mut program, inputs, target))
             }
-            Method::Exact => test_exactly(&mut program, inputs, substeps_row, &mut outputs),
+            Method::Exact => test_exactly(&mut program, inputs, substeps_row, hints, &mut outputs),
         }
-        program.stage("verdicts");
-        program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
     }
     outputs.hits = cast::find(&mut program, inputs);
     outputs.signed_distances = signed_distance::find(&mut program, inputs, first_point_set);
+
+    // The readback joins this wave: it copies the flags, which `RESOLVE` only reads.
+    program.barrier();
+    if inputs.is_for_host && !plan.pairs.is_empty() {
+        program.stage("verdicts");
+        program.run_times(&RESOLVE, Verdicts { verdicts_word }, plan.pairs.len());
+    }
 
     if let Some(skipped) = &settings.diagnostics.skipped_kernel {
         let is_skipped =
@@ -105,9 +114,11 @@ fn test_exactly(
     program: &mut Program,
     inputs: FrameInputs,
     substeps_row: u32,
+    hints: &Hints,
     outputs: &mut OutputRanges,
 ) {
-    let contacts = Contacts::new(program, inputs.settings);
+    let hint_words = HintWords::new(program, inputs);
+    let contacts = Contacts::new(program, inputs, hints, hint_words.as_ref());
     let containment = inputs
         .settings
         .containment
@@ -117,14 +128,20 @@ fn test_exactly(
     let (results, readback) = program.list_for_cpu(ListKind::Results);
     let swept = sweep::find(program, inputs, substeps_row, containment.as_ref(), results);
     for batch in &inputs.batches.of_pairs {
-        let bvh = BatchBvh::refit(program, inputs, batch);
-        let intersected = intersect::find(program, bvh, contacts.as_ref(), creases);
+        let bvh = match containment.is_none() && inputs.plan.measured.is_empty() {
+            true => BatchBvh::refit_for_pairing(program, inputs, batch),
+            false => BatchBvh::refit(program, inputs, batch),
+        };
+        let intersected = match &contacts {
+            Some(contacts) => intersect::find_contacts(program, bvh, contacts, creases),
+            None => intersect::find_any(program, bvh, hints, hint_words.as_ref()),
+        };
         let judged = contain::find(program, intersected, containment.as_ref());
         distance::find(program, &judged, &swept, results);
         if let Some(overlaps) = &overlaps {
             overlaps.find(program, &judged, results);
         }
     }
-    outputs.swept = Some(swept);
+    (outputs.swept, outputs.hints) = (Some(swept), hint_words);
     (outputs.contacts, outputs.overlaps, outputs.results) = (contacts, overlaps, readback);
 }

@@ -11,12 +11,14 @@ use super::device_resources::{DeviceResources, fewer_rows};
 use super::frame::budget::Budget;
 use super::frame::host_vertices::HostVertices;
 use super::frame::inputs::FrameInputs;
-use super::frame::program::{Pass, Program};
+use super::frame::pass::Pass;
+use super::frame::program::{FIRST_STAGE, Program};
 use super::frame::readback::{PastFrame, Readback};
-use super::frame::recording::{FIRST_STAGE, Frame, LAST_STAGE, Recorder, StageCursor};
+use super::frame::recording::{Frame, LAST_STAGE, Recorder, StageCursor};
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
 use super::occlusion::target::{DepthTarget, ImageInUse};
+use super::query::coherence::Hints;
 use super::resources::geometry::Upload;
 use super::resources::kernels;
 use super::resources::rows::ROW_BYTES;
@@ -43,6 +45,7 @@ pub struct Detector {
     gpu: Arc<Gpu>,
     resources: DeviceResources,
     depth_target: DepthTarget,
+    hints: Hints,
     ring: ReadbackRing<Slot, InFlight>,
     collisions: OngoingCollisions,
     /// The last frame that was read, for the next one's label.
@@ -51,9 +54,19 @@ pub struct Detector {
 
 /// A frame between its recording and its ticket's return.
 struct InFlight {
-    expected: Expected,
+    answers: Answers,
     method: Method,
     recorded_at: Instant,
+}
+
+enum Answers {
+    /// The frame had nothing for the GPU to do, and has no commands.
+    Known(Box<Report>),
+    Awaited(Box<Awaited>),
+}
+
+struct Awaited {
+    expected: Expected,
     uploads: Vec<Arc<Upload>>,
     /// What its commands use stays alive, even if later frames replace it.
     _uses: (Tables, ImageInUse),
@@ -64,6 +77,7 @@ pub(crate) enum Destination<'a> {
     /// A host's command buffer, which is recording.
     Host(vk::CommandBuffer),
     /// As many buffers of our own as the frame's work calls for. None may be pending.
+    /// A frame that has nothing for the GPU to do takes none.
     Chain(&'a mut CommandChain),
 }
 
@@ -105,6 +119,7 @@ impl Detector {
             serial: next_serial(),
             ring: ReadbackRing::new(slots.collect::<Result<_>>()?),
             depth_target: DepthTarget::new(&gpu)?,
+            hints: Hints::default(),
             collisions: OngoingCollisions::default(),
             last_read: None,
             resources,
@@ -171,35 +186,46 @@ impl Detector {
     ) -> Result<Option<Ticket>> {
         require!(commands != 0, "the command buffer is null");
         actors.tester = Tester::Detector;
-        let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
-        // SAFETY: the caller vouches for all of it.
-        let ticket =
-            unsafe { self.record_keeping_probes(destination, actors, settings, host_vertices) }?;
-        Ok(ticket.inspect(|_| actors.clear_probes()))
-    }
-
-    /// # Safety
-    /// As for [`record`](Self::record).
-    pub(crate) unsafe fn record_keeping_probes(
-        &mut self,
-        destination: Destination,
-        actors: &mut Actors,
-        settings: &Settings,
-        host_vertices: &[HostVertices],
-    ) -> Result<Option<Ticket>> {
         settings.check(actors)?;
         if self.ring.next_slot().is_none() {
             return Ok(None);
         }
-        self.resources.geometry.retain(actors);
+        self.forget_removed_models(actors);
         let plan = FramePlan::new(actors, settings.extra_pairs(), settings.precision)?;
+        let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
+        // SAFETY: the caller vouches for all of it.
+        let ticket = unsafe { self.record_plan(destination, plan, settings, host_vertices) }?;
+        Ok(ticket.inspect(|_| actors.clear_probes()))
+    }
+
+    pub(crate) fn forget_removed_models(&mut self, actors: &Actors) {
+        self.resources.geometry.retain(actors);
+    }
+
+    /// # Safety
+    /// As for [`record`](Self::record).
+    pub(crate) unsafe fn record_plan(
+        &mut self,
+        mut destination: Destination,
+        plan: FramePlan,
+        settings: &Settings,
+        host_vertices: &[HostVertices],
+    ) -> Result<Option<Ticket>> {
         let mut roles = Roles::assign(&plan, settings, host_vertices)?;
         self.resources.place_models(&plan, &mut roles)?;
+        if let Destination::Chain(chain) = &mut destination
+            && self.is_idle(&plan, &roles, settings)
+        {
+            // SAFETY: the caller vouches that none of the chain is pending.
+            unsafe { chain.begin(0) }?;
+            return Ok(self.launch_idle(&plan, &roles, settings));
+        }
         self.depth_target
             .make_ready(&self.resources.pipelines, settings, plan.pairs.len())?;
         let (number, readback_label) = (self.ring.next_frame(), self.readback_label());
         let next_turn = self.ring.next_turn();
-        let budget = Budget::new(settings, matches!(destination, Destination::Chain(_)));
+        let is_for_host = matches!(destination, Destination::Host(_));
+        let budget = Budget::new(settings, !is_for_host);
         let Some(slot) = self.ring.next_slot() else {
             return Ok(None);
         };
@@ -217,8 +243,10 @@ impl Detector {
                 batches: &batches,
                 settings,
                 budget,
+                is_for_host,
             };
-            let (mut program, outputs) = compose(inputs, capacities, &self.depth_target);
+            let (mut program, outputs) =
+                compose(inputs, capacities, &self.depth_target, &self.hints);
             let stages = timed_stages(&self.gpu, &program, settings);
             let count = if stages.is_empty() {
                 0
@@ -247,6 +275,8 @@ impl Detector {
             }
         };
 
+        #[cfg(all(test, feature = "gltf"))]
+        super::hazards::assert_none_in(&program);
         let runs = budget.cut(&program.passes);
         let buffers = match destination {
             Destination::Host(buffer) => vec![buffer],
@@ -304,7 +334,7 @@ impl Detector {
         );
         let (lists, capacities) = (std::mem::take(&mut program.lists), program.capacities);
         drop(program);
-        self.ring.launch(InFlight {
+        let awaited = Awaited {
             expected: Expected {
                 frame: PastFrame::new(plan),
                 outputs,
@@ -313,12 +343,41 @@ impl Detector {
                 stages,
                 timestamps,
             },
-            method: settings.method,
-            recorded_at: Instant::now(),
             uploads,
             _uses: (tables.clone(), self.depth_target.image_in_use()),
-        });
+        };
+        self.launch(Answers::Awaited(awaited.into()), settings);
         Ok(Some(ticket))
+    }
+
+    /// Whether a frame has nothing for the GPU to do, given that no host reads its verdicts there.
+    fn is_idle(&self, plan: &FramePlan, roles: &Roles, settings: &Settings) -> bool {
+        plan.is_answered()
+            && roles.positions == 0
+            && !settings.timestamps
+            && self.resources.geometry.pending_uploads().is_empty()
+    }
+
+    /// Gives such a frame its number and its place in the ring, unless that is full.
+    fn launch_idle(
+        &mut self,
+        plan: &FramePlan,
+        roles: &Roles,
+        settings: &Settings,
+    ) -> Option<Ticket> {
+        self.ring.next_slot()?;
+        let (number, tables) = (self.ring.next_frame(), &self.resources.tables);
+        let ticket = Ticket::new(self.serial, number, tables, plan, roles, 0);
+        self.launch(Answers::Known(plan.blank_report().into()), settings);
+        Some(ticket)
+    }
+
+    fn launch(&mut self, answers: Answers, settings: &Settings) {
+        self.ring.launch(InFlight {
+            answers,
+            method: settings.method,
+            recorded_at: Instant::now(),
+        });
     }
 
     /// Reads the report of a frame that has run. Hand tickets back oldest first.
@@ -332,16 +391,32 @@ impl Detector {
     /// The frame's commands, and any that use its ranges, must have completed, and the host must
     /// have seen that through a fence or a timeline semaphore.
     pub unsafe fn complete(&mut self, ticket: &Ticket) -> Result<Report> {
+        // SAFETY: the caller vouches for it.
+        let mut report = unsafe { self.complete_without_events(ticket) }?;
+        self.collisions.update(&mut report);
+        Ok(report)
+    }
+
+    /// # Safety
+    /// As for [`complete`](Self::complete).
+    pub(crate) unsafe fn complete_without_events(&mut self, ticket: &Ticket) -> Result<Report> {
         self.check_own(ticket)?;
         self.ring.check_order(ticket.frame)?;
         let frames = self.ring.next_frame() - 1 - ticket.frame;
-        let mut report = self.ring.land(ticket.frame, |slot, frame| {
-            slot.check_seal()?;
-            slot.release_retired(ticket.frame);
-            let readback = Readback(slot.readback.bytes());
-            let expected = &frame.expected;
-            self.resources.geometry.confirm(&frame.uploads);
-            expected.teach(readback, &mut self.resources.list_sizes);
+        let report = self.ring.land(ticket.frame, |slot, frame| {
+            let report = match frame.answers {
+                Answers::Known(report) => *report,
+                Answers::Awaited(awaited) => {
+                    slot.check_seal()?;
+                    slot.release_retired(ticket.frame);
+                    let readback = Readback(slot.readback.bytes());
+                    let expected = &awaited.expected;
+                    self.resources.geometry.confirm(&awaited.uploads);
+                    expected.teach(readback, &mut self.resources.list_sizes);
+                    (self.hints).read(readback, expected.outputs.hints.as_ref(), &expected.frame);
+                    expected.report(&self.gpu, readback)
+                }
+            };
             Ok(Report {
                 frame: ticket.frame,
                 method: frame.method,
@@ -349,14 +424,13 @@ impl Detector {
                     frames,
                     time: frame.recorded_at.elapsed(),
                 },
-                ..expected.report(&self.gpu, readback)
+                ..report
             })
         })??;
         if !report.is_complete() {
             // Memory that ran out may have come free since.
             self.resources.affordable_rows = self.resources.affordable_rows.saturating_mul(2);
         }
-        self.collisions.update(&mut report);
         self.last_read = Some((report.frame, report.latency));
         Ok(report)
     }
@@ -381,9 +455,9 @@ impl Detector {
         self.ring.land(ticket.frame, |slot, _| slot.check_seal())?
     }
 
-    /// Exchanges what it remembers of the collisions that are going on, to keep frames of other actors out of the events.
-    pub(crate) fn swap_collisions(&mut self, other: &mut OngoingCollisions) {
-        std::mem::swap(&mut self.collisions, other);
+    /// What it remembers of the collisions that are going on.
+    pub(crate) fn collisions(&mut self) -> &mut OngoingCollisions {
+        &mut self.collisions
     }
 
     fn check_own(&self, ticket: &Ticket) -> Result<()> {

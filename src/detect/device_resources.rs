@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::frame::batches::{BatchLimits, Batches};
-use super::frame::program::{Pass, Program};
+use super::frame::pass::Pass;
+use super::frame::program::Program;
 use super::frame::roles::Roles;
 use super::frame::settings::Settings;
 use super::query::overlap::volume;
+use super::query::rounds::repays_rounds;
 use super::resources::geometry::GeometryStore;
 use super::resources::lists::{Capacities, ListKind, ListSizes, Workload};
 use super::resources::pipelines::Pipelines;
@@ -93,6 +95,7 @@ impl DeviceResources {
         let with_points = plan.point_sets.iter().filter_map(|set| set.actor);
         let work = Workload {
             pairs: if pairs_use_bvh { plan.pairs.len() } else { 0 },
+            is_light: !repays_rounds(plan) && self.list_sizes.reserved_pairs == 0,
             substeps: plan.motions.substeps.len(),
             near_pairs: asked().filter(|asked| asked.within > 0.0).count(),
             buried_pairs: asked().filter(|asked| asked.asks_how_much()).count(),
@@ -133,11 +136,11 @@ impl DeviceResources {
 
     /// Makes a program's pipelines, and gives tables that are large enough for it.
     pub(super) fn make(&mut self, program: &Program, roles: &Roles) -> Result<Tables> {
-        for pass in &program.passes {
-            if let Pass::Compute(dispatch) = pass {
-                self.pipelines.prepare(dispatch.kernel)?;
-            }
-        }
+        self.pipelines
+            .prepare_all(program.passes.iter().filter_map(|pass| match pass {
+                Pass::Compute(dispatch) => Some(dispatch.kernel),
+                _ => None,
+            }))?;
         let (most_bytes, limit) = storage_limit(&self.gpu);
         limits::check(
             &format!("bytes of lists and views for {limit}"),

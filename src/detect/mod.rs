@@ -3,7 +3,7 @@
 //! | Folder | Job |
 //! |---|---|
 //! | `resources` | Buffers, lists, slots, kernels, and the records that Rust and GLSL share |
-//! | `frame` | A frame written down as a `Program`, and its recording with every barrier |
+//! | `frame` | A frame written down as a `Program`, and its waves, and its recording |
 //! | `bvh` | The mid phase: refit and descent of the BVHs, and skinning |
 //! | `occlusion` | The methods of depth tests and occlusion queries |
 //! | `query` | The narrow phase of `exact`: intersection, contacts, containment, casts, distance, depth and sweeps |
@@ -17,6 +17,8 @@ mod compose;
 pub(crate) mod detector;
 mod device_resources;
 pub(crate) mod frame;
+#[cfg(all(test, feature = "gltf"))]
+pub(crate) mod hazards;
 mod occlusion;
 mod query;
 pub(crate) mod resources;

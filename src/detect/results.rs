@@ -7,7 +7,8 @@ use super::compose::OutputRanges;
 use super::frame::readback::{PastFrame, Readback};
 use super::query::{cast, distance, results, sweep};
 use super::resources::constants::{
-    A_INSIDE_B, B_INSIDE_A, COLLIDING, DEPTH, DISTANCE, IMPACT, OVERFLOWED,
+    A_INSIDE_B, B_INSIDE_A, COLLIDING, DEPTH, DISTANCE, IMPACT, OVERFLOWED, POINTS_OVERFLOWED,
+    SURFACES_CROSS,
 };
 use super::resources::lists::{Capacities, ListKind, ListSizes};
 use super::resources::records::QueryResult;
@@ -102,14 +103,15 @@ impl Expected {
     fn pair(&self, index: u32, flags: u32) -> Pair {
         let [a, b] = self.frame.actors_of(index).map(|actor| actor.id);
         let has = |flag| flags & flag != 0;
-        let verdict = match (has(OVERFLOWED), has(COLLIDING)) {
+        let has_lost_work = has(OVERFLOWED) || (has(POINTS_OVERFLOWED) && !has(SURFACES_CROSS));
+        let verdict = match (has_lost_work, has(COLLIDING)) {
             (true, _) => Verdict::Untested,
             (false, true) => Verdict::Colliding,
             (false, false) => Verdict::Separate,
         };
         let mut inner = [(A_INSIDE_B, a), (B_INSIDE_A, b)].into_iter();
         let contained = inner
-            .find(|&(flag, _)| has(flag) && has(COLLIDING))
+            .find(|&(flag, _)| has(flag) && !has(SURFACES_CROSS) && !has_lost_work)
             .map(|(_, id)| id);
         Pair {
             a,

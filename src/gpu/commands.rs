@@ -106,9 +106,10 @@ impl<'a> Commands<'a> {
     }
 
     /// Groups the commands until the result is dropped, in RenderDoc's event list.
+    /// Unless a tool listens, the text is not even formatted.
     #[must_use = "the label ends when it is dropped"]
     pub fn label(self, text: impl Display) -> Label<'a> {
-        if let Some(debug_utils) = &self.gpu.debug_utils {
+        if let Some(debug_utils) = self.gpu.labels() {
             let text = c_string(&text.to_string());
             let label = vk::DebugUtilsLabelEXT::default().label_name(&text);
             // SAFETY: the buffer is recording, and the extension is enabled.
@@ -123,7 +124,7 @@ pub struct Label<'a>(Commands<'a>);
 
 impl Drop for Label<'_> {
     fn drop(&mut self) {
-        if let Some(debug_utils) = &self.0.gpu.debug_utils {
+        if let Some(debug_utils) = self.0.gpu.labels() {
             // SAFETY: the buffer is recording, and this label is open.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.0.buffer) };
         }

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
-use ash::ext::debug_utils;
+use ash::ext::{debug_utils, tooling_info};
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
 use gpu_allocator::AllocationSizes;
@@ -36,7 +36,11 @@ pub struct Gpu {
     pub queue_family: u32,
     /// The optional features that are enabled.
     pub features: Features,
-    pub(super) debug_utils: Option<debug_utils::Device>,
+    debug_utils: Option<debug_utils::Device>,
+    /// Objects are named once, but labels cost in every frame. So they are made only for a tool.
+    is_watched: bool,
+    /// A validation layer is loaded.
+    pub(crate) is_validated: bool,
     pub(super) allocator: Mutex<Allocator>,
     /// Keeps a device of our own alive. It comes last, so that the allocator is dropped first.
     _context: Option<Arc<Context>>,
@@ -70,7 +74,7 @@ impl Gpu {
         }
         let physical_device = vk::PhysicalDevice::from_raw(host.gpu.physical_device);
         // SAFETY: the caller vouches for the handles.
-        let (_, instance) = unsafe { host.gpu.load() }?;
+        let (entry, instance) = unsafe { host.gpu.load() }?;
         // SAFETY: as above.
         let device =
             unsafe { ash::Device::load(instance.fp_v1_0(), Handle::from_raw(host.device)) };
@@ -84,7 +88,14 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         });
+        let switches = Switches::from_environment();
+        // SAFETY: as above.
+        let tools = unsafe { purposes_of_tools(&entry, &instance, physical_device) };
         Ok(Self {
+            is_watched: switches.labels || !tools.is_empty(),
+            is_validated: tools
+                .iter()
+                .any(|tool| tool.contains(vk::ToolPurposeFlags::VALIDATION)),
             // SAFETY: as above.
             most_buffer_bytes: unsafe { most_buffer_bytes(&instance, physical_device) },
             debug_utils: host
@@ -97,7 +108,7 @@ impl Gpu {
             physical_device,
             limits: properties.limits,
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
-            switches: Switches::from_environment(),
+            switches,
             queue_family: host.gpu.queue_family,
             features: host.features,
             _context: None,
@@ -138,6 +149,11 @@ impl Gpu {
         }
     }
 
+    /// The functions that label commands, if anything would read the labels.
+    pub(crate) fn labels(&self) -> Option<&debug_utils::Device> {
+        self.debug_utils.as_ref().filter(|_| self.is_watched)
+    }
+
     /// The first of these formats that can be a depth attachment, and be copied from.
     pub fn depth_format(&self, formats: &[vk::Format]) -> Result<vk::Format> {
         let needed =
@@ -163,6 +179,29 @@ impl Gpu {
         };
         families[self.queue_family as usize].timestamp_valid_bits
     }
+}
+
+/// Of each tool, such as RenderDoc or the validation layer, that has made itself known by `VK_EXT_tooling_info`.
+///
+/// A layer may bring that extension without the device listing it, so this goes by the function. The loader
+/// answers it with no tools for a driver that lacks it.
+///
+/// # Safety
+/// The instance must be the entry's, and the physical device the instance's.
+unsafe fn purposes_of_tools(
+    entry: &ash::Entry,
+    instance: &ash::Instance,
+    device: vk::PhysicalDevice,
+) -> Vec<vk::ToolPurposeFlags> {
+    let name = c"vkGetPhysicalDeviceToolPropertiesEXT";
+    // SAFETY: the caller vouches for the instance.
+    if unsafe { entry.get_instance_proc_addr(instance.handle(), name.as_ptr()) }.is_none() {
+        return Vec::new();
+    }
+    let tooling = tooling_info::Instance::new(entry, instance);
+    // SAFETY: the function exists, and the caller vouches for the physical device.
+    let tools = unsafe { tooling.get_physical_device_tool_properties(device) };
+    Vec::from_iter(tools.iter().flatten().map(|tool| tool.purposes))
 }
 
 /// # Safety

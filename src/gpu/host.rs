@@ -46,7 +46,8 @@ pub struct HostDevice {
 pub struct Features {
     /// The device feature `occlusionQueryPrecise`: queries count samples, not just yes or no.
     pub occlusion_query_precise: bool,
-    /// The instance extension `VK_EXT_debug_utils`: objects get names, and passes get labels.
+    /// The instance extension `VK_EXT_debug_utils`: objects get names, and passes get labels
+    /// while a tool such as RenderDoc or the validation layer is loaded.
     pub debug_utils: bool,
 }
 

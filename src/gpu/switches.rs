@@ -1,4 +1,4 @@
-//! The environment variables with which tests make one device stand in for others.
+//! The environment variables with which tests make one device stand in for others, and a profiler gets labels.
 
 use std::env;
 
@@ -9,6 +9,8 @@ pub(crate) struct Switches {
     pub desktop_path: bool,
     /// Each pass takes its work list from the end.
     pub reversed_lists: bool,
+    /// Commands get labels even if no tool has made itself known.
+    pub labels: bool,
 }
 
 impl Switches {
@@ -17,6 +19,7 @@ impl Switches {
         Self {
             desktop_path: is_on("OCCLIDE_DESKTOP_PATH"),
             reversed_lists: is_on("OCCLIDE_REVERSED_LISTS"),
+            labels: is_on("OCCLIDE_LABELS"),
         }
     }
 }

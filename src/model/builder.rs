@@ -20,6 +20,7 @@ use super::pose::Pose;
 use super::rig::Rig;
 use super::skeleton::Skeleton;
 use super::source::{Binding, CarriedJoint, Joint, Local, MeshSource, Node, Skin, Trs};
+use super::source_triangles::SourceTriangles;
 use super::surface::Surface;
 use super::{Body, Model, ModelData, check, matrix};
 use crate::error::{Result, require};
@@ -158,8 +159,10 @@ impl ModelBuilder {
         let by_position = surface.weld_by_position();
         let triangles = surface.welded_triangles(&surface.weld_by_motion(&by_position));
         let enclosure = Enclosure::new(&surface, &triangles, &rest.palette);
+        let bvh = Bvh::new(&surface, &triangles, &enclosure, &rest.palette);
         let body = Body {
-            bvh: Bvh::new(&surface, &triangles, &enclosure, &rest.palette),
+            source_triangles: SourceTriangles::new(&bvh),
+            bvh,
             pieces: surface.pieces(&by_position, &skeleton),
             mesh_bounds,
             rest_size: (2.0 * rest.bounds.half_size()).max(Vec3A::ZERO),

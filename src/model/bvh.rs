@@ -1,4 +1,4 @@
-//! The bounding volume hierarchy (BVH) over a model's clusters. It is built once, top down by median splits,
+//! The bounding volume hierarchy (BVH) over a model's clusters. It is built once, from the top down,
 //! with up to eight children to a node. The GPU refits it in each frame, and descends it: see `detect/bvh`.
 //!
 //! A **joint subtree** has all the triangles of one mesh that mostly follow one joint. Any node in it can
@@ -8,14 +8,14 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3A};
+use glam::Affine3A;
 
 use super::aabb::Aabb;
 use super::bounds::JointBox;
 use super::cluster::{CLUSTER_TRIANGLES, Cluster, Facet};
 use super::inside::Enclosure;
 use super::rim::{self, Rim};
-use super::spatial;
+use super::spatial::{self, Run};
 use super::surface::{Mesh, Surface};
 
 /// The most children of a node.
@@ -36,6 +36,8 @@ pub(crate) struct BvhNode {
     /// A bit for each group that has a wall below, and for each that has an open edge.
     pub wall_groups: u32,
     pub open_groups: u32,
+    /// Its part of [`Bvh::leaf_parents`]: those below it or, if there are none, itself or its parent.
+    pub leaf_parents: Range<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -44,6 +46,9 @@ pub(crate) struct Bvh {
     pub nodes: Vec<BvhNode>,
     /// The joint subtrees' roots, and then the top-level nodes, level by level. There are at least two.
     pub levels: Vec<Range<usize>>,
+    /// Where a descent of two BVHs ends, in depth-first order: the nodes that have only clusters below them, and
+    /// the clusters that have no such parent.
+    pub leaf_parents: Vec<usize>,
     pub rims: Vec<Rim>,
     /// How many vertices all its clusters have.
     pub cluster_vertices: usize,
@@ -66,13 +71,11 @@ impl Bvh {
             facets.sort_by_key(|(_, facet)| facet.joint);
             let size = cluster_size(surface, mesh);
             for facets in facets.chunk_by_mut(|(_, one), (_, next)| one.joint == next.joint) {
-                let subtree = bvh.grow(surface, index, facets.len().div_ceil(size), facets);
+                let clusters = facets.len().div_ceil(size);
+                let subtree = bvh.grow(surface, index, size, (facets, clusters));
                 bvh.is_too_heavy_to_expand |= subtree.joint_boxes.len() * BVH_WIDTH > MOST_TERMS;
                 let JointBox { joint, bind, .. } = subtree.joint_boxes[0];
-                subtrees.push((
-                    rest_palette[joint as usize].transform_point3a(bind.centre()),
-                    subtree,
-                ));
+                subtrees.push((bind.moved(&rest_palette[joint as usize]), subtree));
             }
         }
         sort_for_top_level(&mut subtrees);
@@ -87,6 +90,7 @@ impl Bvh {
             level = bvh.add(parents);
             bvh.levels.push(level.clone());
         }
+        bvh.list_leaf_parents(bvh.root_index());
         let clusters = bvh.nodes.iter().flat_map(|node| &node.cluster);
         bvh.cluster_vertices = clusters.map(|cluster| cluster.vertices.len()).sum();
         let nodes = (0..).zip(&bvh.nodes);
@@ -106,6 +110,10 @@ impl Bvh {
 
     pub(crate) fn root(&self) -> &BvhNode {
         &self.nodes[self.root_index()]
+    }
+
+    pub(crate) fn nodes_of_height(&self, height: usize) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(move |&node| self.nodes[node].height == height)
     }
 
     /// The steps from the root down to the joint subtrees.
@@ -132,13 +140,13 @@ impl Bvh {
         parent
     }
 
-    /// Makes a node over this many clusters of a joint subtree, and adds the nodes below it.
+    /// Makes a node over some clusters of a joint subtree, and adds the nodes below it.
     fn grow(
         &mut self,
         surface: &Surface,
         mesh: u32,
-        clusters: usize,
-        facets: &mut [(Vec3A, Facet)],
+        cluster_size: usize,
+        (facets, clusters): Run<Facet>,
     ) -> BvhNode {
         let joint = facets[0].1.joint;
         let mut node = if clusters == 1 {
@@ -146,11 +154,12 @@ impl Bvh {
         } else {
             // Children of equal size, rather than full ones and a crumb.
             let count = clusters.div_ceil(largest_family(clusters));
-            let runs = spatial::split(facets, clusters, clusters.div_ceil(count));
-            let children: Vec<_> = runs
+            let runs =
+                spatial::split_tightly((facets, clusters), clusters.div_ceil(count), cluster_size);
+            let children = runs
                 .into_iter()
-                .map(|(run, clusters)| self.grow(surface, mesh, clusters, run))
-                .collect();
+                .map(|run| self.grow(surface, mesh, cluster_size, run));
+            let children = Vec::from_iter(children);
             let boxes = children.iter().flat_map(|child| &child.joint_boxes);
             let joint_boxes = JointBox::merged(boxes.copied());
             let children = self.add(children);
@@ -163,6 +172,17 @@ impl Bvh {
         node.joint_boxes
             .sort_by_key(|joint_box| joint_box.joint != joint);
         node
+    }
+
+    fn list_leaf_parents(&mut self, node: usize) {
+        let (first, children) = (self.leaf_parents.len(), self.nodes[node].children.clone());
+        if self.nodes[node].height > 1 {
+            children.for_each(|child| self.list_leaf_parents(child));
+        } else {
+            self.leaf_parents.push(node);
+            children.for_each(|child| self.nodes[child].leaf_parents = first..first + 1);
+        }
+        self.nodes[node].leaf_parents = first..self.leaf_parents.len();
     }
 }
 
@@ -183,10 +203,10 @@ fn largest_family(leaves: usize) -> usize {
 }
 
 /// Orders joint subtrees so that each aligned run of `BVH_WIDTH` is compact, and each run of such runs.
-fn sort_for_top_level<T>(subtrees: &mut [(Vec3A, T)]) {
+fn sort_for_top_level(subtrees: &mut [(Aabb, BvhNode)]) {
     if subtrees.len() > BVH_WIDTH {
         let count = subtrees.len();
-        for (run, _) in spatial::split(subtrees, count, largest_family(count)) {
+        for (run, _) in spatial::split_tightly((subtrees, count), largest_family(count), 1) {
             sort_for_top_level(run);
         }
     }
@@ -204,7 +224,7 @@ fn facets_of(
     mesh: &Mesh,
     triangles: &[[u32; 3]],
     enclosure: &Enclosure,
-) -> Vec<(Vec3A, Facet)> {
+) -> Vec<(Aabb, Facet)> {
     let own = (mesh.triangles.clone())
         .map(|index| (triangles[index], enclosure.walls[index], Some(index as u32)));
     let [first, end] = [mesh.vertices.start, mesh.vertices.end].map(|vertex| {
@@ -217,7 +237,7 @@ fn facets_of(
         .map(|cap| (cap.corners, Some(cap.wall), None));
     let place = |(corners, wall, source): ([u32; 3], _, _)| {
         let around = Aabb::around(corners.map(|vertex| surface.positions[vertex as usize]));
-        (around.centre(), Facet::new(surface, corners, wall, source))
+        (around, Facet::new(surface, corners, wall, source))
     };
     own.chain(caps).map(place).collect()
 }

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::clip::{Clip, Property};
+use super::channel::Property;
+use super::clip::Clip;
 use super::source::{Binding, MeshSource, Primitive, Skin};
 use crate::error::{Error, Result, require};
 use crate::limits;

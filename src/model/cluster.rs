@@ -1,5 +1,7 @@
 //! Clusters: a few nearby triangles of one mesh, which mostly follow one joint and so stay together.
 
+use glam::Vec3;
+
 use super::inside::wall::Wall;
 use super::surface::Surface;
 
@@ -14,6 +16,8 @@ pub(crate) struct Cluster {
     pub vertices: Vec<u32>,
     /// Those of the surface, and then any caps.
     pub triangles: Vec<ClusterTriangle>,
+    /// The joints besides its own that may have the most weight somewhere on it, in rising order.
+    pub rivals: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +39,7 @@ pub(super) struct Facet {
     pub source: Option<u32>,
     /// The joint with the largest weight on any corner.
     pub joint: u32,
+    is_mixed: bool,
 }
 
 impl Facet {
@@ -44,7 +49,8 @@ impl Facet {
         wall: Option<Wall>,
         source: Option<u32>,
     ) -> Self {
-        let [first, rest @ ..] = corners.map(|vertex| heaviest(surface, vertex));
+        let leaders = corners.map(|vertex| heaviest(surface, vertex));
+        let [first, rest @ ..] = leaders;
         let (joint, _) = rest
             .into_iter()
             .fold(first, |best, one| if one.1 > best.1 { one } else { best });
@@ -53,7 +59,28 @@ impl Facet {
             wall,
             source,
             joint,
+            // Weights are linear, so a joint that leads at every corner leads throughout.
+            is_mixed: leaders.iter().any(|&(leader, _)| leader != joint),
         }
+    }
+
+    /// The joints that may have the most weight somewhere on it: all but those that are outweighed at each corner by
+    /// one corner's leader, or by the mean of two.
+    fn possible_leaders<'a>(&self, surface: &'a Surface) -> impl Iterator<Item = u32> + use<'a> {
+        let influences = (self.corners).map(|vertex| surface.influences_of(vertex as usize));
+        let weights_of = move |joint: u32| {
+            Vec3::from(influences.map(|all| {
+                let place = all.binary_search_by_key(&joint, |one| one.joint);
+                place.map_or(0.0, |place| all[place].weight)
+            }))
+        };
+        let [a, b, c] = (self.corners).map(|vertex| weights_of(heaviest(surface, vertex).0));
+        let leaders = [a, b, c, a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+        let joints = influences.into_iter().flatten().map(|one| one.joint);
+        joints.filter(move |&joint| {
+            let own = weights_of(joint) + 4.0 * EQUAL_WEIGHTS;
+            !leaders.iter().any(|leader| leader.cmpgt(own).all())
+        })
     }
 }
 
@@ -79,16 +106,18 @@ impl Cluster {
                 .map(|vertex| index_or_push(&mut vertices, vertex)),
             wall: facet.wall,
             source: facet.source,
-            // Weights are linear, so a joint that leads at every corner leads throughout.
-            is_mixed: facet
-                .corners
-                .iter()
-                .any(|&vertex| heaviest(surface, vertex).0 != facet.joint),
+            is_mixed: facet.is_mixed,
         });
         let triangles = triangles.collect();
+        let mixed = facets.iter().filter(|facet| facet.is_mixed);
+        let mut rivals = Vec::from_iter(mixed.flat_map(|facet| facet.possible_leaders(surface)));
+        rivals.retain(|&joint| joint != facets[0].joint);
+        rivals.sort_unstable();
+        rivals.dedup();
         Self {
             vertices,
             triangles,
+            rivals,
         }
     }
 

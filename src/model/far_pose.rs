@@ -110,7 +110,7 @@ impl Surface {
         placement: DAffine3,
         pose: &Pose,
     ) -> impl Iterator<Item = Affine3A> {
-        self.joints.iter().map(move |joint| {
+        self.moving_joints().iter().map(move |joint| {
             (placement * pose.exact_node(joint.node) * joint.exact_inverse_bind()).as_affine3a()
         })
     }

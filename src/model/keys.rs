@@ -1,6 +1,6 @@
 //! A clip's keys in an engine's own arrays.
 
-use super::clip::{Channel, Interpolation, Property};
+use super::channel::{Channel, Interpolation, Property};
 
 /// The keys of one property of one node, for [`ModelBuilder::add_clip`](crate::ModelBuilder::add_clip).
 ///

@@ -21,10 +21,16 @@ pub(crate) fn affine(columns: &[f32; 16], what: impl Fn() -> String) -> Result<A
 }
 
 /// Whether it scales everything to a point or a line, so that no triangle keeps any area.
+#[inline]
 pub(crate) fn leaves_nothing(matrix: &Mat3A) -> bool {
     let largest = |[x, y, z]: [Vec3A; 3]| x.abs().max(y.abs()).max(z.abs()).max_element();
     let columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
     let size = largest(columns);
+    // Nearly every matrix shows at once that it keeps some area.
+    let least_area = Vec3A::splat(2.0 * ROUNDING * size * size + f32::MIN_POSITIVE);
+    if (matrix.x_axis.cross(matrix.y_axis).abs().cmpgt(least_area)).any() {
+        return false;
+    }
     let [x, y, z] = columns.map(|column| column * size.recip());
     size < f32::MIN_POSITIVE || largest([y.cross(z), z.cross(x), x.cross(y)]) < ROUNDING
 }
@@ -55,8 +61,31 @@ pub(crate) fn mean_scale(transform: Affine3A) -> f32 {
 }
 
 /// Quantised keys are not quite of unit length, and a cubic curve may pass through zero.
+#[inline]
 pub(crate) fn unit_rotation(quaternion: Vec4) -> Quat {
     Quat::from_vec4(quaternion.normalize_or(Vec4::W))
+}
+
+/// Slerps two unit quaternions, the short way round.
+///
+/// Neighbouring keys are mostly near each other. The weights `sin(tθ) / sin θ` then come from a few terms of their
+/// series in `cos θ - 1`, with no trigonometry: Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011.
+#[inline]
+pub(crate) fn slerp_rotations(from: Quat, to: Quat, share: f32) -> Quat {
+    /// From this cosine on, the terms that are left out sum to less than f32's rounding.
+    const NEAR: f32 = 0.95;
+    let cosine = from.dot(to);
+    if cosine.abs() < NEAR {
+        return from.slerp(to, share);
+    }
+    let shares = Vec4::new(1.0 - share, share, 0.0, 0.0);
+    let mut series = Vec4::ONE;
+    for term in [4.0, 3.0, 2.0, 1.0] {
+        let ratio = (shares * shares - term * term) * (1.0 / (term * (2.0 * term + 1.0)));
+        series = 1.0 + ratio * (cosine.abs() - 1.0) * series;
+    }
+    let weights = shares * series;
+    from * weights.x + to * (weights.y * cosine.signum())
 }
 
 /// As `lerp`, but the rotation is slerped. Only the scale and any shear change on straight lines.

@@ -5,6 +5,7 @@ pub(crate) mod appearance;
 pub(crate) mod bounds;
 pub(crate) mod builder;
 pub(crate) mod bvh;
+pub(crate) mod channel;
 mod check;
 pub(crate) mod clip;
 pub(crate) mod cluster;
@@ -20,6 +21,7 @@ pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;
 pub(crate) mod mesh_input;
+mod packed_clip;
 pub(crate) mod part;
 pub(crate) mod pose;
 #[cfg_attr(
@@ -30,6 +32,7 @@ pub(crate) mod rig;
 pub(crate) mod rim;
 pub(crate) mod skeleton;
 pub(crate) mod source;
+mod source_triangles;
 mod spatial;
 pub(crate) mod surface;
 pub(crate) mod topology;
@@ -45,6 +48,7 @@ use self::bvh::Bvh;
 use self::clip::Clip;
 use self::rig::Rig;
 use self::skeleton::Skeleton;
+use self::source_triangles::SourceTriangles;
 use self::surface::Surface;
 use self::topology::Piece;
 use crate::error::{Error, Result};
@@ -89,6 +93,7 @@ pub struct Body {
     #[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only files fill it"))]
     pub(crate) rig: Rig,
     pub(crate) bvh: Bvh,
+    pub(crate) source_triangles: SourceTriangles,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) mesh_bounds: Vec<MeshBounds>,
     /// The sides of the box around it at rest: around its skinned meshes, if it has any.
@@ -216,6 +221,7 @@ impl Model {
 
     /// Each joint's node, and its inverse bind matrix, column-major. The joint takes a bind position
     /// through that matrix, and then through its [node's transform](crate::Actors::node_transform).
+    /// The joints that move no vertex come last.
     pub fn skin_joints(&self) -> impl ExactSizeIterator<Item = (usize, [f64; 16])> {
         (self.data.surface.joints.iter()).map(|joint| {
             let matrix = glam::DMat4::from(joint.exact_inverse_bind());

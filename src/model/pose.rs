@@ -3,6 +3,7 @@
 use glam::{Affine3A, DAffine3, Vec3, Vec3A};
 
 use super::ModelData;
+use super::channel::of_node;
 use super::clip::Clip;
 use super::surface::Surface;
 
@@ -71,7 +72,7 @@ impl ModelData {
             .iter()
             .filter(|mesh| !mesh.morph_targets.is_empty())
         {
-            for channel in clip.channels_of(mesh.node) {
+            for channel in of_node(&clip.packed().morph_weights, mesh.node) {
                 channel.sample_morph_weights(time, &mut weights[mesh.morph_targets.clone()]);
             }
         }
@@ -88,13 +89,13 @@ impl ModelData {
 }
 
 impl Surface {
-    /// Each joint's matrix, from bind space through the posed nodes and then `placement`.
+    /// The matrix of each [moving joint](Self::moving_joints), from bind space through the posed nodes and then `placement`.
     pub fn palette(
         &self,
         placement: Affine3A,
         nodes: &[Affine3A],
     ) -> impl Iterator<Item = Affine3A> {
-        self.joints
+        self.moving_joints()
             .iter()
             .map(move |joint| placement * nodes[joint.node] * joint.inverse_bind)
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec3, Vec4};
 
-use super::clip::{Channel, Clip};
+use super::channel::Channel;
+use super::clip::Clip;
 use super::constraint::{self, Constraint};
 use super::matrix::unit_rotation;
 use super::source::{CarriedJoint, Inheritance, Local, Node, Trs};
@@ -17,6 +18,7 @@ use crate::report::Bone;
 pub struct Skeleton {
     /// Each node's name, or `node N`.
     pub names: Vec<Arc<str>>,
+    bones: Vec<Bone>,
     /// Each node's parent.
     pub parents: Vec<Option<usize>>,
     /// Every node, each after its parent.
@@ -62,8 +64,14 @@ impl Skeleton {
             "" => format!("node {index}").into(),
             name => name.into(),
         };
+        let names: Vec<Arc<str>> = nodes.iter().enumerate().map(name).collect();
+        let bone = |(node, name): (usize, &Arc<str>)| Bone {
+            node,
+            name: name.clone().into(),
+        };
         Ok(Self {
-            names: nodes.iter().enumerate().map(name).collect(),
+            bones: names.iter().enumerate().map(bone).collect(),
+            names,
             constraints: constraint::in_order(constraints, &parents)?,
             parents,
             parents_first,
@@ -76,11 +84,9 @@ impl Skeleton {
         })
     }
 
+    #[inline]
     pub(crate) fn bone(&self, node: usize) -> Bone {
-        Bone {
-            node,
-            name: self.names[node].clone(),
-        }
+        self.bones[node].clone()
     }
 
     /// Marks these nodes, and all that lie below them.
@@ -123,20 +129,12 @@ impl Skeleton {
     /// Writes each node's transform in model space: at a time of a clip, or at rest.
     pub(crate) fn pose(&self, moment: Option<(&Clip, f32)>, transforms: &mut Vec<Affine3A>) {
         transforms.clone_from(&self.rest_matrices);
-        // Most skeletons need only the matrices.
-        let mut locals = Vec::new();
-        if !self.constraints.is_empty() || !self.inheritances.is_empty() {
-            locals.clone_from(&self.rest_trs);
-        }
+        let mut locals = self.rest_trs.clone();
         if let Some((clip, time)) = moment {
-            for (node, channels) in clip.channels_by_node() {
-                if (channels.iter()).any(|channel| channel.property.is_transform()) {
-                    let trs = self.keyed(node, channels, time);
-                    transforms[node] = trs.matrix();
-                    if let Some(local) = locals.get_mut(node) {
-                        *local = trs;
-                    }
-                }
+            let packed = clip.packed();
+            packed.sample(time, &mut locals);
+            for &node in &packed.nodes {
+                transforms[node as usize] = locals[node as usize].matrix();
             }
             self.apply_constraints(&mut locals, transforms);
         }
@@ -268,10 +266,8 @@ impl Skeleton {
     pub(super) fn show(&self, moment: Option<(&Clip, f32)>, visible: &mut Vec<bool>) {
         visible.clone_from(&self.rest_visible);
         if let Some((clip, time)) = moment {
-            for channel in clip.channels() {
-                if let Some(is_visible) = channel.sample_visibility(time) {
-                    visible[channel.node] = is_visible;
-                }
+            for channel in &clip.packed().visibility {
+                visible[channel.node] = channel.sample_visibility(time);
             }
         }
         if visible.contains(&false) {

@@ -48,6 +48,7 @@ pub(crate) struct Trs {
 }
 
 impl Trs {
+    #[inline]
     pub fn matrix(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }

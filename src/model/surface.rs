@@ -25,8 +25,9 @@ pub struct Surface {
     pub triangles: Vec<[u32; 3]>,
     /// The meshes, which share no vertex.
     pub meshes: Vec<Mesh>,
-    /// The joints that influences refer to.
+    /// The joints of its skins and its rigid meshes. Those that influences refer to come first.
     pub joints: Vec<Joint>,
+    moving_joint_count: usize,
     /// The default weight of every morph target, mesh by mesh.
     pub morph_weights: Vec<f32>,
     pub(crate) influences: Vec<Influence>,
@@ -95,7 +96,33 @@ impl Surface {
         for (mesh, origin) in meshes.into_iter().zip(origins) {
             surface.add_mesh(mesh, &skins, origin, rest)?;
         }
+        surface.put_moving_joints_first();
         Ok(surface)
+    }
+
+    /// The joints that move any vertex. They alone get a matrix in a pose's palette.
+    pub fn moving_joints(&self) -> &[Joint] {
+        &self.joints[..self.moving_joint_count]
+    }
+
+    /// Skins list a rig's controls too, and often the whole rig for each mesh. The moving joints keep
+    /// their order, which decides between equal weights.
+    fn put_moving_joints_first(&mut self) {
+        let mut is_moving = vec![false; self.joints.len()];
+        for influence in &self.influences {
+            is_moving[influence.joint as usize] = true;
+        }
+        let (moving, idle): (Vec<_>, Vec<_>) =
+            (0..self.joints.len()).partition(|&joint| is_moving[joint]);
+        let mut new_indices = vec![0; self.joints.len()];
+        for (new_index, &joint) in (0..).zip(&moving) {
+            new_indices[joint] = new_index;
+        }
+        for influence in &mut self.influences {
+            influence.joint = new_indices[influence.joint as usize];
+        }
+        self.moving_joint_count = moving.len();
+        self.joints = Vec::from_iter(moving.iter().chain(&idle).map(|&joint| self.joints[joint]));
     }
 
     /// The joints that move a vertex.

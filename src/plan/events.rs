@@ -1,14 +1,12 @@
 //! Turns each frame's verdicts into `Began` and `Ended` events.
 
-use std::collections::btree_map::{BTreeMap, Entry};
-
-use crate::report::{ActorId, Event, Report, Verdict};
+use crate::report::{ActorId, Event, Pair, Report, Verdict};
 
 /// The pairs that were colliding when they were last tested.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct OngoingCollisions {
-    /// With each actor's user data, as it last was.
-    pairs: BTreeMap<(ActorId, ActorId), [u64; 2]>,
+    /// Sorted, with each actor's user data as it last was.
+    pairs: Vec<((ActorId, ActorId), [u64; 2])>,
 }
 
 impl OngoingCollisions {
@@ -16,11 +14,16 @@ impl OngoingCollisions {
     pub(crate) fn update(&mut self, report: &mut Report) {
         let (mut events, mut departed) = (Vec::new(), Vec::new());
         let data_of = |actor, last| report.user_data(actor).unwrap_or(last);
-        self.pairs.retain(|&(a, b), data| {
+        // Both are sorted, so one walk through the two matches them up.
+        let (mut tested, mut unmatched) = (report.pairs.iter().peekable(), Vec::new());
+        self.pairs.retain_mut(|&mut ((a, b), ref mut data)| {
             *data = [data_of(a, data[0]), data_of(b, data[1])];
+            while let Some(pair) = tested.next_if(|pair| (pair.a, pair.b) < (a, b)) {
+                unmatched.push(pair);
+            }
             // A pair that is not listed has parted or lost an actor. An untested one is listed.
-            let has_ended = report
-                .pair(a, b)
+            let has_ended = tested
+                .next_if(|pair| (pair.a, pair.b) == (a, b))
                 .is_none_or(|pair| pair.verdict == Verdict::Separate);
             if has_ended {
                 events.push(Event::Ended { a, b });
@@ -28,19 +31,20 @@ impl OngoingCollisions {
             }
             !has_ended
         });
-        for pair in report.collisions().filter(|pair| pair.a != pair.b) {
+        let collides = |pair: &&Pair| pair.verdict == Verdict::Colliding && pair.a != pair.b;
+        for pair in unmatched.into_iter().chain(tested).filter(collides) {
             let (a, b) = (pair.a, pair.b);
-            if let Entry::Vacant(new) = self.pairs.entry((a, b)) {
-                new.insert([data_of(a, 0), data_of(b, 0)]);
-                let (contacts, impact) = (pair.contacts.clone(), pair.impact.clone());
-                events.push(Event::Began {
-                    a,
-                    b,
-                    contacts,
-                    impact,
-                });
-            }
+            self.pairs.push(((a, b), [data_of(a, 0), data_of(b, 0)]));
+            let (contacts, impact) = (pair.contacts.clone(), pair.impact.clone());
+            events.push(Event::Began {
+                a,
+                b,
+                contacts,
+                impact,
+            });
         }
+        // This merges two sorted runs.
+        self.pairs.sort_by_key(|&(pair, _)| pair);
         report.events = events;
         report.departed.extend(departed);
     }

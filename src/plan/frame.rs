@@ -17,7 +17,7 @@ use super::parts::{PlannedPartPair, PlannedParts};
 use super::points::PlannedPoints;
 use crate::error::Result;
 use crate::limits;
-use crate::report::ActorId;
+use crate::report::{ActorId, ProbeResult, Report};
 
 /// Fewer actors than this are posed sooner than other threads wake.
 const ACTORS_PER_CHUNK: usize = 32;
@@ -45,6 +45,7 @@ pub(crate) struct PlannedPair {
     pub boxes_are_apart: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct FramePlan<'a> {
     /// Every actor, sorted by id.
     pub actors: Vec<&'a Actor>,
@@ -146,23 +147,45 @@ impl<'a> FramePlan<'a> {
                 slop,
             )?;
         }
-        let parts = PlannedParts::new(&actors);
+        let point_sets = Vec::from_iter(scene.one_off.point_sets.iter().map(|set| PlannedPoints {
+            actor: index_of(set.actor).filter(|_| !set.points.is_empty()),
+            points: set.points.clone(),
+        }));
+        let plan = Self {
+            motions,
+            precision,
+            actors,
+            pairs,
+            watched,
+            near_probes,
+            probe_count: scene.one_off.probes.len(),
+            point_sets,
+            slot_count: scene.slots.len(),
+            ..Self::default()
+        };
+        plan.with_parts_and_measures()
+    }
+
+    /// Completes a plan that has its pairs of actors, with what those actors ask.
+    pub(super) fn with_parts_and_measures(mut self) -> Result<Self> {
+        let (actors, pairs) = (&self.actors, &mut self.pairs);
+        self.parts = PlannedParts::new(actors);
         let of_actors = pairs
             .iter()
             .map(|pair| asked_of(actors[pair.a], actors[pair.b]));
         // A part has no inside, and so no volume.
-        let of_parts = (parts.pairs.iter()).map(|pair| {
+        let of_parts = (self.parts.pairs.iter()).map(|pair| {
             actors[pair.actor]
                 .measures
                 .with_volume(false)
                 .with_gradients(false)
         });
-        let measured: Vec<_> = of_actors
+        self.measured = of_actors
             .chain(of_parts)
             .enumerate()
             .filter(|(_, asked)| asked.asks_anything())
             .collect();
-        let with_gradients = measured.iter().filter(|(_, asked)| asked.gradients);
+        let with_gradients = self.measured.iter().filter(|(_, asked)| asked.gradients);
         let vertices = with_gradients.map(|&(pair, _)| {
             let [a, b] =
                 [pairs[pair].a, pairs[pair].b].map(|actor| actors[actor].model.vertex_count());
@@ -173,27 +196,29 @@ impl<'a> FramePlan<'a> {
             vertices.sum(),
             limits::GRADIENTS,
         )?;
-        pairs.extend(parts.pairs.iter().map(|one| pair((one.actor, one.actor))));
-        if !parts.pairs.is_empty() {
+        pairs.extend(self.parts.pairs.iter().map(|one| PlannedPair {
+            a: one.actor,
+            b: one.actor,
+            boxes_are_apart: false,
+        }));
+        if !self.parts.pairs.is_empty() {
             limits::check("pairs of actors and of parts", pairs.len(), limits::PAIRS)?;
         }
-        let point_sets = Vec::from_iter(scene.one_off.point_sets.iter().map(|set| PlannedPoints {
-            actor: index_of(set.actor).filter(|_| !set.points.is_empty()),
-            points: set.points.clone(),
-        }));
-        Ok(Self {
-            motions,
-            measured,
-            precision,
-            actors,
-            pairs,
-            watched,
-            near_probes,
-            probe_count: scene.one_off.probes.len(),
-            point_sets,
-            parts,
-            slot_count: scene.slots.len(),
-        })
+        Ok(self)
+    }
+
+    /// Whether no pair, probe or point is left for the GPU.
+    pub(crate) fn is_answered(&self) -> bool {
+        self.pairs.is_empty() && self.near_probes.is_empty() && self.point_sets.is_empty()
+    }
+
+    /// Its report, if it [is answered](Self::is_answered): all actors are apart, and all probes miss.
+    pub(crate) fn blank_report(&self) -> Report {
+        Report {
+            actors: Vec::from_iter(self.actors.iter().map(|actor| (actor.id, actor.user_data))),
+            probes: vec![ProbeResult::Miss; self.probe_count],
+            ..Report::default()
+        }
     }
 
     /// From the coordinates of a pair's `b` to those of its `a`.

@@ -7,5 +7,6 @@ pub(crate) mod frame;
 pub(crate) mod motion;
 pub(crate) mod parts;
 pub(crate) mod points;
+pub(crate) mod poses;
 pub(crate) mod probe;
 pub(crate) mod views;

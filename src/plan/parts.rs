@@ -27,7 +27,7 @@ impl<'a> PlannedParts<'a> {
     pub(super) fn new(actors: &[&'a Actor]) -> Self {
         let (mut planned, mut known) = (Self::default(), FxHashMap::default());
         for (actor, own) in actors.iter().enumerate() {
-            for pair in &own.part_pairs {
+            for pair in own.part_pairs.iter() {
                 let parts = pair.parts.each_ref().map(|part| {
                     *known
                         .entry((actor, Arc::as_ptr(&part.0)))

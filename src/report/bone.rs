@@ -1,13 +1,15 @@
 //! The part of an actor that an answer names.
 
 use std::fmt;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 /// A joint of a skin, or the node of a mesh that has no skin.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bone {
     pub(crate) node: usize,
-    pub(crate) name: Arc<str>,
+    /// Most names are held inline, so threads that make contacts share no reference count.
+    pub(crate) name: SmolStr,
 }
 
 impl Bone {

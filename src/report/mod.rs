@@ -142,7 +142,12 @@ impl Report {
     }
 
     fn place_of(&self, actor: ActorId) -> Option<usize> {
-        self.actors.binary_search_by_key(&actor, |&(id, _)| id).ok()
+        // Until an actor is despawned, the order of the ids is that of the slots.
+        let guess = actor.slot as usize;
+        match self.actors.get(guess) {
+            Some(&(id, _)) if id == actor => Some(guess),
+            _ => self.actors.binary_search_by_key(&actor, |&(id, _)| id).ok(),
+        }
     }
 
     /// The test of two actors, given in either order, if their boxes overlapped.

@@ -22,7 +22,6 @@ use crate::error::{Error, Result, require};
 use crate::plan::actor::precision::Precision;
 use crate::scene::{Extras, Scene, Spawned};
 use crate::world::World;
-use crate::world::playback::{Pace, Playback};
 use crate::{Actors, Method, Report, Settings};
 
 /// Scans one scene, and blocks until that is done. See [`Scan::run`].
@@ -152,10 +151,6 @@ impl Scan {
             sources: self.sources.clone(),
             settings: flags(self.options(), &self.scene, &settings),
         };
-        let pace = Pace {
-            retests: true,
-            ..Pace::default()
-        };
         let floor = match self.options().floor {
             Some(height) => Some(Floor {
                 height,
@@ -182,18 +177,11 @@ impl Scan {
             let mut tracker =
                 Tracker::new(PosedScene::new(&played)?, &self.filter, floor, rest_anchors);
             self.with_actors(world, &played, &settings, |world, spawned| {
-                let mut playback = TakePlayback {
-                    take,
-                    played: &played,
-                    spawned,
-                    is_swept: self.options().swept,
-                    on_report: |frame, report: &Report| {
-                        tracker.add(frame, take.seconds(frame), report, spawned)?;
-                        props.add(report, spawned, &self.filter);
-                        progress(take, frame)
-                    },
-                };
-                world.run(0..take.frames.into(), pace, &mut playback)
+                self.play(world, (take, &played, spawned), |frame, report| {
+                    tracker.add(frame, take.seconds(frame), report, spawned)?;
+                    props.add(report, spawned, &self.filter);
+                    progress(take, frame)
+                })
             })?;
             self.describe(
                 world,
@@ -211,6 +199,33 @@ impl Scan {
         }
         findings.hints = props.hints(&self.scene, &self.filter);
         Ok(findings)
+    }
+
+    /// Tests each frame of a take, whose scene's actors are in the world.
+    fn play<E: From<Error>>(
+        &self,
+        world: &mut World,
+        (take, played, spawned): (&Take, &Scene, &Spawned),
+        mut receive: impl FnMut(u32, &Report) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let pose = |actors: &mut Actors, frame: u32| {
+            let (before, seconds) = (take.seconds_at(f64::from(frame) - 1.0), take.seconds(frame));
+            match self.options().swept {
+                true => played.sweep(actors, spawned, before, seconds),
+                false => played.set_time(actors, spawned, seconds),
+            }
+        };
+        let stretch = self.filter.stretch_of_frames();
+        for first in (0..take.frames).step_by(stretch as usize) {
+            let frames = first..take.frames.min(first.saturating_add(stretch));
+            (self.filter).configure_for_poses(world, spawned, frames.clone(), pose)?;
+            world.test_poses(
+                frames.len(),
+                |actors, index| Ok(pose(actors, first + index as u32)?),
+                |index, report| receive(first + index as u32, &report),
+            )?;
+        }
+        Ok(())
     }
 
     /// Finds what crosses within each actor while it plays no clip.
@@ -377,30 +392,5 @@ impl fmt::Debug for Scan {
             .field("options", self.options())
             .field("takes", &self.takes)
             .finish_non_exhaustive()
-    }
-}
-
-struct TakePlayback<'a, F> {
-    take: &'a Take,
-    played: &'a Scene,
-    spawned: &'a Spawned,
-    is_swept: bool,
-    on_report: F,
-}
-
-impl<E: From<Error>, F: FnMut(u32, &Report) -> Result<(), E>> Playback for TakePlayback<'_, F> {
-    type Error = E;
-
-    fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<(), E> {
-        let seconds = self.take.seconds(step as u32);
-        let before = self.take.seconds_at(step as f64 - 1.0);
-        Ok(match self.is_swept {
-            true => self.played.sweep(actors, self.spawned, before, seconds),
-            false => self.played.set_time(actors, self.spawned, seconds),
-        }?)
-    }
-
-    fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {
-        (self.on_report)(step as u32, &report)
     }
 }

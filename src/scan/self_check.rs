@@ -9,7 +9,7 @@ use super::filter::{CrossingFilter, length};
 use super::rank::depth::DepthBatch;
 use crate::error::{Result, require};
 use crate::plan::actor::state::Actor;
-use crate::report::{Bone, Contact, Crossing, Pair, Report, Spot, Verdict};
+use crate::report::{Contact, Crossing, Pair, Report, Spot, Verdict};
 use crate::scene::answer::Answer;
 use crate::scene::{Questions, Scene, Spawned};
 use crate::{Actors, Layers, World};
@@ -184,10 +184,8 @@ fn contacts<'a>(
     let sides = [actors.get(pair.a)?, actors.get(pair.b)?];
     let contact = |crossing: &Crossing| {
         let point = DVec3::from(crossing.ends[0]).midpoint(crossing.ends[1].into());
-        let [bone_a, bone_b] = [0, 1].map(|side| Bone {
-            node: crossing.nodes[side],
-            name: sides[side].model.data.skeleton.names[crossing.nodes[side]].clone(),
-        });
+        let [bone_a, bone_b] =
+            [0, 1].map(|side| sides[side].model.data.skeleton.bone(crossing.nodes[side]));
         Contact {
             point: point.into(),
             normal: sides[1].front_of(crossing.triangles[1]).as_vec3().into(),

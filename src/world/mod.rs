@@ -1,9 +1,13 @@
 //! The `World`: a `Detector` with a device and a queue of its own.
 
+mod kept_poses;
 pub(crate) mod measure;
 pub(crate) mod playback;
+mod poses;
 pub(crate) mod separation;
 mod staging;
+#[cfg(all(test, feature = "gltf"))]
+mod wave_tests;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -13,6 +17,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 use glam::{DVec3, Vec3};
 
+use self::kept_poses::MOST_TRIES;
 use self::staging::VertexStaging;
 use crate::detect::detector::{Destination, Detector};
 use crate::detect::frame::settings::Settings;
@@ -24,10 +29,8 @@ use crate::gpu::{
     Buffer, CommandChain, Commands, Context, Gpu, Instance, MemoryLocation, Timeline,
 };
 use crate::plan::actor::registry::{Actors, Tester};
+use crate::plan::frame::FramePlan;
 use crate::report::{ActorId, Report};
-
-/// Each try mends at least the first list that was full, and a frame has fewer lists in a row than this.
-const MOST_TRIES: usize = 24;
 
 /// How a [`World`] is set up.
 #[derive(Clone, Debug)]
@@ -61,14 +64,24 @@ pub struct World {
     settings: Settings,
     detector: Detector,
     /// Oldest first.
-    submitted: VecDeque<(Ticket, FrameBuffers)>,
+    submitted: VecDeque<Submitted>,
+    /// One more than the number of the last frame that was taken.
+    frames_taken: u64,
     idle_buffers: Vec<FrameBuffers>,
-    /// It reaches `frame + 1` when a frame has run.
+    /// It reaches `frame + 1` when a frame has run, but for those that had nothing for the GPU to do.
     timeline: Timeline,
     /// Made when a scan first needs it.
     #[cfg(feature = "scan")]
     visibility_counter: Option<VisibilityCounter>,
     pub(crate) context: Arc<Context>,
+}
+
+/// A frame that has not been polled yet.
+struct Submitted {
+    ticket: Ticket,
+    buffers: FrameBuffers,
+    /// The timeline's value when it and all frames before it have run.
+    ready_at: u64,
 }
 
 /// What a frame in flight keeps to itself, besides its place in the detector's ring.
@@ -98,6 +111,7 @@ impl World {
             settings: Settings::default(),
             detector,
             submitted: VecDeque::new(),
+            frames_taken: 0,
             idle_buffers: buffers.collect(),
             timeline: Timeline::new(&gpu, "frames completed")?,
             #[cfg(feature = "scan")]
@@ -134,32 +148,30 @@ impl World {
     /// Starts the test of the actors and probes as they are now, and gives the frame's number.
     ///
     /// With a full ring it gives `None` and changes nothing: [`poll`](Self::poll) makes room.
+    /// A frame that has nothing for the GPU to do is ready as soon as those before it are.
     pub fn submit(&mut self) -> Result<Option<u64>> {
-        self.submit_with(|_, _| ())
+        self.submit_with(None, |_, _| ())
     }
 
     /// The report of the oldest frame, if that has run.
     pub fn poll(&mut self) -> Result<Option<Report>> {
-        let frames_run = self.timeline.value()?;
-        let Some((ticket, buffers)) = self
-            .submitted
-            .pop_front_if(|(ticket, _)| ticket.frame() < frames_run)
-        else {
-            return Ok(None);
-        };
-        self.idle_buffers.push(buffers);
-        // SAFETY: the timeline has passed the frame.
-        unsafe { self.detector.complete(&ticket) }.map(Some)
+        let mut report = self.poll_without_events()?;
+        if let Some(report) = &mut report {
+            self.detector.collisions().update(report);
+        }
+        Ok(report)
     }
 
     /// Blocks until a frame has run, so that [`poll`](Self::poll) gives it and all before it.
     pub fn wait(&self, frame: u64) -> Result<()> {
-        let submitted = match self.submitted.back() {
-            Some((last, _)) => last.frame() + 1,
-            None => self.timeline.value()?,
-        };
-        require!(frame < submitted, "frame {frame} has not been submitted");
-        self.timeline.wait(frame + 1)
+        // Only this call notices a lost device where there is nothing left to wait for.
+        self.timeline.value()?;
+        require!(
+            frame < self.frames_taken,
+            "frame {frame} has not been submitted"
+        );
+        let awaited = (self.submitted.iter()).rfind(|one| one.ticket.frame() <= frame);
+        awaited.map_or(Ok(()), |one| self.timeline.wait(one.ready_at))
     }
 
     /// Tests the actors and probes as they are now, and blocks for the answer. It is for tools.
@@ -221,7 +233,10 @@ impl World {
         let ran = self.submit_and_wait(copy_out);
         self.actors = alone;
         ran?;
-        if let Some((ticket, buffers)) = self.submitted.pop_back() {
+        if let Some(Submitted {
+            ticket, buffers, ..
+        }) = self.submitted.pop_back()
+        {
             self.idle_buffers.push(buffers);
             // SAFETY: the frame has run.
             unsafe { self.detector.complete_unread(&ticket) }?;
@@ -251,6 +266,16 @@ impl World {
         self.actors.iter().next().is_none() && self.require_empty_ring().is_ok()
     }
 
+    fn poll_without_events(&mut self) -> Result<Option<Report>> {
+        let reached = self.timeline.value()?;
+        let Some(frame) = self.submitted.pop_front_if(|one| one.ready_at <= reached) else {
+            return Ok(None);
+        };
+        self.idle_buffers.push(frame.buffers);
+        // SAFETY: the timeline has passed the frame.
+        unsafe { self.detector.complete_without_events(&frame.ticket) }.map(Some)
+    }
+
     fn run_alone(&mut self) -> Result<Report> {
         self.submit_and_wait(|_, _| ())?;
         self.poll()?
@@ -270,35 +295,52 @@ impl World {
 
     fn submit_and_wait(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<()> {
         self.require_empty_ring()?;
-        self.submit_with(append)?
+        self.submit_with(None, append)?
             .map_or(Ok(()), |frame| self.wait(frame))
     }
 
-    /// `append` may record more commands after the frame's.
-    fn submit_with(&mut self, append: impl FnOnce(Commands, &Ticket)) -> Result<Option<u64>> {
+    /// Submits a plan, or else the actors and probes as they are now. `append` may record more commands after the frame's.
+    fn submit_with(
+        &mut self,
+        plan: Option<FramePlan>,
+        append: impl FnOnce(Commands, &Ticket),
+    ) -> Result<Option<u64>> {
         let Some(FrameBuffers { chain, vertices }) = self.idle_buffers.last_mut() else {
             return Ok(None);
         };
+        self.detector.forget_removed_models(&self.actors);
+        let takes_probes = plan.is_none();
+        let plan = match plan {
+            Some(plan) => plan,
+            None => plan_frame(&mut self.actors, &self.settings)?,
+        };
         let gpu = self.timeline.semaphore.gpu();
-        let vertices = vertices.fill(gpu, &self.actors)?;
+        let vertices = vertices.fill(gpu, &plan.actors)?;
+        let destination = Destination::Chain(chain);
         // SAFETY: the last submission of idle buffers has run. Frames go to our one queue in order, and a
         // submission sees what the CPU wrote before it.
-        let recorded = unsafe {
-            self.detector.record_keeping_probes(
-                Destination::Chain(chain),
-                &mut self.actors,
-                &self.settings,
-                &vertices,
-            )
-        };
-        let (Some(ticket), Some(last)) = (recorded?, chain.buffers().last()) else {
+        let recorded =
+            unsafe { (self.detector).record_plan(destination, plan, &self.settings, &vertices) };
+        let Some(ticket) = recorded? else {
             return Ok(None);
         };
-        // SAFETY: the buffer is recording, on this thread.
-        append(unsafe { Commands::new(gpu, last) }, &ticket);
         let frame = ticket.frame();
-        // SAFETY: the buffers are recording, `&mut self` guards the queue, and frame numbers only grow.
-        if let Err(error) = unsafe { chain.submit(self.context.queue, &self.timeline, frame + 1) } {
+        let (outcome, ready_at) = match chain.buffers().last() {
+            Some(last) => {
+                // SAFETY: the buffer is recording, on this thread.
+                append(unsafe { Commands::new(gpu, last) }, &ticket);
+                // SAFETY: the buffers are recording, `&mut self` guards the queue, and frame numbers only grow.
+                let outcome =
+                    unsafe { chain.submit(self.context.queue, &self.timeline, frame + 1) };
+                (outcome, frame + 1)
+            }
+            // A frame without commands only waits its turn, and must still tell of a lost device.
+            None => {
+                let before = self.submitted.back().map_or(0, |one| one.ready_at);
+                (self.timeline.value().map(drop), before)
+            }
+        };
+        if let Err(error) = outcome {
             // A submission that loses the device may have started all the same, and so may earlier ones.
             if matches!(error, Error::DeviceLost) || chain.buffers().len() > 1 {
                 self.wait_until_idle();
@@ -307,9 +349,16 @@ impl World {
             unsafe { self.detector.discard(&ticket) }?;
             return Err(error);
         }
-        self.actors.clear_probes();
+        if takes_probes {
+            self.actors.clear_probes();
+        }
+        self.frames_taken = frame + 1;
         self.submitted
-            .extend(self.idle_buffers.pop().map(|buffers| (ticket, buffers)));
+            .extend(self.idle_buffers.pop().map(|buffers| Submitted {
+                ticket,
+                buffers,
+                ready_at,
+            }));
         Ok(Some(frame))
     }
 
@@ -317,6 +366,11 @@ impl World {
         // SAFETY: `&mut self` guards the queue. If the device is lost, nothing runs any more.
         let _ = unsafe { self.context.device.device_wait_idle() };
     }
+}
+
+fn plan_frame<'a>(actors: &'a mut Actors, settings: &Settings) -> Result<FramePlan<'a>> {
+    settings.check(actors)?;
+    FramePlan::new(actors, settings.extra_pairs(), settings.precision)
 }
 
 impl fmt::Debug for World {

@@ -7,15 +7,15 @@ use ash::vk::{self, Handle};
 use crate::detect::frame::host_vertices::{BufferRange, HostVertices};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, MemoryLocation};
-use crate::plan::actor::registry::Actors;
+use crate::plan::actor::state::Actor;
 
 /// The mapped buffer of one frame in flight. It is made when it is first needed, and only grows.
 #[derive(Default)]
 pub(super) struct VertexStaging(Option<Buffer>);
 
 impl VertexStaging {
-    /// Copies in what [`Actors::set_vertices`] gave. The last frame that read it must have run.
-    pub(super) fn fill(&mut self, gpu: &Arc<Gpu>, actors: &Actors) -> Result<Vec<HostVertices>> {
+    /// Copies in what [`set_vertices`](crate::Actors::set_vertices) gave. The last frame that read it must have run.
+    pub(super) fn fill(&mut self, gpu: &Arc<Gpu>, actors: &[&Actor]) -> Result<Vec<HostVertices>> {
         let given: Vec<(_, &[u8])> = (actors.iter())
             .filter_map(|actor| {
                 Some((actor.id, bytemuck::cast_slice(actor.cpu_vertices.as_ref()?)))

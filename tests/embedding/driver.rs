@@ -52,6 +52,11 @@ pub struct Driver {
     pub buffers: HashMap<vk::Buffer, u64>,
     /// How many barriers have been recorded. No frame is without one.
     pub barriers: usize,
+    /// How many draws have been recorded, direct or indirect, and how many labels.
+    pub draws: u32,
+    pub labels: usize,
+    /// No tool seems to be loaded, though the validation layer is.
+    pub hides_tools: bool,
     /// The specialisation constants of each compute pipeline.
     pub specialisations: Vec<Vec<u32>>,
     /// The query pools that are alive.
@@ -109,6 +114,11 @@ fn wrap(name: &CStr, real: Function) -> Function {
         b"vkCmdWriteTimestamp" => write_timestamp as _,
         b"vkCmdCopyQueryPoolResults" => copy_query_results as _,
         b"vkCmdDrawIndexed" => draw_indexed as _,
+        b"vkCmdDraw" => draw as _,
+        b"vkCmdDrawIndirect" => draw_indirect as _,
+        b"vkCmdDrawIndexedIndirect" => draw_indexed_indirect as _,
+        b"vkCmdBeginDebugUtilsLabelEXT" => begin_label as _,
+        b"vkGetPhysicalDeviceToolPropertiesEXT" => get_tools as _,
         b"vkCreateComputePipelines" => create_compute_pipelines as _,
         b"vkCreateGraphicsPipelines" => create_graphics_pipelines as _,
         b"vkGetPhysicalDeviceFeatures" => get_features as _,
@@ -224,7 +234,44 @@ wrappers! {
         indices: u32, instances: u32, first_index: u32, first_vertex: i32, first_instance: u32,
     ) {
         DRIVER.with_borrow_mut(|driver| *driver.recorded_triangles.entry(commands).or_default() += u64::from(indices / 3));
+        DRIVER.with_borrow_mut(|driver| driver.draws += 1);
         call(commands, indices, instances, first_index, first_vertex, first_instance)
+    }
+
+    fn draw(
+        call = c"vkCmdDraw", commands: vk::CommandBuffer, vertices: u32, instances: u32, first_vertex: u32, first_instance: u32,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.draws += 1);
+        call(commands, vertices, instances, first_vertex, first_instance)
+    }
+
+    fn draw_indirect(
+        call = c"vkCmdDrawIndirect", commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, count: u32, stride: u32,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.draws += count);
+        call(commands, buffer, offset, count, stride)
+    }
+
+    fn draw_indexed_indirect(
+        call = c"vkCmdDrawIndexedIndirect", commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, count: u32, stride: u32,
+    ) {
+        DRIVER.with_borrow_mut(|driver| driver.draws += count);
+        call(commands, buffer, offset, count, stride)
+    }
+
+    fn begin_label(call = c"vkCmdBeginDebugUtilsLabelEXT", commands: vk::CommandBuffer, label: *const ()) {
+        DRIVER.with_borrow_mut(|driver| driver.labels += 1);
+        call(commands, label)
+    }
+
+    fn get_tools(
+        call = c"vkGetPhysicalDeviceToolPropertiesEXT", device: vk::PhysicalDevice, count: *mut u32, tools: *mut (),
+    ) -> vk::Result {
+        if DRIVER.with_borrow(|driver| driver.hides_tools) {
+            *count = 0;
+            return vk::Result::SUCCESS;
+        }
+        call(device, count, tools)
     }
 
     fn create_compute_pipelines(

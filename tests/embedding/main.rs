@@ -1,5 +1,6 @@
 //! The contract of `docs/embedding.md`, tested as a host would use it, with validation on.
 
+mod draws;
 mod driver;
 mod dropped;
 #[cfg(feature = "gltf")]

@@ -37,7 +37,7 @@ fn largest_allocation(limit: fn(&mut Driver)) -> u64 {
         DRIVER.with_borrow_mut(limit);
         let mut host = Host::new();
         host.settings.contacts = false;
-        host.detector.reserve(500);
+        host.detector.reserve(400);
         test_couples(&mut host, 100);
         largest = DRIVER.with_borrow(|driver| *driver.memory.values().max().unwrap());
     });

@@ -9,14 +9,15 @@ use ash::vk;
 use glam::Mat4;
 use occlide::unstable::gpu::Gpu;
 use occlide::unstable::{ListKind, compile_kernel, diagnostics, validation_messages};
-use occlide::{Actors, MeshInput, ModelBuilder, Verdict};
+use occlide::{Actors, MeshInput, Method, ModelBuilder, Probe, ProbeResult, Verdict};
 
 use crate::driver::DRIVER;
 use crate::host::{Host, context, validated, world};
-use crate::scene::{CORNERS, Couple, INDICES};
+use crate::scene::Couple;
 
 const DESKTOP_PATH: &str = "OCCLIDE_DESKTOP_PATH";
 const REVERSED_LISTS: &str = "OCCLIDE_REVERSED_LISTS";
+const LABELS: &str = "OCCLIDE_LABELS";
 
 /// What an ignored test prints after `found: `, with these variables and no other switch.
 fn found_by(test: &str, variables: &[(&str, &str)]) -> String {
@@ -27,7 +28,9 @@ fn found_by(test: &str, variables: &[(&str, &str)]) -> String {
         "--exact",
         &format!("switches::{test}"),
     ]);
-    command.env_remove(DESKTOP_PATH).env_remove(REVERSED_LISTS);
+    for switch in [DESKTOP_PATH, REVERSED_LISTS, LABELS] {
+        command.env_remove(switch);
+    }
     let output = command.envs(variables.iter().copied()).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     let text = String::from_utf8(output.stdout).unwrap();
@@ -58,7 +61,30 @@ fn print_what_a_software_driver_is_told() {
 fn the_desktop_path_has_no_texel_reads_and_shares_each_cluster() {
     let told = |variables| found_by("print_what_a_software_driver_is_told", variables);
     assert_eq!(told(&[]), "texels 1, sharers 1");
-    assert_eq!(told(&[(DESKTOP_PATH, "1")]), "texels 0, sharers 4");
+    assert_eq!(told(&[(DESKTOP_PATH, "1")]), "texels 0, sharers 8");
+}
+
+#[test]
+#[ignore = "another test runs it"]
+fn print_whether_a_frame_has_labels_with_a_tool_and_without() {
+    let has_labels = [false, true].map(|hides_tools| {
+        validated(|| {
+            DRIVER.with_borrow_mut(|driver| driver.hides_tools = hides_tools);
+            let (mut host, mut actors) = (Host::new(), Actors::new());
+            host.settings.method = Method::Fitted;
+            let couple = Couple::spawn(&mut actors);
+            couple.check(&host.test(&mut actors, &[]), true);
+        });
+        DRIVER.with_borrow(|driver| driver.labels > 0)
+    });
+    println!("found: {has_labels:?}");
+}
+
+#[test]
+fn labels_are_made_only_for_a_tool_or_when_asked_for() {
+    let test = "print_whether_a_frame_has_labels_with_a_tool_and_without";
+    assert_eq!(found_by(test, &[]), "[true, false]");
+    assert_eq!(found_by(test, &[(LABELS, "1")]), "[true, true]");
 }
 
 /// The order shows nowhere else than in who gets the room of a list that is too short.
@@ -132,27 +158,45 @@ fn neither_the_path_nor_the_order_changes_an_answer() {
 /// Such an actor has one matrix. That of its last joint would lie far past the end of the table.
 #[test]
 #[ignore = "another test runs it"]
-fn print_the_verdict_of_many_joints_that_the_cpu_skins() {
+fn print_whether_a_ray_hits_many_joints_that_the_cpu_skins() {
     const JOINTS: u16 = 30_000;
     let mut builder = ModelBuilder::new("many joints");
     for _ in 0..JOINTS {
         builder.add_node("", Mat4::IDENTITY.to_cols_array());
     }
-    let nodes = [[JOINTS - 1; 4]; CORNERS.len()];
-    let weights = [[1.0, 0.0, 0.0, 0.0]; CORNERS.len()];
-    let mesh = MeshInput::new(&CORNERS, &INDICES).weights(&nodes, &weights);
+    // A row of triangles, each of whose corners has a joint to itself.
+    let corner = |joint: u16| {
+        [
+            f32::from(joint / 3) + f32::from(joint % 3 == 1),
+            f32::from(joint % 3 == 2),
+            0.0,
+        ]
+    };
+    let corners = Vec::from_iter((0..JOINTS).map(corner));
+    let nodes = Vec::from_iter((0..JOINTS).map(|joint| [joint; 4]));
+    let (indices, weights) = (
+        Vec::from_iter(0..u32::from(JOINTS)),
+        vec![[1.0, 0.0, 0.0, 0.0]; corners.len()],
+    );
+    let mesh = MeshInput::new(&corners, &indices).weights(&nodes, &weights);
     builder.add_mesh(0, &mesh).unwrap();
     let mut world = world();
-    let couple = Couple::of(&mut world, &builder.build().unwrap());
-    for actor in [couple.still, couple.mover] {
-        world.set_vertices(actor, &CORNERS).unwrap();
-    }
+    let model = world.add_model(&builder.build().unwrap());
+    let actor = world.spawn(model).unwrap();
+    world.set_vertices(actor, &corners).unwrap();
+    let last = f64::from(JOINTS / 3) - 0.75;
+    world
+        .cast(&[Probe::ray([last, 0.25, -1.0], [last, 0.25, 1.0])])
+        .unwrap();
     let report = world.test().unwrap();
     let mut messages = validation_messages();
     // The layer warns where it cannot check device addresses, which no kernel uses.
     messages.retain(|message| !message.contains("shaderInt64"));
     assert_eq!(messages, [""; 0]);
-    println!("found: {:?}", report.verdict(couple.still, couple.mover));
+    println!(
+        "found: {}",
+        matches!(report.probes(), [ProbeResult::Hit(_)])
+    );
 }
 
 /// A software driver gives zeros past a buffer's end, where a GPU may fault. GPU-assisted validation tells.
@@ -165,9 +209,9 @@ fn skinning_reads_no_matrix_that_an_actor_lacks() {
             "VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT",
         ),
     ];
-    let verdict = found_by(
-        "print_the_verdict_of_many_joints_that_the_cpu_skins",
+    let is_hit = found_by(
+        "print_whether_a_ray_hits_many_joints_that_the_cpu_skins",
         &variables,
     );
-    assert_eq!(verdict, "Colliding");
+    assert_eq!(is_hit, "true");
 }

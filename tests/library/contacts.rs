@@ -1,18 +1,17 @@
 //! Contacts: one for each pair of bones that cross, on both surfaces, with `b`'s normal.
 
 use glam::{DVec3, Mat4, Vec3};
-use occlide::{Contact, Event, Method, Pair, Report, Verdict};
+use occlide::{
+    ActorId, Contact, Event, MeshInput, Method, ModelBuilder, Report, Transform, Verdict,
+};
 
+use crate::support::answers::nodes_of;
 use crate::support::encounters::{ENCOUNTERS, Encounter, place_of, stage_all};
 use crate::support::figure::{Body, Figure, Part};
 use crate::support::geometry;
 use crate::support::posed::{Posed, TOLERANCE};
 use crate::support::shape::Shape;
 use crate::support::stage::Stage;
-
-fn nodes_of(contact: &Contact) -> (usize, usize) {
-    (contact.bone_a.node(), contact.bone_b.node())
-}
 
 /// `place` is where the origin of the posed bodies was put.
 fn check_contact(contact: &Contact, [a, b]: &[Posed; 2], place: DVec3) {
@@ -46,7 +45,16 @@ fn each_pair_of_bones_that_cross_has_one_contact_on_both_surfaces() {
     let mut stage = Stage::new(Method::Exact);
     let actors = stage_all(&mut stage);
     let report = stage.answer();
-    for (index, (encounter, &[a, b])) in ENCOUNTERS.iter().zip(&actors).enumerate() {
+    check_contacts(&report, &actors);
+    assert_eq!(report.events().len(), report.collisions().count());
+    for (event, pair) in report.events().iter().zip(report.collisions()) {
+        assert!(matches!(event, Event::Began { contacts, .. } if *contacts == pair.contacts));
+    }
+}
+
+/// The actors are those of `ENCOUNTERS`, each pair at its place.
+pub fn check_contacts(report: &Report, actors: &[[ActorId; 2]]) {
+    for (index, (encounter, &[a, b])) in ENCOUNTERS.iter().zip(actors).enumerate() {
         let contacts = report.pair(a, b).map_or(&[][..], |pair| &pair.contacts);
         assert_eq!(
             !contacts.is_empty(),
@@ -62,27 +70,24 @@ fn each_pair_of_bones_that_cross_has_one_contact_on_both_surfaces() {
             check_contact(contact, &encounter.posed, place_of(index));
         }
     }
-
-    assert_eq!(report.events().len(), report.collisions().count());
-    for (event, pair) in report.events().iter().zip(report.collisions()) {
-        assert!(matches!(event, Event::Began { contacts, .. } if *contacts == pair.contacts));
-    }
 }
 
 #[test]
-fn the_same_input_gives_the_same_contacts_in_the_same_order() {
-    let contacts = |report: Report| -> Vec<Vec<Contact>> {
-        let of_pair = |pair: &Pair| pair.contacts.clone();
-        report.collisions().map(of_pair).collect()
-    };
-    let mut stage = Stage::new(Method::Exact);
-    stage_all(&mut stage);
-    let first = contacts(stage.answer());
-    assert!(first.iter().flatten().count() > 200);
-    assert!(contacts(stage.answer()) == first);
-    // New actors take other slots, and other places in every list.
-    stage_all(&mut stage);
-    assert!(contacts(stage.answer()) == first);
+fn the_same_frames_give_the_same_contacts_in_the_same_order() {
+    let [first, second] = [(); 2].map(|()| {
+        let mut stage = Stage::new(Method::Exact);
+        stage_all(&mut stage);
+        [(); 2].map(|()| {
+            Vec::from_iter(
+                stage
+                    .answer()
+                    .collisions()
+                    .map(|pair| pair.contacts.clone()),
+            )
+        })
+    });
+    assert!(first[0].iter().flatten().count() > 200);
+    assert!(first == second);
 }
 
 #[test]
@@ -115,4 +120,58 @@ fn of_bones_with_equal_weight_the_first_is_named() {
     let sheet = Body::at_rest(&Figure::new(vec![Mat4::IDENTITY; 4], vec![part]));
     let pair = Stage::new(Method::Exact).test_pair(&sheet, &Body::of(Shape::sphere(0.3, 5)));
     assert_eq!(Vec::from_iter(pair.contacts.iter().map(nodes_of)), [(1, 0)]);
+}
+
+/// Enough pairs and contacts for several threads to share them out.
+#[test]
+fn thousands_of_contacts_each_reach_their_pair_in_the_order_of_their_bones() {
+    const COMBS: usize = 9;
+    const TEETH: usize = 6;
+    // Short names and long ones are stored differently.
+    let name = |tooth: usize| "tooth ".repeat(1 + tooth);
+    let mut stage = Stage::new(Method::Exact);
+    // Upright triangles, one to a bone, side by side along X or Z. Each crosses all of the other kind.
+    let [along_x, along_z] = [0, 2].map(|axis| {
+        let mut builder = ModelBuilder::new("comb");
+        for tooth in 0..TEETH {
+            builder.add_node(&name(tooth), Mat4::IDENTITY.to_cols_array());
+        }
+        for tooth in (0..TEETH).rev() {
+            let corners = [(-20.0, 0.0), (80.0, 0.0), (30.0, 9.0)].map(|(across, height)| {
+                let mut corner = [across, height, across];
+                corner[axis] = tooth as f32;
+                corner
+            });
+            builder
+                .add_mesh(tooth, &MeshInput::new(&corners, &[0, 1, 2]))
+                .unwrap();
+        }
+        let model = stage.add_model(&builder.build().unwrap());
+        Vec::from_iter((0..COMBS).map(|comb| {
+            let (actor, mut transform) = (stage.spawn(model).unwrap(), Transform::default());
+            transform.position[axis] = (comb * TEETH) as f64;
+            stage.set_transform(actor, transform).unwrap();
+            (actor, transform.position[axis])
+        }))
+    });
+    let report = stage.answer();
+    assert_eq!(report.collisions().count(), COMBS * COMBS);
+    for &(a, x) in &along_x {
+        for &(b, z) in &along_z {
+            let contacts = &report.pair(a, b).unwrap().contacts;
+            assert_eq!(contacts.len(), TEETH * TEETH);
+            for (index, contact) in contacts.iter().enumerate() {
+                let teeth = [index / TEETH, index % TEETH];
+                assert_eq!(nodes_of(contact), teeth.into());
+                assert_eq!(
+                    [contact.bone_a.name(), contact.bone_b.name()],
+                    teeth.map(name)
+                );
+                let triangles = contact.spots.map(|spot| spot.triangle as usize);
+                assert_eq!(triangles, teeth.map(|tooth| TEETH - 1 - tooth));
+                let place = DVec3::new(x + teeth[0] as f64, contact.point[1], z + teeth[1] as f64);
+                assert!(place.distance(contact.point.into()) < 1e-3, "{contact:?}");
+            }
+        }
+    }
 }

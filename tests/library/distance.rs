@@ -4,6 +4,7 @@ use fastrand::Rng;
 use glam::{DQuat, DVec3};
 use occlide::{Layers, Measures, Method, Near, Verdict};
 
+use crate::support::answers::by_bones;
 use crate::support::encounters::{ENCOUNTERS, place_of, stage_all};
 use crate::support::figure::Body;
 use crate::support::posed::{Posed, TOLERANCE};
@@ -30,7 +31,7 @@ fn creatures_have_the_reference_s_distance_and_points() {
             .unwrap();
     }
     let (report, mut measured) = (stage.answer(), 0);
-    assert_eq!(stage.answer().pairs(), report.pairs());
+    assert!(by_bones(stage.answer().pairs()) == by_bones(report.pairs()));
     for (index, (encounter, &[a, b])) in ENCOUNTERS.iter().zip(&actors).enumerate() {
         let near = report.pair(a, b).and_then(|pair| pair.near.as_deref());
         let [posed_a, posed_b] = &encounter.posed;

@@ -150,3 +150,39 @@ fn in_a_crowd_of_like_pairs_each_query_counts_its_own_tile() {
         }
     }
 }
+
+/// A slab's triangles are far larger than a view of the small ball near it, and one draw has all tiles.
+#[test]
+fn large_triangles_spill_into_no_other_pairs_tile() {
+    let random = &mut Rng::with_seed(24);
+    let [slab, ball] = [Shape::cube(0.9), Shape::sphere(0.05, 6)].map(Body::of);
+    let cases = Vec::from_iter((0..24).map(|index| {
+        let (turn, collides) = (random.rotation(), index % 2 == 0);
+        let height = if collides { 0.9 } else { 0.98 };
+        let ball = ball.at(random.point(0.5).with_z(height));
+        let carry = |body: &Body| body.carried(1.0, turn, place_of(index));
+        ([carry(&slab), carry(&ball)], collides)
+    }));
+
+    let mut stage = Stage::new(Method::Fitted);
+    stage.settings_mut().resolution = Some(100);
+    let actors = Vec::from_iter(
+        cases
+            .iter()
+            .map(|(bodies, _)| bodies.each_ref().map(|body| stage.add(body))),
+    );
+    let together = stage.answer();
+    for (index, (([slab, ball], collides), [a, b])) in cases.iter().zip(actors).enumerate() {
+        let Some(among_others) = together.pair(a, b) else {
+            assert!(!collides);
+            continue;
+        };
+        let alone = stage.test_pair(slab, ball);
+        assert_eq!(among_others.queries, alone.queries, "pair {index}");
+        assert_eq!(among_others.verdict, alone.verdict, "pair {index}");
+        assert!(
+            !collides || alone.verdict == Verdict::Colliding,
+            "pair {index}"
+        );
+    }
+}

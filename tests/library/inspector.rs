@@ -1,6 +1,7 @@
 //! The depth images that the inspector shows.
 
 use fastrand::Rng;
+use glam::Quat;
 use occlide::unstable::{self, DepthImages};
 use occlide::{Method, QueryCounts};
 
@@ -81,4 +82,36 @@ fn the_pixels_that_pass_in_the_images_are_those_that_the_queries_count() {
 
     stage.diagnostics().inspect_view = None;
     assert!(unstable::depth_images(&stage.answer()).is_none());
+}
+
+/// The views are fitted to the ball, so the wall's triangles cross all their borders.
+#[test]
+fn a_wall_that_is_clipped_to_a_view_stays_one_whole_plane() {
+    let mut stage = Stage::new(Method::Fitted);
+    stage.settings_mut().resolution = Some(RESOLUTION);
+    let random = &mut Rng::with_seed(17);
+    let [wall, ball] = [Shape::sheet(5.0, 2), Shape::sphere(0.3, 6)].map(Body::of);
+    for round in 0..12 {
+        // Near the middle, where six triangles meet.
+        let ball = ball.at(random.point(0.2));
+        let slope = Quat::from_scaled_axis(random.point(0.4).as_vec3());
+        let [a, b] = stage.set_pair(&wall.turned(slope), &ball);
+        stage.diagnostics().watch = Some((a, b));
+        stage.diagnostics().inspect_view = Some(2);
+        let report = stage.answer();
+        let depths = &unstable::depth_images(&report).unwrap().front[0];
+
+        let side = RESOLUTION as usize;
+        let depth = |x: usize, y: usize| f64::from(depths[y * side + x]);
+        let slope_to = |x, y| (depth(x, y) - depth(0, 0)) / (side - 1) as f64;
+        let (along_x, along_y) = (slope_to(side - 1, 0), slope_to(0, side - 1));
+        for (x, y) in (0..side * side).map(|pixel| (pixel % side, pixel / side)) {
+            let expected = depth(0, 0) + along_x * x as f64 + along_y * y as f64;
+            assert!(
+                expected < 0.9 && (depth(x, y) - expected).abs() < 1e-4,
+                "round {round}: {} at {x}, {y}, and not {expected}",
+                depth(x, y)
+            );
+        }
+    }
 }

@@ -3,6 +3,8 @@
 use occlide::unstable::ListKind;
 use occlide::{ActorId, Event, Measures, Method, Probe, ProbeResult, Report, Verdict};
 
+use crate::support::answers::{by_bones, nodes_of};
+use crate::support::encounters::stage_all;
 use crate::support::figure::Body;
 use crate::support::shape::Shape;
 use crate::support::stage::Stage;
@@ -38,7 +40,9 @@ fn check_answers(report: &Report, right: &Report, kind: ListKind) {
         } else {
             assert_eq!(pair.verdict, right.verdict, "{kind:?}");
             assert_eq!(pair.contained, right.contained, "{kind:?}");
-            assert_eq!(pair.contacts, right.contacts, "{kind:?}");
+            let [own, expected] =
+                [pair, right].map(|one| Vec::from_iter(one.contacts.iter().map(nodes_of)));
+            assert_eq!(own, expected, "{kind:?}");
             assert_eq!(pair.impact, right.impact, "{kind:?}");
             assert_eq!(pair.near, right.near, "{kind:?}");
             assert_eq!(pair.penetration, right.penetration, "{kind:?}");
@@ -81,6 +85,8 @@ fn overflow_each(stage: &mut Stage, probes: &[Probe], right: &Report) -> Vec<Lis
 fn all_but(unused: &[ListKind]) -> Vec<ListKind> {
     let on_demand = [
         ListKind::EveryCrossing,
+        ListKind::BareCrossings,
+        ListKind::NodeRuns,
         ListKind::Candidates,
         ListKind::BuriedClusters,
         ListKind::BuriedSets,
@@ -127,6 +133,41 @@ fn exact_without_contacts() {
         ListKind::DrawnTriangles,
     ];
     assert_eq!(overflow_pairs(stage), all_but(&unused));
+}
+
+/// Only a triangle that several bones pull on needs the search for its bone.
+#[test]
+fn crossings_that_await_their_bones() {
+    let mut stage = Stage::new(Method::Exact);
+    stage_all(&mut stage);
+    let right = stage.answer();
+    stage.diagnostics().first_capacity = Some((ListKind::BareCrossings, 2));
+    let short = stage.one_frame();
+    assert!(!short.is_complete());
+    check_answers(&short, &right, ListKind::BareCrossings);
+    assert!(by_bones(stage.answer().pairs()) == by_bones(right.pairs()));
+}
+
+/// A frame of few pairs starts without the passes for a sample that is about as near to every cluster.
+#[test]
+fn the_search_by_brute_force_is_added_once_a_depth_needs_it() {
+    let mut stage = Stage::new(Method::Exact);
+    let [ball, speck] = [Shape::sphere(1.0, 100), Shape::cube(0.001)].map(Body::of);
+    let [a, b] = stage.set_pair(&ball, &speck);
+    stage
+        .set_measures(a, Measures::default().with_depth(true))
+        .unwrap();
+    assert_eq!(stage.one_frame().verdict(a, b), Verdict::Untested);
+    let found = stage.one_frame().pair(a, b).unwrap().penetration.clone();
+    assert!((found.unwrap().depth - 0.999).abs() < 0.01);
+
+    let mut stage = Stage::new(Method::Exact);
+    stage.reserve(1);
+    let [a, b] = stage.set_pair(&ball, &speck);
+    stage
+        .set_measures(a, Measures::default().with_depth(true))
+        .unwrap();
+    assert_eq!(stage.one_frame().verdict(a, b), Verdict::Colliding);
 }
 
 #[test]
@@ -223,6 +264,8 @@ fn fitted() {
         ListKind::NearLeafParents,
         ListKind::Contacts,
         ListKind::Points,
+        ListKind::SidePing,
+        ListKind::SidePong,
         ListKind::Hits,
     ];
     assert_eq!(overflow_pairs(stage), all_but(&unused));
@@ -253,6 +296,8 @@ fn probes() {
         ListKind::NearLeafParents,
         ListKind::Contacts,
         ListKind::Points,
+        ListKind::SidePing,
+        ListKind::SidePong,
         ListKind::DrawnTriangles,
     ];
     assert_eq!(overflow_each(&mut stage, &probes, &right), all_but(&unused));
@@ -283,7 +328,11 @@ fn pairs_take_turns_with_lists_that_cannot_grow() {
         stage.diagnostics().most_rows = Some(if crossings { 100_000 } else { 12_000 });
         stage.cast(&probe).unwrap();
         let report = stage.answer();
-        assert_eq!(report.pairs(), right.pairs(), "{method}");
+        assert_eq!(
+            by_bones(report.pairs()),
+            by_bones(right.pairs()),
+            "{method}"
+        );
         assert_eq!(report.probes(), right.probes(), "{method}");
         assert_eq!(report.crossings(), right.crossings());
         assert!(
@@ -350,4 +399,17 @@ fn reserved_room_takes_a_pile_up_in_its_first_frame() {
     };
     assert!(!is_complete(0));
     assert!(is_complete(16 * 15 / 2));
+}
+
+/// Containment runs beside the search for crossings, and so has points for a pair that turns out to need none.
+#[test]
+fn a_pair_that_crosses_needs_no_room_for_its_points() {
+    let specks =
+        |from: f32| (0..8).map(move |n| Shape::cube(0.01).moved([from + 0.1 * n as f32, 0.0, 0.0]));
+    for (from, verdict) in [(0.3, Verdict::Colliding), (0.0, Verdict::Untested)] {
+        let mut stage = Stage::new(Method::Exact);
+        stage.diagnostics().first_capacity = Some((ListKind::Points, 2));
+        let [a, b] = stage.set_pair(&Body::of(Shape::cube(1.0)), &Body::of_shapes(specks(from)));
+        assert_eq!(stage.one_frame().verdict(a, b), verdict);
+    }
 }

@@ -483,6 +483,44 @@ fn a_blade_through_an_opening_crosses_nothing_and_has_its_depth() {
     }
 }
 
+/// Depth jumps across the opening. So a sample outside it says nothing of how deep the rest of its triangle is.
+#[test]
+fn a_blade_through_a_wide_opening_has_its_depth_whatever_its_length() {
+    let ball =
+        Shape::sphere(1.0, 24).keeping(|corners| corners.iter().all(|corner| corner.y < 0.7));
+    let ball = Body::of(ball);
+    let swords = [1.2, 2.0, 3.0, 4.5, 7.0].map(|length| {
+        let blade = Shape::cube(0.5).stretched([0.02, length, 0.02]);
+        let handle = Shape::cube(0.02).moved([1.0, 0.0, 0.0]);
+        Body::of_shapes([blade.moved([0.0, length / 2.0 - 0.4, 0.0]), handle])
+    });
+    let mut stage = Stage::new(Method::Exact);
+    let alone = Vec::from_iter(
+        swords
+            .iter()
+            .map(|sword| measure(&mut stage, &ball, sword).unwrap().depth),
+    );
+
+    // Many pairs are searched in more rounds.
+    stage.clear();
+    for (index, sword) in swords.iter().enumerate() {
+        let [a, _] = [&ball, sword].map(|body| stage.add(&body.at([4.0 * index as f64, 0.0, 0.0])));
+        stage
+            .set_measures(a, Measures::default().with_depth(true))
+            .unwrap();
+    }
+    let report = stage.answer();
+    let together = report
+        .collisions()
+        .map(|pair| pair.penetration.as_ref().unwrap().depth);
+    let depths = Vec::from_iter(alone.into_iter().chain(together));
+    assert_eq!(depths.len(), 10);
+    assert!(
+        depths.iter().all(|depth| (0.93..1.0).contains(depth)),
+        "{depths:?}"
+    );
+}
+
 #[test]
 fn a_finer_tolerance_gives_a_finer_depth() {
     let mut stage = Stage::new(Method::Exact);

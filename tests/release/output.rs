@@ -23,6 +23,8 @@ const FREE: [&str; 11] = [
 const TOLERANCE: f64 = 1e-3;
 /// The manual promises a depth only to this share of itself.
 const DEPTH_SHARE: f64 = 0.05;
+/// `visible` is a share of 32 points that are picked from the curve, so it holds to about this much.
+const VISIBLE_TOLERANCE: f64 = 0.1;
 
 /// Each field of a value with its JSON type, as in `.hits[].actor: string`.
 fn form(value: &Value, path: &str) -> BTreeSet<String> {
@@ -54,11 +56,14 @@ fn losses(before: &Value, today: &Value, path: &str) -> Vec<String> {
                 let path = format!("{path}.{key}");
                 // The releases' scans only estimated a depth.
                 let is_estimate = key == "depth" && path.contains(".clashes[");
+                // Any crossing may be the contact, and a point on an edge has several triangles.
+                let is_place = path.contains(".on_")
+                    && (path.contains(".contacts[") || key == "triangle" || key == "barycentric");
                 match today.get(key) {
                     None => vec![format!("{path} is gone")],
                     // Its keys are the stages that ran, and no fields.
                     Some(today) if key == "gpu_ms" && today["skinning"].is_number() => Vec::new(),
-                    Some(today) if is_estimate || FREE.contains(&key.as_str()) => {
+                    Some(today) if is_estimate || is_place || FREE.contains(&key.as_str()) => {
                         let [before, today] = [before, today].map(|value| form(value, &path));
                         (before
                             .difference(&today)
@@ -79,13 +84,13 @@ fn losses(before: &Value, today: &Value, path: &str) -> Vec<String> {
         }
         _ => {
             let numbers = before.as_f64().zip(today.as_f64());
-            let share = if path.ends_with(".depth") {
-                DEPTH_SHARE
-            } else {
-                0.0
-            };
             let is_near = numbers.is_some_and(|(before, today)| {
-                (before - today).abs() < TOLERANCE.max(share * before)
+                let tolerance = match path.rsplit('.').next() {
+                    Some("depth") => TOLERANCE.max(DEPTH_SHARE * before),
+                    Some("visible") => VISIBLE_TOLERANCE,
+                    _ => TOLERANCE,
+                };
+                (before - today).abs() < tolerance
             });
             let has_changed = before != today && !is_near;
             Vec::from_iter(has_changed.then(|| format!("{path} was {before}, and is {today}")))

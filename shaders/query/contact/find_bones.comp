@@ -13,5 +13,5 @@ void main() {
     vec3 middle = 0.5 * (segment.start + segment.end);
     Bone a = heaviest_bone(pair.a, item.a, barycentric_at(triangles.a, middle), NONE);
     Bone b = heaviest_bone(pair.b, item.b, barycentric_at(triangles.b, middle), NONE);
-    append(BoneCrossing(item.pair, item.a, item.b, both_bones(a.node, b.node)));
+    append(BoneCrossing(item.pair, item.a | WAS_MIXED, item.b, both_bones(a.node, b.node)));
 }

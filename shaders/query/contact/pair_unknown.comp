@@ -1,40 +1,49 @@
 #version 450
-// The last step of the descent, in a round of the search for contacts: pairs a random subset of the overlapping clusters
-// of two leaf parents, but for those that could only give a contact that is known.
+// Starts a later round of the search for contacts: pairs its share of the clusters that overlap, but for those that could
+// only give a contact that is known.
 
-#include "query/contact/table_layout.glsl"
+#include "query/contact/rounds.glsl"
+#include "query/contact/known.glsl"
 
-struct ContactRound {
-    ContactTable table;
-    // One pair of clusters in 2 to the n has a sparsity of at least n.
-    uint least_sparsity;
-    uint end_sparsity;
+// What may still give a new pair of bones, once the two leaf parents' own bones have a contact.
+struct Unknown {
+    // The children whose mixed triangles may do so with any of the other side's.
+    uint of_a, of_b;
+    // Those that may where mixed triangles meet.
+    ChildPairs both_mixed;
 };
-#define ARGUMENTS ContactRound
 
-#include "bvh/children.glsl"
-#include "query/contact/table.glsl"
-
-ChildPairs of_sparsity(NodePair item, uint least) {
-    ChildPairs pairs = ChildPairs(least == NONE ? 0u : ~0u);
-    [[unroll]] for (uint n = 0u; n < MOST_SPARSITY; n++) {
-        if (n < least) pairs &= ChildPairs(hash(uvec3(item.a, item.b, 2u * n)), hash(uvec3(item.a, item.b, 2u * n + 1u)));
+Unknown unknown_between(uint pair, LeafParent a, LeafParent b, uvec2 own_partners) {
+    Unknown unknown = Unknown(children_with_unlisted_rivals(a), children_with_unlisted_rivals(b), ChildPairs(0u));
+    [[unroll]] for (uint i = 0u; i < LISTED_RIVALS; i++) {
+        uvec2 partners = partners_of(arguments.known, pair, rival_rank(a, i));
+        unknown.of_a |= has(partners, own_rank(b)) ? 0u : children_with_rival(a, i);
+        unknown.of_b |= has(own_partners, rival_rank(b, i)) ? 0u : children_with_rival(b, i);
+        uint strangers = 0u;
+        [[unroll]] for (uint j = 0u; j < LISTED_RIVALS; j++) strangers |= has(partners, rival_rank(b, j)) ? 0u : children_with_rival(b, j);
+        unknown.both_mixed |= each_with_each(children_with_rival(a, i), strangers);
     }
-    return pairs;
+    return unknown;
 }
 
 void main() {
+    uint index;
+    if (!take_index(index)) return;
     NodePair item;
-    if (!take_item(item)) return;
+    load_item(overlapping_row(index), item);
     Pair pair = load_pair(item.pair);
     Node a = load_node(pair.a, item.a), b = load_node(pair.b, item.b);
-    ChildPairs pairs = children_within(pair, a, b, 0.0);
-    pairs &= of_sparsity(item, arguments.least_sparsity) & ~of_sparsity(item, arguments.end_sparsity);
+    LeafParent parent_a = load_leaf_parent(a.leaf_parents_row), parent_b = load_leaf_parent(b.leaf_parents_row);
+    uvec2 own_partners = partners_of(arguments.known, item.pair, own_rank(parent_a));
+    bool is_known = has(own_partners, own_rank(parent_b));
+    Unknown unknown = unknown_between(item.pair, parent_a, parent_b, own_partners);
 
-    // A leaf parent among the top-level nodes has clusters of several bones.
-    bool has_bones = a.bone != NONE && b.bone != NONE;
-    bool is_known = has_bones && find_crossing(arguments.table, uvec2(item.pair, both_bones(a.bone, b.bone))) != NONE;
-    // Only a mixed triangle can give another pair of bones.
-    if (is_known) pairs &= ~each_with_each(~a.mixed_children & 0xffu, ~b.mixed_children & 0xffu);
-    append_clusters(item.pair, pairs, a, b, is_known);
+    ChildPairs pairs = frame_row(overlapping_row(index) + 1u).xy & of_this_round(item);
+    if (is_known) pairs &= each_with_each(unknown.of_a, 0xffu) | each_with_each(0xffu, unknown.of_b) | unknown.both_mixed;
+    Run run = reserve_for(item.pair, count_of(pairs));
+    while (pairs != ChildPairs(0u)) {
+        uvec2 clusters = pop_pair(pairs, a, b);
+        uvec2 is_spared = (~uvec2(unknown.of_a, unknown.of_b) >> (clusters - uvec2(a.first_child, b.first_child))) & 1u;
+        put(run, ClusterPair(item.pair, clusters.x, clusters.y, is_known ? UNMIXED | is_spared.x * MIXED_OF_A | is_spared.y * MIXED_OF_B : 0u));
+    }
 }

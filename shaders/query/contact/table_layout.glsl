@@ -5,7 +5,7 @@
 
 struct ContactTable {
     uint first_word;
-    // A power of two, or 0 if no contact is to count as known.
+    // A power of two.
     uint count;
     uint crossings_row;
 };

@@ -1,5 +1,6 @@
 #version 450
 // The inside test's verdict: a point is inside where its winding number exceeds one half.
+// Its pair may yet be found to cross, and then the CPU makes nothing of this.
 
 #include "query/contain/points.glsl"
 

@@ -1,6 +1,7 @@
 #version 450
-// Where surfaces do not cross, lists the connected pieces whose joint subtree reaches the other actor's box.
+// Where no crossing has been found yet, lists the connected pieces whose joint subtree reaches the other actor's box.
 
+#define FULL_LIST POINTS_OVERFLOWED
 #include "resources/kernel.glsl"
 
 void main() {

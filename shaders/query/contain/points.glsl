@@ -7,5 +7,6 @@ struct Points {
     uint windings_word;
 };
 #define ARGUMENTS Points
+#define FULL_LIST POINTS_OVERFLOWED
 
 #include "query/contain/winding_number.glsl"

@@ -7,3 +7,5 @@ const uint IS_FILLED = 32u;
 const uint MEETS_ONLY_MIXED = 64u;
 // A bit of the word: the triangles are b's.
 const uint IS_OF_B = 128u;
+// Another: one crossing of triangles that are not mixed is enough.
+const uint TAKES_ONE = 0x8000u;

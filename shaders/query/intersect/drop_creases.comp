@@ -1,5 +1,5 @@
 #version 450
-// Self-collision culling by the rest pose: keeps the pairs of clusters in which a crossing may be more than a crease at a joint.
+// Self-collision culling by the rest pose: keeps the pairs of nodes in which a crossing may be more than a crease at a joint.
 
 struct Creases {
     // A word for each pair: the row of its model's RestClusters, or NONE if all its crossings count.
@@ -13,7 +13,7 @@ struct Creases {
 const float REACH = 0.999;
 
 bool can_only_crease(RestCluster a, RestCluster b) {
-    // Triangles that move as one cross only if they do at rest.
+    // Triangles that move as one, or nearly, cross only if they lie near at rest.
     bool lie_near = distance(a.centre, b.centre) + a.radius + b.radius < REACH
         || (a.rigid_joint != NONE && a.rigid_joint == b.rigid_joint);
     return lie_near && (a.parts & b.non_neighbours) == uvec2(0u);

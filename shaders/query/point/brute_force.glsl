@@ -12,9 +12,7 @@ uint run_count(Actor actor) { return actor.root / RUN_NODES + 1u; }
 // Lists the runs of a point that needs them, and gives the index of the first, or NONE.
 uint defer(NodeRun point, Actor actor, bool is_needed, List node_runs) {
     uint count = is_needed ? run_count(actor) : 0u;
-    Run run = Run(0u, 0u, 0u);
-    if (node_runs.capacity != 0u) run = reserve_for(point.task, count, node_runs);
-    else if (is_needed) raise(point.task, OVERFLOWED);
+    Run run = reserve_for(point.task, count, node_runs);
     uint first_run = is_needed && run.end == run.next + count ? run.next : NONE;
     for (; has_room(run); point.first_node += RUN_NODES) put(run, point);
     return first_run;

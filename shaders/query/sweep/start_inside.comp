@@ -27,7 +27,7 @@ Spot nearest_subtree(Actor actor, vec3 point) {
 
 void main() {
     PointNode item;
-    if (!take_item(item) || !says_inside(state[arguments.windings_word + item.point])) return;
+    if (!take_item(item) || is_raised(item.pair, SURFACES_CROSS) || !says_inside(state[arguments.windings_word + item.point])) return;
     Substep substep = load_substep(item.pair);
     Pair pair = substep.start;
     vec3 point = xyz(frame_row(arguments.points_row + item.point)) + (item.actor == pair.b.index ? pair.offset : vec3(0.0));

@@ -1,56 +1,102 @@
 //! Expands actors whole, for the queries that may need any of their triangles, such as the one nearest to a point.
 
-use super::descent::BatchBvh;
+use super::descent::{BatchBvh, refit_requested};
 use super::skinning::skin_requested;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::WholeActors;
+use crate::detect::resources::arguments::{List, WholeActors};
 use crate::detect::resources::constants::{CLUSTER_TRIANGLES, MOST_CLUSTERS, MOST_OPEN_EDGES};
 use crate::detect::resources::items::ActorNode;
-use crate::detect::resources::kernels::{BOUND_RIMS, EXPAND_WHOLE, REFIT_CHILDREN, REFIT_WHOLE};
+use crate::detect::resources::kernels::{BOUND_RIMS, EXPAND_WHOLE, REFIT_WHOLE};
 use crate::plan::actor::state::Actor;
 
-impl BatchBvh<'_> {
-    /// Skins all clusters of some members, and fits every box above to them, and a ball to each rim. With `marks_word`, it takes only the marked ones.
-    pub(crate) fn expand_whole(
-        &self,
+/// Some members of a batch, and the steps that make them whole, in their order.
+pub(crate) struct WholeMembers {
+    arguments: WholeActors,
+    /// All their nodes but the clusters, from the lowest up, and how many of those each pass refits.
+    nodes: List,
+    levels: Vec<usize>,
+    rims: List,
+    is_small: bool,
+}
+
+impl WholeMembers {
+    /// With `marks_word`, only the marked ones count.
+    pub(crate) fn new(
         program: &mut Program,
-        stage: &'static str,
+        batch: &BatchBvh,
         mut members: Vec<usize>,
         marks_word: u32,
-    ) {
+    ) -> Self {
         members.sort_unstable();
         members.dedup();
         let (mut nodes, mut rims) = (Vec::new(), Vec::new());
+        // A small batch refits all that is above its leaf parents straight from those.
+        let last_level = if batch.is_small { 2 } else { usize::MAX };
         for member in members {
-            let bvh = self.inputs.plan.actors[self.inputs.batches.members[member].actor].bvh();
+            let bvh = batch.inputs.plan.actors[batch.inputs.batches.members[member].actor].bvh();
             let above_clusters = (0..).zip(&bvh.nodes).filter(|(_, node)| node.height > 0);
             let actor = member as u32;
             rims.extend((0..bvh.rims.len() as u32).map(|node| ActorNode { actor, node }));
-            nodes.extend(above_clusters.map(|(node, own)| (own.height, ActorNode { actor, node })));
+            nodes.extend(
+                above_clusters
+                    .map(|(node, own)| (own.height.min(last_level), ActorNode { actor, node })),
+            );
         }
-        nodes.sort_by_key(|&(height, _)| height);
-        let all = program.upload_list(nodes.iter().map(|&(_, node)| node));
+        nodes.sort_by_key(|&(level, _)| level);
+        Self {
+            arguments: WholeActors {
+                marks_word,
+                ..WholeActors::default()
+            },
+            nodes: program.upload_list(nodes.iter().map(|&(_, node)| node)),
+            levels: Vec::from_iter(nodes.chunk_by(|one, next| one.0 == next.0).map(<[_]>::len)),
+            rims: program.upload_list(rims),
+            is_small: batch.is_small,
+        }
+    }
 
-        let mut whole = WholeActors {
-            marks_word,
-            expands_clusters: 0,
-        };
+    /// Takes all the steps below, with the skinning between them.
+    pub(crate) fn expand(&self, program: &mut Program, stage: &'static str) {
         program.stage(stage);
-        program.run(&EXPAND_WHOLE, whole, all);
-        let requests = program.take_requests();
-        program.run(&REFIT_CHILDREN, (), requests);
-        whole.expands_clusters = 1;
-        program.run(&EXPAND_WHOLE, whole, all);
+        self.expand_nodes(program);
+        self.request_clusters(program);
         skin_requested(program);
         program.stage(stage);
-        let rims = program.upload_list(rims);
-        program.run(&BOUND_RIMS, whole, rims);
-        let mut level = all;
-        for same in nodes.chunk_by(|one, next| one.0 == next.0) {
-            level.capacity = same.len() as u32;
-            program.run(&REFIT_WHOLE, whole, level);
-            level.first_row += level.capacity;
+        self.refit(program);
+        self.bound_rims(program);
+    }
+
+    /// Gives every node a box, unless each has one.
+    pub(crate) fn expand_nodes(&self, program: &mut Program) {
+        if !self.is_small {
+            program.run(&EXPAND_WHOLE, self.arguments, self.nodes);
+            refit_requested(program);
         }
+    }
+
+    /// Asks for every cluster to be skinned.
+    pub(crate) fn request_clusters(&self, program: &mut Program) {
+        let arguments = WholeActors {
+            expands_clusters: 1,
+            ..self.arguments
+        };
+        program.run(&EXPAND_WHOLE, arguments, self.nodes);
+    }
+
+    /// Fits every box to the skinned clusters below it.
+    pub(crate) fn refit(&self, program: &mut Program) {
+        let (mut arguments, mut level) = (self.arguments, self.nodes);
+        for &count in &self.levels {
+            level.capacity = count as u32;
+            program.run(&REFIT_WHOLE, arguments, level);
+            level.first_row += level.capacity;
+            arguments.skips_levels = self.is_small.into();
+        }
+    }
+
+    /// Fits a ball to each rim.
+    pub(crate) fn bound_rims(&self, program: &mut Program) {
+        program.run(&BOUND_RIMS, self.arguments, self.rims);
     }
 }
 

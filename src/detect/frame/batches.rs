@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::plan::frame::FramePlan;
 
 /// So few substeps cost their dispatches and little else.
-const FEW_SUBSTEPS: usize = 4;
+const FEW_SUBSTEPS: usize = 8;
 
 /// An actor in one batch.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::program::Pass;
+use super::pass::Pass;
 use super::settings::Settings;
 
 pub(crate) const PIXELS_PER_UNIT: u64 = 16;

@@ -7,51 +7,22 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::draws::DrawPass;
+use super::pass::{Dispatch, Pass, is_in_wave};
 use super::readback::ListReadback;
 use crate::detect::resources::arguments::{ArgumentBytes, List, Push};
 use crate::detect::resources::constants::{
     HEADER_COUNT, HEADER_WORDS, NONE, OVERFLOWED, WORKGROUP_SIZE,
 };
 use crate::detect::resources::items::WorkgroupRange;
-use crate::detect::resources::kernels::{Kernel, Shader};
+use crate::detect::resources::kernels::Kernel;
 use crate::detect::resources::lists::{Capacities, ListKind};
 use crate::detect::resources::rows::{self, ROW_BYTES, Row, WORD_BYTES};
 
+/// The stage that begins every frame, before those of its program.
+pub(crate) const FIRST_STAGE: &str = "upload";
+
 /// The lists' headers are set aside, and read back, this many at a time.
-const HEADERS_IN_PAGE: usize = 128;
-
-pub(crate) enum Pass<'a> {
-    /// What follows belongs to this stage, for labels and timestamps.
-    Stage(&'static str),
-    Compute(Dispatch),
-    Draw(Box<dyn DrawPass + 'a>),
-    /// Sets these words of the state table to a value.
-    Fill(Range<usize>, u32),
-}
-
-impl Pass<'_> {
-    /// In the units of a [`Budget`](super::budget::Budget). A list that the GPU fills counts as full.
-    pub(crate) fn work(&self) -> u64 {
-        match self {
-            Self::Compute(Dispatch {
-                groups: Some(groups),
-                ..
-            }) => u64::from(*groups) * u64::from(WORKGROUP_SIZE),
-            Self::Compute(dispatch) => dispatch.push.source.capacity.into(),
-            Self::Draw(pass) => pass.work(),
-            Self::Stage(_) | Self::Fill(..) => 0,
-        }
-    }
-}
-
-pub(crate) struct Dispatch {
-    pub kernel: &'static Shader,
-    pub push: Push,
-    pub arguments: ArgumentBytes,
-    /// Without a number, it has as many workgroups as its source needs.
-    pub groups: Option<u32>,
-}
+const HEADERS_IN_PAGE: usize = 64;
 
 /// Words of the state table that are copied to the frame's readback buffer.
 pub(crate) struct ReadbackCopy {
@@ -61,6 +32,11 @@ pub(crate) struct ReadbackCopy {
 
 pub(crate) struct Program<'a> {
     pub passes: Vec<Pass<'a>>,
+    pub(super) stage: &'static str,
+    /// The passes that are being added run [`beside`](Self::beside) others.
+    pub(super) is_aside: bool,
+    /// The next dispatch needs no barrier before it.
+    joins_wave: bool,
     /// The push constants that all passes share. Its `requests` is the list that is being filled.
     pub push: Push,
     /// What the CPU writes to the frame table, from `first_row` on. The GPU's lists come before.
@@ -101,6 +77,9 @@ impl<'a> Program<'a> {
         });
         let mut program = Self {
             passes: Vec::new(),
+            stage: FIRST_STAGE,
+            is_aside: false,
+            joins_wave: false,
             push: Push::default(),
             rows: Vec::new(),
             first_row: next_rows[0] + scratch_rows,
@@ -128,7 +107,7 @@ impl<'a> Program<'a> {
         self.push.vertex_capacity = vertices.capacity;
         if self.batches_started > 0 {
             let claims = self.push.claims_word as usize;
-            self.passes.push(Pass::Fill(claims..claims + self.boxes, 0));
+            self.clear(claims..claims + self.boxes);
         }
         self.batches_started += 1;
     }
@@ -217,20 +196,12 @@ impl<'a> Program<'a> {
 
     /// An empty list to hand on what is made from `source`.
     pub(crate) fn list_after(&mut self, source: List) -> List {
-        self.list(self.ping_pong(source)[1])
-    }
-
-    /// An empty list in the storage of one that was handed on, and is no longer read.
-    pub(crate) fn list_over(&mut self, spent: List) -> List {
-        self.list(self.ping_pong(spent)[0])
-    }
-
-    /// The storage that a list has, if it was handed on, and then the other.
-    fn ping_pong(&self, list: List) -> [ListKind; 2] {
-        match list.first_row as usize == self.storage_rows[ListKind::Ping as usize] {
-            true => [ListKind::Ping, ListKind::Pong],
-            false => [ListKind::Pong, ListKind::Ping],
-        }
+        let [ping, pong] = match self.is_aside {
+            false => [ListKind::Ping, ListKind::Pong],
+            true => [ListKind::SidePing, ListKind::SidePong],
+        };
+        let is_in_ping = source.first_row as usize == self.storage_rows[ping as usize];
+        self.list(if is_in_ping { pong } else { ping })
     }
 
     /// Starts a new list of nodes to expand, and gives the last.
@@ -243,15 +214,36 @@ impl<'a> Program<'a> {
     pub(crate) fn leave_untested(&mut self, pairs: Range<usize>) {
         let flags = self.push.flags_word as usize;
         if !pairs.is_empty() {
-            self.passes.push(Pass::Fill(
-                flags + pairs.start..flags + pairs.end,
-                OVERFLOWED,
-            ));
+            self.barrier();
+            let words = flags + pairs.start..flags + pairs.end;
+            self.passes.push(Pass::Fill(words, OVERFLOWED));
         }
     }
 
+    /// Zeroes words of the state table that an earlier batch has used. The next dispatch runs meanwhile, and must not touch them.
+    pub(crate) fn clear(&mut self, words: Range<usize>) {
+        self.barrier();
+        self.passes.push(Pass::Fill(words, 0));
+        self.join_wave();
+    }
+
+    /// Has the next dispatch run with the last pass. Neither may touch what the other writes.
+    pub(crate) fn join_wave(&mut self) {
+        self.joins_wave = true;
+    }
+
+    /// Ends the present wave, unless it is empty.
+    pub(crate) fn barrier(&mut self) {
+        if is_in_wave(&self.passes) {
+            self.passes.push(Pass::Barrier);
+        }
+        self.joins_wave = false;
+    }
+
     pub(crate) fn stage(&mut self, name: &'static str) {
-        self.passes.push(Pass::Stage(name));
+        if std::mem::replace(&mut self.stage, name) != name {
+            self.passes.push(Pass::Stage(name));
+        }
     }
 
     /// Runs a kernel with one invocation for each item of `source`.
@@ -332,6 +324,10 @@ impl<'a> Program<'a> {
         const { assert!(size_of::<A>() <= size_of::<ArgumentBytes>()) };
         let mut arguments = [0; size_of::<ArgumentBytes>()];
         arguments[..size_of::<A>()].copy_from_slice(bytemuck::bytes_of(&given));
+        // One that has nothing to do still ends the wave, since the next may ask to run with it.
+        if !std::mem::take(&mut self.joins_wave) {
+            self.barrier();
+        }
         if groups != Some(0) {
             let push = Push {
                 source,

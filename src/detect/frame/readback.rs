@@ -1,5 +1,6 @@
 //! A frame's readback buffer, and the actors as they were when the frame was recorded.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::Pod;
@@ -7,7 +8,6 @@ use glam::{DVec3, Mat3, Vec3};
 
 use crate::detect::resources::constants::{CLUSTER_TRIANGLES, HEADER_COUNT, NO_INVERSE};
 use crate::detect::resources::records::QueryResult;
-use crate::detect::resources::rows::Row;
 use crate::model::Model;
 use crate::model::source::Joint;
 use crate::plan::broad_phase::candidates::NearProbe;
@@ -26,22 +26,33 @@ pub(crate) struct ListReadback {
 #[derive(Clone, Copy)]
 pub(crate) struct Readback<'a>(pub &'a [u8]);
 
-impl Readback<'_> {
+impl<'a> Readback<'a> {
     pub(crate) fn read<T: Pod>(self, range: &Range<usize>) -> Vec<T> {
-        bytemuck::pod_collect_to_vec(&self.0[range.clone()])
+        self.view(range).into_owned()
+    }
+
+    /// It copies only what is not aligned for its type.
+    fn view<T: Pod>(self, range: &Range<usize>) -> Cow<'a, [T]> {
+        let bytes = &self.0[range.clone()];
+        bytemuck::try_cast_slice(bytes)
+            .map_or_else(|_| bytemuck::pod_collect_to_vec(bytes).into(), Cow::from)
     }
 
     /// How many items a list was offered.
     pub(crate) fn count(self, header: &Range<usize>) -> usize {
-        self.read::<Row>(header)
-            .first()
-            .map_or(0, |header| header[HEADER_COUNT as usize] as usize)
+        let words = self.view::<u32>(header);
+        (words.get(HEADER_COUNT as usize)).map_or(0, |&count| count as usize)
     }
 
-    /// The items are in whatever order the invocations ran.
-    pub(crate) fn list<T: Pod>(self, list: &ListReadback) -> Vec<T> {
+    /// A list's items, in whatever order the invocations ran.
+    pub(crate) fn items<T: Pod>(self, list: &ListReadback) -> Cow<'a, [T]> {
         let filled = (self.count(&list.header) * size_of::<T>()).min(list.items.len());
-        self.read(&(list.items.start..list.items.start + filled))
+        self.view(&(list.items.start..list.items.start + filled))
+    }
+
+    /// A copy of them.
+    pub(crate) fn list<T: Pod>(self, list: &ListReadback) -> Vec<T> {
+        self.items(list).into_owned()
     }
 }
 
@@ -63,6 +74,7 @@ impl PastActor {
     }
 
     /// A point of a triangle, from what a `Hit` or a `QueryResult` says of it.
+    #[inline]
     pub(crate) fn spot(
         &self,
         triangle: u32,
@@ -99,11 +111,9 @@ impl PastActor {
     }
 
     /// The model's index of a triangle that the shaders name by its cluster.
+    #[inline]
     pub(crate) fn source_triangle(&self, triangle: u32) -> Option<u32> {
-        let cluster = self.model.data.bvh.nodes[(triangle / CLUSTER_TRIANGLES) as usize]
-            .cluster
-            .as_ref()?;
-        cluster.triangles[(triangle % CLUSTER_TRIANGLES) as usize].source
+        self.model.data.source_triangles.of(triangle)
     }
 }
 
@@ -136,12 +146,14 @@ impl PastFrame {
     }
 
     /// The bones of a result of a pair.
+    #[inline]
     pub(crate) fn bones(&self, pair: u32, result: &QueryResult) -> [Bone; 2] {
         let [a, b] = self.actors_of(pair);
         [a.bone(result.joint_a), b.bone(result.joint_b)]
     }
 
     /// Its spots. It must have triangles.
+    #[inline]
     pub(crate) fn spots(&self, pair: u32, result: &QueryResult) -> [Spot; 2] {
         let [a, b] = self.actors_of(pair);
         [

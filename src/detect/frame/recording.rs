@@ -1,4 +1,4 @@
-//! Records a program into command buffers, with every barrier. Nothing here can fail.
+//! Records a program into command buffers, with the barriers between its waves. Nothing here can fail.
 //!
 //! A barrier orders all that is submitted to the queue before it against all that is submitted
 //! after it. So a program may be cut between any two passes, and needs no other barriers for that.
@@ -9,10 +9,12 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as Stage};
 
 use super::draws::{Bindings, DrawPass};
-use super::program::{Dispatch, Pass, Program};
+use super::pass::{Dispatch, Pass, is_in_wave};
+use super::program::{FIRST_STAGE, Program};
 use super::roles::Roles;
-use crate::detect::resources::constants::DISPATCH_WIDTH;
+use crate::detect::resources::constants::{DISPATCH_WIDTH, HEADER_UNSHARED};
 use crate::detect::resources::geometry::Upload;
+use crate::detect::resources::kernel_path::KernelPath;
 use crate::detect::resources::pipelines::Pipelines;
 use crate::detect::resources::rows::{row_offset, word_offset};
 use crate::detect::resources::slot::Slot;
@@ -38,7 +40,6 @@ const DRAWS: gpu::Access = (
     flags!(Access: INDIRECT_COMMAND_READ | INDEX_READ | VERTEX_ATTRIBUTE_READ | SHADER_READ),
 );
 const EVERYTHING: gpu::Access = (Stage::ALL_COMMANDS, Access::MEMORY_WRITE);
-const HOST: gpu::Access = (Stage::HOST, Access::HOST_READ);
 
 fn any_of(uses: &[gpu::Access]) -> gpu::Access {
     uses.iter()
@@ -47,8 +48,23 @@ fn any_of(uses: &[gpu::Access]) -> gpu::Access {
         })
 }
 
-/// The stages that begin and end every frame, around those of its program.
-pub(crate) const FIRST_STAGE: &str = "upload";
+/// What the wave at the start or the end of some passes does. If no barrier ends it, it also does `at_end`.
+fn access_of_wave<'a>(
+    passes: impl Iterator<Item = &'a Pass<'a>>,
+    at_end: gpu::Access,
+) -> gpu::Access {
+    let mut access = KERNELS;
+    for pass in passes {
+        match pass {
+            Pass::Barrier | Pass::Draw(_) => return access,
+            Pass::Fill(..) => access = any_of(&[access, COPIES]),
+            Pass::Stage(_) | Pass::Compute(_) => {}
+        }
+    }
+    any_of(&[access, at_end])
+}
+
+/// The stage that ends every frame, after those of its program.
 pub(crate) const LAST_STAGE: &str = "readback";
 
 /// One of a frame's command buffers, and everything that its commands refer to.
@@ -105,8 +121,8 @@ impl Recorder<'_> {
         progress: &mut StageCursor,
     ) {
         let (commands, passes) = (self.commands, &frame.program.passes);
-        // SAFETY: no render pass is active, here or between the passes, and each use of a table
-        // is separated from the last by a barrier.
+        // SAFETY: no render pass is active, here or between the passes, and the program has a barrier
+        // between any two that depend on each other.
         unsafe {
             if run.start == 0 {
                 (self.slot.timestamps).reset(commands, frame.timestamp_count());
@@ -117,8 +133,11 @@ impl Recorder<'_> {
                 self.upload(frame);
             }
             self.bind_tables();
-            for pass in &passes[run.clone()] {
-                match pass {
+            for index in run.clone() {
+                if matches!(passes[index], Pass::Compute(_) | Pass::Fill(..)) {
+                    self.part_for_validation(&passes[..index]);
+                }
+                match &passes[index] {
                     Pass::Stage(name) => {
                         drop(stage_label);
                         self.stamp(&mut progress.unwritten);
@@ -126,11 +145,12 @@ impl Recorder<'_> {
                     }
                     Pass::Compute(dispatch) => self.dispatch(dispatch),
                     Pass::Draw(pass) => self.draw(pass.as_ref()),
-                    Pass::Fill(words, value) => {
-                        commands.barrier(KERNELS, COPIES);
-                        self.fill(words, *value);
-                        commands.barrier(COPIES, any_of(&[COPIES, KERNELS]));
-                    }
+                    Pass::Fill(words, value) => self.fill(words, *value),
+                    // The copies to the readback buffer belong to the last wave.
+                    Pass::Barrier => commands.barrier(
+                        access_of_wave(passes[..index].iter().rev(), KERNELS),
+                        access_of_wave(passes[index + 1..].iter(), COPIES),
+                    ),
                 }
             }
             drop(stage_label);
@@ -138,12 +158,33 @@ impl Recorder<'_> {
                 let mut last_two = progress.unwritten.end..frame.timestamp_count();
                 self.stamp(&mut last_two);
                 let _label = commands.label(&frame.readback_label);
+                self.part_for_validation(passes);
                 self.read_back(frame.program);
                 self.stamp(&mut last_two);
+                // This is for the host's own commands, and for the slot's seal. Vulkan orders the copy of the
+                // timestamps by itself. But MoltenVK takes one only when its Metal encoder ends.
+                let before = match frame.timestamps.is_empty() {
+                    true => any_of(&[COPIES, KERNELS]),
+                    false => EVERYTHING,
+                };
+                commands.barrier(before, any_of(&[COPIES, KERNELS, DRAWS]));
                 self.copy_timestamps(frame);
-                // Kernels write the lists of answers straight into the readback buffer.
-                commands.barrier(any_of(&[COPIES, KERNELS]), HOST);
             }
+        }
+    }
+
+    /// Under a validation layer, parts what follows from the passes of its wave that came before.
+    ///
+    /// Synchronisation validation takes a dispatch to touch all of each table, and so would call any two a hazard.
+    /// `detect/hazards` checks what they really touch.
+    ///
+    /// # Safety
+    /// As for `record`.
+    unsafe fn part_for_validation(&self, before: &[Pass]) {
+        if self.commands.gpu.is_validated && is_in_wave(before) {
+            let either = any_of(&[COPIES, KERNELS]);
+            // SAFETY: no render pass is active.
+            unsafe { self.commands.barrier(either, either) };
         }
     }
 
@@ -168,9 +209,6 @@ impl Recorder<'_> {
         }
         // SAFETY: every query has been written, and the program set aside their bytes.
         unsafe {
-            // Vulkan orders the copy after the timestamps by itself. But MoltenVK takes one only
-            // when its Metal encoder ends, and needs a barrier for that.
-            self.commands.barrier(EVERYTHING, COPIES);
             let to = (*self.slot.readback.handle, frame.timestamps.start as u64);
             (self.slot.timestamps).copy(self.commands, 0..frame.timestamp_count(), to);
         }
@@ -261,7 +299,11 @@ impl Recorder<'_> {
         let (device, buffer) = (&self.commands.gpu.device, self.commands.buffer);
         let _label = self.commands.label(kernel.label);
         let state = self.tables.buffer(TableKind::State);
-        let header = word_offset(push.source.header_word as usize);
+        let header = push.source.header_word as usize;
+        let (sharers, command) = match kernel.shares_items() {
+            true => (Some(KernelPath::of(self.commands.gpu).sharers), header),
+            false => (None, header + HEADER_UNSHARED as usize),
+        };
         // SAFETY: the tables are bound. A list's header is a dispatch within the device's limits.
         unsafe {
             device.cmd_bind_pipeline(
@@ -272,16 +314,13 @@ impl Recorder<'_> {
             self.bindings().push_constants(0, push);
             self.bindings().push_constants(size_of_val(push), arguments);
             match *groups {
-                Some(groups) => device.cmd_dispatch(
-                    buffer,
-                    groups.min(DISPATCH_WIDTH),
-                    groups.div_ceil(DISPATCH_WIDTH),
-                    1,
-                ),
-                None => device.cmd_dispatch_indirect(buffer, state, header),
+                Some(groups) => {
+                    let [x, y] = [groups.min(DISPATCH_WIDTH), groups.div_ceil(DISPATCH_WIDTH)];
+                    let [x, y, z] = sharers.map_or([x, y, 1], |sharers| [sharers, x, y]);
+                    device.cmd_dispatch(buffer, x, y, z)
+                }
+                None => device.cmd_dispatch_indirect(buffer, state, word_offset(command)),
             }
-            // Each kernel reads what the last one wrote.
-            self.commands.barrier(KERNELS, KERNELS);
         }
     }
 
@@ -290,7 +329,7 @@ impl Recorder<'_> {
     unsafe fn draw(&self, pass: &dyn DrawPass) {
         // SAFETY: the caller vouches that the pass has been made ready.
         unsafe {
-            self.commands.barrier(KERNELS, DRAWS);
+            (self.commands).barrier(any_of(&[COPIES, KERNELS]), any_of(&[KERNELS, DRAWS]));
             pass.draw(&self.bindings());
             self.commands.barrier(any_of(&[KERNELS, DRAWS]), COPIES);
             pass.copy_results(&self.bindings());
@@ -304,8 +343,6 @@ impl Recorder<'_> {
     unsafe fn read_back(&self, program: &Program) {
         // SAFETY: the program set aside each range, in the state table and in the readback buffer.
         unsafe {
-            self.commands
-                .barrier(KERNELS, any_of(&[COPIES, KERNELS, DRAWS]));
             for copy in &program.copies {
                 let from = (
                     self.tables.buffer(TableKind::State),

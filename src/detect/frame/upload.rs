@@ -6,7 +6,7 @@ use super::program::Program;
 use super::roles::Role;
 use crate::detect::resources::constants::{
     ACTOR_BOUNDED_BY_VERTICES, ACTOR_BOUNDED_WHOLE, ACTOR_MIRRORED, ACTOR_MORPHED,
-    ACTOR_SURFACE_ONLY, DISTANCE, KEY_HASH_BITS, NONE,
+    ACTOR_PARTLY_COLLAPSED, ACTOR_SURFACE_ONLY, DISTANCE, KEY_HASH_BITS, NONE,
 };
 use crate::detect::resources::records::{self, MeshState, PairRecord};
 use crate::detect::resources::rows::{WORD_BYTES, matrix_rows};
@@ -58,7 +58,22 @@ pub(crate) fn upload_records(program: &mut Program, inputs: FrameInputs) -> u32 
         first_box: first_box as u32,
         ..snapshots[snapshot]
     };
-    program.push.actors_row = program.upload(batches.members.iter().map(of_member));
+    let mut members = Vec::from_iter(batches.members.iter().map(of_member));
+    let kinds = [
+        &batches.of_pairs,
+        &batches.of_substeps,
+        &batches.of_probes,
+        &batches.of_point_sets,
+    ];
+    for batch in kinds
+        .into_iter()
+        .flatten()
+        .filter(|batch| inputs.is_small(batch))
+    {
+        (members[batch.members.clone()].iter_mut())
+            .for_each(|one| one.flags |= ACTOR_BOUNDED_WHOLE);
+    }
+    program.push.actors_row = program.upload(members);
 
     let keys_row = upload_keys(program, plan);
     let record = |pair: usize, [a, b]: [usize; 2], offset| {
@@ -135,6 +150,10 @@ fn upload_pose(
         (ACTOR_BOUNDED_WHOLE, role.is_bounded_whole),
         (ACTOR_BOUNDED_BY_VERTICES, role.has_no_joints),
         (ACTOR_SURFACE_ONLY, actor.surface_only),
+        (
+            ACTOR_PARTLY_COLLAPSED,
+            posed_joints.collapsed.contains(&true),
+        ),
     ];
     let coarse_nodes = bvh
         .levels

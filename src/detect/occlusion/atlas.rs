@@ -11,6 +11,8 @@ use crate::gpu::{Commands, Gpu, Image, Owned};
 
 /// The atlas grows to this many pixels along a side. Further tiles take further render passes.
 const MOST_PIXELS: u32 = 2048;
+/// Lavapipe begins and ends each query in every block of the atlas, drawn or not.
+const MOST_PIXELS_IN_SOFTWARE: u32 = 1024;
 /// Vulkan guarantees one of these. The first takes half the memory, and is as fine where most depths lie.
 const FORMATS: [vk::Format; 2] = [
     vk::Format::D24_UNORM_S8_UINT,
@@ -68,8 +70,12 @@ impl DepthAtlas {
 
     /// Makes room for as many of these tiles as one render pass takes, and at least four.
     pub(crate) fn reserve(&mut self, gpu: &Arc<Gpu>, tiles: usize, resolution: u32) -> Result<()> {
+        let most_pixels = match gpu.is_software {
+            true => MOST_PIXELS_IN_SOFTWARE,
+            false => MOST_PIXELS,
+        };
         let columns = ((tiles as f64).sqrt().ceil() as u32)
-            .min(MOST_PIXELS / resolution)
+            .min(most_pixels / resolution)
             .max(2);
         let pixels = columns * resolution;
         if self
@@ -110,15 +116,17 @@ impl DepthAtlas {
         Ok(())
     }
 
+    /// Along a side.
+    pub(crate) fn pixels(&self) -> u32 {
+        self.image.as_ref().map_or(0, |image| image.pixels)
+    }
+
     /// The areas of the tiles of one render pass, row by row.
     pub(crate) fn tile_areas(
         &self,
         resolution: u32,
     ) -> impl ExactSizeIterator<Item = vk::Rect2D> + Clone {
-        let columns = self
-            .image
-            .as_ref()
-            .map_or(0, |image| image.pixels / resolution);
+        let columns = self.pixels() / resolution;
         let area = move |index: u32| vk::Rect2D {
             offset: vk::Offset2D {
                 x: (index % columns * resolution) as i32,

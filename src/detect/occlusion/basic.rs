@@ -1,7 +1,12 @@
 //! The `basic` method, as it was published: whole actors, through views that frame them both.
 
+use std::ops::Range;
+
+use ash::vk;
+
 use super::atlas::Tile;
-use super::queries::{Queries, TileRange};
+use super::pages::{Pages, work_of_tile};
+use super::queries::Queries;
 use super::target::{DepthTarget, view_names};
 use super::tiles::DepthMethod;
 use crate::detect::frame::budget::runs_within;
@@ -24,18 +29,18 @@ pub(crate) fn test_pairs<'a>(
         inputs.settings.resolution(),
     );
     let queries = Queries::new(program, inputs, target, vec![resolution]);
-    let tiles = |pairs| TileRange {
-        level: 0,
-        views: 0..views,
-        pairs,
+    let pages_of = |pairs: Range<usize>| {
+        let triangles = pairs.clone().map(|pair| method.triangles(pair)).max();
+        Pages::new(inputs, target, pairs, resolution, triangles.unwrap_or(0))
     };
-    let work_of = |pair| views as u64 * method.work(pair, resolution);
+    let work_of = |pair| views as u64 * work_of_tile(method.triangles(pair), resolution);
     let tested = runs_within(inputs.budget.of_frame(), 0..pairs, work_of)[0].end;
     program.leave_untested(tested..pairs);
-    queries.run(program, inputs, target, method, tiles(0..tested));
+    queries.run(program, inputs, target, method, 0, &pages_of(0..tested));
     // Somebody looks at this pair's queries and images.
     if let Some(watched) = inputs.plan.watched.filter(|&pair| pair >= tested) {
-        queries.run(program, inputs, target, method, tiles(watched..watched + 1));
+        let pages = pages_of(watched..watched + 1);
+        queries.run(program, inputs, target, method, 0, &pages);
     }
     queries.judge(program);
     queries
@@ -45,7 +50,9 @@ pub(crate) fn test_pairs<'a>(
 struct Basic<'a>(FrameInputs<'a>);
 
 impl DepthMethod for Basic<'_> {
-    const BUFFERS: [TableKind; 2] = [TableKind::Positions, TableKind::Geometry];
+    const VERTICES: TableKind = TableKind::Positions;
+    const INDICES: Option<TableKind> = Some(TableKind::Geometry);
+    const MERGES_DRAWS: bool = false;
 
     fn triangles(self, pair: usize) -> usize {
         let actors = self.0.plan.actors_of(pair);
@@ -55,7 +62,12 @@ impl DepthMethod for Basic<'_> {
             .sum()
     }
 
-    unsafe fn draw(self, bindings: &Bindings, tile: Tile, side: usize) {
+    fn viewport(self, tile: Tile) -> vk::Rect2D {
+        tile.area
+    }
+
+    unsafe fn draw(self, bindings: &Bindings, tiles: &[Tile], side: usize) {
+        let tile = tiles[0];
         let FrameInputs {
             plan,
             roles,

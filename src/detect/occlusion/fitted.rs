@@ -3,18 +3,23 @@
 //! - Its two queries may pass at different pixels. Here the first marks its pixels in the stencil,
 //!   and the second counts only those.
 //! - It spends pixels and triangles where nothing can touch. Here compute passes fit the views to
-//!   where the actors' clusters overlap, and write an index buffer of the triangles that matter.
+//!   where the actors' clusters overlap, and write out the triangles that matter.
 //! - It needs closed meshes that are wound outward. Here no face is culled: on a closed mesh the
 //!   nearest face is a front and the farthest a back anyway. The views are tilted, so that a wall
 //!   is not seen edge-on.
 //!
 //! One pixel that passes settles a view, so a coarse look comes first. Only a view that fails it is
-//! drawn again in full, and only while no other view has parted the pair.
+//! drawn again in full.
+//!
+//! The triangles are written already clipped to their tiles. So a step without a query is one draw
+//! for a whole page, and a step with one changes no state from tile to tile.
 
-use glam::{Affine3A, Vec3};
+use ash::vk;
+use glam::Affine3A;
 
 use super::atlas::Tile;
-use super::queries::{Queries, TileRange};
+use super::pages::Pages;
+use super::queries::Queries;
 use super::steps::{A, B};
 use super::target::DepthTarget;
 use super::tiles::DepthMethod;
@@ -25,13 +30,13 @@ use crate::detect::frame::batches::Batch;
 use crate::detect::frame::draws::Bindings;
 use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
-use crate::detect::resources::arguments::{FineView, FittedDraw, Fitting, Push};
+use crate::detect::resources::arguments::{Fitting, List, Look};
 use crate::detect::resources::constants::{
-    DRAW_WORDS, FITTED_VIEWS, FITTING_DRAWS, FITTING_WORDS, NONE, VIEW_ROWS,
+    DRAW_WORDS, FITTED_VIEWS, FITTING_WORDS, NONE, VIEW_ROWS,
 };
 use crate::detect::resources::kernels::{
-    CANCEL_DRAWS, FIT_VIEWS, GROW_REGIONS, LIST_CLUSTERS, LIST_TRIANGLES, MARK_CELLS, PLACE_DRAWS,
-    WRITE_INDICES,
+    FIT_VIEWS, GROW_REGIONS, LIST_CLUSTERS, LIST_TRIANGLES, MARK_CELLS, PLACE_DRAWS,
+    WRITE_TRIANGLES,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::rows::{matrix_rows, word_offset};
@@ -41,6 +46,7 @@ use crate::plan::views::tilted_views;
 const VIEWS: usize = FITTED_VIEWS as usize;
 /// A side of the first look has this many times fewer pixels.
 const COARSENESS: u32 = 8;
+const VERTEX_WORDS: u32 = 3;
 
 /// The rows that the GPU writes for this many pairs' views.
 pub(crate) fn view_rows(pairs: usize) -> usize {
@@ -59,50 +65,51 @@ pub(crate) fn test_pairs<'a>(
         fittings_word: program.zeroed_words(pairs * FITTING_WORDS as usize),
         views_row: program.scratch_row,
         tilts_row: program.upload(tilts),
-        indices_word: program.zeroed_words(3 * program.capacities.of(ListKind::DrawnTriangles)),
     };
+    let room = program.capacities.of(ListKind::DrawnTriangles);
+    // With a vertex to spare, so that the first can start at a multiple of its size.
+    let vertices_word = program.zeroed_words((3 * room + 1) * VERTEX_WORDS as usize);
     let full = inputs.settings.resolution();
-    let queries = Queries::new(
-        program,
-        inputs,
-        target,
-        vec![full.div_ceil(COARSENESS), full],
-    );
+    let resolutions = [full.div_ceil(COARSENESS), full];
+    let queries = Queries::new(program, inputs, target, resolutions.into());
     for batch in &inputs.batches.of_pairs {
-        fit(program, inputs, batch, fitting);
-        let tiles = |level, views| TileRange {
-            level,
-            views,
-            pairs: batch.tasks.clone(),
-        };
-        let room = program.capacities.of(ListKind::DrawnTriangles);
-        let method = Fitted {
-            inputs,
-            fitting,
-            triangles_per_view: room / (VIEWS * batch.tasks.len()),
-        };
-        queries.run(program, inputs, target, method, tiles(0, 0..VIEWS));
-        for view in 0..VIEWS {
-            let fine = FineView {
+        let clusters = fit(program, inputs, batch, fitting);
+        let triangles_per_view = room / (VIEWS * batch.tasks.len());
+        for (level, resolution) in resolutions.into_iter().enumerate() {
+            let pairs = batch.tasks.clone();
+            let pages = Pages::new(inputs, target, pairs, resolution, triangles_per_view);
+            let look = Look {
                 counts: queries.counts(),
                 fittings_word: fitting.fittings_word,
-                first_pair: batch.tasks.start as u32,
-                view: view as u32,
+                views_row: fitting.views_row,
                 watched: inputs.plan.watched.map_or(NONE, |pair| pair as u32),
+                first_tile: pages.tiles.start as u32,
+                end_tile: pages.tiles.end as u32,
+                tiles_per_page: pages.tiles_per_page as u32,
+                resolution,
+                atlas_pixels: target.atlas.pixels(),
+                tile_draws_word: program.zeroed_words(2 * pages.tiles.len() * DRAW_WORDS as usize),
+                page_draws_word: program.zeroed_words(2 * pages.count() * DRAW_WORDS as usize),
+                first_vertex: vertices_word.div_ceil(VERTEX_WORDS),
             };
-            program.run_times(&CANCEL_DRAWS, fine, batch.tasks.len());
-            queries.run(program, inputs, target, method, tiles(1, view..view + 1));
+            write_draws(program, look, clusters, pages.count());
+            let method = Fitted {
+                look,
+                triangles_per_view,
+            };
+            queries.run(program, inputs, target, method, level, &pages);
         }
     }
     queries.judge(program);
     queries
 }
 
-/// Adds the passes that fit a batch's views, skin what they see, and write their draws.
-fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitting) {
+/// Adds the passes that fit a batch's views and skin what they see. It gives the clusters in each view.
+fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitting) -> List {
     let bvh = BatchBvh::refit(program, inputs, batch);
     let roots = bvh.pair_roots(program, batch.tasks.clone());
-    let parents = OVERLAPPING.find_leaf_parents(program, &bvh, roots);
+    let starts = OVERLAPPING.pair_starts(program, &bvh, batch.tasks.clone());
+    let parents = OVERLAPPING.find_leaf_parents(program, &bvh, starts);
     let near = OVERLAPPING.find_clusters(program, parents);
     program.stage("views");
     let overlapping = program.refine(&GROW_REGIONS, fitting, near);
@@ -116,41 +123,55 @@ fn fit(program: &mut Program, inputs: FrameInputs, batch: &Batch, fitting: Fitti
     let clusters = program.list_after(overlapping);
     program.run_ranges(&LIST_CLUSTERS, fitting, every_node, clusters);
     skin_requested(program);
+    clusters
+}
+
+/// Adds the passes that write a look's triangles, and the indirect draws of its tiles and pages.
+fn write_draws(program: &mut Program, look: Look, clusters: List, pages: usize) {
     program.stage("views");
-    let triangles = program.refine(&LIST_TRIANGLES, fitting, clusters);
+    let triangles = program.refine(&LIST_TRIANGLES, look, clusters);
     let drawn = program.list(ListKind::DrawnTriangles);
-    program.fill(&PLACE_DRAWS, fitting, roots, drawn);
-    program.run(&WRITE_INDICES, fitting, triangles);
+    let sides_of_pages = List {
+        header_word: NONE,
+        first_row: 0,
+        capacity: 2 * pages as u32,
+    };
+    program.fill(&PLACE_DRAWS, look, sides_of_pages, drawn);
+    program.run(&WRITE_TRIANGLES, look, triangles);
 }
 
 #[derive(Clone, Copy)]
-struct Fitted<'a> {
-    inputs: FrameInputs<'a>,
-    fitting: Fitting,
-    /// An even share of the index buffer. Only the GPU knows how full that is.
+struct Fitted {
+    look: Look,
+    /// An even share of the vertex buffer. Only the GPU knows how full that is.
     triangles_per_view: usize,
 }
 
-impl DepthMethod for Fitted<'_> {
-    const BUFFERS: [TableKind; 2] = [TableKind::ClusterVertices, TableKind::State];
+impl DepthMethod for Fitted {
+    const VERTICES: TableKind = TableKind::State;
+    const INDICES: Option<TableKind> = None;
+    const MERGES_DRAWS: bool = true;
 
     fn triangles(self, _: usize) -> usize {
         self.triangles_per_view
     }
 
-    unsafe fn draw(self, bindings: &Bindings, Tile { pair, view, .. }: Tile, side: usize) {
-        let arguments = FittedDraw {
-            offset: [Vec3::ZERO, self.inputs.plan.offset_of(pair)][side],
-            view_row: self.fitting.views_row + (pair * VIEWS + view) as u32 * VIEW_ROWS,
+    fn viewport(self, _: Tile) -> vk::Rect2D {
+        let (width, height) = (self.look.atlas_pixels, self.look.atlas_pixels);
+        vk::Extent2D { width, height }.into()
+    }
+
+    unsafe fn draw(self, bindings: &Bindings, tiles: &[Tile], side: usize) {
+        let look = self.look;
+        let tile = (tiles[0].pair * VIEWS + tiles[0].view) as u32 - look.first_tile;
+        let (draws_word, index) = match tiles {
+            [_] => (look.tile_draws_word, tile),
+            _ => (look.page_draws_word, tile / look.tiles_per_page),
         };
-        let fitting = self.fitting.fittings_word + pair as u32 * FITTING_WORDS;
-        let command = fitting + FITTING_DRAWS + (2 * view + side) as u32 * DRAW_WORDS;
+        let command = draws_word + (2 * index + side as u32) * DRAW_WORDS;
         let state = bindings.tables.buffer(TableKind::State);
         let (device, buffer) = (&bindings.commands.gpu.device, bindings.commands.buffer);
         // SAFETY: the compute passes have written this one command, and a barrier lies between.
-        unsafe {
-            bindings.push_constants(size_of::<Push>(), &arguments);
-            device.cmd_draw_indexed_indirect(buffer, state, word_offset(command as usize), 1, 0);
-        }
+        unsafe { device.cmd_draw_indirect(buffer, state, word_offset(command as usize), 1, 0) };
     }
 }

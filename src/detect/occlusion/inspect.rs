@@ -17,8 +17,8 @@ const IMAGES: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct DepthCapture {
-    pub pair: usize,
-    pub view: usize,
+    pair: usize,
+    view: usize,
     resolution: u32,
     format: vk::Format,
     bytes: Range<usize>,
@@ -42,64 +42,48 @@ impl DepthCapture {
         }
     }
 
+    pub(super) fn shows(&self, tile: &Tile) -> bool {
+        (tile.pair, tile.view) == (self.pair, self.view)
+    }
+
     /// # Safety
-    /// No render pass may be active, and the method's draws must be ready.
-    pub(super) unsafe fn record(&self, painter: &Painter<impl DepthMethod>) {
+    /// No render pass may be active, and the method's draws must be ready for this tile.
+    pub(super) unsafe fn record(&self, painter: &Painter<impl DepthMethod>, tile: Tile) {
         let (commands, atlas) = (painter.bindings.commands, &painter.target.atlas);
         let Some(image) = &atlas.image else { return };
         let _label = commands.label("depth images for the inspector");
-        let areas = atlas.tile_areas(self.resolution).take(IMAGES);
-        let tiles: Vec<_> = areas
-            .map(|area| Tile {
-                pair: self.pair,
-                view: self.view,
-                area,
-            })
-            .collect();
         let [front, back] = picture_states(painter.inputs.settings.method);
-        let draw_all = || {
-            for (&tile, (state, side)) in
-                tiles
-                    .iter()
-                    .zip([(front, A), (front, B), (back, A), (back, B)])
-            {
-                // SAFETY: the render pass is active over this tile.
-                unsafe {
-                    if state == back {
-                        atlas.clear_depth(commands, &[tile], 0.0);
-                    }
-                    painter.bind(state, ALL_DEPTHS, tile, side);
-                    painter.draw(tile, side);
-                }
-            }
-        };
+        let pictures: [_; IMAGES] = [(front, A), (front, B), (back, A), (back, B)];
         let depth = vk::ImageSubresourceLayers::default()
             .aspect_mask(vk::ImageAspectFlags::DEPTH)
             .layer_count(1);
-        let regions: Vec<_> = (tiles.iter().enumerate())
-            .map(|(index, tile)| {
-                vk::BufferImageCopy::default()
-                    .buffer_offset((self.bytes.start + index * self.bytes.len() / IMAGES) as u64)
-                    .image_subresource(depth)
-                    .image_offset(vk::Offset3D {
-                        x: tile.area.offset.x,
-                        y: tile.area.offset.y,
-                        z: 0,
-                    })
-                    .image_extent(tile.area.extent.into())
-            })
-            .collect();
-        let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
-        // SAFETY: the pass that keeps its depths leaves them ready to copy, and the bytes were set aside.
-        unsafe {
-            atlas.render(commands, &tiles, true, draw_all);
-            commands.gpu.device.cmd_copy_image_to_buffer(
-                commands.buffer,
-                *image.image.handle,
-                layout,
-                painter.bindings.readback,
-                &regions,
-            );
+        let vk::Offset2D { x, y } = tile.area.offset;
+        // They take turns in the view's own tile, where `fitted` has put its triangles.
+        for (index, (state, side)) in pictures.into_iter().enumerate() {
+            // SAFETY: the render pass is active over this tile.
+            let draw = || unsafe {
+                if state == back {
+                    atlas.clear_depth(commands, &[tile], 0.0);
+                }
+                painter.bind(state, ALL_DEPTHS, tile, side);
+                painter.draw(&[tile], side);
+            };
+            let region = vk::BufferImageCopy::default()
+                .buffer_offset((self.bytes.start + index * self.bytes.len() / IMAGES) as u64)
+                .image_subresource(depth)
+                .image_offset(vk::Offset3D { x, y, z: 0 })
+                .image_extent(tile.area.extent.into());
+            // SAFETY: the pass that keeps its depths leaves them ready to copy, and the bytes were set aside.
+            unsafe {
+                atlas.render(commands, &[tile], true, draw);
+                commands.gpu.device.cmd_copy_image_to_buffer(
+                    commands.buffer,
+                    *image.image.handle,
+                    vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
+                    painter.bindings.readback,
+                    &[region],
+                );
+            }
         }
     }
 

@@ -13,16 +13,18 @@
 //! | 2. `states` | The pipeline that each row of the table becomes |
 //! | 3. `atlas` | The depth image, with a tile for each view of each pair, and its render pass |
 //! | 4. `target` | Those, and the pool of queries, made ready for a frame |
-//! | 5. `tiles` | The draws, with the queries around them |
-//! | 6. `queries` | The readback of the queries without a wait, and the verdict |
-//! | 7. `basic` | The published method: whole actors, through views that frame them both |
-//! | 8. `fitted` | The mended method |
-//! | 9. `inspect` | The depth images, for the window to show |
+//! | 5. `pages` | Which tiles share a render pass |
+//! | 6. `tiles` | The draws, with the queries around them |
+//! | 7. `queries` | The readback of the queries without a wait, and the verdict |
+//! | 8. `basic` | The published method: whole actors, through views that frame them both |
+//! | 9. `fitted` | The mended method |
+//! | 10. `inspect` | The depth images, for the window to show |
 
 pub(super) mod atlas;
 pub(crate) mod basic;
 pub(crate) mod fitted;
 mod inspect;
+mod pages;
 pub(crate) mod queries;
 mod states;
 mod steps;

@@ -5,14 +5,15 @@
 
 use std::ops::Range;
 
-use super::atlas::{Tile, most_tiles_per_pass};
 use super::inspect::DepthCapture;
+use super::pages::Pages;
 use super::target::{DepthTarget, POOL_QUERIES, view_names};
 use super::tiles::{DepthMethod, Painter};
 use crate::detect::frame::budget::runs_within;
 use crate::detect::frame::draws::{Bindings, DrawPass};
 use crate::detect::frame::inputs::FrameInputs;
-use crate::detect::frame::program::{Pass, Program};
+use crate::detect::frame::pass::Pass;
+use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::Readback;
 use crate::detect::resources::arguments::OcclusionCounts;
 use crate::detect::resources::kernels::JUDGE_QUERIES;
@@ -31,14 +32,6 @@ pub(crate) struct Queries {
     first_word: usize,
     bytes: Range<usize>,
     inspection: Option<DepthCapture>,
-}
-
-/// Some views of some pairs, at one of the resolutions.
-#[derive(Clone)]
-pub(super) struct TileRange {
-    pub level: usize,
-    pub views: Range<usize>,
-    pub pairs: Range<usize>,
 }
 
 impl Queries {
@@ -72,45 +65,39 @@ impl Queries {
         }
     }
 
-    /// Adds the passes that run the four steps in each of some tiles.
+    /// Adds the passes that run the four steps in each tile of some pages. `level` is their resolution's index.
     pub(super) fn run<'a>(
         &self,
         program: &mut Program<'a>,
         inputs: FrameInputs<'a>,
         target: &'a DepthTarget,
         method: impl DepthMethod + 'a,
-        tiles: TileRange,
+        level: usize,
+        pages: &Pages,
     ) {
         program.stage("queries");
-        let at_once = POOL_QUERIES / (2 * tiles.views.len());
-        let is_finest = tiles.level + 1 == self.resolutions.len();
-        let resolution = self.resolutions[tiles.level];
-        let work_of = |pair| tiles.views.len() as u64 * method.work(pair, resolution);
-        let runs = tiles.pairs.clone().step_by(at_once).flat_map(|first| {
-            let in_pool = first..tiles.pairs.end.min(first + at_once);
+        let at_once = POOL_QUERIES / (2 * pages.tiles_per_page);
+        let is_finest = level + 1 == self.resolutions.len();
+        let work_of = |page| (pages.part(page..page + 1)).work(|pair| method.triangles(pair));
+        let runs = (0..pages.count()).step_by(at_once).flat_map(|first| {
+            let in_pool = first..pages.count().min(first + at_once);
             runs_within(inputs.budget.of_submission, in_pool, work_of)
         });
-        for pairs in runs {
-            let is_inspected = |one: &DepthCapture| {
-                is_finest && pairs.contains(&one.pair) && tiles.views.contains(&one.view)
-            };
-            let word_of = |view| self.first_word + 2 * self.place(tiles.level, view, pairs.start);
+        for pages in runs.map(|run| pages.part(run)) {
             program.passes.push(Pass::Draw(Box::new(QueryPass {
                 inputs,
                 target,
                 method,
-                resolution,
-                views: tiles.views.clone(),
-                first_words: tiles.views.clone().map(word_of).collect(),
-                inspection: self.inspection.clone().filter(is_inspected),
-                pairs,
+                first_word: self.first_word + 2 * self.place(level, pages.tiles.start),
+                inspection: self.inspection.clone().filter(|_| is_finest),
+                pages,
             })));
         }
     }
 
-    /// Where a view's two queries are among all. `counts.glsl` has the same.
-    fn place(&self, level: usize, view: usize, pair: usize) -> usize {
-        (level * self.views + view) * self.pairs + pair
+    /// Where a tile's two queries are among all. `counts.glsl` has the same.
+    fn place(&self, level: usize, tile: usize) -> usize {
+        level * self.pairs * self.views + tile
     }
 
     pub(super) fn counts(&self) -> OcclusionCounts {
@@ -135,7 +122,7 @@ impl Queries {
                 // A resolution that was not needed has counted nothing.
                 let finest_first = (0..self.resolutions.len()).rev();
                 let [a_to_b, b_to_a] = finest_first
-                    .map(|level| counts[self.place(level, view, index)])
+                    .map(|level| counts[self.place(level, index * self.views + view)])
                     .find(|&counts| counts != [0, 0] || self.watched == Some(index))
                     .unwrap_or_default();
                 QueryCounts { a_to_b, b_to_a }
@@ -147,63 +134,47 @@ impl Queries {
     }
 }
 
-/// As many pairs as the pool has queries for, and as one submission can draw.
+/// As many pages as the pool has queries for, and as one submission can draw.
 struct QueryPass<'a, M> {
     inputs: FrameInputs<'a>,
     target: &'a DepthTarget,
     method: M,
-    resolution: u32,
-    pairs: Range<usize>,
-    views: Range<usize>,
-    /// Where each view's results go.
-    first_words: Vec<usize>,
+    pages: Pages,
+    /// Where the results go.
+    first_word: usize,
     inspection: Option<DepthCapture>,
 }
 
 impl<M: DepthMethod> DrawPass for QueryPass<'_, M> {
     fn work(&self) -> u64 {
-        let of_view = self
-            .pairs
-            .clone()
-            .map(|pair| self.method.work(pair, self.resolution));
-        self.views.len() as u64 * of_view.sum::<u64>()
+        self.pages.work(|pair| self.method.triangles(pair))
     }
 
     unsafe fn draw(&self, bindings: &Bindings) {
         let (commands, atlas) = (bindings.commands, &self.target.atlas);
-        let triangles = (self.pairs.clone()).map(|pair| self.method.drawn_triangles(pair));
-        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.max().unwrap_or(0));
-        let areas = atlas.tile_areas(self.resolution).take(most_tiles);
-        let views =
-            (self.views.clone()).flat_map(|view| self.pairs.clone().map(move |pair| (pair, view)));
-        let tiles: Vec<_> = views
-            .zip(areas.clone().cycle())
-            .map(|((pair, view), area)| Tile { pair, view, area })
-            .collect();
+        let (tiles, tiles_per_page) = (self.pages.lay_out(self.target), self.pages.tiles_per_page);
         let painter = Painter::new(bindings, self.target, self.inputs, self.method);
         // SAFETY: no render pass is active, the pool has room for every query, and the pipelines are prepared.
         unsafe {
             self.target.queries.reset(commands, 2 * tiles.len() as u32);
-            for (page, tiles) in tiles.chunks(areas.len()).enumerate() {
+            for (page, tiles) in tiles.chunks(tiles_per_page).enumerate() {
                 atlas.render(commands, tiles, false, || {
-                    painter.run_steps(tiles, 2 * page * areas.len())
+                    painter.run_steps(tiles, 2 * page * tiles_per_page)
                 });
             }
-            if let Some(inspection) = &self.inspection {
-                inspection.record(&painter);
+            if let Some(inspection) = &self.inspection
+                && let Some(&tile) = tiles.iter().find(|tile| inspection.shows(tile))
+            {
+                inspection.record(&painter, tile);
             }
         }
     }
 
     unsafe fn copy_results(&self, bindings: &Bindings) {
-        let (pool, of_view) = (&self.target.queries, 2 * self.pairs.len() as u32);
-        for (view, &first_word) in (0..).zip(&self.first_words) {
-            let to = (
-                bindings.tables.buffer(TableKind::State),
-                word_offset(first_word),
-            );
-            // SAFETY: every query has been ended, and the words were set aside.
-            unsafe { pool.copy(bindings.commands, view * of_view..(view + 1) * of_view, to) };
-        }
+        let queries = 0..2 * self.pages.tiles.len() as u32;
+        let state = bindings.tables.buffer(TableKind::State);
+        let to = (state, word_offset(self.first_word));
+        // SAFETY: every query has been ended, and the words were set aside.
+        unsafe { self.target.queries.copy(bindings.commands, queries, to) };
     }
 }

@@ -28,16 +28,16 @@ pub(crate) fn depth_pipeline(
     pass: vk::RenderPass,
     (method, state, mirrored): PipelineKey,
 ) -> Result<Owned<vk::Pipeline>> {
-    let bindings = [vk::VertexInputBindingDescription::default().stride(ROW_BYTES as u32)];
+    let (code, stride) = match method {
+        Method::Basic => (spirv!("occlusion/basic.vert"), ROW_BYTES),
+        _ => (spirv!("occlusion/fitted.vert"), size_of::<[f32; 3]>()),
+    };
+    let bindings = [vk::VertexInputBindingDescription::default().stride(stride as u32)];
     let attributes =
         [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32B32_SFLOAT)];
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&bindings)
         .vertex_attribute_descriptions(&attributes);
-    let code = match method {
-        Method::Basic => spirv!("occlusion/basic.vert"),
-        _ => spirv!("occlusion/fitted.vert"),
-    };
     let raster = vk::PipelineRasterizationStateCreateInfo::default()
         .cull_mode(state.cull)
         .front_face(if mirrored {

@@ -102,6 +102,10 @@ impl DepthTarget {
         *self.pipelines[&pipeline_key(method, state, mirrored)]
     }
 
+    pub(super) fn gpu(&self) -> &Gpu {
+        self.queries.handle.gpu()
+    }
+
     pub(crate) fn image_in_use(&self) -> ImageInUse {
         self.atlas.image.clone()
     }

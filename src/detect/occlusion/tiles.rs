@@ -1,40 +1,36 @@
 //! Draws the four steps in the atlas's tiles, with an occlusion query around two of them.
 
 use std::cell::Cell;
+use std::fmt;
 
 use ash::vk;
 
 use super::atlas::Tile;
-use super::steps::{DepthState, steps_of};
+use super::steps::{DepthState, Step, steps_of};
 use super::target::{DepthTarget, view_names};
-use crate::detect::frame::budget::PIXELS_PER_UNIT;
 use crate::detect::frame::draws::Bindings;
 use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::resources::tables::TableKind;
+use crate::gpu::Label;
 
 /// How a method draws an actor.
 pub(crate) trait DepthMethod: Copy {
-    /// The vertex buffer and the index buffer.
-    const BUFFERS: [TableKind; 2];
+    const VERTICES: TableKind;
+    const INDICES: Option<TableKind>;
+    /// Whether one draw can serve all tiles of a page, in a step that has no query.
+    const MERGES_DRAWS: bool;
 
     /// About how many triangles a view of a pair has, of both its actors.
     fn triangles(self, pair: usize) -> usize;
 
-    /// How many the four steps draw in that view: each actor twice.
-    fn drawn_triangles(self, pair: usize) -> usize {
-        2 * self.triangles(pair)
-    }
+    /// The part of the atlas that a tile's clip space spans.
+    fn viewport(self, tile: Tile) -> vk::Rect2D;
 
-    /// The work of the four steps in one view of a pair.
-    fn work(self, pair: usize, resolution: u32) -> u64 {
-        self.drawn_triangles(pair) as u64 + 4 * u64::from(resolution).pow(2) / PIXELS_PER_UNIT
-    }
-
-    /// Draws actor `A` or `B` of a tile's pair.
+    /// Draws actor `A` or `B` in one tile or, if the method merges draws, in a whole page of them.
     ///
     /// # Safety
     /// The atlas's render pass must be active, with this method's buffers and a pipeline of its bound.
-    unsafe fn draw(self, bindings: &Bindings, tile: Tile, side: usize);
+    unsafe fn draw(self, bindings: &Bindings, tiles: &[Tile], side: usize);
 }
 
 /// A method, drawing into the atlas.
@@ -44,6 +40,7 @@ pub(super) struct Painter<'a, M> {
     pub inputs: FrameInputs<'a>,
     method: M,
     bound_pipeline: Cell<vk::Pipeline>,
+    viewport: Cell<(vk::Rect2D, [f32; 2])>,
 }
 
 impl<'a, M: DepthMethod> Painter<'a, M> {
@@ -55,11 +52,13 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
         method: M,
     ) -> Self {
         let (device, buffer) = (&bindings.commands.gpu.device, bindings.commands.buffer);
-        let [vertices, indices] = M::BUFFERS.map(|kind| bindings.tables.buffer(kind));
+        let vertices = bindings.tables.buffer(M::VERTICES);
         // SAFETY: the buffer is recording, and these tables have the usages.
         unsafe {
             device.cmd_bind_vertex_buffers(buffer, 0, &[vertices], &[0]);
-            device.cmd_bind_index_buffer(buffer, indices, 0, vk::IndexType::UINT32);
+            if let Some(indices) = M::INDICES.map(|kind| bindings.tables.buffer(kind)) {
+                device.cmd_bind_index_buffer(buffer, indices, 0, vk::IndexType::UINT32);
+            }
         }
         Self {
             bindings,
@@ -67,40 +66,35 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
             inputs,
             method,
             bound_pipeline: Cell::default(),
+            viewport: Cell::default(),
         }
     }
 
-    /// Runs the four steps in every tile. Each step covers all tiles, so that state seldom changes.
+    /// Runs the four steps in every tile of a page. Each step covers all tiles, so that state seldom changes.
     /// Each tile takes two queries, from `first_query` on.
     ///
     /// # Safety
     /// The atlas's render pass must have just begun, and the queries must have been reset.
     pub(super) unsafe fn run_steps(&self, tiles: &[Tile], first_query: usize) {
         let commands = self.bindings.commands;
-        let views = view_names(self.inputs.settings);
         for (index, step) in steps_of(self.inputs.settings.method).iter().enumerate() {
             // The render pass itself has made the first clear.
             if step.clears && index > 0 {
                 // SAFETY: the render pass is active, and no query is.
                 unsafe { self.target.atlas.clear_depth(commands, tiles, 1.0) };
             }
-            for (place, &tile) in tiles.iter().enumerate() {
-                let [a, b] = self
-                    .inputs
-                    .plan
-                    .actors_of(tile.pair)
-                    .map(|actor| &actor.name);
-                let _label = commands.label(format_args!(
-                    "{a} × {b} / view {} / {}",
-                    views[tile.view], step.name
-                ));
+            // A query counts all that its draw covers, so that draw must keep to one tile.
+            let merges = M::MERGES_DRAWS && step.query.is_none();
+            let tiles_per_draw = if merges { tiles.len() } else { 1 };
+            for (place, drawn) in tiles.chunks(tiles_per_draw).enumerate() {
+                let _label = self.label(step, drawn);
                 let query = step
                     .query
                     .map(|which| (first_query + 2 * place + which) as u32);
                 // SAFETY: the render pass is active, and each query is used once.
                 unsafe {
-                    self.bind(step.state, step.depths, tile, step.draws);
-                    let draw = || self.draw(tile, step.draws);
+                    self.bind(step.state, step.depths, drawn[0], step.draws);
+                    let draw = || self.draw(drawn, step.draws);
                     match query {
                         Some(query) => self.target.queries.count_samples(commands, query, draw),
                         None => draw(),
@@ -108,6 +102,18 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
                 }
             }
         }
+    }
+
+    fn label(&self, step: &Step, tiles: &[Tile]) -> Label<'a> {
+        let FrameInputs { plan, settings, .. } = self.inputs;
+        self.bindings.commands.label(fmt::from_fn(|text| {
+            let [tile] = tiles else {
+                return write!(text, "{} tiles / {}", tiles.len(), step.name);
+            };
+            let [a, b] = plan.actors_of(tile.pair).map(|actor| &actor.name);
+            let view = view_names(settings)[tile.view];
+            write!(text, "{a} × {b} / view {view} / {}", step.name)
+        }))
     }
 
     /// Sets the pipeline and the viewport for drawing actor `side` in a tile.
@@ -130,13 +136,16 @@ impl<'a, M: DepthMethod> Painter<'a, M> {
                 )
             };
         }
-        commands.set_viewport_and_depths(tile.area, depths);
+        let area = self.method.viewport(tile);
+        if self.viewport.replace((area, depths)) != (area, depths) {
+            commands.set_viewport_and_depths(area, depths);
+        }
     }
 
     /// # Safety
-    /// `bind` must have been called for this tile and side.
-    pub(super) unsafe fn draw(&self, tile: Tile, side: usize) {
+    /// `bind` must have been called for the first of these tiles, and this side.
+    pub(super) unsafe fn draw(&self, tiles: &[Tile], side: usize) {
         // SAFETY: the render pass is active, with the buffers and a pipeline bound.
-        unsafe { self.method.draw(self.bindings, tile, side) };
+        unsafe { self.method.draw(self.bindings, tiles, side) };
     }
 }

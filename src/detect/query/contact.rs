@@ -5,21 +5,30 @@
 
 use std::ops::Range;
 
-use crate::detect::frame::program::{Pass, Program};
+use super::coherence::{HintWords, Hints};
+use crate::detect::frame::contacts;
+use crate::detect::frame::inputs::FrameInputs;
+use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
-use crate::detect::frame::settings::Settings;
-use crate::detect::resources::arguments::{ContactTable, CrossTriangles, DescribeCrossings, List};
+use crate::detect::resources::arguments::{
+    ContactRound, ContactTable, CrossTriangles, DescribeCrossings, KnownBones, List,
+};
+use crate::detect::resources::constants::KNOWN_WORDS;
 use crate::detect::resources::kernels::{
     CROSS_TRIANGLES, DESCRIBE_CROSSINGS, FIND_BONES, GATHER_CONTACTS, REDUCE_CONTACTS,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::detect::resources::records;
-use crate::report::{Contact, Crossing, Pair, Verdict};
+use crate::report::{Crossing, Pair};
 
 /// A frame's lists of crossings for the CPU.
 pub(crate) struct Contacts {
-    /// Words of the state table.
+    /// Words of the state table: the table, and then the bones that are known if the search goes in rounds.
     table: Range<usize>,
+    known: Range<usize>,
+    /// For those rounds, an earlier frame's marks. The winners leave new ones.
+    rounds: Option<ContactRound>,
+    describing: DescribeCrossings,
     reduced: Option<(List, ListReadback)>,
     every: Option<(List, ListReadback)>,
 }
@@ -28,12 +37,23 @@ pub(crate) struct Contacts {
 pub(crate) struct ContactReduction<'a> {
     contacts: &'a Contacts,
     crossings: List,
-    pub table: ContactTable,
+    bare_crossings: List,
+    table: ContactTable,
+    /// What its rounds have in common, if it goes in rounds.
+    pub rounds: Option<ContactRound>,
 }
 
 impl Contacts {
     /// `None` if the frame asks for no crossing.
-    pub(crate) fn new(program: &mut Program, settings: &Settings) -> Option<Self> {
+    pub(crate) fn new(
+        program: &mut Program,
+        inputs: FrameInputs,
+        hints: &Hints,
+        marks: Option<&HintWords>,
+    ) -> Option<Self> {
+        let FrameInputs {
+            batches, settings, ..
+        } = inputs;
         let reduced = settings
             .contacts
             .then(|| program.list_for_cpu(ListKind::Contacts));
@@ -43,21 +63,37 @@ impl Contacts {
             (None, Some(_)) => 0,
             (Some(_), _) => (2 * program.capacities.of(ListKind::Crossings)).next_power_of_two(),
         };
-        let first = program.zeroed_words(table) as usize;
+        let pairs = batches.of_pairs.iter().map(|batch| batch.tasks.len());
+        let known = marks.map_or(0, |_| KNOWN_WORDS as usize * pairs.fold(0, usize::max));
+        let first = program.zeroed_words(table + known) as usize;
         Some(Self {
             table: first..first + table,
+            known: first + table..first + table + known,
+            rounds: marks.map(|_| {
+                let (marks_row, mark_count) = hints.upload_marks(program);
+                ContactRound {
+                    marks_row,
+                    mark_count,
+                    ..ContactRound::default()
+                }
+            }),
+            describing: DescribeCrossings {
+                has_bones: 1,
+                marks_word: marks.map_or(0, |marks| marks.first_word),
+                mark_count: marks.map_or(0, |marks| marks.count),
+            },
             reduced,
             every,
         })
     }
 
-    pub(crate) fn wants_every_crossing(&self) -> bool {
-        self.every.is_some()
-    }
-
-    pub(crate) fn start_reduction(&self, program: &mut Program) -> ContactReduction<'_> {
+    pub(crate) fn start_reduction(
+        &self,
+        program: &mut Program,
+        first_pair: usize,
+    ) -> ContactReduction<'_> {
         if program.batches_started > 1 && !self.table.is_empty() {
-            program.passes.push(Pass::Fill(self.table.clone(), 0));
+            program.clear(self.table.start..self.known.end);
         }
         let crossings = program.list(ListKind::Crossings);
         let table = ContactTable {
@@ -68,29 +104,22 @@ impl Contacts {
         ContactReduction {
             contacts: self,
             crossings,
+            bare_crossings: program.list(ListKind::BareCrossings),
             table,
+            rounds: self.rounds.map(|rounds| ContactRound {
+                known: KnownBones {
+                    first_word: self.known.start as u32,
+                    first_pair: first_pair as u32,
+                },
+                ..rounds
+            }),
         }
     }
 
     /// Gives each pair that collides its contacts, sorted by bones.
     pub(crate) fn read(&self, readback: Readback, frame: &PastFrame, pairs: &mut [Pair]) {
-        let by_bones = |contact: &Contact| (contact.bone_a.node, contact.bone_b.node);
-        for record in records_of(readback, &self.reduced) {
-            let pair = &mut pairs[record.task as usize];
-            if pair.verdict == Verdict::Colliding {
-                let [bone_a, bone_b] = frame.bones(record.task, &record);
-                pair.contacts.push(Contact {
-                    point: frame.actors_of(record.task)[0]
-                        .in_world(record.start.midpoint(record.end)),
-                    normal: record.normal.into(),
-                    bone_a,
-                    bone_b,
-                    spots: frame.spots(record.task, &record),
-                });
-            }
-        }
-        for pair in pairs {
-            pair.contacts.sort_unstable_by_key(by_bones);
+        if let Some((_, list)) = &self.reduced {
+            contacts::hand_out(frame, &readback.items(list), pairs);
         }
     }
 
@@ -123,31 +152,35 @@ impl Contacts {
 }
 
 impl ContactReduction<'_> {
-    /// Tests a round's pairs of triangles, and keeps a crossing for each pair of bones.
+    /// Tests a round's pairs of triangles, and keeps those that cross.
     pub(crate) fn insert(&self, program: &mut Program, candidates: List) {
-        let Contacts { reduced, every, .. } = self.contacts;
         let arguments = CrossTriangles {
-            lists_crossings: 1,
-            with_bones: every.as_ref().map_or(self.crossings, |_| List::default()),
+            with_bones: (self.contacts.every.as_ref()).map_or(self.crossings, |_| List::default()),
+            known: self
+                .rounds
+                .map_or(KnownBones::NOT_NOTED, |rounds| rounds.known),
+            ..CrossTriangles::plain()
         };
-        let without_bones = program.refine(&CROSS_TRIANGLES, arguments, candidates);
-        program.stage("contacts");
-        if let Some((every, _)) = every {
-            let arguments = DescribeCrossings { has_bones: 0 };
-            program.fill(&DESCRIBE_CROSSINGS, arguments, without_bones, *every);
-        }
-        if reduced.is_some() {
-            program.fill(&FIND_BONES, (), without_bones, self.crossings);
-            program.run(&REDUCE_CONTACTS, self.table, self.crossings);
-        }
+        program.fill(&CROSS_TRIANGLES, arguments, candidates, self.bare_crossings);
     }
 
-    /// Hands the batch's contacts to the CPU.
+    /// Hands the CPU a crossing for each pair of bones of the batch, or every one.
     pub(crate) fn close(self, program: &mut Program) {
+        program.stage("contacts");
+        if let Some((every, _)) = &self.contacts.every {
+            let arguments = DescribeCrossings::default();
+            program.fill(&DESCRIBE_CROSSINGS, arguments, self.bare_crossings, *every);
+        }
         if let Some((reduced, _)) = &self.contacts.reduced {
+            program.fill(&FIND_BONES, (), self.bare_crossings, self.crossings);
+            program.run(&REDUCE_CONTACTS, self.table, self.crossings);
             let winners = program.refine(&GATHER_CONTACTS, self.table, self.crossings);
-            let arguments = DescribeCrossings { has_bones: 1 };
-            program.fill(&DESCRIBE_CROSSINGS, arguments, winners, *reduced);
+            program.fill(
+                &DESCRIBE_CROSSINGS,
+                self.contacts.describing,
+                winners,
+                *reduced,
+            );
         }
     }
 }

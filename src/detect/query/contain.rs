@@ -5,13 +5,14 @@
 //! `shaders/query/contain/winding_number.glsl` sums them.
 
 use super::intersect::Intersected;
-use crate::detect::bvh::descent::BatchBvh;
+use crate::detect::bvh::descent::{BatchBvh, take_last_step};
+use crate::detect::bvh::skinning::skin_requested;
 use crate::detect::frame::program::Program;
 use crate::detect::resources::arguments::{List, Points};
 use crate::detect::resources::constants::{A_INSIDE_B, B_INSIDE_A};
 use crate::detect::resources::items::PieceRange;
 use crate::detect::resources::kernels::{
-    DESCEND_POINTS, JUDGE_POINTS, LIST_PIECES, SEED_POINTS, WIND_POINTS,
+    DESCEND_POINTS, JUDGE_POINTS, LIST_PIECES, SEED_POINTS, SPREAD_POINTS, WIND_POINTS,
 };
 use crate::detect::resources::lists::ListKind;
 use crate::plan::actor::state::Actor;
@@ -32,16 +33,23 @@ impl<'a> Judged<'a> {
     }
 }
 
-/// Raises `A_INSIDE_B` and `B_INSIDE_A` where surfaces do not cross, if containment is asked for.
+/// Raises `A_INSIDE_B` and `B_INSIDE_A`, if containment is asked for. They mean nothing beside `SURFACES_CROSS`.
 pub(crate) fn find<'a>(
     program: &mut Program,
     batch: Intersected<'a>,
     containment: Option<&Containment>,
 ) -> Judged<'a> {
-    let bvh = batch.into_bvh();
+    let Intersected {
+        bvh,
+        mostly_settled,
+    } = batch;
     let pairs = bvh.tasks.clone().map(|pair| (pair, pair));
-    if let Some((points, arguments)) = containment.and_then(|one| one.wind(program, &bvh, pairs)) {
-        program.run(&JUDGE_POINTS, arguments, points);
+    if let Some(containment) = containment {
+        program.beside(mostly_settled, |program| {
+            if let Some((points, arguments)) = containment.wind(program, &bvh, pairs) {
+                program.run(&JUDGE_POINTS, arguments, points);
+            }
+        });
     }
     Judged(bvh)
 }
@@ -54,6 +62,9 @@ impl Containment {
     }
 
     /// Sums the winding numbers for some tasks, each of a pair. It gives their points, unless there can be none.
+    ///
+    /// It can run beside the search for crossings. That only spares it work: a task that is known to cross gets no points.
+    /// And a list that it fills costs only the tasks that do not cross their answers.
     pub(super) fn wind(
         &self,
         program: &mut Program,
@@ -83,16 +94,21 @@ impl Containment {
         if runs.capacity == 0 {
             return None;
         }
-        program.stage("containment");
         let points = program.list(ListKind::Points);
         let arguments = Points {
             // The points follow the items in the list's storage.
             points_row: points.first_row + points.capacity,
             windings_word: self.windings_word,
         };
+        program.stage("containment");
         let pieces = program.refine(&LIST_PIECES, (), runs);
         program.fill(&SEED_POINTS, arguments, pieces, points);
-        let clusters = bvh.descend(program, &DESCEND_POINTS, arguments, points);
+        let parents = match bvh.is_small {
+            true => program.refine(&SPREAD_POINTS, arguments, points),
+            false => bvh.descend_to_leaf_parents(program, &DESCEND_POINTS, arguments, points),
+        };
+        let clusters = take_last_step(program, &DESCEND_POINTS, arguments, parents);
+        skin_requested(program);
         program.stage("containment");
         program.run(&WIND_POINTS, arguments, clusters);
         Some((points, arguments))

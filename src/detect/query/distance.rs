@@ -26,7 +26,7 @@ const ROUNDS: &[u32] = &[0, 8, 48, BUCKETS];
 pub(crate) fn find(program: &mut Program, batch: &Judged, _: &Swept, results: List) {
     let (bvh, plan) = (batch.bvh(), batch.bvh().inputs.plan);
     let asking = (plan.measured_in(&bvh.tasks).iter()).filter(|(_, asked)| asked.within > 0.0);
-    let roots = bvh.pair_roots(program, asking.map(|&(pair, _)| pair));
+    let roots = WITHIN_REACH.pair_starts(program, bvh, asking.map(|&(pair, _)| pair));
     if roots.capacity == 0 {
         return;
     }

@@ -13,6 +13,7 @@
 //! | `sweep` | When do they first touch? | Conservative advancement to the time of impact |
 
 pub(crate) mod cast;
+pub(crate) mod coherence;
 pub(crate) mod contact;
 pub(crate) mod contain;
 pub(crate) mod creases;
@@ -20,6 +21,6 @@ pub(crate) mod distance;
 pub(crate) mod intersect;
 pub(crate) mod overlap;
 pub(crate) mod results;
-mod rounds;
+pub(crate) mod rounds;
 pub(crate) mod signed_distance;
 pub(crate) mod sweep;

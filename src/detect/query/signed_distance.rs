@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec3, Vec3A};
 
 use crate::detect::bvh::descent::BatchBvh;
-use crate::detect::bvh::whole::may_need_brute_force;
+use crate::detect::bvh::whole::{WholeMembers, may_need_brute_force};
 use crate::detect::frame::inputs::FrameInputs;
 use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{PastActor, PastFrame, Readback};
@@ -78,16 +78,13 @@ pub(crate) fn find(
 
     for batch in &inputs.batches.of_point_sets {
         let bvh = BatchBvh::refit(program, inputs, batch);
-        bvh.expand_whole(program, "points", batch.members.clone().collect(), NONE);
+        WholeMembers::new(program, &bvh, batch.members.clone().collect(), NONE)
+            .expand(program, "points");
         let own = &asked[batch.tasks.clone()];
         let may_defer = own.iter().any(|(_, actor, _)| may_need_brute_force(actor));
         points.capacity = own.iter().map(|(.., points)| points.len() as u32).sum();
         let unsigned = program.list(ListKind::Candidates);
-        sets.node_runs = if may_defer {
-            program.list_after(unsigned)
-        } else {
-            List::default()
-        };
+        sets.node_runs = program.list_after(unsigned);
         program.fill(&FIND_NEAREST, sets, points, unsigned);
         program.run(&FIND_SIGNS, sets, unsigned);
         if may_defer {

@@ -61,9 +61,10 @@ pub(crate) fn find(
             .clone()
             .map(|substep| (substep, substeps[substep].pair));
         let roots = bvh.roots(program, tasks.clone());
-        let parents = IN_A_SUBSTEP.find_leaf_parents(program, &bvh, roots);
+        let starts = IN_A_SUBSTEP.starts(program, &bvh, tasks.clone());
+        let parents = IN_A_SUBSTEP.find_leaf_parents(program, &bvh, starts);
         let touches = program.list(ListKind::Candidates);
-        in_rounds(
+        let last_round = in_rounds(
             program,
             inputs.plan,
             ("sweeps", ROUNDS),
@@ -76,8 +77,8 @@ pub(crate) fn find(
             },
         );
         let fresh = tasks.filter(|&(substep, _)| substeps[substep].starts_afresh);
-        if let Some((points, of_points)) =
-            containment.and_then(|one| one.wind(program, &bvh, fresh))
+        if let Some((points, of_points)) = containment
+            .and_then(|one| program.beside(last_round, |program| one.wind(program, &bvh, fresh)))
         {
             let sweep = Sweep {
                 points_row: of_points.points_row,
@@ -87,12 +88,16 @@ pub(crate) fn find(
             program.fill(&START_INSIDE, sweep, points, results);
         }
         program.stage("sweeps");
-        if let Some(pushes) = &pushes {
-            let crossings = program.refine(&CROSS_AT_START, (), touches);
-            program.run(&SUM_CURVES, pushes.curves, crossings);
-        }
+        let describing = program.mark();
         program.fill(&DESCRIBE_IMPACTS, sweep, touches, results);
         program.run(&MERGE_SUBSTEPS, sweep, roots);
+        if let Some(pushes) = &pushes {
+            // The push comes from the same touches, and has sums of its own. Only its first pass can overflow.
+            program.beside(describing, |program| {
+                let crossings = program.refine(&CROSS_AT_START, (), touches);
+                program.run(&SUM_CURVES, pushes.curves, crossings);
+            });
+        }
     }
     (program.push.pairs_row, program.push.flags_word) = of_pairs;
     Swept { pushes }

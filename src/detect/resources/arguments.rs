@@ -1,8 +1,7 @@
 //! The push constants: those that all passes share, and then each pass's own. The shaders have each
 //! struct under the same name, and explain its fields.
 
-use glam::Vec3;
-
+use super::constants::NONE;
 use super::layout::shared;
 
 /// Room for any pass's arguments, which follow `Push`.
@@ -38,11 +37,20 @@ shared! {
         crossings_row: u32,
     }
 
+    /// The bones of a batch's pairs that have a contact.
+    struct KnownBones {
+        first_word: u32,
+        first_pair: u32,
+    }
+
     /// A subset of the pairs of clusters, and the contacts that earlier rounds have found.
     struct ContactRound {
-        table: ContactTable,
+        overlapping: List,
+        known: KnownBones,
         least_sparsity: u32,
         end_sparsity: u32,
+        marks_row: u32,
+        mark_count: u32,
     }
 
     /// A subset of the items of a list.
@@ -53,15 +61,18 @@ shared! {
         wants_raised: u32,
     }
 
-    /// Which crossings are listed, and where.
+    /// What is noted of each crossing, and where.
     struct CrossTriangles {
-        lists_crossings: u32,
         with_bones: List,
+        known: KnownBones,
+        witnesses_word: u32,
     }
 
-    /// Whether the crossings come with their bones.
+    /// Whether the crossings come with their bones, and where they leave their marks.
     struct DescribeCrossings {
         has_bones: u32,
+        marks_word: u32,
+        mark_count: u32,
     }
 
     /// Where each pair finds its model's `RestCluster`s.
@@ -96,6 +107,7 @@ shared! {
     struct WholeActors {
         marks_word: u32,
         expands_clusters: u32,
+        skips_levels: u32,
     }
 
     /// The points whose signed distance is asked.
@@ -130,7 +142,8 @@ shared! {
         least_gain: f32,
         tolerance: f32,
         breaks_sets: u32,
-        is_first_wave: u32,
+        splits_left: u32,
+        seeds: u32,
         unclassified: List,
         results: List,
         node_runs: List,
@@ -145,18 +158,11 @@ shared! {
         table: BuriedTable,
     }
 
-    /// Where the passes of `fitted` leave what its draws need.
+    /// Where the passes of `fitted` leave its views.
     struct Fitting {
         fittings_word: u32,
         views_row: u32,
         tilts_row: u32,
-        indices_word: u32,
-    }
-
-    /// One draw of `fitted`.
-    struct FittedDraw {
-        offset: Vec3,
-        view_row: u32,
     }
 
     /// Where the occlusion queries have been copied.
@@ -167,17 +173,42 @@ shared! {
         pairs: u32,
     }
 
-    /// The view that `fitted` is about to draw in full.
-    struct FineView {
+    /// The tiles that `fitted` is about to draw at one resolution.
+    struct Look {
         counts: OcclusionCounts,
         fittings_word: u32,
-        first_pair: u32,
-        view: u32,
+        views_row: u32,
         watched: u32,
+        first_tile: u32,
+        end_tile: u32,
+        tiles_per_page: u32,
+        resolution: u32,
+        atlas_pixels: u32,
+        tile_draws_word: u32,
+        page_draws_word: u32,
+        first_vertex: u32,
     }
 
     /// Where the host's shaders find the verdicts.
     struct Verdicts {
         verdicts_word: u32,
+    }
+}
+
+impl KnownBones {
+    pub(crate) const NOT_NOTED: Self = Self {
+        first_word: NONE,
+        first_pair: 0,
+    };
+}
+
+impl CrossTriangles {
+    /// It only raises flags, and appends to its target if it has one.
+    pub(crate) fn plain() -> Self {
+        Self {
+            with_bones: List::default(),
+            known: KnownBones::NOT_NOTED,
+            witnesses_word: NONE,
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! What differs in the kernels from one device to another. Every path gives the same answers.
 
-use super::constants::WORKGROUP_SIZE;
+use super::constants::BVH_WIDTH;
 use super::rows::ROW_BYTES;
 use crate::gpu::Gpu;
 
 /// Rows and words are indexed by 32-bit numbers, which some drivers turn into signed byte offsets.
 pub(super) const MOST_TABLE_BYTES: usize = 1 << 31;
-const MOST_SHARERS: u32 = 4;
 
 /// How the kernels are specialised for a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +13,7 @@ pub struct KernelPath {
     /// Whether they read the tables through texel buffers. Those are faster on a software driver,
     /// and reach past a small storage range.
     pub reads_texels: bool,
-    /// How many invocations share the skinning of a cluster. A software driver has no idle lanes to fill.
+    /// How many adjacent invocations share a cluster's vertices. A software driver has no idle lanes to fill.
     pub sharers: u32,
     /// Whether each pass takes its work list from the end.
     pub reverses_lists: bool,
@@ -29,11 +28,9 @@ impl KernelPath {
         let has_texels = limits.max_texel_buffer_elements as usize >= MOST_TABLE_BYTES / ROW_BYTES;
         let gains_by_texels = has_texels && (gpu.is_software || has_small_range);
         let gains_by_sharing = switches.desktop_path || !gpu.is_software;
-        let wanted_sharers = if gains_by_sharing { MOST_SHARERS } else { 1 };
         Self {
             reads_texels: gains_by_texels && !switches.desktop_path,
-            sharers: (limits.max_compute_work_group_invocations / WORKGROUP_SIZE)
-                .clamp(1, wanted_sharers),
+            sharers: if gains_by_sharing { BVH_WIDTH } else { 1 },
             reverses_lists: switches.reversed_lists,
         }
     }

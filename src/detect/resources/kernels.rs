@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use super::arguments::{
     BuriedTable, ContactRound, ContactTable, Creases, CrossTriangles, Curves, DescribeCrossings,
-    FineView, Fitting, List, OcclusionCounts, PointSets, Points, Probes, Round, Search, Sides,
-    Sweep, Verdicts, Volumes, WholeActors,
+    Fitting, List, Look, OcclusionCounts, PointSets, Points, Probes, Round, Search, Sides, Sweep,
+    Verdicts, Volumes, WholeActors,
 };
 use super::constants::{IN_MOTION, OF_CAPSULES, WITH_CAPS, WITHIN_REACH};
 
@@ -23,15 +23,31 @@ pub(crate) struct Shader {
     pub code: &'static [u8],
     /// The shader's `VARIANT`.
     pub variant: u32,
+    traits: u32,
+}
+
+/// It defines `SHARES_ITEMS`: see `shaders/resources/sharers.glsl`.
+const SHARED: u32 = 1;
+/// It stores boxes or skinned vertices, which nearly every other kernel reads.
+const REFITS: u32 = 2;
+
+impl Shader {
+    pub(crate) fn shares_items(&self) -> bool {
+        self.traits & SHARED != 0
+    }
+
+    pub(crate) fn refits(&self) -> bool {
+        self.traits & REFITS != 0
+    }
 }
 
 /// A shader that takes an `A` as its arguments.
 pub(crate) struct Kernel<A>(pub Shader, PhantomData<A>);
 
 macro_rules! kernels {
-    ($($kernel:ident($arguments:ty): $file:literal $(as $variant:ident)?, $label:literal;)*) => {
+    ($($kernel:ident($arguments:ty): $file:literal $(as $variant:ident)?, $label:literal $(, $trait:ident)*;)*) => {
         $(pub(crate) static $kernel: Kernel<$arguments> =
-            Kernel(Shader { label: $label, code: spirv!($file), variant: 0 $(| $variant)? }, PhantomData);)*
+            Kernel(Shader { label: $label, code: spirv!($file), variant: 0 $(| $variant)?, traits: 0 $(| $trait)* }, PhantomData);)*
 
         /// Each shader, and the name of its arguments' type.
         pub(crate) static ALL: &[(&Shader, &str)] = &[$((&$kernel.0, stringify!($arguments))),*];
@@ -39,24 +55,27 @@ macro_rules! kernels {
 }
 
 kernels! {
-    SKIN_WHOLE(()): "bvh/skin_whole.comp", "skin whole actors";
-    SKIN_CLUSTERS(()): "bvh/skin_clusters.comp", "skin the clusters that may touch";
-    REFIT_SUBTREES(()): "bvh/refit_subtrees.comp", "refit the joint subtrees";
-    REFIT_TOP_LEVEL(()): "bvh/refit_top_level.comp", "refit one level of the top-level nodes";
-    REFIT_CHILDREN(()): "bvh/refit_children.comp", "refit the children of the nodes that may touch";
+    SKIN_WHOLE(()): "bvh/skin_whole.comp", "skin whole actors", REFITS;
+    SKIN_CLUSTERS(()): "bvh/skin_clusters.comp", "skin the clusters that may touch", REFITS, SHARED;
+    REFIT_CLUSTERS(()): "bvh/refit_clusters.comp", "refit the clusters of the actors that are bounded whole", REFITS;
+    REFIT_TOP_LEVEL(()): "bvh/refit_top_level.comp", "refit one level of the top-level nodes", REFITS;
+    REFIT_CHILDREN(()): "bvh/refit_children.comp", "refit the children of nodes from their joints", REFITS, SHARED;
     EXPAND_WHOLE(WholeActors): "bvh/expand_whole.comp", "ask for actors to be expanded whole";
-    REFIT_WHOLE(WholeActors): "bvh/refit_whole.comp", "refit one level of the actors that are whole";
+    REFIT_WHOLE(WholeActors): "bvh/refit_whole.comp", "refit one level of the actors that are whole", REFITS;
     BOUND_RIMS(WholeActors): "bvh/bound_rims.comp", "bound the rims of the actors that are whole";
     DESCEND_PAIRS(List): "bvh/descend_pairs.comp", "descend one level with the pairs";
+    PAIR_LEAF_PARENTS(()): "bvh/pair_leaf_parents.comp", "pair the leaf parents of a small batch";
     REQUEST_CLUSTERS(()): "bvh/request_clusters.comp", "ask for clusters to be skinned";
     PAIR_CLUSTERS(()): "bvh/pair_clusters.comp", "pair clusters";
     SELECT_PAIRS(Round): "query/select_pairs.comp", "select a round's items";
+    RECALL_WITNESSES(()): "query/intersect/recall_witnesses.comp", "recall where pairs crossed before";
+    START_ROUNDS(ContactRound): "query/contact/start_rounds.comp", "pair the clusters of the first round";
     PAIR_UNKNOWN(ContactRound): "query/contact/pair_unknown.comp", "pair the clusters that may give a new contact";
     DROP_CREASES(Creases): "query/intersect/drop_creases.comp", "drop the clusters that can only crease";
-    CULL_TRIANGLES(()): "query/intersect/cull_triangles.comp", "cull triangles against clusters";
-    PAIR_TRIANGLES(()): "query/intersect/pair_triangles.comp", "pair triangles";
-    CULL_WITH_CAPS(()): "query/intersect/cull_triangles.comp" as WITH_CAPS, "cull triangles and caps";
-    PAIR_WITH_CAPS(()): "query/intersect/pair_triangles.comp" as WITH_CAPS, "pair triangles and caps";
+    CULL_TRIANGLES(()): "query/intersect/cull_triangles.comp", "cull triangles against clusters", SHARED;
+    PAIR_TRIANGLES(()): "query/intersect/pair_triangles.comp", "pair triangles", SHARED;
+    CULL_WITH_CAPS(()): "query/intersect/cull_triangles.comp" as WITH_CAPS, "cull triangles and caps", SHARED;
+    PAIR_WITH_CAPS(()): "query/intersect/pair_triangles.comp" as WITH_CAPS, "pair triangles and caps", SHARED;
     CROSS_TRIANGLES(CrossTriangles): "query/intersect/cross_triangles.comp", "triangle against triangle";
     FIND_BONES(()): "query/contact/find_bones.comp", "find the bones of mixed triangles";
     DESCRIBE_CROSSINGS(DescribeCrossings): "query/contact/describe_crossings.comp", "find segments and bones";
@@ -64,6 +83,7 @@ kernels! {
     GATHER_CONTACTS(ContactTable): "query/contact/gather_contacts.comp", "gather contacts";
     LIST_PIECES(()): "query/contain/list_pieces.comp", "list the pieces near the other actor";
     SEED_POINTS(Points): "query/contain/seed_points.comp", "find points that may be inside";
+    SPREAD_POINTS(Points): "query/contain/spread_points.comp", "take the points to the leaf parents";
     DESCEND_POINTS(Points): "query/contain/descend_points.comp", "descend one level with the points";
     WIND_POINTS(Points): "query/contain/wind_points.comp", "sum winding numbers";
     JUDGE_POINTS(Points): "query/contain/judge_points.comp", "judge winding numbers";
@@ -77,11 +97,12 @@ kernels! {
     REQUEST_NEAR(()): "bvh/request_clusters.comp" as WITHIN_REACH, "ask for the clusters within reach";
     PAIR_NEAR(()): "bvh/pair_clusters.comp" as WITHIN_REACH, "pair the clusters within reach";
     NARROW_REACH(()): "query/distance/narrow_reach.comp", "narrow the reach by vertices";
-    CULL_NEAR_TRIANGLES(()): "query/intersect/cull_triangles.comp" as WITHIN_REACH, "cull triangles by reach";
-    PAIR_NEAR_TRIANGLES(()): "query/intersect/pair_triangles.comp" as WITHIN_REACH, "pair the triangles within reach";
+    CULL_NEAR_TRIANGLES(()): "query/intersect/cull_triangles.comp" as WITHIN_REACH, "cull triangles by reach", SHARED;
+    PAIR_NEAR_TRIANGLES(()): "query/intersect/pair_triangles.comp" as WITHIN_REACH, "pair the triangles within reach", SHARED;
     MEASURE_TRIANGLES(()): "query/distance/measure_triangles.comp", "measure between triangles";
     DESCRIBE_NEAREST(()): "query/distance/describe_nearest.comp", "describe the nearest points";
     DESCEND_MOVING(List): "bvh/descend_pairs.comp" as IN_MOTION, "descend one level with the substeps";
+    PAIR_MOVING_PARENTS(()): "bvh/pair_leaf_parents.comp" as IN_MOTION, "pair the leaf parents of a few substeps";
     REQUEST_MOVING(()): "bvh/request_clusters.comp" as IN_MOTION, "ask for the clusters that meet in a substep";
     PAIR_MOVING_CLUSTERS(()): "bvh/pair_clusters.comp" as IN_MOTION, "pair moving clusters";
     CULL_MOVING(()): "query/sweep/cull_moving.comp", "cull moving triangles";
@@ -128,10 +149,9 @@ kernels! {
     FIT_VIEWS(Fitting): "occlusion/fitting/fit_views.comp", "fit the views";
     MARK_CELLS(Fitting): "occlusion/fitting/mark_cells.comp", "mark the cells where clusters overlap";
     LIST_CLUSTERS(Fitting): "occlusion/fitting/list_clusters.comp", "list the clusters in each view";
-    LIST_TRIANGLES(Fitting): "occlusion/fitting/list_triangles.comp", "list the triangles in each view";
-    PLACE_DRAWS(Fitting): "occlusion/fitting/place_draws.comp", "share out the index buffer";
-    WRITE_INDICES(Fitting): "occlusion/fitting/write_indices.comp", "write the index buffer";
-    CANCEL_DRAWS(FineView): "occlusion/fitting/cancel_draws.comp", "cancel the views that need no closer look";
+    LIST_TRIANGLES(Look): "occlusion/looks/list_triangles.comp", "list the triangles in each view";
+    PLACE_DRAWS(Look): "occlusion/looks/place_draws.comp", "share out the vertex buffer";
+    WRITE_TRIANGLES(Look): "occlusion/looks/write_triangles.comp", "clip the triangles to their tiles";
     JUDGE_QUERIES(OcclusionCounts): "occlusion/verdict.comp", "judge the queries";
     RESOLVE(Verdicts): "frame/resolve.comp", "resolve verdicts";
 }

@@ -8,8 +8,7 @@ use super::constants::{BURIED_CLUSTER_ROWS, SAMPLE_ROWS, TILE_ROWS};
 use super::records::{Hit, QueryResult};
 use super::rows::{ROW_BYTES, rows_in};
 
-/// The least `maxDrawIndexedIndexValue` of any device.
-const MOST_INDEXED_VERTICES: usize = (1 << 24) - 1;
+const FIRST_ITEMS: usize = 65_536;
 /// A frame that would need more leaves pairs untested.
 const MOST_BATCHES: usize = 256;
 /// We may be a guest in an engine, so a table is larger than this only where batches cannot help.
@@ -24,12 +23,18 @@ pub enum ListKind {
     Ping,
     /// The other half of that.
     Pong,
+    /// The same two, for passes that run beside others.
+    SidePing,
+    /// The other half of those.
+    SidePong,
     /// The pairs of leaf parents, the nodes one step above the clusters, whose boxes overlap.
     LeafParents,
     /// Those of them whose clusters overlap, which the rounds for contacts share out.
     NearLeafParents,
     /// The pairs of triangles that cross, with their bones.
     Crossings,
+    /// Those whose bones have yet to be found.
+    BareCrossings,
     /// The pairs of triangles that may be a pair's first to touch or its nearest, and the samples and points that await the inside test.
     Candidates,
     /// The clusters that may be buried in the other actor of a pair.
@@ -40,11 +45,13 @@ pub enum ListKind {
     Fragments,
     /// The distance samples of one round of the search for penetration depth.
     Samples,
+    /// The runs of nodes that are searched for those of them that are too much for one invocation.
+    NodeRuns,
     /// The vertices that may lie inside another actor.
     Points,
     /// The vertices of the clusters that are skinned.
     Vertices,
-    /// The triangles in the index buffer of `fitted`.
+    /// The triangles in the vertex buffer of `fitted`.
     DrawnTriangles,
     /// For the CPU: one crossing for each pair of bones.
     Contacts,
@@ -60,17 +67,21 @@ pub enum ListKind {
 
 impl ListKind {
     /// Every kind, in order.
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 22] = [
         Self::Ping,
         Self::Pong,
+        Self::SidePing,
+        Self::SidePong,
         Self::LeafParents,
         Self::NearLeafParents,
         Self::Crossings,
+        Self::BareCrossings,
         Self::Candidates,
         Self::BuriedClusters,
         Self::Tiles,
         Self::Fragments,
         Self::Samples,
+        Self::NodeRuns,
         Self::Points,
         Self::Vertices,
         Self::DrawnTriangles,
@@ -95,18 +106,21 @@ impl ListKind {
         match self {
             Self::Ping
             | Self::Pong
+            | Self::SidePing
+            | Self::SidePong
             | Self::LeafParents
-            | Self::NearLeafParents
             | Self::Crossings
+            | Self::BareCrossings
             | Self::Candidates
+            | Self::NodeRuns
             | Self::Fragments
             | Self::BuriedSets => 1,
             Self::BuriedClusters => BURIED_CLUSTER_ROWS as usize,
             Self::Tiles => TILE_ROWS as usize,
             Self::Samples => SAMPLE_ROWS as usize,
             Self::Contacts | Self::EveryCrossing | Self::Results => rows_in::<QueryResult>(),
-            // The item, and the point.
-            Self::Points => 2,
+            // The item, and then its pairs of clusters or its point.
+            Self::NearLeafParents | Self::Points => 2,
             Self::Hits => rows_in::<Hit>(),
             // These lie in other tables.
             Self::Vertices | Self::DrawnTriangles => 0,
@@ -121,6 +135,8 @@ type PerKind = [usize; ListKind::ALL.len()];
 pub(crate) struct Workload {
     /// Those that go through the lists.
     pub pairs: usize,
+    /// It has few pairs, and the host has reserved no room.
+    pub is_light: bool,
     pub substeps: usize,
     /// The pairs that have a margin, and those that need their buried surface.
     pub near_pairs: usize,
@@ -150,9 +166,10 @@ impl Workload {
             ListKind::NearLeafParents | ListKind::Crossings | ListKind::Contacts => {
                 self.finds_contacts
             }
+            ListKind::BareCrossings => self.finds_contacts || self.lists_every_crossing,
             ListKind::EveryCrossing => self.lists_every_crossing,
             ListKind::DrawnTriangles => self.fits_views,
-            ListKind::Samples => self.deep_pairs > 0,
+            ListKind::Samples | ListKind::NodeRuns => self.deep_pairs > 0,
             ListKind::BuriedClusters => self.buried_pairs > 0,
             ListKind::BuriedSets => self.listed_pairs > 0,
             ListKind::Tiles | ListKind::Fragments => self.rays > 0,
@@ -176,8 +193,14 @@ impl Workload {
             ListKind::Ping | ListKind::Pong => {
                 65_536 + handed_on * pairs + 4 * self.near_probes + self.rays / 2
             }
-            ListKind::LeafParents | ListKind::NearLeafParents => 16_384 + 64 * pairs,
-            ListKind::Crossings => 32_768 + 96 * pairs,
+            ListKind::SidePing | ListKind::SidePong => {
+                65_536 + 32 * pairs + 256 * self.buried_pairs
+            }
+            ListKind::LeafParents => 16_384 + 64 * pairs,
+            ListKind::NearLeafParents => 16_384 + 32 * pairs,
+            ListKind::BareCrossings if self.lists_every_crossing => 32_768 + 192 * pairs,
+            ListKind::BareCrossings => 32_768 + 32 * pairs,
+            ListKind::Crossings => 32_768 + 64 * pairs,
             ListKind::Candidates => 16_384 + 16 * pairs + 128 * self.deep_pairs + self.points,
             ListKind::BuriedClusters => 4_096 + 64 * self.buried_pairs,
             ListKind::BuriedSets => 4_096 + 32 * self.listed_pairs,
@@ -185,6 +208,8 @@ impl Workload {
             ListKind::Tiles => 2_048 + self.rays / 64,
             ListKind::Fragments => 262_144 + 2 * self.rays,
             ListKind::Samples => 16_384 + 256 * self.deep_pairs,
+            ListKind::NodeRuns if self.is_light => 0,
+            ListKind::NodeRuns => 65_536 + 128 * self.deep_pairs,
             ListKind::Results => 1_024 + 2 * pairs + 8 * self.deep_pairs,
             ListKind::Points => 1_024 + 8 * pairs,
             ListKind::Vertices => {
@@ -194,7 +219,7 @@ impl Workload {
                     + 16 * self.near_probes
                     + self.point_set_vertices
             }
-            ListKind::DrawnTriangles => 65_536 + 4_096 * pairs,
+            ListKind::DrawnTriangles => 32_768 + 2_048 * pairs,
             ListKind::Contacts => 8_192 + 8 * pairs,
             ListKind::EveryCrossing => 8_192 + 192 * pairs,
             ListKind::Hits => 256 + self.near_probes + self.near_probes / 8,
@@ -231,9 +256,9 @@ impl Capacities {
             share(most_readback_rows, self.rows(true)),
         ];
         self.items = ListKind::ALL.map(|kind| match kind {
-            ListKind::Vertices => self.of(kind).min(most_rows).min(MOST_INDEXED_VERTICES),
-            // Each takes three of a row's four words.
-            ListKind::DrawnTriangles => self.of(kind).min(most_rows),
+            ListKind::Vertices => self.of(kind).min(most_rows),
+            // Each takes nine words, which leaves a quarter of the state table for the rest.
+            ListKind::DrawnTriangles => self.of(kind).min(most_rows / 3),
             _ => (self.of(kind) as f64 * shares[usize::from(kind.is_for_cpu())]) as usize,
         });
         self
@@ -308,7 +333,9 @@ impl ListSizes {
             } else {
                 count / 2
             };
-            let wanted = (count + headroom).saturating_mul(turns(kind, capacities.batches));
+            // A list that had no room at all gets a fair start.
+            let wanted = (count + headroom).max(if capacity == 0 { FIRST_ITEMS } else { 0 });
+            let wanted = wanted.saturating_mul(turns(kind, capacities.batches));
             let learned = &mut self.learned[kind as usize];
             *learned = wanted.max(*learned);
         }

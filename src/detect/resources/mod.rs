@@ -6,11 +6,14 @@ pub(crate) mod items;
 pub(crate) mod kernel_path;
 pub(crate) mod kernels;
 mod layout;
+mod leaf_parents;
 pub(crate) mod lists;
 mod open_edges;
 pub(crate) mod packing;
 pub(crate) mod pipelines;
 pub(crate) mod records;
+#[cfg(test)]
+pub(crate) mod reflection;
 pub(crate) mod rows;
 pub(crate) mod slot;
 #[cfg(test)]
@@ -28,9 +31,10 @@ pub(crate) mod constants {
     const _: () = assert!(BVH_WIDTH as usize == crate::model::bvh::BVH_WIDTH);
     // `descend_pairs.comp` keeps a bit for each pair of children, in two words.
     const _: () = assert!(BVH_WIDTH <= 8);
+    // That many share a cluster, and each fetches one of its matrices.
+    const _: () = assert!(BVH_WIDTH == LISTED_JOINTS);
     // A cluster's joints, and a contact's bones, take 16 bits each.
     const _: () = assert!(crate::limits::JOINTS <= 1 << 16 && crate::limits::NODES <= 1 << 16);
     const _: () = assert!(3 * CLUSTER_TRIANGLES <= 1 << CORNER_BITS);
-    const _: () = assert!(FITTING_DRAWS == FITTING_CELLS + FITTED_VIEWS * VIEW_CELLS);
-    const _: () = assert!(FITTING_WORDS == FITTING_DRAWS + 2 * FITTED_VIEWS * DRAW_WORDS);
+    const _: () = assert!(FITTING_WORDS == FITTING_CELLS + FITTED_VIEWS * VIEW_CELLS);
 }

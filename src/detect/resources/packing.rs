@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::constants::{CORNER_BITS, IS_REVERSED, IS_WALL, LISTED_JOINTS, NONE, WALL_GROUP_SHIFT};
-use super::open_edges;
 use super::records::{Cluster, Influence, JointBox, Morph, Node, Piece, Vertex};
 use super::rows::{Row, append, rows_in};
+use super::{leaf_parents, open_edges};
 use crate::model::ModelData;
 use crate::model::bvh::BvhNode;
 use crate::model::cluster::{self, ClusterTriangle};
@@ -21,6 +21,7 @@ pub(crate) struct ModelRows {
     /// The triangles as an index buffer, for `basic`.
     pub indices: usize,
     open_edges: usize,
+    leaf_parents: usize,
     pub nodes: usize,
     /// What the nodes refer to.
     contents: usize,
@@ -35,7 +36,8 @@ impl ModelRows {
         let pieces = morphs + surface.morphs.len() * rows_in::<Morph>();
         let indices = pieces + model.pieces.len() * rows_in::<Piece>();
         let open_edges = indices + (3 * surface.triangles.len()).div_ceil(4);
-        let nodes = open_edges + open_edges::row_count(bvh);
+        let leaf_parents = open_edges + open_edges::row_count(bvh);
+        let nodes = leaf_parents + bvh.leaf_parents.len();
         let contents = nodes + bvh.nodes.len() * (rows_in::<Node>() + rows_in::<Cluster>());
         let end = contents + bvh.nodes.iter().map(content_rows).sum::<usize>();
         Self {
@@ -45,6 +47,7 @@ impl ModelRows {
             pieces,
             indices,
             open_edges,
+            leaf_parents,
             nodes,
             contents,
             end,
@@ -80,6 +83,7 @@ pub(crate) fn pack(model: &ModelData, model_rows: &ModelRows) -> Vec<Row> {
     pack_pieces(model, &mut rows);
     append(&mut rows, &model.surface.triangles);
     let first_open_edges = open_edges::pack(&model.bvh, model_rows.open_edges, &mut rows);
+    leaf_parents::pack(model, &mut rows);
 
     let mut contents = Contents {
         first_row: model_rows.contents,
@@ -96,6 +100,8 @@ pub(crate) fn pack(model: &ModelData, model_rows: &ModelRows) -> Vec<Row> {
             first_sibling: first_sibling as u32,
             parent: parents[index].map_or(NONE, |parent| parent as u32),
             open_edges_row: model_rows.open_edges as u32,
+            leaf_parents_row: (model_rows.leaf_parents + node.leaf_parents.start) as u32,
+            leaf_parent_count: node.leaf_parents.len() as u32,
             ..pack_node(model, index, &mut contents)
         };
         append(&mut rows, &[record]);
@@ -239,10 +245,6 @@ fn pack_node(model: &ModelData, index: usize, contents: &mut Contents) -> Node {
         child_count: children.len() as u32,
         unexpanded_children: those(|child| {
             child.cluster.is_none() && !child.joint_boxes.is_empty()
-        }),
-        mixed_children: those(|child| {
-            let mut triangles = child.cluster.iter().flat_map(|cluster| &cluster.triangles);
-            triangles.any(|triangle| triangle.is_mixed)
         }),
         joint_boxes_row: contents.add(joint_boxes),
         joint_box_count: node.joint_boxes.len() as u32,

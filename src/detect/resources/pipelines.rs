@@ -1,5 +1,6 @@
 //! The layout that every pipeline shares, and the compute pipelines, each made when it is first needed.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use ash::vk;
@@ -40,6 +41,17 @@ impl Pipelines {
             set_layout,
             cache: vk::PipelineCache::null(),
         })
+    }
+
+    /// Makes the pipelines that some kernels lack, the largest first. The others then reuse the memory that it took to compile.
+    pub(crate) fn prepare_all<'a>(
+        &mut self,
+        kernels: impl Iterator<Item = &'a Shader>,
+    ) -> Result<()> {
+        let mut new =
+            Vec::from_iter(kernels.filter(|kernel| !self.kernels.contains_key(kernel.label)));
+        new.sort_by_key(|kernel| Reverse(kernel.code.len()));
+        new.into_iter().try_for_each(|kernel| self.prepare(kernel))
     }
 
     /// Makes a kernel's pipeline, unless it exists.
@@ -87,15 +99,14 @@ impl Pipelines {
         // SAFETY: `build.rs` supplied the code, for Vulkan 1.2.
         let module = unsafe { shader_module(gpu, name, code) }?;
         let path = KernelPath::of(gpu);
-        // In the order of their ids. The workgroup's size is a constant of its own.
+        // In the order of their ids.
         let constants = [
             path.reads_texels.into(),
-            path.sharers,
             path.sharers,
             variant,
             path.reverses_lists.into(),
         ];
-        let entries = [0, 1, 2, 3, 4].map(|id| {
+        let entries = [0, 1, 2, 3].map(|id| {
             vk::SpecializationMapEntry::default()
                 .constant_id(id)
                 .offset(id * WORD_BYTES as u32)

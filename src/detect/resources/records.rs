@@ -47,7 +47,7 @@ shared! {
         /// A bit for each part that it has, and for each that is no neighbour to one of those.
         parts: [u32; 2],
         non_neighbours: [u32; 2],
-        /// The one joint that moves all of it, or `NONE`.
+        /// The joint that all of it follows, or so nearly that two such nodes stay within the reach of a crease. Or `NONE`.
         rigid_joint: u32,
         _padding: [u32; 3],
     }
@@ -102,13 +102,23 @@ shared! {
         is_cluster: u32,
         /// The first child of its parent.
         first_sibling: u32,
-        /// A bit for each child that is a cluster with a mixed triangle.
-        mixed_children: u32,
         /// `NONE` for the root.
         parent: u32,
         /// The model's: see `open_edges.rs`.
         open_edges_row: u32,
-        _padding: u32,
+        /// The `LeafParent`s below it or, if there are none, its own or its parent's.
+        leaf_parents_row: u32,
+        leaf_parent_count: u32,
+    }
+
+    /// A node at which a descent of two BVHs ends, and the bones that its clusters may give to a contact. Here a
+    /// bone goes by its rank among the model's `RANKED_BONES`.
+    struct LeafParent {
+        node: u32,
+        /// Its own bone or `NO_RANK`, and then a bit for each child with a rival that is not listed.
+        own: [u8; 4],
+        /// Other bones that may have the most weight somewhere, each with a bit for each child on which it may.
+        rivals: [[u8; 2]; 4],
     }
 
     /// The box, in bind space, around the vertices that one joint moves.
@@ -262,7 +272,7 @@ shared! {
         start: Vec3,
         key: u32,
         end: Vec3,
-        /// How far along its substep it is.
+        /// How far along its substep it is. For a depth, it is 1 if `end` is on an actor that has no inside.
         time: f32,
         normal: Vec3,
         _padding: u32,

@@ -83,20 +83,24 @@ impl Slot {
         self.retired.retain(|&(_, kept_until)| kept_until > frame);
     }
 
-    /// Records the frame's last command, which proves that those before it have run.
+    /// Records the frame's last write, which proves that those before it have run, and shows them all to the CPU.
     ///
     /// # Safety
-    /// The slot must not be in flight, and no render pass may be active.
+    /// The slot must not be in flight, and no render pass may be active. A barrier must order the frame's
+    /// passes before transfers.
     pub(crate) unsafe fn seal(&mut self, commands: Commands) {
         use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
         self.seal.bytes_mut().fill(0);
         let device = &commands.gpu.device;
-        let written = (Stage::TRANSFER, Access::TRANSFER_WRITE);
+        // Kernels write the lists of answers straight into the readback buffer.
+        let written = (
+            Stage::TRANSFER | Stage::COMPUTE_SHADER,
+            Access::TRANSFER_WRITE | Access::SHADER_WRITE,
+        );
         // SAFETY: the caller vouches for it, and the buffer allows the transfer.
         unsafe {
-            commands.barrier(written, written);
             device.cmd_fill_buffer(commands.buffer, *self.seal.handle, 0, vk::WHOLE_SIZE, !0);
-            commands.show_copies_to_host();
+            commands.barrier(written, (Stage::HOST, Access::HOST_READ));
         }
     }
 

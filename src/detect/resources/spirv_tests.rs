@@ -4,15 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::kernels::{
-    self, CULL_TRIANGLES, REFIT_CHILDREN, REFIT_SUBTREES, REFIT_TOP_LEVEL, SKIN_CLUSTERS,
+    self, CULL_TRIANGLES, REFIT_CHILDREN, REFIT_CLUSTERS, REFIT_TOP_LEVEL, SKIN_CLUSTERS,
 };
+use super::reflection::{AccessKind, Instruction, Module, OP_DECORATE};
+use super::tables::TableKind;
 
 // The numbers of the SPIR-V specification, and of its GLSL.std.450 instructions.
-const HEADER_WORDS: usize = 5;
-const OP_NAME: u32 = 5;
 const OP_EXT_INST: u32 = 12;
-const OP_FUNCTION: u32 = 54;
-const OP_DECORATE: u32 = 71;
 /// `OpFAdd`, `OpFSub`, `OpFMul`, `OpFDiv`, `OpVectorTimesScalar` and `OpMatrixTimesScalar`.
 const OPS_THAT_ROUND: [u32; 6] = [129, 131, 133, 136, 142, 143];
 /// From `OpVectorTimesMatrix` to `OpDot`. They may add their terms in any order.
@@ -30,47 +28,9 @@ const EXACT_FUNCTIONS: [&str; 6] = [
     "unfused_cross",
 ];
 
-struct Instruction {
-    opcode: u32,
-    operands: Vec<u32>,
-}
-
-struct Module(Vec<Instruction>);
-
-impl Module {
-    fn parse(code: &[u8]) -> Self {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
-        let mut left = &words[HEADER_WORDS..];
-        let instructions = std::iter::from_fn(|| {
-            let own = left.split_off(..(left.first()? >> 16) as usize)?;
-            Some(Instruction {
-                opcode: own[0] & 0xffff,
-                operands: own[1..].into(),
-            })
-        });
-        Self(instructions.collect())
-    }
-
-    fn operands_of(&self, opcode: u32) -> impl Iterator<Item = &[u32]> {
-        let found = self.0.iter().filter(move |one| one.opcode == opcode);
-        found.map(|one| &one.operands[..])
-    }
-
-    /// Each function that `main` reaches, by its name in GLSL.
-    fn functions(&self) -> impl Iterator<Item = (&str, &[Instruction])> {
-        let bodies = self.0.chunk_by(|_, next| next.opcode != OP_FUNCTION);
-        bodies.skip(1).map(|body| {
-            let mut names = self.operands_of(OP_NAME);
-            let name = names.find(|name| name[0] == body[0].operands[1]).unwrap();
-            let signature = str::from_utf8(bytemuck::cast_slice(&name[1..])).unwrap();
-            (signature.split(['(', '\0']).next().unwrap(), body)
-        })
-    }
-
-    fn forbids_contraction(&self, instruction: &Instruction) -> bool {
-        self.operands_of(OP_DECORATE)
-            .any(|decoration| decoration == [instruction.operands[1], NO_CONTRACTION])
-    }
+fn forbids_contraction(module: &Module, instruction: &Instruction) -> bool {
+    (module.operands_of(OP_DECORATE))
+        .any(|decoration| decoration == [instruction.operands[1], NO_CONTRACTION])
 }
 
 fn modules() -> impl Iterator<Item = (&'static str, Module)> {
@@ -94,7 +54,7 @@ fn a_driver_may_neither_fuse_nor_reorder_what_must_be_exact() {
             for step in body {
                 assert!(!OPS_THAT_SUM.contains(&step.opcode), "{name} in {label}");
                 if OPS_THAT_ROUND.contains(&step.opcode) {
-                    assert!(module.forbids_contraction(step), "{name} in {label}");
+                    assert!(forbids_contraction(&module, step), "{name} in {label}");
                     checked.insert(name.to_owned());
                 }
             }
@@ -106,16 +66,31 @@ fn a_driver_may_neither_fuse_nor_reorder_what_must_be_exact() {
 /// `load_cluster` reads a row of the cluster's box, which another invocation may be writing.
 #[test]
 fn the_kernels_that_write_boxes_do_not_load_skinned_clusters() {
-    let calls = |code, wanted| (Module::parse(code).functions()).any(|(name, _)| name == wanted);
+    let calls = |code, function| Module::parse(code).has_function(function);
     assert!(calls(CULL_TRIANGLES.0.code, "load_cluster"));
     for kernel in [
         &SKIN_CLUSTERS,
-        &REFIT_SUBTREES,
+        &REFIT_CLUSTERS,
         &REFIT_CHILDREN,
         &REFIT_TOP_LEVEL,
     ] {
         let (code, label) = (kernel.0.code, kernel.0.label);
         assert!(calls(code, "store_box"), "{label}");
         assert!(!calls(code, "load_cluster"), "{label}");
+    }
+}
+
+#[test]
+fn each_kernel_is_listed_with_the_traits_of_its_shader() {
+    use TableKind::{Boxes, ClusterVertices, Positions};
+    for &(shader, _) in kernels::ALL {
+        let (module, label) = (Module::parse(shader.code), shader.label);
+        let refits = module.table_accesses().iter().any(|access| {
+            access.kind != AccessKind::Load
+                && matches!(access.table, Boxes | ClusterVertices | Positions)
+                && access.function != "store_rim"
+        });
+        assert_eq!(shader.refits(), refits, "{label}");
+        assert_eq!(shader.shares_items(), module.has_name("offered"), "{label}");
     }
 }

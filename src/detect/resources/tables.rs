@@ -107,10 +107,8 @@ impl Table {
             | Usage::TRANSFER_DST
             | match kind {
                 TableKind::Geometry => Usage::INDEX_BUFFER,
-                TableKind::ClusterVertices | TableKind::Positions | TableKind::Normals => {
-                    Usage::VERTEX_BUFFER
-                }
-                TableKind::State => Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER,
+                TableKind::Positions | TableKind::Normals => Usage::VERTEX_BUFFER,
+                TableKind::State => Usage::INDIRECT_BUFFER | Usage::VERTEX_BUFFER,
                 _ => Usage::empty(),
             };
         let buffer = Buffer::new(gpu, name, size, usage, MemoryLocation::GpuOnly)?;

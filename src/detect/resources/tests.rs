@@ -1,39 +1,13 @@
 //! Every struct that Rust and GLSL share has one layout. The offsets come from the compiled SPIR-V.
 
-use std::collections::BTreeMap;
-
-use spirq::ReflectConfig;
-use spirq::ty::{StructType, Type};
+use spirq::ty::StructType;
 
 use super::kernels::{self, spirv};
 use super::layout::Layout;
+use super::reflection::structs_in;
 use super::{arguments, items, records};
 
 type Fields = Vec<(String, usize)>;
-
-/// Each struct in a shader's buffers and push constants, by name.
-fn structs_in(code: &[u8]) -> BTreeMap<String, StructType> {
-    fn visit(kind: &Type, found: &mut BTreeMap<String, StructType>) {
-        if let Type::Struct(one) = kind {
-            found.insert(one.name.clone().unwrap(), one.clone());
-            one.members
-                .iter()
-                .for_each(|member| visit(&member.ty, found));
-        }
-    }
-    let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
-    let entry_points = ReflectConfig::new()
-        .spv(words)
-        .ref_all_rscs(true)
-        .reflect()
-        .unwrap();
-    let mut found = BTreeMap::new();
-    entry_points[0]
-        .vars
-        .iter()
-        .for_each(|variable| visit(variable.ty(), &mut found));
-    found
-}
 
 fn in_glsl(kind: &StructType) -> Fields {
     let members = kind.members.iter();
@@ -63,9 +37,7 @@ fn each_shader_takes_the_push_constants_that_it_is_given() {
     let kernels = kernels::ALL
         .iter()
         .map(|&(shader, arguments)| (shader.label, shader.code, arguments));
-    for (label, code, arguments) in
-        kernels.chain([("fitted", spirv!("occlusion/fitted.vert"), "FittedDraw")])
-    {
+    for (label, code, arguments) in kernels {
         let structs = structs_in(code);
         let mut push = in_rust(arguments::LAYOUTS, "Push");
         if arguments != "()" {

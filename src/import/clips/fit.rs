@@ -13,7 +13,8 @@ use super::same_rig::SameRig;
 use crate::error::{Error, Result, require};
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
-use crate::model::clip::{Channel, Clip};
+use crate::model::channel::Channel;
+use crate::model::clip::Clip;
 use crate::model::skeleton::Skeleton;
 use crate::model::{Body, Model};
 

@@ -4,7 +4,8 @@ use glam::{Affine3A, Vec3};
 
 use super::rest_pose::RestPose;
 use crate::error::Result;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 
 const KEYS_PER_SECOND: f32 = 30.0;
 

@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
 use crate::model::Body;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 
 pub(super) struct MorphMapping<'a> {
     file: &'a ClipFile,

@@ -4,7 +4,8 @@ use glam::{EulerRot, Mat4, Quat};
 
 use crate::error::Result;
 use crate::model::builder::ModelBuilder;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 use crate::model::rig::Humanoid;
 
 /// From the trunk outward, each with its parent. Those in capitals are on both sides.

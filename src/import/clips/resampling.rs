@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::error::Result;
 use crate::limits;
-use crate::model::clip::{Channel, Interpolation};
+use crate::model::channel::{Channel, Interpolation};
 
 /// In a second, where the sum of the channels is a curve.
 const SAMPLE_RATE: f32 = 30.0;

@@ -16,7 +16,8 @@ use super::rest_pose::RestPose;
 use super::root_motion::root_motion;
 use super::translations::TranslationBaker;
 use crate::error::Result;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 
 pub(super) struct Retargeting<'a> {
     pub source: RestPose<'a>,

@@ -8,7 +8,8 @@ use glam::{Affine3A, Quat, Vec3};
 use super::resampling::Resampler;
 use super::rest_pose::RestPose;
 use crate::error::Result;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 
 const FEET: [&str; 4] = ["leftFoot", "rightFoot", "leftToes", "rightToes"];
 /// The poses of a clip in which its floor is looked for.

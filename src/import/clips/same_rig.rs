@@ -8,7 +8,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::file::ClipFile;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 use crate::model::matrix::mean_scale;
 use crate::model::skeleton::Skeleton;
 use crate::model::source::Trs;

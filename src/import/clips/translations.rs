@@ -7,7 +7,8 @@ use super::hierarchy::below_common_ancestor;
 use super::resampling::Resampler;
 use super::rest_pose::RestPose;
 use crate::error::Result;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 use crate::model::matrix::mean_scale;
 
 /// Baked keys follow the true path within this share of a leg's length.

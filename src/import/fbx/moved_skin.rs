@@ -14,7 +14,8 @@ use crate::import::message::quoted;
 use crate::import::warnings::Warnings;
 use crate::limits;
 use crate::model::builder::ModelBuilder;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 use crate::model::source::{CarriedJoint, Node, Skin};
 
 /// Two placements of a mesh agree to this share of its size.

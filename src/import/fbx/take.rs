@@ -18,7 +18,8 @@ use crate::import::message::{Within, quoted};
 use crate::import::quota::Quota;
 use crate::import::warnings::Warnings;
 use crate::model::builder::ModelBuilder;
-use crate::model::clip::{Channel, Clip, Property};
+use crate::model::channel::{Channel, Property};
+use crate::model::clip::Clip;
 
 /// How far keys may stray from a blend shape's curve, in percent.
 const PERCENT_TOLERANCE: f64 = 0.2;

@@ -12,7 +12,8 @@ use super::node::MeshUse;
 use crate::error::Result;
 use crate::import::message::{Within, invalid, quoted};
 use crate::model::builder::ModelBuilder;
-use crate::model::clip::{Channel, Clip, Interpolation, Property};
+use crate::model::channel::{Channel, Interpolation, Property};
+use crate::model::clip::Clip;
 
 /// The crate's types for these three refuse a channel without a node, which glTF allows.
 #[derive(Deserialize)]

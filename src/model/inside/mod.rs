@@ -42,13 +42,10 @@ impl Enclosure {
         let mut shells = shells::find(&faces);
         cavities::carve(&faces, &mut shells);
 
-        let mut placed: Vec<_> = shells
-            .iter()
-            .map(|shell| (shell.bounds.centre(), shell))
-            .collect();
+        let mut placed: Vec<_> = shells.iter().map(|shell| (shell.bounds, shell)).collect();
         let groups = placed.len().min(WALL_GROUPS);
         let mut walls = vec![None; triangles.len()];
-        for (group, (shells, _)) in (0..).zip(spatial::split(&mut placed, groups, 1)) {
+        for (group, (shells, _)) in (0..).zip(spatial::split_evenly((&mut placed, groups), 1)) {
             for &(triangle, is_reversed) in shells.iter().flat_map(|(_, shell)| &shell.faces) {
                 walls[triangle as usize] = Some(Wall {
                     group,

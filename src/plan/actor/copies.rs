@@ -2,7 +2,6 @@
 
 use glam::{DVec3, Vec3A};
 
-use super::measures::Measures;
 use super::placement::Layers;
 use super::registry::Actors;
 use super::state::Actor;
@@ -25,8 +24,7 @@ impl Actors {
         (copy.mount, copy.start, copy.is_drawn) = (None, None, false);
         copy.riders.clear();
         copy.ignored.clear();
-        copy.part_pairs.clear();
-        copy.measures = Measures::default();
+        (copy.measures, copy.part_pairs) = Default::default();
         Ok(copy)
     }
 

@@ -12,7 +12,7 @@ use crate::model::pose::Pose;
 /// All of it is relative to the actor's position.
 #[derive(Clone, Debug)]
 pub(crate) struct PosedJoints {
-    /// Each joint's matrix, from bind space to the world's axes.
+    /// The matrix of each joint that moves vertices, from bind space to the world's axes.
     pub palette: Vec<Affine3A>,
     /// For each joint, whether it is scaled to nothing.
     pub collapsed: Vec<bool>,

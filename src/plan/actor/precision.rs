@@ -12,7 +12,7 @@ const LEAST_SIZE: f32 = 0.9;
 pub(crate) const FINEST: f32 = 1e-9;
 
 /// The range within which each actor of a scene has its precision.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Precision {
     pub finest: f32,
     coarsest: f32,

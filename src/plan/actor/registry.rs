@@ -133,6 +133,17 @@ impl Actors {
         self.one_off = OneOffQueries::default();
     }
 
+    /// A copy of all of it, with the same ids.
+    pub(crate) fn duplicate(&self) -> Self {
+        Self {
+            models: self.models.clone(),
+            slots: self.slots.clone(),
+            free_slots: self.free_slots.clone(),
+            one_off: self.one_off.clone(),
+            tester: self.tester,
+        }
+    }
+
     /// A copy with every model but only one actor, which is marked as drawn.
     pub(crate) fn with_only(&self, id: ActorId) -> Result<Self> {
         let mut actor = self.get(id)?.clone();

@@ -4,6 +4,7 @@
 //! the CPU. So precision does not depend on the distance from the world's origin. Where its
 //! geometry lies far from that position, an anchor near the geometry takes its place.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -22,6 +23,11 @@ use crate::model::part::PartPair;
 use crate::model::pose::Pose;
 use crate::model::surface::Mesh;
 use crate::report::{ActorId, ModelId};
+
+thread_local! {
+    /// For the actors that keep no pose. It stays in the cache, as a crowd's own poses would not.
+    static SCRATCH_POSE: Cell<Pose> = Cell::default();
+}
 
 /// The node of another actor that an actor follows.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +68,7 @@ pub(crate) struct Actor {
     pub ignored: BTreeSet<ActorId>,
     pub layers: Layers,
     pub measures: Measures,
-    pub part_pairs: Vec<PartPair>,
+    pub part_pairs: Arc<[PartPair]>,
     pub start: Option<Box<Start>>,
     /// One for each mesh.
     pub hidden: Vec<bool>,
@@ -80,6 +86,7 @@ pub(crate) struct Actor {
 
     /// Whether the fields below follow from those above.
     pub is_posed: bool,
+    /// A frame needs only the joints. So this stays empty until something calls `sample`, and is kept up from then on.
     pub pose: Pose,
     pub posed_joints: PosedJoints,
 }
@@ -102,7 +109,7 @@ impl Actor {
             ignored: BTreeSet::new(),
             layers: Layers::default(),
             measures: Measures::default(),
-            part_pairs: Vec::new(),
+            part_pairs: Arc::default(),
             start: None,
             hidden,
             surface_only: false,
@@ -150,20 +157,41 @@ impl Actor {
 
     /// Brings the posed joints up to date.
     pub(crate) fn update_pose(&mut self) -> Result<()> {
+        // A motion is traced from the nodes.
+        if self.start.is_some() || self.keeps_pose() {
+            self.sample();
+        }
         if self.is_posed {
             return Ok(());
         }
-        self.sample();
+        if self.keeps_pose() {
+            let pose = std::mem::take(&mut self.pose);
+            let posed = self.take_joints_from(&pose);
+            self.pose = pose;
+            return posed;
+        }
+        let mut pose = SCRATCH_POSE.take();
+        self.animation.sample(&self.model.data, &mut pose);
+        let posed = self.take_joints_from(&pose);
+        SCRATCH_POSE.set(pose);
+        posed
+    }
+
+    fn keeps_pose(&self) -> bool {
+        !self.pose.nodes.is_empty()
+    }
+
+    fn take_joints_from(&mut self, pose: &Pose) -> Result<()> {
         let mut posed_joints = std::mem::take(&mut self.posed_joints);
         self.move_anchor(Vec3A::ZERO);
-        let mut posed = self.pose_joints(self.placement, &self.pose, &mut posed_joints);
+        let mut posed = self.pose_joints(self.placement, pose, &mut posed_joints);
         if let Some(centre) = posed
             .as_ref()
             .ok()
             .and_then(|()| posed_joints.anchor(&self.model.data))
         {
             self.move_anchor(centre);
-            posed = self.pose_joints(self.placement, &self.pose, &mut posed_joints);
+            posed = self.pose_joints(self.placement, pose, &mut posed_joints);
         }
         (self.posed_joints, self.is_posed) = (posed_joints, posed.is_ok());
         posed
@@ -223,7 +251,14 @@ impl Actor {
     /// A posed node's transform, relative to the actor's position.
     #[cfg(feature = "scan")]
     pub(crate) fn placed_node(&self, node: usize) -> Affine3A {
-        (self.anchored(self.placement) * self.pose.exact_node(node)).as_affine3a()
+        let in_model = if self.keeps_pose() {
+            self.pose.exact_node(node)
+        } else {
+            let mut pose = Pose::default();
+            self.animation.sample(&self.model.data, &mut pose);
+            pose.exact_node(node)
+        };
+        (self.anchored(self.placement) * in_model).as_affine3a()
     }
 
     /// Whether the two are never tested against each other, whatever their layers.

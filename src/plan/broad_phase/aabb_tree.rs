@@ -1,9 +1,14 @@
 //! A binary AABB tree over the actors' boxes in world space, which is quick enough to build in every frame.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use crate::error::Result;
 use crate::plan::actor::placement::Layers;
+
+/// Testing a few boxes against each other is quicker than descending to each.
+const LEAF_ITEMS: usize = 8;
 
 /// A box, and the layers of what it holds.
 #[derive(Clone, Copy)]
@@ -27,25 +32,28 @@ impl Volume {
 
     fn meets(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
-            && self.layers.meets(other.layers)
+            & self.layers.meets(other.layers)
     }
 }
 
-#[derive(Clone, Copy)]
 enum Content {
-    Item(usize),
+    /// Indices into the tree's items.
+    Leaf(Range<usize>),
     Halves([usize; 2]),
 }
 
 pub(crate) struct AabbTree {
     /// Children come before their parents, and the root is last.
     nodes: Vec<(Volume, Content)>,
+    /// Leaf by leaf.
+    items: Vec<(usize, Volume)>,
 }
 
 impl AabbTree {
     pub(crate) fn new(items: &[(usize, Volume)]) -> Self {
         let mut tree = Self {
-            nodes: Vec::with_capacity(2 * items.len()),
+            nodes: Vec::with_capacity(4 * items.len() / LEAF_ITEMS + 1),
+            items: Vec::with_capacity(items.len()),
         };
         let centres = items.iter().map(|(_, one)| one.min + one.max);
         if !items.is_empty() {
@@ -56,8 +64,12 @@ impl AabbTree {
 
     /// Halves some items across their longest axis, and gives their node.
     fn grow(&mut self, items: &[(usize, Volume)], places: &mut [(DVec3, usize)]) -> usize {
-        let node = if let [(_, only)] = *places {
-            (items[only].1, Content::Item(items[only].0))
+        let node = if places.len() <= LEAF_ITEMS {
+            let own = places.iter().map(|&(_, place)| items[place]);
+            let leaf = self.items.len()..self.items.len() + places.len();
+            self.items.extend(own.clone());
+            let volume = own.fold(items[places[0].1].1, |all, (_, one)| all.union(one));
+            (volume, Content::Leaf(leaf))
         } else {
             let (low, high) = (places.iter()).fold(
                 (DVec3::INFINITY, DVec3::NEG_INFINITY),
@@ -79,10 +91,14 @@ impl AabbTree {
         &self,
         visit: &mut impl FnMut(usize, usize) -> Result<()>,
     ) -> Result<()> {
-        (self.nodes.iter()).try_for_each(|&(_, content)| match content {
-            Content::Halves([low, high]) => self.visit_between(low, high, visit),
-            Content::Item(_) => Ok(()),
-        })
+        self.nodes
+            .iter()
+            .try_for_each(|(_, content)| match content {
+                &Content::Halves([low, high]) => self.visit_between(low, high, visit),
+                Content::Leaf(leaf) => (leaf.clone()).try_for_each(|item| {
+                    self.visit_in_leaf(&self.items[item], item + 1..leaf.end, visit)
+                }),
+            })
     }
 
     fn visit_between(
@@ -91,18 +107,43 @@ impl AabbTree {
         other: usize,
         visit: &mut impl FnMut(usize, usize) -> Result<()>,
     ) -> Result<()> {
-        if !self.nodes[one].0.meets(&self.nodes[other].0) {
+        let ((volume, content), (other_volume, other_content)) =
+            (&self.nodes[one], &self.nodes[other]);
+        if !volume.meets(other_volume) {
             return Ok(());
         }
-        match (self.nodes[one].1, self.nodes[other].1) {
-            (Content::Item(a), Content::Item(b)) => visit(a, b),
-            (Content::Item(_), _) => self.visit_between(other, one, visit),
+        match (content, other_content) {
+            (Content::Leaf(leaf), Content::Leaf(other_leaf)) => {
+                let items = self.items[leaf.clone()].iter();
+                let mut near = items.filter(|(_, own)| own.meets(other_volume));
+                near.try_for_each(|item| self.visit_in_leaf(item, other_leaf.clone(), visit))
+            }
+            (Content::Leaf(_), _) => self.visit_between(other, one, visit),
             // The two sides take turns to split.
-            (Content::Halves([low, high]), _) => {
+            (&Content::Halves([low, high]), _) => {
                 self.visit_between(other, low, visit)?;
                 self.visit_between(other, high, visit)
             }
         }
+    }
+
+    /// Visits one item with each that it meets among some of a leaf's.
+    fn visit_in_leaf(
+        &self,
+        (item, volume): &(usize, Volume),
+        others: Range<usize>,
+        visit: &mut impl FnMut(usize, usize) -> Result<()>,
+    ) -> Result<()> {
+        // Which boxes meet is hard to predict, so all are tested with no branch.
+        let others = &self.items[others];
+        let mut met = (others.iter().rev()).fold(0_u32, |met, (_, other)| {
+            met << 1 | u32::from(volume.meets(other))
+        });
+        while met != 0 {
+            visit(*item, others[met.trailing_zeros() as usize].0)?;
+            met &= met - 1;
+        }
+        Ok(())
     }
 
     /// Visits each item for which `test` gives something, as it must for every box around that item.
@@ -123,10 +164,18 @@ impl AabbTree {
         visit: &mut impl FnMut(usize, T),
     ) {
         let (volume, content) = &self.nodes[node];
-        match (test(volume), *content) {
-            (None, _) => {}
-            (Some(found), Content::Item(item)) => visit(item, found),
-            (Some(_), Content::Halves(halves)) => {
+        if test(volume).is_none() {
+            return;
+        }
+        match content {
+            Content::Leaf(leaf) => {
+                for (item, own) in &self.items[leaf.clone()] {
+                    if let Some(found) = test(own) {
+                        visit(*item, found);
+                    }
+                }
+            }
+            &Content::Halves(halves) => {
                 for half in halves {
                     self.visit_below(half, test, visit);
                 }

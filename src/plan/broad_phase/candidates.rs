@@ -14,6 +14,7 @@ pub(crate) struct BroadPhase<'a> {
 }
 
 /// The part of a probe's path that runs near one actor.
+#[derive(Clone, Copy)]
 pub(crate) struct NearProbe {
     pub probe: usize,
     pub actor: usize,
@@ -55,7 +56,8 @@ impl<'a> BroadPhase<'a> {
             let what = "pairs of actors whose boxes overlap";
             limits::check(what, pairs.len(), limits::PAIRS)
         })?;
-        pairs.sort_unstable();
+        // One number sorts faster than two.
+        pairs.sort_unstable_by_key(|&(a, b)| (a as u64) << 32 | b as u64);
         Ok(pairs)
     }
 

@@ -4,6 +4,8 @@
 //! deviates from its line, and it is cut again until that is little enough. The sweep widens the
 //! triangles by what remains. A step that no cut makes straight is a jump, and is not swept.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use crate::error::{Error, Result};
@@ -32,10 +34,11 @@ pub(crate) struct Waypoint {
 }
 
 /// An actor's way through a frame. Its position moves on a straight line.
+#[derive(Clone)]
 pub(crate) struct Path {
     pub positions: [DVec3; 2],
     /// From fraction 0 to 1. There are none if it keeps its present pose throughout.
-    pub waypoints: Vec<Waypoint>,
+    pub waypoints: Arc<[Waypoint]>,
 }
 
 impl Path {
@@ -75,7 +78,7 @@ impl Path {
                 DVec3::from(start.position) + (actor.position - actor.placement.position),
                 actor.position,
             ],
-            waypoints: tracer.waypoints,
+            waypoints: tracer.waypoints.into(),
         })
     }
 

@@ -52,7 +52,7 @@ struct MovingActor<'a> {
 
 impl<'a> MovingActor<'a> {
     fn waypoints(self) -> &'a [Waypoint] {
-        self.path.map_or(&[], |path| &path.waypoints)
+        self.path.map_or(&[], |path| &path.waypoints[..])
     }
 
     /// The step that runs on from a fraction, and how far along it that is.
@@ -148,10 +148,14 @@ impl Motions {
                 limits::PAIRS,
             )?;
         }
+        self.sort_substeps();
+        Ok(())
+    }
+
+    pub(crate) fn sort_substeps(&mut self) {
         // Fractions are not negative, so their bits sort as they do.
         (self.substeps)
             .sort_by_key(|substep| (!substep.starts_afresh, substep.fractions[0].to_bits()));
-        Ok(())
     }
 
     pub(crate) fn posed_joints_at<'a>(

@@ -1,12 +1,13 @@
 //! Tells the GPU which pairs of clusters can hold nothing but creases, so that it need not test them.
 //!
-//! Each cluster gets a bounding sphere in the rest pose, a bit mask of its parts, and one of the parts
+//! Each node of the BVH gets a bounding sphere in the rest pose, a bit mask of its parts, and one of the parts
 //! that are not their neighbours. It only saves work: whatever it lets through, the filter judges triangle by triangle.
 
 use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use super::bends::Bends;
 use super::parts::Parts;
 use crate::detect::resources::constants::NONE;
 use crate::detect::resources::records::RestCluster;
@@ -17,13 +18,15 @@ use crate::model::cluster::Cluster;
 
 /// Each pair of parts is looked at, so a model with more goes without.
 const MOST_PARTS: usize = 1_024;
+/// Two clusters that each slip by less than this share of a crease's reach stay within that reach together.
+const SLIP_SHARE: f32 = 0.49;
 
 /// A record for each node of a model's BVH, unless nothing is excused. `near` is in the model's units.
-pub fn crease_table<'a>(parts: &'a Parts, near: f32) -> Option<Vec<RestCluster>> {
+pub fn crease_table(parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
     let data = &*parts.model.data;
     let part_of = |joint: u32| parts.part_of(data.surface.joints[joint as usize].node);
-    let own_parts = |node| joints_of(node).map(part_of);
-    let all = BTreeSet::from_iter(data.bvh.nodes.iter().flat_map(own_parts));
+    let joint_boxes = data.bvh.nodes.iter().flat_map(|node| &node.joint_boxes);
+    let all = BTreeSet::from_iter(joint_boxes.map(|one| part_of(one.joint)));
     let all = Vec::from_iter(all);
     if !near.is_normal() || all.len() > MOST_PARTS {
         return None;
@@ -51,12 +54,15 @@ pub fn crease_table<'a>(parts: &'a Parts, near: f32) -> Option<Vec<RestCluster>>
     }));
 
     let words = |bits: u64| [bits as u32, (bits >> 32) as u32];
-    let describe = |node: &'a BvhNode| {
-        // Only clusters are ever looked up.
-        let Some(cluster) = &node.cluster else {
-            return RestCluster::default();
-        };
-        let indices = own_parts(node).map(|part| all.partition_point(|&other| other < part));
+    let describe = |node: &BvhNode, cluster: &Cluster| {
+        let bones = cluster
+            .rivals
+            .iter()
+            .copied()
+            .chain([node.joint_boxes[0].joint]);
+        let indices = bones
+            .map(part_of)
+            .map(|part| all.partition_point(|&other| other < part));
         let (centre, radius) = bounding_sphere(&parts.rest, cluster);
         // Far from the model's origin, the centre is itself rounded.
         let rounding = 4.0 * f32::EPSILON * centre.length();
@@ -72,11 +78,55 @@ pub fn crease_table<'a>(parts: &'a Parts, near: f32) -> Option<Vec<RestCluster>>
             ..RestCluster::default()
         }
     };
-    Some(data.bvh.nodes.iter().map(describe).collect())
+    let mut table = Vec::with_capacity(data.bvh.nodes.len());
+    // Children come before their parents.
+    for node in &data.bvh.nodes {
+        table.push(match &node.cluster {
+            Some(cluster) => describe(node, cluster),
+            None => around(&table[node.children.clone()]),
+        });
+    }
+    Some(table)
 }
 
-fn joints_of(node: &BvhNode) -> impl Iterator<Item = u32> + Clone {
-    node.joint_boxes.iter().map(|joint_box| joint_box.joint)
+/// A model's table for only the poses that `bends` has seen. A cluster that slips little in them counts as rigid.
+pub(super) fn stiffened(
+    table: &[RestCluster],
+    data: &ModelData,
+    bends: &Bends,
+    near: f32,
+) -> Vec<RestCluster> {
+    let mut table = table.to_vec();
+    for (index, node) in data.bvh.nodes.iter().enumerate() {
+        let Some(cluster) = &node.cluster else {
+            table[index] = around(&table[node.children.clone()]);
+            continue;
+        };
+        let joint = node.joint_boxes[0].joint;
+        if bends.keeps_within(SLIP_SHARE * near, cluster, joint) && !is_morphed(data, cluster) {
+            table[index].rigid_joint = joint;
+        }
+    }
+    table
+}
+
+/// The record of a node with these children.
+fn around(children: &[RestCluster]) -> RestCluster {
+    let centre = Vec3::from(Aabb::around(children.iter().map(|child| child.centre)).centre());
+    let reaches = (children.iter()).map(|child| centre.distance(child.centre) + child.radius);
+    let union = |bits_of: fn(&RestCluster) -> [u32; 2]| {
+        [0, 1].map(|word| (children.iter()).fold(0, |bits, child| bits | bits_of(child)[word]))
+    };
+    let joints = children.iter().map(|child| child.rigid_joint);
+    let shared_joint = joints.reduce(|one, next| if one == next { one } else { NONE });
+    RestCluster {
+        centre,
+        radius: reaches.fold(0.0, f32::max),
+        parts: union(|child| child.parts),
+        non_neighbours: union(|child| child.non_neighbours),
+        rigid_joint: shared_joint.unwrap_or(NONE),
+        ..RestCluster::default()
+    }
 }
 
 /// A sphere that holds a corner of each of a cluster's triangles at rest.

@@ -1,8 +1,10 @@
 //! Decides which crossings of triangles count, and whose they are.
 
+mod bends;
 mod crease_tables;
 pub(super) mod floor;
 mod globs;
+mod gpu_creases;
 mod part_cache;
 mod part_pairs;
 pub(super) mod parts;
@@ -16,7 +18,6 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DVec3};
 
-use self::crease_tables::crease_table;
 use self::globs::GlobMatches;
 use self::part_cache::PartCache;
 use self::parts::{MeshMaterial, Parts, mean_scale};
@@ -163,7 +164,7 @@ impl CrossingFilter {
         settings.self_collision = self.tests_within_actors;
         settings.for_scan.tests_riders = self.options.tests_riders();
         settings.for_scan.crease_tables = match self.tests_within_actors {
-            true => (self.crease_tables.get_or_init(|| self.make_crease_tables())).clone(),
+            true => self.crease_tables().clone(),
             false => CreaseTables::default(),
         };
     }
@@ -302,19 +303,6 @@ impl CrossingFilter {
         let near = (self.options.near).or((!was_asked_for).then_some(Distance::CREASE));
         let (shared, scale) = &self.actors[actor];
         near.map_or(0.0, |near| shared.parts.in_model_units(near, *scale))
-    }
-
-    /// What the GPU can skip of the creases. Actors of one model share a table, so it must suit the
-    /// one of them that is excused least.
-    fn make_crease_tables(&self) -> CreaseTables {
-        let mut by_model = HashMap::new();
-        for actor in 0..self.actors.len() {
-            let (parts, near) = (self.parts(actor), self.reach_on(actor, true));
-            let (_, least) = (by_model.entry(parts.model.data.serial)).or_insert((parts, near));
-            *least = near.min(*least);
-        }
-        let table = |(serial, (parts, near))| Some((serial, crease_table(parts, near)?.into()));
-        by_model.into_iter().filter_map(table).collect()
     }
 
     /// How this part of the second actor holds the first, if it does.

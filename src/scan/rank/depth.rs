@@ -1,20 +1,18 @@
-//! Asks the GPU how deep clashes are, for many moments in one frame.
+//! Asks the GPU how deep clashes are, for many moments at once.
 //!
-//! Each clash gets its own copies of its posed actors. Two actors share a layer that no other copy has,
-//! and the copy of one actor meets nothing, and has only its [pairs of parts](crate::PartPair) tested.
+//! Each clash is a pose of its own, with copies of its one or two posed actors. The copy of one actor
+//! has only its [pairs of parts](crate::PartPair) tested.
 
 use crate::error::{Result, require};
 use crate::plan::actor::state::Actor;
-use crate::report::{Crossing, Pair, Report};
+use crate::report::{Crossing, Report};
 use crate::scan::filter::CrossingFilter;
 use crate::scan::filter::subject::Subject;
 use crate::scene::Spawned;
-use crate::{ActorId, Actors, Layers, Measures, Penetration, World};
+use crate::{Actors, Layers, Measures, Penetration, World};
 
-/// A frame has one layer for each clash.
-const BATCH_CLASHES: usize = u64::BITS as usize;
-/// A frame is full once its copies have this many triangles.
-const BATCH_TRIANGLES: usize = 2_000_000;
+/// The copies of no more clashes than this are kept waiting.
+const MOST_WAITING: usize = 256;
 
 /// The depths of many clashes, which are measured in batches.
 #[derive(Default)]
@@ -37,7 +35,7 @@ impl CrossingFilter {
         let mut copies = vec![actors.posed_copy(spawned.ids[a])?];
         copies[0].measures = Measures::default().with_depth(true);
         match subject.parts {
-            Some(parts) => copies[0].part_pairs = self.pairs_along(a, parts, curve)?,
+            Some(parts) => copies[0].part_pairs = self.pairs_along(a, parts, curve)?.into(),
             None => copies.push(actors.posed_copy(spawned.ids[b])?),
         }
         Ok(copies)
@@ -47,8 +45,7 @@ impl CrossingFilter {
 impl DepthBatch {
     pub fn add(&mut self, world: &mut World, copies: Vec<Actor>) -> Result<()> {
         self.waiting.push(copies);
-        let sizes = (self.waiting.iter().flatten()).map(|copy| copy.model.triangle_count());
-        match self.waiting.len() == BATCH_CLASHES || sizes.sum::<usize>() >= BATCH_TRIANGLES {
+        match self.waiting.len() == MOST_WAITING {
             true => self.measure(world),
             false => Ok(()),
         }
@@ -62,52 +59,35 @@ impl DepthBatch {
 
     fn measure(&mut self, world: &mut World) -> Result<()> {
         let clashes = std::mem::take(&mut self.waiting);
-        match clashes.is_empty() {
-            true => Ok(()),
-            false => self.measure_together(world, &clashes),
-        }
-    }
-
-    /// Where the device has no room for all of them at once, it takes them in halves.
-    fn measure_together(&mut self, world: &mut World, clashes: &[Vec<Actor>]) -> Result<()> {
+        let mut present = Vec::new();
+        let pose = |actors: &mut Actors, clash: usize| {
+            present.drain(..).try_for_each(|id| actors.despawn(id))?;
+            for copy in &clashes[clash] {
+                // The original may be among other actors than the world's.
+                actors.models.insert(copy.model_id, copy.model.clone());
+                present.push(actors.spawn_copy(copy, Layers::default())?);
+            }
+            Ok(())
+        };
+        let receive = |clash: usize, report: Report| {
+            require!(
+                report.is_complete(),
+                "a depth of {:?} got no answer: the device's buffers cannot hold the work",
+                clashes[clash][0].name
+            );
+            self.found.push(deepest(&report));
+            Ok(())
+        };
         let tolerance = world.settings().tolerance;
-        let (ids, report) = world.aside(|world| {
+        world.aside(|world| {
             world.settings_mut().tolerance = tolerance;
-            let ids = clashes.iter().enumerate();
-            let ids = ids.map(|(layer, copies)| spawn(world, copies, layer));
-            let ids = ids.collect::<Result<Vec<_>>>()?;
-            world.test().map(|report| (ids, report))
-        })?;
-        if report.is_complete() {
-            (self.found).extend(ids.iter().map(|ids| deepest(&report, ids)));
-            return Ok(());
-        }
-        require!(
-            clashes.len() > 1,
-            "a depth of {:?} got no answer: the device's buffers cannot hold the work",
-            clashes[0][0].name
-        );
-        let (first, second) = clashes.split_at(clashes.len() / 2);
-        self.measure_together(world, first)?;
-        self.measure_together(world, second)
+            world.test_poses(clashes.len(), pose, receive)
+        })
     }
 }
 
-fn spawn(actors: &mut Actors, copies: &[Actor], layer: usize) -> Result<Vec<ActorId>> {
-    let (layers, mask) = (1 << layer, 1 << layer);
-    let spawn = |copy: &Actor| {
-        // The original may be among other actors than the world's.
-        actors.models.insert(copy.model_id, copy.model.clone());
-        actors.spawn_copy(copy, Layers { layers, mask })
-    };
-    copies.iter().map(spawn).collect()
-}
-
-fn deepest(report: &Report, ids: &[ActorId]) -> Option<Penetration> {
-    let pairs: &[Pair] = match *ids {
-        [a, b] => std::slice::from_ref(report.pair(a, b)?),
-        _ => report.part_pairs(ids[0]),
-    };
-    let found = pairs.iter().filter_map(|pair| pair.penetration.as_deref());
+fn deepest(report: &Report) -> Option<Penetration> {
+    let pairs = report.pairs.iter().chain(&report.part_pairs);
+    let found = pairs.filter_map(|pair| pair.penetration.as_deref());
     (found.max_by(|one, other| one.depth.total_cmp(&other.depth))).copied()
 }

@@ -1,7 +1,7 @@
 //! The loop that takes meshes through all their frames.
 //!
-//! One frame alone leaves a GPU idle, and pays for every pass of a submission. So several moments go into
-//! each submission, with actors that have a layer to themselves.
+//! Each frame is a pose for [`World::test_poses`]. Only the frames of points around a mesh that stands
+//! still share a pose, so that they share the work on that mesh too.
 
 use std::ops::Range;
 
@@ -14,16 +14,13 @@ use super::topology::resident_models;
 use crate::detect::frame::settings::Settings;
 use crate::error::{Error, Result, require};
 use crate::limits;
-use crate::plan::actor::placement::Layers;
 use crate::plan::actor::registry::Actors;
 use crate::report::{ActorId, Method, Report};
 use crate::world::World;
-use crate::world::playback::{Pace, Playback};
 
-/// The most moments in a batch, and the most triangles and points that they may have together.
-const BATCH_MOMENTS: usize = 16;
-const BATCH_TRIANGLES: usize = 500_000;
-const BATCH_POINTS: usize = limits::POINTS / 4;
+/// The most moments in a pose, and the most points that they may have together.
+const POSE_MOMENTS: usize = 16;
+const POSE_POINTS: usize = limits::POINTS / 4;
 
 /// What is asked about.
 pub(super) struct Inputs<'a, const MESHES: usize> {
@@ -31,9 +28,9 @@ pub(super) struct Inputs<'a, const MESHES: usize> {
     pub points: Option<PointFrames<'a>>,
 }
 
-/// One frame of the inputs. A frame with more points than a batch takes is several moments.
+/// One frame of the inputs. A frame with more points than a pose takes is several moments.
 pub(super) struct Moment<const MESHES: usize> {
-    /// Its place in its batch.
+    /// Its place in its pose.
     pub place: usize,
     /// One for each mesh.
     pub actors: [ActorId; MESHES],
@@ -55,34 +52,46 @@ impl World {
         }
     }
 
-    /// Checks all of the inputs. Then it calls `ask` when the actors of a moment are posed, perhaps more than
-    /// once, and `answer` once for each moment, in order.
+    /// Checks all of the inputs. Then it calls `ask` when the actors of a moment are posed, and `answer`
+    /// with that moment's report, each once and in order.
     pub(super) fn run_moments<const MESHES: usize, E: From<Error>>(
         &mut self,
         inputs: Inputs<MESHES>,
         settings: Settings,
-        ask: impl FnMut(&mut Actors, Moment<MESHES>) -> Result<()>,
-        answer: impl FnMut(&Report, Moment<MESHES>) -> Result<(), E>,
+        mut ask: impl FnMut(&mut Actors, Moment<MESHES>) -> Result<()>,
+        mut answer: impl FnMut(&Report, Moment<MESHES>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut actors = self.stand_in_actors()?;
         settings.check(&actors)?;
         let Some(schedule) = Schedule::new(inputs, &mut actors)? else {
             return Ok(());
         };
-        let steps = schedule.moments.div_ceil(schedule.places.len()) as u64;
-        let mut batches = Batches {
-            posed_frames: vec![None; actors.slots.len()],
-            schedule,
-            ask,
-            answer,
+        // So that a mesh that stands still is posed once.
+        let mut posed_frames = [None; MESHES];
+        let pose = |actors: &mut Actors, pose: usize| {
+            for (moment, frames) in schedule.moments_of(pose) {
+                for (side, frame) in frames.into_iter().enumerate() {
+                    if posed_frames[side].replace(frame) != Some(frame) {
+                        schedule.meshes[side].pose(actors, moment.actors[side], frame)?;
+                    }
+                }
+                ask(actors, moment)?;
+            }
+            Ok(())
         };
-        let pace = Pace {
-            retests: true,
-            ..Pace::default()
+        let receive = |pose: usize, report: Report| {
+            if !report.is_complete() {
+                let frame = pose * schedule.moments_per_pose / schedule.moments_per_frame;
+                return Err(E::from(Error::Invalid(format!(
+                    "the frames from {frame} on got no answer: the device's buffers cannot hold the work"
+                ))));
+            }
+            (schedule.moments_of(pose)).try_for_each(|(moment, _)| answer(&report, moment))
         };
+        let poses = schedule.moments.div_ceil(schedule.moments_per_pose);
         let own_actors = std::mem::replace(&mut self.actors, actors);
         let own_settings = std::mem::replace(&mut self.settings, settings);
-        let outcome = self.run(0..steps, pace, &mut batches);
+        let outcome = self.test_poses(poses, pose, receive);
         (self.actors, self.settings) = (own_actors, own_settings);
         outcome
     }
@@ -101,7 +110,7 @@ impl World {
     }
 }
 
-/// Which actors play each moment, and in which frames.
+/// Which frame each mesh has in each moment.
 struct Schedule<'a, const MESHES: usize> {
     meshes: Vec<AnimatedMesh<'a>>,
     /// Of the answers.
@@ -110,8 +119,9 @@ struct Schedule<'a, const MESHES: usize> {
     point_count: usize,
     moments_per_frame: usize,
     moments: usize,
-    /// The actors for each moment of a batch.
-    places: Vec<[ActorId; MESHES]>,
+    moments_per_pose: usize,
+    /// One for each mesh.
+    actors: [ActorId; MESHES],
 }
 
 impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
@@ -127,7 +137,7 @@ impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
             Some(points) => (points.check("point").and(points.shape())?, points.count),
             None => Default::default(),
         };
-        let moments_per_frame = point_count.div_ceil(BATCH_POINTS).max(1);
+        let moments_per_frame = point_count.div_ceil(POSE_POINTS).max(1);
         let moments = shape.frame_count().saturating_mul(moments_per_frame);
         if moments == 0 {
             return Ok(None);
@@ -137,26 +147,17 @@ impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
             .map(AnimatedMesh::new)
             .collect::<Result<_>>()?;
 
-        let triangles: usize = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
-        let affordable = (BATCH_TRIANGLES / triangles).min(BATCH_POINTS / point_count.max(1));
-        // Batches of one size leave the fewest places empty in the last.
-        let batch = moments.div_ceil(moments.div_ceil(affordable.clamp(1, BATCH_MOMENTS)));
-        let models = Vec::from_iter(animated.iter().map(|mesh| actors.add_model(&mesh.model)));
-        let mut spawn = |place: usize| -> Result<[ActorId; MESHES]> {
-            let mut cast = [ActorId::from(0); MESHES];
-            for (side, actor) in cast.iter_mut().enumerate() {
-                *actor = actors.spawn(models[side])?;
-                let layers = 1 << place;
-                let mask = layers;
-                actors.set_layers(*actor, Layers { layers, mask })?;
-                actors.set_surface_only(*actor, meshes[side].is_surface_only)?;
+        let mut ids = [ActorId::from(0); MESHES];
+        for (side, id) in ids.iter_mut().enumerate() {
+            let model = actors.add_model(&animated[side].model);
+            *id = actors.spawn(model)?;
+            actors.set_surface_only(*id, meshes[side].is_surface_only)?;
+        }
+        let moments_per_pose = match &animated[..] {
+            [only] if only.shape.frame_count() == 1 => {
+                (POSE_POINTS / point_count.max(1)).clamp(1, POSE_MOMENTS)
             }
-            Ok(cast)
-        };
-        // Any number of point sets can share the one actor of a mesh that stands still.
-        let places = match &animated[..] {
-            [only] if only.shape.frame_count() == 1 => vec![spawn(0)?; batch],
-            _ => (0..batch).map(spawn).collect::<Result<_>>()?,
+            _ => 1,
         };
         Ok(Some(Self {
             meshes: animated,
@@ -165,76 +166,34 @@ impl<'a, const MESHES: usize> Schedule<'a, MESHES> {
             point_count,
             moments_per_frame,
             moments,
-            places,
+            moments_per_pose,
+            actors: ids,
         }))
     }
 
-    /// The moments of a batch, each with the frame that each mesh has in it.
-    fn batch(&self, step: u64) -> impl Iterator<Item = (Moment<MESHES>, [usize; MESHES])> {
-        let indices = step as usize * self.places.len()..self.moments;
-        (indices.zip(&self.places).enumerate()).map(|(place, (index, &actors))| {
-            let frame_of = |own: &Shape| own.frame_for(index / self.moments_per_frame, &self.shape);
-            let frames = std::array::from_fn(|side| frame_of(&self.meshes[side].shape));
-            let [mut low, mut high] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-            for (mesh, frame) in self.meshes.iter().zip(frames) {
-                let [min, max] = mesh.bounds(frame);
-                (low, high) = (low.min(min), high.max(max));
-            }
-            let first_point = index % self.moments_per_frame * BATCH_POINTS;
-            let points = first_point..self.point_count.min(first_point + BATCH_POINTS);
-            let moment = Moment {
-                place,
-                actors,
-                span: low.distance(high),
-                points: (frame_of(&self.points_shape), points),
-            };
-            (moment, frames)
-        })
-    }
-}
-
-struct Batches<'a, const MESHES: usize, Ask, Answer> {
-    schedule: Schedule<'a, MESHES>,
-    /// By each actor's slot, so that a mesh that stands still is posed once.
-    posed_frames: Vec<Option<usize>>,
-    ask: Ask,
-    answer: Answer,
-}
-
-impl<const MESHES: usize, E, Ask, Answer> Playback for Batches<'_, MESHES, Ask, Answer>
-where
-    E: From<Error>,
-    Ask: FnMut(&mut Actors, Moment<MESHES>) -> Result<()>,
-    Answer: FnMut(&Report, Moment<MESHES>) -> Result<(), E>,
-{
-    type Error = E;
-
-    fn pose(&mut self, actors: &mut Actors, step: u64) -> Result<(), E> {
-        // The last batch may have places to spare, whose actors stay hidden.
-        for &actor in self.schedule.places.as_flattened() {
-            actors.set_hidden(actor, 0, true)?;
-        }
-        for (moment, frames) in self.schedule.batch(step) {
-            for ((mesh, actor), frame) in self.schedule.meshes.iter().zip(moment.actors).zip(frames)
-            {
-                actors.set_hidden(actor, 0, false)?;
-                if self.posed_frames[actor.slot as usize].replace(frame) != Some(frame) {
-                    mesh.pose(actors, actor, frame)?;
+    /// The moments of a pose, each with the frame that each mesh has in it.
+    fn moments_of(&self, pose: usize) -> impl Iterator<Item = (Moment<MESHES>, [usize; MESHES])> {
+        let indices = pose * self.moments_per_pose..self.moments;
+        (0..self.moments_per_pose)
+            .zip(indices)
+            .map(|(place, index)| {
+                let frame_of =
+                    |own: &Shape| own.frame_for(index / self.moments_per_frame, &self.shape);
+                let frames = std::array::from_fn(|side| frame_of(&self.meshes[side].shape));
+                let [mut low, mut high] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
+                for (mesh, frame) in self.meshes.iter().zip(frames) {
+                    let [min, max] = mesh.bounds(frame);
+                    (low, high) = (low.min(min), high.max(max));
                 }
-            }
-            (self.ask)(actors, moment)?;
-        }
-        Ok(())
-    }
-
-    fn receive(&mut self, step: u64, report: Report) -> Result<(), E> {
-        if !report.is_complete() {
-            let frame =
-                step as usize * self.schedule.places.len() / self.schedule.moments_per_frame;
-            return Err(E::from(Error::Invalid(format!(
-                "the frames from {frame} on got no answer: the device's buffers cannot hold the work"
-            ))));
-        }
-        (self.schedule.batch(step)).try_for_each(|(moment, _)| (self.answer)(&report, moment))
+                let first_point = index % self.moments_per_frame * POSE_POINTS;
+                let points = first_point..self.point_count.min(first_point + POSE_POINTS);
+                let moment = Moment {
+                    place,
+                    actors: self.actors,
+                    span: low.distance(high),
+                    points: (frame_of(&self.points_shape), points),
+                };
+                (moment, frames)
+            })
     }
 }

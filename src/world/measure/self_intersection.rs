@@ -17,9 +17,8 @@ impl World {
         mesh: MeshFrames,
         mut receive: impl FnMut(&[[u32; 2]]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let answer = |report: &Report, moment: Moment<1>| {
-            let own = (report.crossings().iter()).filter(|one| one.actors[0] == moment.actors[0]);
-            let both = own.map(|crossing| crossing.triangles);
+        let answer = |report: &Report, _: Moment<1>| {
+            let both = report.crossings().iter().map(|crossing| crossing.triangles);
             let mut pairs = Vec::from_iter(both.map(|[a, b]| [a.min(b), a.max(b)]));
             pairs.sort_unstable();
             receive(&pairs)

@@ -98,7 +98,7 @@ impl World {
         let mut exchange = |world: &mut Self| {
             std::mem::swap(&mut world.settings, &mut settings);
             std::mem::swap(&mut world.actors, &mut actors);
-            world.detector.swap_collisions(&mut collisions);
+            std::mem::swap(world.detector.collisions(), &mut collisions);
         };
         exchange(self);
         let outcome = work(self);

@@ -1,5 +1,6 @@
 //! What the tests share: shapes, figures, a world to put them in, and the reference.
 
+pub mod answers;
 pub mod encounters;
 pub mod figure;
 pub mod geometry;

@@ -15,7 +15,7 @@ void main() {
     bool is_whole = item.test != BRUTE_FORCE;
     bool is_within_walls = is_inside(pair.b, measured.point, item.test == INSIDE_TEST ? item.groups : 0u, is_whole);
     if (is_whole) classify(item.sample_row, measured, pair, is_within_walls || item.test == NO_TEST);
-    else store_verdict(item.sample_row, PRUNED, 0u);
+    else store_verdict(item.sample_row, PRUNED, measured.key);
 
     uint first_run = defer(NodeRun(item.pair, item.sample_row, item.groups, 0u), pair.b, !is_whole, arguments.node_runs);
     frame[source.first_row + index] = pack(DeferredSample(item.pair, item.sample_row, first_run));

@@ -19,8 +19,10 @@ struct Search {
     float tolerance;
     // Sets of triangles break up into single ones in this round.
     uint breaks_sets;
-    // The seeds are the few clusters that go first, to set a depth to beat.
-    uint is_first_wave;
+    // How often a triangle can still be split, with this round.
+    uint splits_left;
+    // `EARLY_SEEDS`, `LATE_SEEDS` or both.
+    uint seeds;
     // The samples that still need the inside test.
     List unclassified;
     List results;
@@ -98,11 +100,15 @@ mat3 half_of(mat3 t, bool is_second) {
     return mat3(is_second ? t[1] : t[0], 0.5 * (t[0] + t[1]), t[2]);
 }
 
-// Two more halvings.
-uvec2 quarter_path(uvec2 path, uint quarter) { return uvec2(path.x << 2u | quarter, path.y << 2u | path.x >> 30u); }
+int length_of(uvec2 path) { return path.y != 0u ? 32 + findMSB(path.y) : findMSB(path.x); }
+
+// The path to one of the pieces that some more halvings make.
+uvec2 longer_path(uvec2 path, uint halvings, uint piece) {
+    return uvec2(path.x << halvings | piece, path.y << halvings | path.x >> 1u >> (31u - halvings));
+}
 
 mat3 piece_of(mat3 triangle, uvec2 path) {
-    for (int bit = (path.y != 0u ? 32 + findMSB(path.y) : findMSB(path.x)) - 1; bit >= 0; bit--) {
+    for (int bit = length_of(path) - 1; bit >= 0; bit--) {
         triangle = half_of(triangle, (((bit < 32 ? path.x : path.y) >> (bit % 32)) & 1u) != 0u);
     }
     return triangle;
@@ -153,9 +159,11 @@ struct Sample {
     float depth;
     // The other actor's nearest triangle.
     uint nearest;
+    // Until it has its verdict, this is 0 or `MAY_SPAN_OPENING`.
     uint key;
 };
 
+const uint MAY_SPAN_OPENING = 1u;
 const float PRUNED = -HUGE;
 
 Sample load_sample(uint row) {

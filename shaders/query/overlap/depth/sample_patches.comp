@@ -15,8 +15,12 @@ void main() {
     bool is_outside = !overlap(buried.box, Box(point, point));
     bool is_inside = (buried.whole & 1u << sampled_place(item)) != 0u && !is_surface_only(pair.b);
     bool seems_buried = is_inside || (!is_outside && (item.what & SEEMS_BURIED) != 0u);
+    // Depth jumps across an opening, so a sample outside it does not bound the rest of its patch. A winding number changes
+    // on the scale of the way to the nearest wall, and a patch that is smaller than that is taken to lie on one side.
+    bool is_at_opening = (buried.flags & MEETS_OPENING) != 0u && !is_surface_only(pair.b) && radius > to_beat;
     // From outside, only a surface this near leaves room for a part of the patch to win.
-    float squared_reach = !is_outside ? HUGE : radius > to_beat ? (radius - to_beat) * (radius - to_beat) : -1.0;
+    float reach = is_at_opening ? radius : radius - to_beat;
+    float squared_reach = !is_outside ? HUGE : reach > 0.0 ? reach * reach : -1.0;
     // A gap below this rules the patch out, or serves as a bound, so the nearest need not be found.
     float small = max(to_beat - radius, seems_buried ? best : 0.0);
 
@@ -38,6 +42,7 @@ void main() {
     bool is_unclassified = nearest.needs_brute_force || (!is_outside && (is_nearest || !seems_buried));
     Run doubt = reserve_for(item.pair, uint(is_unclassified), arguments.unclassified);
     // Without room the pair has no answer, and its patch must not go on splitting as if it were buried.
-    store_verdict(row, is_unclassified ? has_room(doubt) ? depth : PRUNED : is_outside ? -depth : depth, 0u);
+    bool may_span = is_at_opening && radius > depth;
+    store_verdict(row, is_unclassified ? has_room(doubt) ? depth : PRUNED : is_outside && !may_span ? -depth : depth, is_unclassified && may_span ? MAY_SPAN_OPENING : 0u);
     put(doubt, UnclassifiedSample(item.pair, row, buried.groups, nearest.needs_brute_force ? BRUTE_FORCE : is_inside ? NO_TEST : INSIDE_TEST));
 }

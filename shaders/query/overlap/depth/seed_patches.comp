@@ -3,13 +3,13 @@
 
 #include "query/overlap/depth/patches.glsl"
 
-const uint FIRST_WAVE_PERIOD = 8u;
+const uint EARLY_PERIOD = 8u;
 
 void main() {
     uint row;
     BuriedCluster buried;
     if (!take_buried(row, buried) || (buried.flags & FOR_DEPTH) == 0u) return;
-    if ((hash(uvec3(buried.side, buried.node, 0u)) % FIRST_WAVE_PERIOD == 0u) != (arguments.is_first_wave != 0u)) return;
+    if ((arguments.seeds & (hash(uvec3(buried.side, buried.node, 0u)) % EARLY_PERIOD == 0u ? EARLY_SEEDS : LATE_SEEDS)) == 0u) return;
     Pair pair = pair_of(buried);
     uint set = load_cluster(pair.a, buried.node).surface_triangles;
     // Past a surface, depth may jump where no curve is.

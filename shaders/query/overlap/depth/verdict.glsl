@@ -28,7 +28,7 @@ const uint LONGEST_PATH_IN_FRONT = 1u << 8u;
 
 // Gives a sample its verdict. If it is buried, it may be its pair's deepest.
 void classify(uint row, Sample measured, Pair pair, bool is_inside) {
-    bool is_buried = is_inside, may_border = false, is_whole = true;
+    bool is_buried = is_inside, may_border = measured.key == MAY_SPAN_OPENING, is_whole = true;
     if (is_surface_only(pair.b)) {
         Patch item = measured.item;
         Side side = side_of(pair.b, measured.point, measured.nearest, facing_of(item), is_whole);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, Quat};
-use occlide::{ActorId, Pair, Report, SignedDistance, Verdict, World};
+use occlide::{ActorId, Bone, Pair, Report, SignedDistance, Verdict, World};
 
 use super::fixture::{Fixture, Mode, Shape};
 use super::results::{CrowdTiming, SelfTestResults, expect, expect_that, verdict_if};
@@ -83,7 +83,7 @@ pub fn check_repeatable_and_time(
         let overlapped = with_a_full_ring(world, mode, &actors)?;
 
         let differs = |(one, other): &(&Report, &Report)| {
-            one.pairs() != other.pairs() || !signed_distances(one).eq(signed_distances(other))
+            !answers(one).eq(answers(other)) || !signed_distances(one).eq(signed_distances(other))
         };
         let differing = alone.iter().zip(&overlapped).filter(differs).count();
         let is_answered = |report: &Report| {
@@ -112,6 +112,14 @@ fn has_answer(mode: Mode, pair: &Pair) -> bool {
         Mode::SelfCollision => pair.a == pair.b && !pair.contacts.is_empty(),
         _ => pair.verdict == Verdict::Colliding,
     }
+}
+
+/// Each pair, with only the bones of its contacts. Which crossing stands for two bones depends on the frames before.
+fn answers(report: &Report) -> impl Iterator<Item = (Pair, Vec<[Bone; 2]>)> {
+    report.pairs().iter().cloned().map(|mut pair| {
+        let contacts = std::mem::take(&mut pair.contacts).into_iter();
+        (pair, contacts.map(|one| [one.bone_a, one.bone_b]).collect())
+    })
 }
 
 fn signed_distances(report: &Report) -> impl Iterator<Item = &SignedDistance> {

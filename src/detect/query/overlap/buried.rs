@@ -6,10 +6,12 @@
 use std::ops::Range;
 
 use super::push::{Pushes, origin_of};
-use crate::detect::bvh::descent::BatchBvh;
+use crate::detect::bvh::descent::{BatchBvh, take_last_step};
 use crate::detect::bvh::pairs::OVERLAPPING;
+use crate::detect::bvh::skinning::skin_requested;
+use crate::detect::bvh::whole::WholeMembers;
 use crate::detect::frame::inputs::FrameInputs;
-use crate::detect::frame::program::{Pass, Program};
+use crate::detect::frame::program::Program;
 use crate::detect::frame::readback::{ListReadback, PastFrame, Readback};
 use crate::detect::query::contain::can_hold;
 use crate::detect::query::intersect;
@@ -95,76 +97,126 @@ impl BuriedSurfaces {
             .measured_in(&bvh.tasks)
             .iter()
             .filter(|(_, asked)| asked.asks_how_much());
-        let roots = bvh.pair_roots(program, asking.clone().map(|&(pair, _)| pair));
-        if roots.capacity == 0 {
+        let starts = OVERLAPPING.pair_starts(program, bvh, asking.clone().map(|&(pair, _)| pair));
+        if starts.capacity == 0 {
             return None;
         }
-        program.stage("buried");
         let inners = Vec::from_iter(
             asking
                 .clone()
                 .flat_map(|&(pair, asked)| inners_of(plan, pair, asked)),
         );
-        let surface = (!inners.is_empty()).then(|| self.list_clusters(program, bvh, inners));
-
-        let overlapping = program.refine(&SELECT_PAIRS, by_flags(OVERLAPS, true), roots);
-        let parents = OVERLAPPING.find_leaf_parents(program, bvh, overlapping);
-        let crossings = intersect::find_all(program, parents);
-        program.stage("buried");
         let asks_depth = asking.clone().any(|(_, asked)| asked.depth);
+        let (crossings, surface) = self.find_crossings_and_clusters(program, bvh, starts, inners);
+
+        program.stage("buried");
         let curves = Curves {
             keys_crossings: asks_depth.into(),
-            table: surface.as_ref().map(|one| one.table).unwrap_or_default(),
+            table: surface.table,
             ..self.pushes.curves
         };
         program.run(&SUM_CURVES, curves, crossings);
+        let summed = program.mark();
         if asks_depth {
             let touches = program.refine(&CHOOSE_TOUCHES, (), crossings);
             program.fill(&DESCRIBE_TOUCHES, (), touches, results);
         }
-        surface.inspect(|surface| self.classify(program, surface))
+        // Those read the pair's keys, and this changes only the buried clusters.
+        program.beside(summed, |program| self.classify(program, &surface));
+        (!surface.inners.is_empty()).then_some(surface)
     }
 
-    /// Lists the clusters that lie within the other actor's walls, and skins that actor whole.
-    fn list_clusters(
+    /// Lists the triangles that cross and, beside that, the clusters that lie within the other actor's walls.
+    ///
+    /// The two have lists of their own, and share only their skinning. The other actor is skinned whole.
+    fn find_crossings_and_clusters(
         &self,
         program: &mut Program,
         bvh: &BatchBvh,
+        starts: List,
         inners: Vec<Inner>,
-    ) -> BatchSurface {
-        let FrameInputs { plan, batches, .. } = bvh.inputs;
+    ) -> (List, BatchSurface) {
         if program.batches_started > 1 {
-            program.passes.push(Pass::Fill(self.table.clone(), 0));
+            program.clear(self.table.clone());
         }
-        let roots = program.upload_list(inners.iter().map(|inner| InnerNode {
-            pair: inner.pair as u32,
-            side: inner.side as u32,
-            flags: inner.flags,
-            node: plan.actors_of(inner.pair)[inner.side].bvh().root_index() as u32,
-        }));
-        let overlapping = program.refine(&SELECT_PAIRS, by_flags(OVERLAPS, true), roots);
-        let whole = WholeActors {
-            marks_word: self.marks_word,
-            expands_clusters: 0,
-        };
-        program.run(&MARK_ENCLOSING, whole, overlapping);
-        let enclosing = inners
-            .iter()
-            .map(|inner| batches.pair_members[inner.pair][1 - inner.side]);
-        bvh.expand_whole(program, "buried", enclosing.collect(), self.marks_word);
+        let members = (inners.iter())
+            .map(|inner| bvh.inputs.batches.pair_members[inner.pair][1 - inner.side]);
+        let enclosing = WholeMembers::new(program, bvh, members.collect(), self.marks_word);
 
-        let within_box = bvh.descend(program, &DESCEND_BURIED, (), overlapping);
         program.stage("buried");
+        let since = program.mark();
+        let overlapping = program.refine(&SELECT_PAIRS, by_flags(OVERLAPS, true), starts);
+        let parents = OVERLAPPING.find_leaf_parents(program, bvh, overlapping);
+        let inner_parents = program.beside(since, |program| {
+            program.stage("buried");
+            self.descend_inners(program, bvh, &inners, &enclosing)
+        });
+
+        // All three only read boxes, and claim what they ask for with atomics.
+        let since = program.mark();
+        let near = OVERLAPPING.request_near(program, parents);
+        let within_box = program.beside(since, |program| {
+            program.stage("buried");
+            enclosing.request_clusters(program);
+            program.join_wave();
+            take_last_step(program, &DESCEND_BURIED, (), inner_parents)
+        });
+        skin_requested(program);
+        program.stage("buried");
+        enclosing.refit(program);
+
         let table = BuriedTable {
             first_word: self.table.start as u32,
             count: self.table.len() as u32,
         };
-        let clusters = program.list(ListKind::BuriedClusters);
-        program.fill(&LIST_BURIED, table, within_box, clusters);
-        BatchSurface {
-            inners,
-            clusters,
-            table,
+        let (since, clusters) = (program.mark(), program.list(ListKind::BuriedClusters));
+        let crossings = intersect::find_all(program, near);
+        program.beside(since, |program| {
+            program.stage("buried");
+            enclosing.bound_rims(program);
+            program.fill(&LIST_BURIED, table, within_box, clusters);
+        });
+        (
+            crossings,
+            BatchSurface {
+                inners,
+                clusters,
+                table,
+            },
+        )
+    }
+
+    /// Gives the leaf parents that may be buried. A small batch starts from them, and any other from its roots.
+    fn descend_inners(
+        &self,
+        program: &mut Program,
+        bvh: &BatchBvh,
+        inners: &[Inner],
+        enclosing: &WholeMembers,
+    ) -> List {
+        let starts = program.upload_list(inners.iter().flat_map(|inner| {
+            let own = bvh.inputs.plan.actors_of(inner.pair)[inner.side].bvh();
+            let nodes = if bvh.is_small {
+                own.leaf_parents.clone()
+            } else {
+                vec![own.root_index()]
+            };
+            nodes.into_iter().map(|node| InnerNode {
+                pair: inner.pair as u32,
+                side: inner.side as u32,
+                flags: inner.flags,
+                node: node as u32,
+            })
+        }));
+        let marks = WholeActors {
+            marks_word: self.marks_word,
+            ..WholeActors::default()
+        };
+        let overlapping = program.refine(&MARK_ENCLOSING, marks, starts);
+        enclosing.expand_nodes(program);
+        match bvh.is_small {
+            true => overlapping,
+            false => bvh.descend_to_leaf_parents(program, &DESCEND_BURIED, (), overlapping),
         }
     }
 

@@ -67,11 +67,13 @@ impl Overlaps {
             .asked
             .binary_search_by_key(&pair, |&(pair, _)| pair)
             .ok()?;
+        // A curve that ends at a surface's rim is closed on that surface, and any other on what is buried.
+        let closing_point = result.start.lerp(result.end, result.time);
         // Without an area, the shortest way out from the deepest point serves.
         let mut push = self
             .surfaces
             .pushes
-            .read(readback, result.task, result.start)
+            .read(readback, result.task, closing_point)
             .unwrap_or(result.normal);
         // The curves do not know on which side of a part the other is buried.
         if pair >= frame.first_part_pair && push.dot(result.normal) < 0.0 {

@@ -1,5 +1,5 @@
 #version 450
-// Starts the BVH refit: gives a box to each joint subtree's root or, for an actor that is bounded whole, to each cluster.
+// Starts the bottom-up BVH refit of an actor that is bounded whole: gives a box to each cluster.
 
 #include "bvh/joint_bounds.glsl"
 
