@@ -452,7 +452,11 @@ impl Detector {
     /// # Safety
     /// As for [`complete`](Self::complete).
     pub(crate) unsafe fn complete_unread(&mut self, ticket: &Ticket) -> Result<()> {
-        self.ring.land(ticket.frame, |slot, _| slot.check_seal())?
+        self.ring
+            .land(ticket.frame, |slot, frame| match frame.answers {
+                Answers::Known(_) => Ok(()),
+                Answers::Awaited(_) => slot.check_seal(),
+            })?
     }
 
     /// What it remembers of the collisions that are going on.

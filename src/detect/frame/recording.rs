@@ -366,3 +366,22 @@ impl Recorder<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Validation never sees these masks alone, since it gets barriers within each wave.
+    #[test]
+    fn a_barrier_covers_the_fills_of_its_wave_and_the_readback_after_the_last() {
+        let with_copies = any_of(&[KERNELS, COPIES]);
+        let access = |passes: &[Pass], at_end| access_of_wave(passes.iter(), at_end);
+        let (stage, fill) = (|| Pass::Stage("any"), || Pass::Fill(0..1, 0));
+        assert_eq!(access(&[stage(), Pass::Barrier, fill()], COPIES), KERNELS);
+        assert_eq!(
+            access(&[stage(), fill(), Pass::Barrier], KERNELS),
+            with_copies
+        );
+        assert_eq!(access(&[stage()], COPIES), with_copies);
+    }
+}
