@@ -18,6 +18,8 @@ struct Look {
     // Pixels along a side of a tile, and of the atlas.
     uint resolution;
     uint atlas_pixels;
+    // The rasteriser snaps a corner to this many steps of a pixel.
+    uint subpixels;
     uint tile_draws_word;
     uint page_draws_word;
     // Where the triangles start. `state` is bound whole as the vertex buffer, with three words to a vertex.

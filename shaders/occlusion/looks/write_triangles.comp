@@ -4,19 +4,17 @@
 #include "occlusion/looks/look.glsl"
 #include "occlusion/looks/clipping.glsl"
 
-// Most rasterisers snap a corner to this many steps of a pixel. Doing so before it moves to its tile
-// makes a view cover the same pixels in any tile.
-const float SUBPIXELS = 256.0;
-
 // In pixels. `DepthAtlas::tile_areas` has the same.
 vec2 origin_of(uint tile) {
     uint place = (tile - arguments.first_tile) % arguments.tiles_per_page, columns = arguments.atlas_pixels / arguments.resolution;
     return vec2(uvec2(place % columns, place / columns) * arguments.resolution);
 }
 
+// Snapping a corner before it moves to its tile makes a view cover the same pixels in any tile.
 void write_vertex(uint vertex, vec3 corner, vec2 origin) {
-    precise vec2 steps = (0.5 * clamp(corner.xy, -1.0, 1.0) + 0.5) * (float(arguments.resolution) * SUBPIXELS);
-    precise vec2 in_atlas = (origin + roundEven(steps) / SUBPIXELS) * (2.0 / float(arguments.atlas_pixels)) - 1.0;
+    float subpixels = float(arguments.subpixels);
+    precise vec2 steps = (0.5 * clamp(corner.xy, -1.0, 1.0) + 0.5) * (float(arguments.resolution) * subpixels);
+    precise vec2 in_atlas = (origin + roundEven(steps) / subpixels) * (2.0 / float(arguments.atlas_pixels)) - 1.0;
     state[3u * vertex] = floatBitsToUint(in_atlas.x);
     state[3u * vertex + 1u] = floatBitsToUint(in_atlas.y);
     state[3u * vertex + 2u] = floatBitsToUint(corner.z);

@@ -47,6 +47,8 @@ const VIEWS: usize = FITTED_VIEWS as usize;
 /// A side of the first look has this many times fewer pixels.
 const COARSENESS: u32 = 8;
 const VERTEX_WORDS: u32 = 3;
+/// An f32 holds a place in the atlas no finer.
+const MOST_SUBPIXEL_BITS: u32 = 8;
 
 /// The rows that the GPU writes for this many pairs' views.
 pub(crate) fn view_rows(pairs: usize) -> usize {
@@ -88,6 +90,8 @@ pub(crate) fn test_pairs<'a>(
                 tiles_per_page: pages.tiles_per_page as u32,
                 resolution,
                 atlas_pixels: target.atlas.pixels(),
+                subpixels: 1
+                    << (target.gpu().limits.sub_pixel_precision_bits).min(MOST_SUBPIXEL_BITS),
                 tile_draws_word: program.zeroed_words(2 * pages.tiles.len() * DRAW_WORDS as usize),
                 page_draws_word: program.zeroed_words(2 * pages.count() * DRAW_WORDS as usize),
                 first_vertex: vertices_word.div_ceil(VERTEX_WORDS),

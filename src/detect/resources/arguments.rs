@@ -184,6 +184,7 @@ shared! {
         tiles_per_page: u32,
         resolution: u32,
         atlas_pixels: u32,
+        subpixels: u32,
         tile_draws_word: u32,
         page_draws_word: u32,
         first_vertex: u32,
