@@ -57,6 +57,8 @@ mod gpu;
 #[cfg(feature = "gltf")]
 mod import;
 pub mod limits;
+#[cfg(feature = "scan")]
+pub mod mask;
 mod model;
 mod plan;
 mod report;
@@ -64,6 +66,8 @@ mod report;
 pub mod scan;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(feature = "scan")]
+mod sight;
 #[doc(hidden)]
 pub mod unstable;
 mod world;

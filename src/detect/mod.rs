@@ -7,7 +7,7 @@
 //! | `bvh` | The mid phase: refit and descent of the BVHs, and skinning |
 //! | `occlusion` | The methods of depth tests and occlusion queries |
 //! | `query` | The narrow phase of `exact`: intersection, contacts, containment, casts, distance, depth and sweeps |
-//! | `visibility` | Counts what shows of a clash, for scans |
+//! | `visibility` | Finds what a viewer sees, for scans and masks |
 //!
 //! A frame is first written down, which touches nothing on the GPU. Then its buffers are made ready,
 //! and only then is it recorded. So a frame that fails records nothing.

@@ -23,6 +23,8 @@ pub struct Context {
     pub name: String,
     /// The instance.
     pub instance: Arc<Instance>,
+    /// Whether `fragmentStoresAndAtomics` is on. Only masks need it.
+    pub fragment_stores: bool,
     features: super::Features,
 }
 
@@ -83,7 +85,11 @@ impl Context {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
             .queue_priorities(&[1.0])];
+        // SAFETY: the physical device is this instance's.
+        let optional = unsafe { instance.raw.get_physical_device_features(physical_device) };
+        let fragment_stores = optional.fragment_stores_and_atomics == vk::TRUE;
         let core = vk::PhysicalDeviceFeatures::default()
+            .fragment_stores_and_atomics(fragment_stores)
             .occlusion_query_precise(features.occlusion_query_precise);
         let mut timelines = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
         let info = vk::DeviceCreateInfo::default()
@@ -103,6 +109,7 @@ impl Context {
             queue_family,
             name,
             instance,
+            fragment_stores,
             features,
         }))
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod descriptors;
 mod device;
 mod host;
 mod instance;
@@ -16,6 +17,7 @@ use ash::vk;
 
 pub use self::commands::{Access, Commands, Label};
 pub use self::context::Context;
+pub use self::descriptors::{Set, SetLayout};
 pub use self::device::{Destroy, Gpu, Owned};
 pub use self::host::{Features, HostDevice, HostGpu};
 pub use self::instance::{Instance, validation_messages};

@@ -1,4 +1,4 @@
-//! Colours and textures. They are kept for whoever draws a model; no test reads them.
+//! Colours and textures. They decide what is drawn and what a viewer sees, and no test for collision reads them.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub struct Appearance {
 }
 
 /// The part of a glTF material that gives a surface its colour.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Material {
     /// Linear RGBA.
     pub base_colour: [f32; 4],
@@ -24,6 +24,10 @@ pub struct Material {
     pub image: Option<usize>,
     /// Pixels with less alpha than this are holes.
     pub alpha_cutoff: f32,
+    /// What lies behind shows through it, wherever it is not opaque.
+    pub is_blended: bool,
+    /// A game draws only the fronts of its triangles.
+    pub is_one_sided: bool,
 }
 
 /// What drawing needs of a vertex, besides its skinned position and normal.

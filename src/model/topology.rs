@@ -47,7 +47,7 @@ impl Surface {
         self.meshes.iter().map(is_closed).collect()
     }
 
-    pub(super) fn welded_triangles(&self, welded: &[u32]) -> Vec<[u32; 3]> {
+    pub(crate) fn welded_triangles(&self, welded: &[u32]) -> Vec<[u32; 3]> {
         let weld = |corners: &[u32; 3]| corners.map(|vertex| welded[vertex as usize]);
         self.triangles.iter().map(weld).collect()
     }
@@ -175,7 +175,7 @@ pub(super) fn open_edges(triangles: &[[u32; 3]], kind: impl Fn(u32) -> u8) -> Ve
 /// Sorts `0..count` by key, and gives where each key's items start, with `count` at the end.
 ///
 /// A counting sort stays in the cache where a hash map of millions of edges does not.
-pub(super) fn group_by(
+pub(crate) fn group_by(
     count: u32,
     keys: usize,
     key: impl Fn(u32) -> usize,

@@ -22,11 +22,10 @@
 
 // `runner` takes each scene of a job to `scanner`, which plays it in takes. In each frame `filter` drops
 // the crossings that do not count, and `track` joins the rest into runs of frames. After each take, `rank`
-// measures how deep and how visible each run is. The runs become `findings`, which `baseline` judges and
+// measures how much of each run a viewer sees. The runs become `findings`, which `baseline` judges and
 // `view` finds a camera for.
 
 mod baseline;
-mod cpu_skinning;
 mod filter;
 mod findings;
 mod options;
@@ -42,7 +41,7 @@ pub use baseline::{Baseline, Changes};
 pub use filter::CrossingFilter;
 pub use filter::subject::Subject;
 pub use findings::rows::Row;
-pub use findings::{Clash, Findings, Growth, ScannedClip, Standing, Touch};
+pub use findings::{Clash, Findings, Growth, Kind, ScannedClip, Standing, Touch};
 pub use options::game_camera::Viewer;
 pub use options::job::Job;
 pub use options::project::Project;

@@ -4,25 +4,26 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::baseline::sources::Sources;
-use super::cpu_skinning::PosedScene;
 use super::filter::floor::Floor;
+use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, testable};
-use super::findings::rows::number_events;
-use super::findings::{Clash, Findings, ScannedClip};
+use super::findings::{Clash, Findings, Kind, ScannedClip};
 use super::options::flags::flags;
 use super::options::game_camera::ResolvedViewer;
 use super::options::{Options, defaults};
-use super::rank::events::RankedRun;
-use super::rank::{Ranker, RestCrossings};
+use super::rank::Ranker;
+use super::rank::events::number_events;
+use super::rank::hidden_creases::drop_hidden_creases;
+use super::rank::rest::RestCrossings;
 use super::track::Tracker;
 use super::track::props::PropOverlaps;
-use super::track::runs::crossings_by_actors;
 use super::track::takes::{self, Take};
 use crate::error::{Error, Result, require};
 use crate::plan::actor::precision::Precision;
 use crate::scene::{Extras, Scene, Spawned};
+use crate::sight::skinned::PosedScene;
 use crate::world::World;
-use crate::{Actors, Method, Report, Settings};
+use crate::{Actors, Crossing, Method, Report, Settings};
 
 /// Scans one scene, and blocks until that is done. See [`Scan::run`].
 ///
@@ -163,7 +164,7 @@ impl Scan {
         };
         let rest = (has_sizes && self.options().ranks).then(|| self.rest_pose(world, &settings));
         let rest = rest.transpose()?;
-        let mut props = PropOverlaps::default();
+        let (mut props, mut links) = (PropOverlaps::default(), Vec::new());
         for (index, take) in self.takes.iter().enumerate() {
             findings
                 .clips
@@ -183,16 +184,11 @@ impl Scan {
                     progress(take, frame)
                 })
             })?;
-            self.describe(
-                world,
-                index,
-                tracker,
-                (has_sizes, rest.as_ref()),
-                &mut findings,
-            )?;
+            let measures = (has_sizes, rest.as_ref());
+            links.extend(self.describe(world, index, tracker, measures, &mut findings)?);
         }
 
-        number_events(&mut findings.clashes);
+        number_events(&mut findings.clashes, &links, &self.filter);
         if self.tests_within_actors() {
             let size = |clash: &Clash| clash.size.unwrap_or(0.0);
             (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
@@ -236,12 +232,13 @@ impl Scan {
         let mut scene = self.scene.clone();
         scene.actors.iter_mut().for_each(|actor| actor.clip = None);
         let curves = self.with_actors(world, &scene, settings, |world, spawned| {
-            Ok::<_, Error>(self.filter.curves(&world.test()?, spawned))
+            Ok::<_, Error>(self.filter.tracked_curves(&world.test()?, spawned))
         })?;
         RestCrossings::new(world, &mut PosedScene::new(&scene)?, &self.filter, curves)
     }
 
-    /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them.
+    /// Adds the runs of the take of this index to the findings. With a rest pose, it ranks them, and gives
+    /// the pairs of clashes that are linked.
     fn describe(
         &self,
         world: &mut World,
@@ -249,7 +246,7 @@ impl Scan {
         mut tracker: Tracker,
         (has_sizes, rest): (bool, Option<&RestCrossings>),
         findings: &mut Findings,
-    ) -> Result<()> {
+    ) -> Result<Vec<[usize; 2]>> {
         let (take, played) = (&self.takes[index], tracker.posed.scene);
         let describe = |run: &_, has_size| Clash::new(played, (index, take), run, has_size);
         let untested = tracker.untested.finish();
@@ -263,39 +260,33 @@ impl Scan {
                 || (subject.is_floor && run.size == 0.0);
             has_no_curve || Some(run.size) >= self.options().min_size
         });
+        drop_hidden_creases(world, (&mut tracker.posed, take), &self.filter, &mut runs)?;
+        let ranks = rest.map(|rest| {
+            let ranker = Ranker {
+                filter: &self.filter,
+                rest,
+                viewer: self.viewer,
+                take,
+                runs: &runs,
+            };
+            ranker.rank(world, &mut tracker.posed)
+        });
+        let mut ranks = ranks.transpose()?.into_iter().flatten();
         let first = findings.clashes.len();
-        for run in &runs {
+        runs.retain(|run| {
             let mut clash = describe(run, has_sizes);
             if let Some(height) = self.options().floor.filter(|_| run.0.is_floor) {
                 clash.sink(height);
             }
-            findings.clashes.push(clash);
-        }
-        let Some(rest) = rest else { return Ok(()) };
-        let ranker = Ranker {
-            filter: &self.filter,
-            rest,
-            viewer: self.viewer,
-            take,
-            runs: &runs,
-        };
-        let ranks = ranker.rank(world, &mut tracker.posed)?;
-        let candidates = runs
-            .iter()
-            .zip(&ranks)
-            .map(|((subject, run), rank)| RankedRun {
-                subject: *subject,
-                run,
-                severity: rank.severity,
-                at_rest: rank.at_rest,
-            });
-        let leaders = (tracker.links).leaders(&Vec::from_iter(candidates), take, &self.filter);
-        for ((clash, rank), leader) in findings.clashes[first..].iter_mut().zip(ranks).zip(leaders)
-        {
-            clash.set_rank(rank);
-            clash.event = Some((first + leader) as u32);
-        }
-        Ok(())
+            if let Some(rank) = ranks.next() {
+                clash.set_rank(rank);
+            }
+            let is_kept = clash.severity >= self.options().min_severity || clash.is_unmeasured();
+            findings.clashes.extend(is_kept.then_some(clash));
+            is_kept
+        });
+        let links = tracker.links.between(&runs, take).into_iter();
+        Ok(links.map(|both| both.map(|index| first + index)).collect())
     }
 
     /// The scene's actors, with their clips, times and places set to one frame of a take.
@@ -327,6 +318,17 @@ impl Scan {
         moment: &Scene,
         clash: &Clash,
     ) -> Result<Vec<[[f64; 3]; 2]>> {
+        let crossings = self.crossings(world, moment, clash)?;
+        Ok(crossings.iter().map(|crossing| crossing.ends).collect())
+    }
+
+    /// The crossings of that curve, with their sides in the clash's order.
+    pub(super) fn crossings(
+        &self,
+        world: &mut World,
+        moment: &Scene,
+        clash: &Clash,
+    ) -> Result<Vec<Crossing>> {
         let involved = Vec::from_iter(BTreeSet::from(clash.actors));
         for &index in &involved {
             let pair = moment.actors.get(index).zip(self.scene.actors.get(index));
@@ -343,8 +345,7 @@ impl Scan {
             let mut posed = PosedScene::new(moment)?;
             let (actor, id) = (involved[0], posed.spawned.ids[involved[0]]);
             let mut sunk = floor.sunk_parts(&mut posed.actors, id, actor, &self.filter)?;
-            let curve = sunk.remove(&part).unwrap_or_default().into_curve();
-            return Ok(curve.iter().map(|crossing| crossing.ends).collect());
+            return Ok(sunk.remove(&part).unwrap_or_default().into_curve());
         }
         let settings = Settings {
             containment: false,
@@ -353,13 +354,17 @@ impl Scan {
         self.with_actors(world, &alone, &settings, |world, spawned| {
             world.settings_mut().self_collision = involved.len() == 1;
             let report = world.test()?;
-            let crossings = crossings_by_actors(&report, spawned).filter(|&(actors, crossing)| {
-                let actors = actors.map(|actor| involved[actor]);
-                self.filter
-                    .subject_at(actors, crossing.triangles, crossing.nodes)
-                    == Some(subject)
-            });
-            Ok(crossings.map(|(_, crossing)| crossing.ends).collect())
+            let index_of = |id| Some(involved[spawned.index_of(id)?]);
+            let curves = self.filter.curves_by(&report, index_of).into_iter();
+            // The same parts may have both a hole and a fold, and each is a clash of its own.
+            let is_own = |own: Subject| match clash.kind {
+                Some(Kind::Through | Kind::Fold) => own == subject,
+                _ => own.plain() == subject,
+            };
+            Ok((curves
+                .filter(|&(own, _)| is_own(own))
+                .flat_map(|(_, curve)| curve))
+            .collect())
         })
     }
 

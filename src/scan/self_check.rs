@@ -7,6 +7,8 @@ use glam::{DVec3, Vec3};
 use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, length};
 use super::rank::depth::DepthBatch;
+use super::rank::fault::Figures;
+use super::rank::hidden_creases::SkinShows;
 use crate::error::{Result, require};
 use crate::plan::actor::state::Actor;
 use crate::report::{Contact, Crossing, Pair, Report, Spot, Verdict};
@@ -35,7 +37,8 @@ impl CrossingFilter {
         );
         scene.check_with(world, spawned, asked, |world| {
             let (report, copies) = self.test_copies(world, scene, spawned, asked)?;
-            let curves = self.curves(&report, &copies);
+            let mut curves = self.tracked_curves(&report, &copies);
+            self.drop_hidden_creases(world, spawned, &mut curves)?;
             let mut pairs = Vec::new();
             for found in report.pairs() {
                 let (Some(a), Some(b)) = (copies.index_of(found.a), copies.index_of(found.b))
@@ -96,6 +99,23 @@ impl CrossingFilter {
             }
             Ok((world.test()?, copies))
         })
+    }
+
+    /// Drops the crossings of skin and its outfit where no skin shows, as a scan does.
+    fn drop_hidden_creases(
+        &self,
+        world: &mut World,
+        spawned: &Spawned,
+        curves: &mut Curves,
+    ) -> Result<()> {
+        let mut asked = SkinShows::new();
+        for (&subject, curve) in curves.iter().filter(|(one, _)| one.is_dressed_crease) {
+            let figures = Figures::new(self, (world, spawned), subject)?;
+            asked.add(world, &figures, subject, curve)?;
+        }
+        let mut shows = asked.finish(world)?.into_iter();
+        curves.retain(|subject, _| !subject.is_dressed_crease || shows.next() == Some(true));
+        Ok(())
     }
 
     /// A pair of a report, without the crossings that do not count. `first` is the first of its curves that do.

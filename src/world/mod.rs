@@ -23,7 +23,10 @@ use crate::detect::detector::{Destination, Detector};
 use crate::detect::frame::settings::Settings;
 use crate::detect::ticket::Ticket;
 #[cfg(feature = "scan")]
-use crate::detect::visibility::{VisibilityCounter, VisibilityQuery};
+use crate::detect::visibility::{
+    VisibilityCounter,
+    sight::{Role, Seen, Sight},
+};
 use crate::error::{Error, Result, require};
 use crate::gpu::{
     Buffer, CommandChain, Commands, Context, Gpu, Instance, MemoryLocation, Timeline,
@@ -248,15 +251,20 @@ impl World {
             .collect())
     }
 
-    /// Renders each view, and waits for how many of its points show.
+    /// Renders each view, and waits for what shows in it.
     #[cfg(feature = "scan")]
-    pub(crate) fn count_visible(&mut self, views: &[VisibilityQuery]) -> Result<Vec<u32>> {
+    pub(crate) fn look(&mut self, sight: &Sight) -> Result<Seen> {
+        let mut draws = sight.views.iter().flat_map(|view| &view.draws);
+        if !self.context.fragment_stores && draws.any(|draw| matches!(draw.role, Role::Locate)) {
+            let feature = "fragmentStoresAndAtomics, which a mask needs";
+            return Err(Error::MissingFeature(feature.into()));
+        }
         let counter = match &mut self.visibility_counter {
             Some(counter) => counter,
             none => none.insert(VisibilityCounter::new(self.timeline.semaphore.gpu())?),
         };
-        // SAFETY: the queue is the counter's device's, and `&mut self` guards it.
-        unsafe { counter.count(self.context.queue, views) }
+        // SAFETY: the queue is the counter's device's, `&mut self` guards it, and the feature was checked.
+        unsafe { counter.look(self.context.queue, sight) }
     }
 
     /// Withdraws the probes, and says whether the device works and no actor or frame is left.

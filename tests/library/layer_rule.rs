@@ -31,7 +31,9 @@ const LAYERS: &[&[&str]] = &[
     &["detect"],
     &["world"],
     &["scene"],
+    &["sight"],
     &["scan"],
+    &["mask"],
     &["unstable"],
 ];
 const VULKAN: [&str; 3] = ["ash", "gpu_allocator", "gpu"];

@@ -1,263 +1,262 @@
-//! Counts how many of some points can be seen, with occlusion queries. A scan ranks its clashes by it.
+//! Finds what a viewer sees, with depth tests and occlusion queries. Ranking, pictures and masks all ask it.
 //!
 //! Each view is one tile of a depth atlas. The triangles that may be in the way write their depths,
-//! and then the points are drawn inside a query, which counts those that pass the depth test. Unlike
-//! a frame of the detector, this waits for its answer: it is for tools.
+//! and then what is asked about is drawn inside a query, which counts the samples that pass the depth
+//! test. Unlike a frame of the detector, this waits for its answer: it is for tools.
 
+mod answers;
+mod buffers;
 mod pipeline;
+pub(crate) mod sight;
+#[cfg(test)]
+mod tests;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use ash::vk;
-use glam::{Mat4, Vec3};
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 
-use self::pipeline::VisibilityPipelines;
+use self::answers::{place_count, queried_runs};
+use self::buffers::SightBuffers;
+use self::pipeline::{PUSHED_STAGES, Push, VisibilityPipelines};
+use self::sight::{Draw, Role, Seen, Sight, View};
 use super::occlusion::atlas::{DepthAtlas, Tile, most_tiles_per_pass};
 use crate::error::Result;
-use crate::gpu::{Buffer, CommandPool, Commands, Gpu, MemoryLocation, QueryPool, Timeline};
+use crate::gpu::{CommandPool, Commands, Gpu, QueryPool, Timeline};
 
-/// Along a side of a tile.
-const PIXELS: u32 = 32;
+/// In one submission. MoltenVK allows a pool no more than twice as many.
+const MOST_QUERIES: usize = 4_096;
+/// In one submission, so that it stays far below the time after which a driver resets its GPU.
+const MOST_TRIANGLES: usize = 4_000_000;
 /// In one render pass.
-const MOST_TILES: usize = 128;
-/// In one view.
-pub(crate) const MOST_POINTS: usize = 32;
-const MOST_QUERIES: u32 = (MOST_TILES * MOST_POINTS) as u32;
-const COUNT_BYTES: u64 = size_of::<u32>() as u64;
-
-/// Some points, seen from one eye.
-pub(crate) struct VisibilityQuery {
-    /// To clip space, with depth from 0 (near) to 1.
-    pub view_projection: Mat4,
-    /// Three for each triangle that may hide a point. Both of its faces do.
-    pub corners: Vec<Vec3>,
-    /// At most [`MOST_POINTS`].
-    pub points: Vec<Vec3>,
-}
+const MOST_TILES: usize = 64;
+/// In lavapipe's record of a pass, a draw's change of state takes as much room as this many triangles.
+const TRIANGLES_PER_DRAW: usize = 200;
+const WORD_BYTES: usize = size_of::<u32>();
 
 pub(crate) struct VisibilityCounter {
     atlas: DepthAtlas,
     pipelines: VisibilityPipelines,
     queries: QueryPool,
-    vertices: Buffer,
-    counts: Buffer,
+    buffers: SightBuffers,
     pool: CommandPool,
     timeline: Timeline,
     submissions: u64,
-    points_per_query: u32,
+    is_precise: bool,
 }
 
-/// Where a view's vertices lie in the buffer, and which queries are its own.
-struct Draw {
-    view_projection: Mat4,
-    corners: Range<u32>,
-    points: Range<u32>,
-    queries: Range<u32>,
+/// What some views take.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    queries: usize,
+    places: usize,
+    triangles: usize,
 }
 
 impl VisibilityCounter {
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let mut atlas = DepthAtlas::new(gpu)?;
-        atlas.reserve(gpu, MOST_TILES, PIXELS)?;
+        let occlusion = vk::QueryType::OCCLUSION;
         Ok(Self {
-            pipelines: VisibilityPipelines::new(gpu, *atlas.discarding_pass)?,
-            atlas,
-            queries: QueryPool::new(gpu, "visibility", vk::QueryType::OCCLUSION, MOST_QUERIES)?,
-            vertices: vertex_buffer(gpu, 0)?,
-            counts: Buffer::new(
-                gpu,
-                "visibility: counts",
-                u64::from(MOST_QUERIES) * COUNT_BYTES,
-                vk::BufferUsageFlags::TRANSFER_DST,
-                MemoryLocation::GpuToCpu,
-            )?,
+            atlas: DepthAtlas::new(gpu)?,
+            pipelines: VisibilityPipelines::new(gpu)?,
+            queries: QueryPool::new(gpu, "visibility", occlusion, MOST_QUERIES as u32)?,
+            buffers: SightBuffers::new(gpu)?,
             pool: CommandPool::new(gpu, "visibility: commands")?,
             timeline: Timeline::new(gpu, "visibility counted")?,
             submissions: 0,
-            // Without precise queries only zero and non-zero mean anything, so each point gets its own.
-            points_per_query: if gpu.features.occlusion_query_precise {
-                MOST_POINTS as u32
-            } else {
-                1
-            },
+            is_precise: gpu.features.occlusion_query_precise,
         })
     }
 
-    /// For each view, how many of its points show. It blocks.
+    /// Renders each view, and blocks. No view may need more than [`MOST_QUERIES`].
     ///
     /// # Safety
-    /// The queue must be this device's, and no other thread may use it.
-    pub(crate) unsafe fn count(
-        &mut self,
-        queue: vk::Queue,
-        views: &[VisibilityQuery],
-    ) -> Result<Vec<u32>> {
-        let mut shown = Vec::with_capacity(views.len());
-        for chunk in views.chunks(MOST_TILES) {
-            let draws = self.upload(chunk)?;
-            // SAFETY: the last submission was waited for, all that this one uses lives in `self`,
-            // and the caller vouches for the queue.
-            unsafe {
-                let buffer = self.pool.begin()?.buffer;
-                self.record(Commands::new(self.queries.handle.gpu(), buffer), &draws);
-                self.submissions += 1;
-                self.pool.submit(queue, &self.timeline, self.submissions)?;
-            }
-            self.timeline.wait(self.submissions)?;
-            let counts: Vec<u32> = bytemuck::pod_collect_to_vec(self.counts.bytes());
-            let most = self.points_per_query;
-            shown.extend(draws.iter().map(|draw| {
-                let own = draw.queries.clone().map(|query| counts[query as usize]);
-                own.map(|count| count.min(most)).sum::<u32>()
-            }));
+    /// The queue must be this device's, and no other thread may use it. To locate, the device must
+    /// have `fragmentStoresAndAtomics`.
+    pub(crate) unsafe fn look(&mut self, queue: vk::Queue, sight: &Sight) -> Result<Seen> {
+        let gpu = Arc::clone(self.queries.handle.gpu());
+        self.atlas.reserve(&gpu, MOST_TILES, sight.pixels)?;
+        self.buffers.upload(sight)?;
+        let (mut seen, mut waiting) = (Seen::default(), &sight.views[..]);
+        while !waiting.is_empty() {
+            let (count, load) = self.first_submission(waiting);
+            let views;
+            (views, waiting) = waiting.split_at(count);
+            // SAFETY: the caller vouches for the queue and the feature.
+            unsafe { self.submit(queue, (views, sight.pixels), load) }?;
+            let bytes = self.buffers.readback.buffer.bytes();
+            let bytes = &bytes[..(load.queries + load.places) * WORD_BYTES];
+            let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
+            let results = words.split_at(load.queries);
+            seen.add((sight, views), results, self.is_precise);
         }
-        Ok(shown)
+        Ok(seen)
     }
 
-    fn upload(&mut self, views: &[VisibilityQuery]) -> Result<Vec<Draw>> {
-        let lists = (views.iter()).flat_map(|view| [&view.corners[..], &view.points[..]]);
-        let size = lists.map(size_of_val).sum::<usize>() as u64;
-        if size > self.vertices.size {
-            self.vertices = vertex_buffer(self.queries.handle.gpu(), size + size / 2)?;
+    /// How many of these views go into one submission, and what they take.
+    fn first_submission(&self, views: &[View]) -> (usize, Load) {
+        let mut total = Load::default();
+        for (count, view) in views.iter().enumerate() {
+            let more = self.load(total, view);
+            if count > 0 && (more.queries > MOST_QUERIES || more.triangles > MOST_TRIANGLES) {
+                return (count, total);
+            }
+            total = more;
         }
-        let points_per_query = self.points_per_query;
-        let (mut vertices, mut queries) = (0, 0);
-        let mut append = |list: &[Vec3]| {
-            let start = vertices as usize * size_of::<Vec3>();
-            let room = &mut self.vertices.bytes_mut()[start..][..size_of_val(list)];
-            room.copy_from_slice(bytemuck::cast_slice(list));
-            advance(&mut vertices, list.len() as u32)
-        };
-        let draw = |view: &VisibilityQuery| Draw {
-            view_projection: view.view_projection,
-            corners: append(&view.corners),
-            points: append(&view.points),
-            queries: advance(
-                &mut queries,
-                (view.points.len().min(MOST_POINTS) as u32).div_ceil(points_per_query),
-            ),
-        };
-        Ok(views.iter().map(draw).collect())
+        (views.len(), total)
+    }
+
+    /// A load, and a view's on top of it.
+    fn load(&self, so_far: Load, view: &View) -> Load {
+        view.draws.iter().fold(so_far, |load, draw| Load {
+            queries: load.queries + queried_runs(draw, self.is_precise).count(),
+            places: load.places + place_count(draw),
+            triangles: load.triangles + draw.corners.len() / 3 + TRIANGLES_PER_DRAW,
+        })
+    }
+
+    /// Renders some views of the last upload, and waits until their results can be read.
+    ///
+    /// # Safety
+    /// As for [`look`](Self::look).
+    unsafe fn submit(
+        &mut self,
+        queue: vk::Queue,
+        (views, pixels): (&[View], u32),
+        load: Load,
+    ) -> Result<()> {
+        let buffers = &mut self.buffers;
+        buffers.places.reserve(load.places * WORD_BYTES)?;
+        (buffers.readback).reserve((load.queries + load.places) * WORD_BYTES)?;
+        let bound = [&buffers.cut_outs, &buffers.places].map(|one| {
+            let whole = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
+            [whole.buffer(one.handle())]
+        });
+        let writes =
+            (bound.each_ref()).map(|one| vk::WriteDescriptorSet::default().buffer_info(one));
+        // SAFETY: both are storage buffers, and none is too large to bind.
+        let set = unsafe { self.pipelines.set_layout.set("visibility", &writes) }?;
+        let (draws, pass) = (
+            views.iter().flat_map(|view| &view.draws),
+            *self.atlas.discarding_pass,
+        );
+        let pipelines = draws.map(|draw| self.pipelines.get(&draw.role, pass));
+        let pipelines = pipelines.collect::<Result<Vec<_>>>()?;
+        // SAFETY: the last submission was waited for, all that this one uses outlives the wait below,
+        // and the caller vouches for the queue.
+        unsafe {
+            let buffer = self.pool.begin()?.buffer;
+            let commands = Commands::new(self.queries.handle.gpu(), buffer);
+            self.record(commands, (views, pixels), load, (set.handle, &pipelines));
+            self.submissions += 1;
+            self.pool.submit(queue, &self.timeline, self.submissions)?;
+        }
+        self.timeline.wait(self.submissions)
     }
 
     /// # Safety
-    /// No render pass may be active, and the draws must be those of the last upload.
-    unsafe fn record(&self, commands: Commands, draws: &[Draw]) {
+    /// No render pass may be active. The buffers must have room for the load, and there must be a pipeline for each draw.
+    unsafe fn record(
+        &self,
+        commands: Commands,
+        (views, pixels): (&[View], u32),
+        load: Load,
+        (set, pipelines): (vk::DescriptorSet, &[vk::Pipeline]),
+    ) {
         let _label = commands.label("visibility");
         let (device, buffer) = (&commands.gpu.device, commands.buffer);
-        let queries = draws.last().map_or(0, |draw| draw.queries.end);
-        if queries == 0 {
-            return;
+        let (places, readback) = (self.buffers.places.handle(), self.buffers.readback.handle());
+        let [query_bytes, place_bytes] =
+            [load.queries, load.places].map(|n| (n * WORD_BYTES) as u64);
+        let locating = Access::SHADER_READ | Access::SHADER_WRITE;
+        // SAFETY: the pool and the buffers have room. Submitting makes the host's writes visible, and
+        // the host has waited for the submission that last used any of this.
+        unsafe {
+            self.queries.reset(commands, load.queries as u32);
+            if place_bytes > 0 {
+                device.cmd_fill_buffer(buffer, places, 0, place_bytes, 0);
+                let filled = (Stage::TRANSFER, Access::TRANSFER_WRITE);
+                commands.barrier(filled, (Stage::FRAGMENT_SHADER, locating));
+            }
+            device.cmd_bind_vertex_buffers(buffer, 0, &[self.buffers.corners.handle()], &[0]);
+            let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, *self.pipelines.layout);
+            device.cmd_bind_descriptor_sets(buffer, graphics, layout, 0, &[set], &[]);
         }
-        let areas = self.atlas.tile_areas(PIXELS).take(draws.len());
-        let tile = |(view, area)| Tile {
+
+        let triangles = (views.iter()).map(|view| self.load(Load::default(), view).triangles);
+        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.max().unwrap_or(0));
+        let areas = self.atlas.tile_areas(pixels).take(most_tiles);
+        let tiles = Vec::from_iter(areas.enumerate().map(|(view, area)| Tile {
             pair: 0,
             view,
             area,
-        };
-        let tiles = Vec::from_iter(areas.enumerate().map(tile));
-        let triangles = draws.iter().map(|draw| draw.corners.len() / 3).max();
-        let most_tiles = most_tiles_per_pass(commands.gpu, triangles.unwrap_or(0));
-        // SAFETY: the pool and the buffer have room for every query, and each is ended before the
-        // copy. Submitting makes the host's writes to the vertices visible.
+        }));
+        let (mut pipelines, mut taken) = (pipelines.iter(), Load::default());
+        for views in views.chunks(tiles.len()) {
+            let draw_all = || {
+                for (view, tile) in views.iter().zip(&tiles) {
+                    commands.set_viewport(tile.area);
+                    for (draw, &pipeline) in view.draws.iter().zip(&mut pipelines) {
+                        // SAFETY: the pass is active, and `taken` counts through the load.
+                        unsafe { self.draw(commands, (view, draw), pipeline, &mut taken) };
+                    }
+                }
+            };
+            // SAFETY: no pass is active, and the tiles are the atlas's.
+            unsafe { (self.atlas).render(commands, &tiles[..views.len()], false, draw_all) };
+        }
+
+        // SAFETY: each query has ended, and the readback has room for the counts and then the places.
         unsafe {
-            self.queries.reset(commands, queries);
-            device.cmd_bind_vertex_buffers(buffer, 0, &[*self.vertices.handle], &[0]);
-            for (tiles, draws) in tiles.chunks(most_tiles).zip(draws.chunks(most_tiles)) {
-                (self.atlas).render(commands, tiles, false, || self.draw(commands, tiles, draws));
+            if load.queries > 0 {
+                (self.queries).copy(commands, 0..load.queries as u32, (readback, 0));
             }
-            (self.queries).copy(commands, 0..queries, (*self.counts.handle, 0));
+            if place_bytes > 0 {
+                let copied = (Stage::TRANSFER, Access::TRANSFER_READ);
+                commands.barrier((Stage::FRAGMENT_SHADER, Access::SHADER_WRITE), copied);
+                commands.copy((places, 0), (readback, query_bytes), place_bytes);
+            }
             commands.show_copies_to_host();
         }
     }
 
     /// # Safety
-    /// A render pass over the tiles must be active, with the vertices bound and the queries reset.
-    unsafe fn draw(&self, commands: Commands, tiles: &[Tile], draws: &[Draw]) {
+    /// A render pass must be active, with all bound. The queries and places after those `taken` must have been reset.
+    unsafe fn draw(
+        &self,
+        commands: Commands,
+        (view, draw): (&View, &Draw),
+        pipeline: vk::Pipeline,
+        taken: &mut Load,
+    ) {
         let (device, buffer) = (&commands.gpu.device, commands.buffer);
-        let graphics = vk::PipelineBindPoint::GRAPHICS;
-        let look_through = |tile: &Tile, draw: &Draw| {
-            let (layout, stage) = (*self.pipelines.layout, vk::ShaderStageFlags::VERTEX);
-            let matrix = bytemuck::bytes_of(&draw.view_projection);
-            commands.set_viewport(tile.area);
-            // SAFETY: the layout has this range.
-            unsafe { device.cmd_push_constants(buffer, layout, stage, 0, matrix) };
+        let cut_out = match &draw.role {
+            Role::Hide { cut_out, .. } => cut_out.as_ref(),
+            _ => None,
         };
-        // SAFETY: the pipeline suits the pass, and the ranges were uploaded.
+        let push = Push {
+            view_projection: view.view_projection.to_cols_array(),
+            first_word: cut_out.map_or(0, |image| self.buffers.first_word_of(image)),
+            size: cut_out.map_or([0; 2], |image| image.size),
+            first_corner: draw.corners.start,
+            first_place: taken.places as u32,
+        };
+        let (layout, push) = (*self.pipelines.layout, bytemuck::bytes_of(&push));
+        // SAFETY: the pipeline suits the pass, its layout has this range, the corners were uploaded,
+        // and each query is used once.
         unsafe {
-            device.cmd_bind_pipeline(buffer, graphics, *self.pipelines.triangles);
-            for (tile, draw) in tiles.iter().zip(draws) {
-                look_through(tile, draw);
-                device.cmd_draw(buffer, draw.corners.len() as u32, 1, draw.corners.start, 0);
+            let draw_run = |run: std::ops::Range<u32>| {
+                device.cmd_draw(buffer, run.len() as u32, 1, run.start, 0);
+            };
+            device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline);
+            device.cmd_push_constants(buffer, layout, PUSHED_STAGES, 0, push);
+            if matches!(draw.role, Role::Hide { .. } | Role::Locate) {
+                draw_run(draw.corners.clone());
+            }
+            for run in queried_runs(draw, self.is_precise) {
+                (self.queries).count_samples(commands, taken.queries as u32, || draw_run(run));
+                taken.queries += 1;
             }
         }
-        let step = self.points_per_query;
-        // SAFETY: as above, and each query is used once.
-        unsafe {
-            device.cmd_bind_pipeline(buffer, graphics, *self.pipelines.points);
-            for (tile, draw) in tiles.iter().zip(draws) {
-                look_through(tile, draw);
-                let firsts = draw.points.clone().step_by(step as usize);
-                for (query, first) in draw.queries.clone().zip(firsts) {
-                    let count = step.min(draw.points.end - first);
-                    let points = || device.cmd_draw(buffer, count, 1, first, 0);
-                    self.queries.count_samples(commands, query, points);
-                }
-            }
-        }
-    }
-}
-
-/// The next `count` numbers.
-fn advance(next: &mut u32, count: u32) -> Range<u32> {
-    *next += count;
-    *next - count..*next
-}
-
-fn vertex_buffer(gpu: &Arc<Gpu>, size: u64) -> Result<Buffer> {
-    let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
-    Buffer::new(
-        gpu,
-        "visibility: vertices",
-        size,
-        usage,
-        MemoryLocation::CpuToGpu,
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::vec3;
-
-    use super::*;
-    use crate::gpu::{Context, Instance, validation_messages};
-
-    #[test]
-    fn counts_the_points_that_no_triangle_hides_with_or_without_precise_queries() {
-        let context = Context::new(Arc::new(Instance::new(&[], true).unwrap()), None).unwrap();
-        let mut counter = VisibilityCounter::new(&Gpu::of(&context).unwrap()).unwrap();
-        let mut random = fastrand::Rng::with_seed(3);
-        // A wall at depth 0.5 covers the left half. More views than one pass takes.
-        let wall = [(0.0, -3.0), (0.0, 3.0), (-6.0, 0.0)].map(|(x, y)| vec3(x, y, 0.5));
-        let views = Vec::from_iter((0..MOST_TILES + 9).map(|index| {
-            let mut either = || [-1.0, 1.0][random.usize(..2)] * (0.1 + 0.8 * random.f32());
-            let point = |_| vec3(either(), either(), 0.5 + 0.5 * either());
-            VisibilityQuery {
-                view_projection: Mat4::IDENTITY,
-                corners: wall.into(),
-                points: (0..index % (MOST_POINTS + 1)).map(point).collect(),
-            }
-        }));
-        let shows = |point: &&Vec3| point.x > 0.0 || point.z < 0.5;
-        let wanted = (views.iter()).map(|view| view.points.iter().filter(shows).count() as u32);
-        let wanted = Vec::from_iter(wanted);
-        for points_per_query in [counter.points_per_query, 1] {
-            counter.points_per_query = points_per_query;
-            // SAFETY: the queue is this test's own.
-            let counted = unsafe { counter.count(context.queue, &views) };
-            assert_eq!(counted.unwrap(), wanted);
-        }
-        assert_eq!(validation_messages(), [""; 0]);
+        taken.places += place_count(draw);
     }
 }

@@ -13,15 +13,17 @@ use crate::import::uri::{Folder, Resource, files_among};
 use crate::import::warnings::Warnings;
 use crate::model::appearance::Material;
 
-/// How corners find their place in a material's image.
-#[derive(Clone, Copy)]
-pub(super) struct Mapping<'a>(&'a ufbx::Texture);
+/// How corners find their place in a material's image. The default serves a mask, where there is no image.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mapping<'a>(Option<&'a ufbx::Texture>);
 
 impl Mapping<'_> {
     /// The place of each corner of a mesh.
     pub fn on(self, mesh: &ufbx::Mesh) -> impl Fn(usize) -> Vec2 {
-        let transform = matrix(&self.0.uv_to_texture);
-        let named = mesh.uv_sets.iter().find(|set| *set.name == *self.0.uv_set);
+        let transform =
+            (self.0).map_or_else(Default::default, |texture| matrix(&texture.uv_to_texture));
+        let named = (self.0)
+            .and_then(|texture| mesh.uv_sets.iter().find(|set| *set.name == *texture.uv_set));
         let uvs = named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
         move |corner| {
             let uv = uvs
@@ -96,10 +98,12 @@ impl<'a> Materials<'a> {
             base_colour: [red, green, blue, 1.0],
             image,
             alpha_cutoff: if has_holes { BLEND_CUTOFF } else { 0.0 },
+            is_blended: has_holes,
+            is_one_sided: false,
         };
         let used = MaterialUse {
             index: self.kept.add_material(&material.element.name, kept),
-            mapping: image.and(texture).map(|texture| Mapping(texture)),
+            mapping: image.and(texture).map(|texture| Mapping(Some(texture))),
         };
         self.uses.insert(material.element.typed_id, used);
         used

@@ -129,7 +129,7 @@ fn triangulate(
     mapping: Option<Mapping>,
     quota: &Quota,
 ) -> Result<(Primitive, Vec<u32>)> {
-    let uv_at = mapping.map(|mapping| mapping.on(mesh));
+    let uv_at = mapping.unwrap_or_default().on(mesh);
     let normal_at = |corner: usize| {
         let normals = &mesh.vertex_normal;
         normals
@@ -155,9 +155,7 @@ fn triangulate(
             let vertices = triangle.map(|corner| {
                 let origin = mesh.vertex_indices[corner as usize];
                 let normal = normal_at(corner as usize).map_or(Vec3::ZERO, vector);
-                let uv = uv_at
-                    .as_ref()
-                    .map_or(Vec2::ZERO, |uv_at| uv_at(corner as usize));
+                let uv = uv_at(corner as usize);
                 let looks = [normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
                 *known.entry((origin, looks)).or_insert_with(|| {
                     primitive

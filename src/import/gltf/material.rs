@@ -27,6 +27,8 @@ struct MaterialJson {
     alpha_mode: Option<String>,
     alpha_cutoff: Option<f32>,
     #[serde(default)]
+    double_sided: serde_json::Value,
+    #[serde(default)]
     extensions: Extensions,
 }
 
@@ -74,8 +76,8 @@ struct Texture {
     extensions: Extensions,
 }
 
-/// How vertices find their place in a material's image.
-#[derive(Clone, Copy)]
+/// How vertices find their place in a material's image. The default serves a mask, where there is no image.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Mapping {
     /// The `n` of `TEXCOORD_n`.
     pub set: u32,
@@ -127,6 +129,8 @@ impl<'a> Materials<'a> {
             base_colour: factor.map(|channel| channel.clamp(0.0, 1.0)),
             image,
             alpha_cutoff: alpha_cutoff.clamp(0.0, 1.0),
+            is_blended: json.alpha_mode.as_deref() == Some("BLEND"),
+            is_one_sided: json.double_sided != true,
         };
         MaterialUse {
             index: self.kept.add_material(name, kept),

@@ -100,7 +100,7 @@ impl PrimitiveHeader {
             },
             displacements: vertices.displacements()?,
             normals: vertices.normals(),
-            uvs: mapping.map_or(Vec::new(), |mapping| vertices.uvs(mapping)),
+            uvs: vertices.uvs(mapping.unwrap_or_default()),
             colours: vertices.colours(),
             triangles,
             material: material.map(|material| material.index),

@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::rest_side::BuriedSide;
 use self::rest_side::RestShape;
+#[cfg(feature = "scan")]
+pub(crate) use self::rest_side::nearest_on_triangle;
 use super::Model;
 use super::bvh::BvhNode;
 use super::cluster::ClusterTriangle;

@@ -170,7 +170,7 @@ fn squared_gap(bounds: Aabb, point: Vec3A) -> f32 {
 }
 
 /// The point of a triangle that is nearest to a point.
-fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+pub(crate) fn nearest_on_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
     let normal = (b - a).cross(c - a);
     let mut nearest = None::<Vec3A>;
     // It is on an edge that the point lies beyond, or else inside the face.

@@ -122,6 +122,12 @@ impl<'a> Coverage<'a> {
             new.min_size.unwrap_or(0.0) <= old.min_size.unwrap_or(0.0),
             "--min-size is larger",
         )?;
+        let least = |options: &Options| options.min_severity.unwrap_or(0.0);
+        unless(least(new) <= least(old), "--min-severity is larger")?;
+        unless(
+            least(new) == 0.0 || new.camera == old.camera,
+            "--min-severity is judged from another --camera",
+        )?;
         let is_exact = self.findings.method == Method::Exact;
         let finds_less = |flag| now.has(flag) && !then.has(flag);
         unless(

@@ -1,13 +1,15 @@
 //! Tells the GPU which pairs of clusters can hold nothing but creases, so that it need not test them.
 //!
 //! Each node of the BVH gets a bounding sphere in the rest pose, a bit mask of its parts, and one of the parts
-//! that are not their neighbours. It only saves work: whatever it lets through, the filter judges triangle by triangle.
+//! that are not their neighbours. Dressed skin and cloth count as two more parts, which are no neighbours.
+//! It only saves work: whatever it lets through, the filter judges triangle by triangle.
 
 use std::collections::BTreeSet;
 
 use glam::Vec3;
 
 use super::bends::Bends;
+use super::outfits::{Dress, Outfits};
 use super::parts::Parts;
 use crate::detect::resources::constants::NONE;
 use crate::detect::resources::records::RestCluster;
@@ -18,11 +20,18 @@ use crate::model::cluster::Cluster;
 
 /// Each pair of parts is looked at, so a model with more goes without.
 const MOST_PARTS: usize = 1_024;
+/// The highest two bits of a mask of parts, where a model has an outfit.
+const SKIN: u64 = 1 << 62;
+const CLOTH: u64 = 1 << 63;
 /// Two clusters that each slip by less than this share of a crease's reach stay within that reach together.
 const SLIP_SHARE: f32 = 0.49;
 
 /// A record for each node of a model's BVH, unless nothing is excused. `near` is in the model's units.
-pub fn crease_table(parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
+pub fn crease_table(
+    parts: &Parts,
+    outfits: Option<&Outfits>,
+    near: f32,
+) -> Option<Vec<RestCluster>> {
     let data = &*parts.model.data;
     let part_of = |joint: u32| parts.part_of(data.surface.joints[joint as usize].node);
     let joint_boxes = data.bvh.nodes.iter().flat_map(|node| &node.joint_boxes);
@@ -32,7 +41,8 @@ pub fn crease_table(parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
         return None;
     }
     // Where there are more parts than bits, some share one, and less is excused.
-    let bit = |index: usize| 1_u64 << (index * u64::BITS as usize / all.len());
+    let bits = outfits.map_or(u64::BITS, |_| SKIN.ilog2()) as usize;
+    let bit = |index: usize| 1_u64 << (index * bits / all.len());
     let rigid = data.surface.meshes.iter().filter(|mesh| !mesh.is_skinned);
     let props = BTreeSet::from_iter(rigid.map(|mesh| mesh.node));
     // The hint about alternative props needs their crossings, creases or not.
@@ -66,11 +76,19 @@ pub fn crease_table(parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
         let (centre, radius) = bounding_sphere(&parts.rest, cluster);
         // Far from the model's origin, the centre is itself rounded.
         let rounding = 4.0 * f32::EPSILON * centre.length();
+        let layers = outfits.map_or(0, |outfits| layers_in(parts, outfits, cluster));
+        let other_layers = (layers & SKIN) << 1 | (layers & CLOTH) >> 1;
         RestCluster {
             centre: centre / near,
             radius: (radius + rounding) / near,
-            parts: words(indices.clone().fold(0, |bits, index| bits | bit(index))),
-            non_neighbours: words(indices.fold(0, |bits, index| bits | non_neighbours[index])),
+            parts: words(
+                indices
+                    .clone()
+                    .fold(layers, |bits, index| bits | bit(index)),
+            ),
+            non_neighbours: words(
+                indices.fold(other_layers, |bits, index| bits | non_neighbours[index]),
+            ),
             rigid_joint: match &node.joint_boxes[..] {
                 [only] if !is_morphed(data, cluster) => only.joint,
                 _ => NONE,
@@ -87,6 +105,16 @@ pub fn crease_table(parts: &Parts, near: f32) -> Option<Vec<RestCluster>> {
         });
     }
     Some(table)
+}
+
+/// Whether a cluster has dressed skin, and whether it has cloth.
+fn layers_in(parts: &Parts, outfits: &Outfits, cluster: &Cluster) -> u64 {
+    let triangles = cluster.triangles.iter().filter_map(|one| one.source);
+    triangles.fold(0, |bits, triangle| {
+        let is_skin = outfits.dress_of(triangle) == Dress::Covered;
+        let is_cloth = outfits.is_cloth(parts.faces.mesh_material_of(triangle));
+        bits | (u64::from(is_skin) * SKIN) | (u64::from(is_cloth) * CLOTH)
+    })
 }
 
 /// A model's table for only the poses that `bends` has seen. A cluster that slips little in them counts as rigid.

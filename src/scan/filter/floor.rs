@@ -9,8 +9,8 @@ use super::subject::Subject;
 use crate::error::Result;
 use crate::plan::actor::precision::Precision;
 use crate::report::Crossing;
-use crate::scan::cpu_skinning::{SkinnedActor, Triangle};
 use crate::scene::Spawned;
+use crate::sight::skinned::{SkinnedActor, Triangle};
 use crate::{ActorId, Actors};
 
 /// What a clash with the floor has for `b`, and for `b`'s bone and mesh.
@@ -82,10 +82,11 @@ impl Floor {
             return Ok(sunk);
         }
         let origin = actors.placed(id)?.position.with_y(self.height);
-        let (skinned, parts) = (SkinnedActor::new(actors, id, origin)?, filter.parts(actor));
+        let parts = filter.parts(actor);
+        let skinned = SkinnedActor::new(actors, id, &parts.faces, origin)?;
         for (triangle, corners) in triangles_below(&skinned) {
             let lowest = Vec3A::from(corners.map(|corner| corner.y)).min_position();
-            let node = parts.node_of(skinned.model.triangles()[triangle as usize][lowest]);
+            let node = parts.node_of(parts.model.triangles()[triangle as usize][lowest]);
             if filter.is_ignored(&filter.side(actor, triangle, node)) {
                 continue;
             }
@@ -108,7 +109,9 @@ impl Floor {
     }
 }
 
-fn triangles_below(skinned: &SkinnedActor) -> impl Iterator<Item = (u32, Triangle)> {
+fn triangles_below<'a>(
+    skinned: &'a SkinnedActor,
+) -> impl Iterator<Item = (u32, Triangle)> + use<'a> {
     let clusters = skinned.clusters_in(|bounds| bounds.min.y < 0.0);
     let triangles = clusters.into_iter().flat_map(|cluster| cluster.triangles());
     triangles.filter(|(_, corners)| corners.iter().any(|corner| corner.y < 0.0))

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::CrossingFilter;
 use super::bends::Bends;
 use super::crease_tables::{crease_table, stiffened};
-use super::parts::Parts;
 use crate::detect::frame::settings::CreaseTables;
 use crate::error::Result;
 use crate::scene::Spawned;
@@ -20,7 +19,10 @@ const STRETCH_FRAMES: [usize; 2] = [16, 256];
 impl CrossingFilter {
     /// What the GPU can skip of the creases, in any pose.
     pub(super) fn crease_tables(&self) -> &CreaseTables {
-        let table = |(serial, (parts, near))| Some((serial, crease_table(parts, near)?.into()));
+        let table = |(serial, (actor, near))| {
+            let table = crease_table(self.parts(actor), self.unasked_outfits(actor), near)?;
+            Some((serial, table.into()))
+        };
         (self.crease_tables)
             .get_or_init(|| self.least_reaches().into_iter().filter_map(table).collect())
     }
@@ -46,8 +48,7 @@ impl CrossingFilter {
             return Ok(());
         }
         let models = self.least_reaches();
-        let new_bends =
-            |(&serial, (parts, _)): (_, &(&Parts, _))| (serial, Bends::new(&parts.model));
+        let new_bends = |(&serial, &(actor, _))| (serial, Bends::new(&self.parts(actor).model));
         let mut bends = BTreeMap::from_iter(models.iter().map(new_bends));
         let mut actors = world.duplicate();
         for frame in frames {
@@ -61,23 +62,23 @@ impl CrossingFilter {
             }
         }
         let tables = self.crease_tables().iter().map(|(serial, table)| {
-            let (parts, near) = models[serial];
+            let (actor, near) = models[serial];
             (
                 *serial,
-                stiffened(table, &parts.model.data, &bends[serial], near).into(),
+                stiffened(table, &self.parts(actor).model.data, &bends[serial], near).into(),
             )
         });
         world.settings_mut().for_scan.crease_tables = tables.collect();
         Ok(())
     }
 
-    /// Each model by its serial, with the reach of its creases. Actors of one model share a table, so it
+    /// Each model by its serial, with one of its actors and the reach of its creases. Actors of one model share a table, so it
     /// must suit the one of them that is excused least.
-    fn least_reaches(&self) -> BTreeMap<u64, (&Parts, f32)> {
+    fn least_reaches(&self) -> BTreeMap<u64, (usize, f32)> {
         let mut by_model = BTreeMap::new();
         for actor in 0..self.actors.len() {
             let (parts, near) = (self.parts(actor), self.reach_on(actor, true));
-            let (_, least) = (by_model.entry(parts.model.data.serial)).or_insert((parts, near));
+            let (_, least) = (by_model.entry(parts.model.data.serial)).or_insert((actor, near));
             *least = near.min(*least);
         }
         by_model

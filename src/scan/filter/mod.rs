@@ -5,10 +5,13 @@ mod crease_tables;
 pub(super) mod floor;
 mod globs;
 mod gpu_creases;
+mod kinds;
+pub(super) mod outfits;
 mod part_cache;
 mod part_pairs;
 pub(super) mod parts;
 pub(super) mod subject;
+mod symmetry;
 pub(super) mod testable;
 pub(super) mod triangle_distance;
 
@@ -19,8 +22,9 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, DVec3};
 
 use self::globs::GlobMatches;
+use self::outfits::{Dress, Outfits};
 use self::part_cache::PartCache;
-use self::parts::{MeshMaterial, Parts, mean_scale};
+use self::parts::{Parts, mean_scale};
 use self::subject::Subject;
 use self::triangle_distance::are_within;
 use super::options::{Distance, Options, part_names};
@@ -29,12 +33,14 @@ use crate::error::{Result, require};
 use crate::plan::actor::placement::Placement;
 use crate::report::{Crossing, Report};
 use crate::scene::{Pattern, Scene, SceneActor, Spawned};
-use crate::{Actors, Settings};
+use crate::sight::faces::MeshMaterial;
+use crate::{ActorId, Actors, Settings};
 
 /// Tells clipping from the crossings that nobody minds, by the rules of a scan.
 ///
 /// It drops the creases where skin folds at a joint, the place where a hand holds a prop, and whatever
-/// [`Options::between`], [`Options::ignore`] and [`Options::ignore_pairs`] leave out.
+/// [`Options::between`], [`Options::ignore`] and [`Options::ignore_pairs`] leave out. Skin that crosses its outfit is no crease
+/// to it. A scan goes on to drop that where it cannot be seen.
 ///
 /// ```
 /// use occlide::scan::{CrossingFilter, Options};
@@ -79,6 +85,7 @@ struct Hold {
 struct ModelFilter {
     parts: Parts,
     part_cache: PartCache,
+    outfits: OnceLock<Outfits>,
     between: GlobMatches,
     ignore_pair: GlobMatches,
     ignore: GlobMatches,
@@ -126,6 +133,7 @@ impl CrossingFilter {
                 Arc::new(ModelFilter {
                     parts: Parts::new(model),
                     part_cache: PartCache::default(),
+                    outfits: OnceLock::new(),
                     between: GlobMatches::new(model, &between),
                     ignore_pair: GlobMatches::new(model, &ignore_pair),
                     ignore: GlobMatches::new(model, &ignore),
@@ -171,8 +179,16 @@ impl CrossingFilter {
 
     /// Whose a crossing is, if it counts. One of an actor that is not among `spawned` never does.
     pub fn subject(&self, crossing: &Crossing, spawned: &Spawned) -> Option<Subject> {
+        (self.tracked_subject(crossing, &|id| spawned.index_of(id))).map(Subject::plain)
+    }
+
+    fn tracked_subject(
+        &self,
+        crossing: &Crossing,
+        index_of: &impl Fn(ActorId) -> Option<usize>,
+    ) -> Option<Subject> {
         let [a, b] = [0, 1].map(|side| {
-            let actor = spawned.index_of(crossing.actors[side])?;
+            let actor = index_of(crossing.actors[side])?;
             // A caller may bring the report of another scene.
             let model = &self.actors.get(actor)?.0.parts.model;
             let fits = (crossing.triangles[side] as usize) < model.triangles().len()
@@ -185,8 +201,31 @@ impl CrossingFilter {
     /// The crossings of a report that count, by subject. Each has its sides in its subject's order.
     pub fn curves(&self, report: &Report, spawned: &Spawned) -> BTreeMap<Subject, Vec<Crossing>> {
         let mut curves = BTreeMap::<_, Vec<_>>::new();
+        for (subject, curve) in self.tracked_curves(report, spawned) {
+            curves.entry(subject.plain()).or_default().extend(curve);
+        }
+        curves
+    }
+
+    /// The same, with skin through an outfit apart from whatever else its parts do.
+    pub(super) fn tracked_curves(
+        &self,
+        report: &Report,
+        spawned: &Spawned,
+    ) -> BTreeMap<Subject, Vec<Crossing>> {
+        self.curves_by(report, |id| spawned.index_of(id))
+    }
+
+    /// The same for some of the scene's actors. `index_of` finds each in the whole scene.
+    pub(super) fn curves_by(
+        &self,
+        report: &Report,
+        index_of: impl Fn(ActorId) -> Option<usize>,
+    ) -> BTreeMap<Subject, Vec<Crossing>> {
+        let mut curves = BTreeMap::<_, Vec<_>>::new();
         for crossing in &report.crossings {
-            let Some(subject @ Subject { actors, .. }) = self.subject(crossing, spawned) else {
+            let Some(subject @ Subject { actors, .. }) = self.tracked_subject(crossing, &index_of)
+            else {
                 continue;
             };
             let mut crossing = crossing.clone();
@@ -260,7 +299,26 @@ impl CrossingFilter {
             [one.min(other), one.max(other)],
             self.crease_reach(actors, &sides),
         );
-        (!self.parts(a).is_crease(parts, triangles, near)).then_some(Subject::within(a, parts))
+        let is_crease = self.parts(a).is_crease(parts, triangles, near);
+        let is_dressed = || {
+            (self.unasked_outfits(a))
+                .and_then(|outfits| outfits.skin_side(self.parts(a), triangles, Dress::Covered))
+        };
+        (!is_crease || is_dressed().is_some()).then(|| Subject {
+            is_dressed_crease: is_crease,
+            ..Subject::within(a, parts)
+        })
+    }
+
+    pub(super) fn outfits(&self, actor: usize) -> &Outfits {
+        let shared = &self.actors[actor].0;
+        shared.outfits.get_or_init(|| Outfits::new(&shared.parts))
+    }
+
+    /// An actor's outfits, if it has any and `between` does not say what to test.
+    fn unasked_outfits(&self, actor: usize) -> Option<&Outfits> {
+        let outfits = self.options.between.is_empty().then(|| self.outfits(actor));
+        outfits.filter(|outfits| !outfits.is_empty())
     }
 
     /// Whether the options' globs let two sides clash.
@@ -329,7 +387,11 @@ impl CrossingFilter {
     }
 
     fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
-        self.side_of(actor, self.parts(actor).mesh_material_of(triangle), bone)
+        self.side_of(
+            actor,
+            self.parts(actor).faces.mesh_material_of(triangle),
+            bone,
+        )
     }
 
     fn side_of(&self, actor: usize, (mesh, material): MeshMaterial, bone: usize) -> Side<'_> {

@@ -6,9 +6,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
 
-use super::parts::{MeshMaterial, Parts};
+use super::parts::Parts;
 use super::triangle_distance::are_within;
 use crate::error::Result;
+use crate::sight::faces::MeshMaterial;
 use crate::{Part, PartPair};
 
 /// What one connected piece of a mesh has of a part.
@@ -49,7 +50,7 @@ impl PartCache {
     fn triangles_of(&self, parts: &Parts, layer: Layer) -> Vec<u32> {
         let is_own = |&triangle: &u32| {
             parts.piece_of(triangle) == layer.piece
-                && (layer.material).is_none_or(|own| parts.mesh_material_of(triangle) == own)
+                && (layer.material).is_none_or(|own| parts.faces.mesh_material_of(triangle) == own)
         };
         if layer.has_margin {
             let all = (0..parts.model.triangles().len() as u32).filter(is_own);

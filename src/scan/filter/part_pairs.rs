@@ -78,7 +78,7 @@ impl CrossingFilter {
             let layers = [0, 1].map(|side| Layer {
                 part: both[side],
                 piece: pieces[side],
-                material: is_sewn.then(|| parts.mesh_material_of(crossing.triangles[side])),
+                material: is_sewn.then(|| parts.faces.mesh_material_of(crossing.triangles[side])),
                 // An outfit goes on where the skin's part ends, and its nearest face may lie there.
                 has_margin: both[0] == both[1],
             });

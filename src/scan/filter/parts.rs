@@ -6,18 +6,20 @@
 //! triangles were already near each other at rest. Two limbs that only hang side by side from one
 //! part, as legs do from the hips, have a crease only beside that part.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Vec3, Vec3A};
 
+use super::symmetry::twins;
 use super::triangle_distance::are_within;
 use crate::model::aabb::Aabb;
 use crate::model::pose::Pose;
 use crate::model::surface::{Mesh, Surface};
 use crate::model::{Model, ModelData};
-use crate::scan::cpu_skinning::gap_squared;
 use crate::scan::options::Distance;
+use crate::sight::faces::{Faces, MeshMaterial};
+use crate::sight::skinned::gap_squared;
 
 /// A chain of bones that reaches less than this share of the height from its parent belongs to that parent.
 const SHORT_CHAIN: f32 = 0.15;
@@ -26,14 +28,12 @@ const MOST_CREASE_STEPS: usize = 3;
 /// A part is hinged on another if its pivot lies within this share of the height of it.
 const HINGE_GAP: f32 = 0.02;
 
-/// The indices of a mesh and of a material.
-pub type MeshMaterial = (usize, Option<usize>);
-
 /// The parts of one model. A part is named by its topmost node.
 ///
 /// Hidden meshes count like the rest, so that to hide one changes nothing for the others.
 pub struct Parts {
     pub model: Model,
+    pub faces: Faces,
     /// Every vertex at rest, in model space.
     pub rest: Vec<Vec3>,
     /// And every node.
@@ -51,6 +51,8 @@ pub struct Parts {
     stands_for_parent: Vec<bool>,
     /// Parts that one triangle spans, each pair in order. An IK rig's foot hangs from the root, and only this ties it to the shin.
     joined_by_skin: HashSet<[usize; 2]>,
+    /// Each part that has a mirror image, with that part.
+    twins: OnceLock<BTreeMap<usize, usize>>,
     /// What [`adjoin`](Self::adjoin) has said so far.
     adjoining: Mutex<HashMap<[usize; 2], bool>>,
 }
@@ -116,6 +118,8 @@ impl Parts {
         }
         Self {
             model: model.clone(),
+            faces: Faces::new(model),
+            twins: OnceLock::new(),
             rest,
             rest_nodes: pose.nodes,
             height,
@@ -188,22 +192,13 @@ impl Parts {
         self.model.triangles()[triangle as usize].map(|vertex| self.rest[vertex as usize])
     }
 
-    pub fn mesh_material_of(&self, triangle: u32) -> MeshMaterial {
-        let (meshes, triangle) = (&self.model.data.surface.meshes, triangle as usize);
-        let mesh = meshes.partition_point(|mesh| mesh.triangles.end <= triangle);
-        let submeshes = &meshes[mesh].submeshes;
-        let submesh =
-            submeshes.get(submeshes.partition_point(|submesh| submesh.triangles.end <= triangle));
-        (mesh, submesh.and_then(|submesh| submesh.material))
-    }
-
     /// Each mesh and material, with each node that has weight on it.
     pub fn skin_bindings(&self) -> &[(MeshMaterial, usize)] {
         self.skin_bindings.get_or_init(|| {
             let surface = &self.model.data.surface;
             let mut skin_bindings = BTreeSet::new();
             for (corners, triangle) in surface.triangles.iter().zip(0..) {
-                let own = self.mesh_material_of(triangle);
+                let own = self.faces.mesh_material_of(triangle);
                 let joints = corners
                     .iter()
                     .flat_map(|&one| surface.influences_of(one as usize));
@@ -314,16 +309,32 @@ impl Parts {
         self.are_joined(parts) || self.common_ancestor(parts).is_some()
     }
 
-    /// Whether two different parts, in order, are skin on either side of one joint.
-    pub fn are_hinged(&self, parts @ [one, other]: [usize; 2]) -> bool {
-        let data = &self.model.data;
-        let hangs_from = |child: usize, parent| {
-            data.skeleton.parents[child].is_some_and(|node| self.part_of(node) == parent)
+    /// The same part on the other side of the body, if it has one.
+    pub fn twin_of(&self, part: usize) -> Option<usize> {
+        let twins = self.twins.get_or_init(|| {
+            let all =
+                BTreeSet::from_iter(self.node_of_vertex.iter().map(|&node| self.part_of(node)));
+            let boxes = Vec::from_iter(all.into_iter().map(|part| (part, self.boxes[part])));
+            twins(&boxes, self.height)
+        });
+        twins.get(&part).copied()
+    }
+
+    /// Whether two crossing triangles, of these parts in order, are a limb that presses on its own other half.
+    pub fn is_fold(&self, parts @ [one, other]: [usize; 2], triangles: [u32; 2]) -> bool {
+        let meshes = &self.model.data.surface.meshes;
+        let is_skinned = triangles.map(|one| meshes[self.faces.mesh_material_of(one).0].is_skinned);
+        let Some(([up, down], fork)) = self.common_ancestor(parts) else {
+            return is_skinned == [true; 2] && self.are_joined(parts);
         };
-        let is_prop = |mesh: &Mesh| !mesh.is_skinned && parts.contains(&mesh.node);
-        (self.joined_by_skin.contains(&parts) || hangs_from(one, other) || hangs_from(other, one))
-            && one != other
-            && !data.surface.meshes.iter().any(is_prop)
+        if is_skinned != [true; 2] {
+            // A prop is no part of a limb, but a robot's limb is a chain of rigid meshes.
+            return self.stands_for_parent[one] && self.stands_for_parent[other] && up + down == 1;
+        }
+        // Twist bones put more steps between the halves of a limb. All of them then lie on one side of the body.
+        let is_one_limb = fork.is_some_and(|part| self.twin_of(part).is_some())
+            && self.piece_of(triangles[0]) == self.piece_of(triangles[1]);
+        self.are_joined(parts) || up + down == 1 || is_one_limb
     }
 
     /// Where the chains of ancestors of two parts meet, and in how many steps from each, if those are few.

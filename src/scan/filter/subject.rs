@@ -13,6 +13,9 @@ pub struct Subject {
     pub parts: Option<[usize; 2]>,
     /// Whether it is below the floor. Both of `parts` are then the part that has sunk.
     pub is_floor: bool,
+    /// Whether it is skin and its outfit, where any other two would be a crease. A scan follows those apart, since it
+    /// keeps them only if they show. No subject that is handed out has it.
+    pub(crate) is_dressed_crease: bool,
 }
 
 impl Subject {
@@ -22,6 +25,7 @@ impl Subject {
             actors,
             parts: None,
             is_floor: false,
+            is_dressed_crease: false,
         }
     }
 
@@ -30,6 +34,14 @@ impl Subject {
         Self {
             parts: Some([one.min(other), one.max(other)]),
             ..Self::between([actor; 2])
+        }
+    }
+
+    /// As it is handed out.
+    pub(crate) fn plain(self) -> Self {
+        Self {
+            is_dressed_crease: false,
+            ..self
         }
     }
 

@@ -1,5 +1,6 @@
 //! What the scan of one scene found. Serialised, it is a line of `occlide scan --json`.
 
+mod kind;
 pub(super) mod rows;
 
 use std::collections::BTreeMap;
@@ -7,17 +8,17 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::kind::Kind;
 use super::baseline::sources::Sources;
 use super::filter::floor::FLOOR;
-use super::filter::parts::MeshMaterial;
 use super::filter::subject::Subject;
 use super::options::flags::{Flags, spell, texts};
-use super::rank::Rank;
 use super::track::runs::Run;
 use super::track::takes::{Take, TakeClip, occurrence};
 use crate::Method;
 use crate::model::ModelData;
 use crate::scene::{Extras, Scene};
+use crate::sight::faces::MeshMaterial;
 
 /// What the scan of one scene found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,22 +126,34 @@ pub struct Clash {
     /// The same for materials, if any of them has a name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub materials: Vec<[String; 2]>,
+    /// Once ranked: what it is to a viewer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// Once ranked: where it is in the worst frame, in world space.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<[f64; 3]>,
     /// Once ranked: how far one side has gone into the other in the worst frame, in scene units.
     /// It is `None` where no buried point was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<f64>,
-    /// Once ranked: how much of the curve can be seen in that frame, from 0 to 1.
+    /// Once ranked: the area that a viewer sees to be wrong in that frame, on average, in scene units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<f64>,
+    /// Once ranked: how much of the fault can be seen in that frame, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visible: Option<f64>,
     /// Once ranked: how much it matters to a viewer, from 0 to 100.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub severity: Option<f64>,
-    /// Once ranked: a number that the clashes of one happening share. The most severe event is 1.
+    /// Once ranked: a number that the clashes of one [`Row`](super::Row) share. The first row's is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<u32>,
     /// Whether its parts cross in the rest pose, and no worse here. Its severity is then 0.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub at_rest: bool,
+    /// Once ranked: whether it is a fold, or a sole that barely sinks. Lists fold those away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub minor: bool,
     /// If `b` is the floor: its height. Both of `actors` and of `nodes` are then those of `a`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub floor: Option<f64>,
@@ -171,6 +184,20 @@ pub struct Clash {
     /// The index of each of `bones` among its model's nodes.
     #[serde(skip)]
     pub nodes: Vec<[usize; 2]>,
+}
+
+/// What has been measured of a clash.
+#[derive(Clone, Copy)]
+pub(crate) struct Rank {
+    pub worst_frame: u32,
+    pub kind: Kind,
+    pub point: Option<[f64; 3]>,
+    /// `None` if no buried point was found.
+    pub depth: Option<f64>,
+    pub area: f64,
+    pub visible: f64,
+    pub severity: f64,
+    pub is_minor: bool,
 }
 
 /// A size, depth or duration of a clash that is much larger than a baseline's.
@@ -255,11 +282,15 @@ impl Clash {
             }),
             meshes,
             materials,
+            kind: None,
+            point: None,
             depth: None,
+            area: None,
             visible: None,
             severity: None,
             event: None,
             at_rest: false,
+            minor: false,
             floor: None,
             contained: run.contained.map(|actor| played.actors[actor].name.clone()),
             between_frames: run.touch_between_frames().map(|(frames, point)| Touch {
@@ -289,7 +320,13 @@ impl Clash {
         self.depth = rank.depth;
         self.visible = Some((rank.visible * 1e3).round() / 1e3);
         self.severity = Some(rank.severity);
-        self.at_rest = rank.at_rest;
+        (self.kind, self.point, self.area) = (Some(rank.kind), rank.point, Some(rank.area));
+        (self.at_rest, self.minor) = (rank.kind == Kind::Rest, rank.is_minor);
+    }
+
+    /// Whether it has no curve to measure: an actor is inside another, or two touch only between frames.
+    pub(crate) fn is_unmeasured(&self) -> bool {
+        self.contained.is_some() || self.between_frames.is_some()
     }
 
     /// Whose it is, as a [`CrossingFilter`](super::CrossingFilter) says of its crossings.

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 
 use super::{Clash, Findings, Standing};
 
-/// One event. Where clashes were not ranked, it is those of one pair of parts in one take.
+/// One thing to fix: an event, with the same fault in other clips and on the other side of the body. Where
+/// clashes were not ranked, it is those of one pair of parts in one take.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Row<'a> {
@@ -14,17 +15,39 @@ pub struct Row<'a> {
     pub lead: &'a Clash,
     /// That one's index in [`Findings::clashes`].
     pub lead_index: usize,
-    /// All of them, by time.
+    /// All of them, by take and by time.
     pub clashes: Vec<&'a Clash>,
     /// Their indices.
     pub indices: Vec<usize>,
 }
 
-impl Row<'_> {
-    /// The runs of frames in which any of its clashes lasts.
+impl<'a> Row<'a> {
+    fn new(mut members: Vec<(usize, &'a Clash)>) -> Option<Self> {
+        let &(lead_index, lead) = members.iter().min_by(|a, b| by_rank(a.1, b.1))?;
+        members.sort_by_key(|(_, clash)| (clash.take, clash.first_frame));
+        let (indices, clashes) = members.into_iter().unzip();
+        Some(Self {
+            lead,
+            lead_index,
+            clashes,
+            indices,
+        })
+    }
+
+    /// What it has in each take, the most severe first.
+    pub fn by_take(&self) -> Vec<Self> {
+        let members = self
+            .indices
+            .iter()
+            .copied()
+            .zip(self.clashes.iter().copied());
+        rows_by(members, |clash| clash.take)
+    }
+
+    /// The runs of frames of its lead's take in which any of its clashes lasts.
     pub fn frames(&self) -> Vec<RangeInclusive<u32>> {
         let mut runs: Vec<RangeInclusive<u32>> = Vec::new();
-        for clash in &self.clashes {
+        for clash in (self.clashes.iter()).filter(|clash| clash.take == self.lead.take) {
             match runs.last_mut() {
                 Some(run) if clash.first_frame.saturating_sub(1) <= *run.end() => {
                     *run = *run.start()..=clash.last_frame.max(*run.end());
@@ -48,46 +71,35 @@ impl Row<'_> {
 }
 
 impl Findings {
-    /// One row for each event, the most severe first. What only crosses as in the rest pose comes last.
+    /// One row for each event, the most severe first. Then come the [minor](Clash::minor) ones, and last what only
+    /// crosses as in the rest pose.
     pub fn rows(&self) -> Vec<Row<'_>> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (index, clash) in self.clashes.iter().enumerate() {
-            let unranked = (clash.take, clash.subject(), clash.bones.first());
-            let group = groups.entry(clash.event.ok_or(unranked)).or_default();
-            group.push((index, clash));
-        }
-        let row = |mut group: Vec<(usize, _)>| {
-            let &(lead_index, lead) = group.iter().min_by(|a, b| by_rank(a.1, b.1))?;
-            group.sort_by_key(|(_, clash): &(_, &Clash)| clash.first_frame);
-            let (indices, clashes) = group.into_iter().unzip();
-            Some(Row {
-                lead,
-                lead_index,
-                clashes,
-                indices,
-            })
-        };
-        let mut rows = Vec::from_iter(groups.into_values().filter_map(row));
-        rows.sort_by(|one, other| by_rank(one.lead, other.lead));
-        rows
+        rows_by(self.clashes.iter().enumerate(), |clash| {
+            (clash.event).ok_or((clash.take, clash.subject(), clash.bones.first()))
+        })
     }
 }
 
-/// The more severe comes first, and then the larger.
-fn by_rank(one: &Clash, other: &Clash) -> Ordering {
+/// A row for each key, in order. Each clash comes with its index.
+fn rows_by<'a, K: Ord>(
+    clashes: impl Iterator<Item = (usize, &'a Clash)>,
+    key: impl Fn(&'a Clash) -> K,
+) -> Vec<Row<'a>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (index, clash) in clashes {
+        groups.entry(key(clash)).or_default().push((index, clash));
+    }
+    let mut rows = Vec::from_iter(groups.into_values().filter_map(Row::new));
+    rows.sort_by(|one, other| by_rank(one.lead, other.lead));
+    rows
+}
+
+/// Faults come before what is minor or at rest. Then the more severe comes first, and then the larger.
+pub(crate) fn by_rank(one: &Clash, other: &Clash) -> Ordering {
     let falling = |key: fn(&Clash) -> Option<f64>| {
         (key(other).unwrap_or(0.0)).total_cmp(&key(one).unwrap_or(0.0))
     };
-    falling(|clash| clash.severity).then(falling(|clash| clash.size))
-}
-
-/// Numbers the events from 1, in the order of their rows.
-pub(crate) fn number_events(clashes: &mut [Clash]) {
-    let mut order = Vec::from_iter(clashes.iter_mut());
-    order.sort_by(|one, other| by_rank(one, other));
-    let mut numbers = BTreeMap::new();
-    for event in order.into_iter().filter_map(|clash| clash.event.as_mut()) {
-        let next = numbers.len() as u32 + 1;
-        *event = *numbers.entry(*event).or_insert(next);
-    }
+    ((one.at_rest, one.minor).cmp(&(other.at_rest, other.minor)))
+        .then(falling(|clash| clash.severity))
+        .then(falling(|clash| clash.size))
 }

@@ -7,8 +7,8 @@ use glam::DVec3;
 
 use crate::Camera;
 use crate::error::{Error, Result};
-use crate::scan::cpu_skinning::PosedScene;
 use crate::scene::Scene;
+use crate::sight::skinned::PosedScene;
 
 /// A game's camera. As text it is `scene`, or `X,Y,Z,TX,TY,TZ` with an optional `,FOV`, or a node's name.
 #[derive(Clone, Debug, PartialEq)]

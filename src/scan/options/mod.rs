@@ -62,6 +62,8 @@ pub struct Options {
     pub near: Option<Distance>,
     /// Leave out the clashes that are smaller, in scene units.
     pub min_size: Option<f64>,
+    /// Leave out the clashes that are less severe, from 0 to 100.
+    pub min_severity: Option<f64>,
     /// Leave out every clash of these meshes or bones.
     pub ignore: Vec<Pattern>,
     /// Leave out the clashes of these meshes or bones with those.
@@ -88,6 +90,7 @@ impl Default for Options {
             between: Vec::new(),
             near: None,
             min_size: None,
+            min_severity: None,
             ignore: Vec::new(),
             ignore_pairs: Vec::new(),
             floor: None,
@@ -107,6 +110,7 @@ impl Options {
             ("--ignore", !self.ignore.is_empty()),
             ("--ignore-pair", !self.ignore_pairs.is_empty()),
             ("--min-size", self.min_size.is_some()),
+            ("--min-severity", self.min_severity.is_some()),
             ("--floor", self.floor.is_some()),
             ("--camera", self.camera.is_some()),
         ];
@@ -168,6 +172,13 @@ impl Options {
             self.floor.is_none_or(|height| (height as f32).is_finite()),
             "--floor must be finite"
         );
+        if let Some(least) = self.min_severity {
+            require!(
+                (0.0..=100.0).contains(&least),
+                "--min-severity {least}: it must be from 0 to 100"
+            );
+            require!(self.ranks, "--min-severity cannot be used with --no-rank");
+        }
         let near = (self.near)
             .map(|(Distance::SceneUnits(number) | Distance::ShareOfHeight(number))| number);
         for (flag, length) in [("--near", near), ("--min-size", self.min_size)] {

@@ -1,8 +1,9 @@
 //! Groups clashes into events: a sword through a helmet, and through the head in it, is one thing to fix.
 //!
-//! Two clashes are linked if they are about the same parts and, in some frame, their curves lie
-//! near each other. The most severe clash leads an event, and gathers those that are linked to it,
-//! by a flood fill that stops at clashes of other parts or another time.
+//! The clashes of the same parts are one *fault*, in whichever clip and on whichever side of the body. Two clashes are
+//! *linked* if their parts are related and, in some frame, their curves lie near each other. A fault joins a more
+//! severe event if its worst clash is linked to that. So an event hides nothing that is worse elsewhere, and it holds
+//! all that a baseline accepts along with it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,8 @@ use glam::DVec3;
 
 use crate::scan::filter::CrossingFilter;
 use crate::scan::filter::subject::Subject;
+use crate::scan::findings::rows::by_rank;
+use crate::scan::findings::{Clash, Kind};
 use crate::scan::options::Distance;
 use crate::scan::track::runs::Run;
 use crate::scan::track::takes::Take;
@@ -25,14 +28,6 @@ type RunKey = (Subject, u32);
 /// The runs of one take that have been in one place at one time.
 #[derive(Default)]
 pub struct EventLinks(BTreeSet<[RunKey; 2]>);
-
-/// What grouping needs to know of a run.
-pub struct RankedRun<'a> {
-    pub subject: Subject,
-    pub run: &'a Run,
-    pub severity: f64,
-    pub at_rest: bool,
-}
 
 impl EventLinks {
     /// Takes what a frame found. `open` are the runs that had lasted until the frame before.
@@ -72,62 +67,86 @@ impl EventLinks {
         }
     }
 
-    /// For each run of a take, the index of the run that leads its event.
-    pub fn leaders(&self, runs: &[RankedRun], take: &Take, filter: &CrossingFilter) -> Vec<usize> {
-        let keys = (runs.iter()).map(|one| (one.subject, *one.run.frames.start()));
+    /// The links between the runs of a take, as pairs of their indices.
+    pub fn between(&self, runs: &[(Subject, Run)], take: &Take) -> Vec<[usize; 2]> {
+        let keys = (runs.iter()).map(|(subject, run)| (*subject, *run.frames.start()));
         let index_of = BTreeMap::from_iter(keys.zip(0..));
         let in_place = (self.0.iter())
             .filter_map(|[one, other]| Some([*index_of.get(one)?, *index_of.get(other)?]));
-        let fps = take.fps();
         let by_subject = Vec::from_iter(index_of.values().copied());
-        let mut flickers = Vec::new();
-        for own in
-            by_subject.chunk_by(|&one: &usize, &next| runs[one].subject == runs[next].subject)
-        {
-            let frames = |index: usize| &runs[index].run.frames;
-            for (&one, &next) in own.iter().zip(own.iter().cycle().skip(1)) {
-                // A clip that ends in the clash that it starts in is likely to loop.
-                let wraps = *frames(one).end() + 1 == take.frames && *frames(next).start() == 0;
-                let gap = frames(next).start().checked_sub(*frames(one).end());
-                if wraps || gap.is_some_and(|gap| f64::from(gap) <= FLICKER * fps) {
-                    flickers.push([one, next]);
-                }
-            }
-        }
-        let mut linked = vec![Vec::new(); runs.len()];
-        for [one, other] in in_place.chain(flickers) {
-            if runs[one].at_rest == runs[other].at_rest {
-                linked[one].push(other);
-                linked[other].push(one);
-            }
-        }
-
-        let mut order = Vec::from_iter(0..runs.len());
-        let weight = |index: usize| [runs[index].severity, runs[index].run.size];
-        order.sort_by(|&one, &other| {
-            (weight(other).partial_cmp(&weight(one))).unwrap_or(std::cmp::Ordering::Equal)
+        let flickers = by_subject.array_windows().copied().filter(|&[one, next]| {
+            let [(subject, before), (same, after)] = [one, next].map(|index: usize| &runs[index]);
+            subject == same
+                && f64::from(after.frames.start() - before.frames.end()) <= FLICKER * take.fps()
         });
-        let mut leaders = vec![None; runs.len()];
-        for leader in order {
-            let mut waiting = vec![leader];
-            while let Some(run) = waiting.pop() {
-                // Links alone would chain a whole clip together through its longest clashes.
-                if leaders[run].is_none() && belongs(&runs[run], &runs[leader], fps, filter) {
-                    leaders[run] = Some(leader);
-                    waiting.extend(&linked[run]);
-                }
-            }
-        }
-        leaders.into_iter().flatten().collect()
+        in_place.chain(flickers).collect()
     }
 }
 
-/// Whether a run is about a leader's parts, at about its time.
-fn belongs(one: &RankedRun, leader: &RankedRun, fps: f64, filter: &CrossingFilter) -> bool {
-    let [own, leading] = [one, leader].map(|candidate| &candidate.run.frames);
-    let gap = (*own.start().max(leading.start())).saturating_sub(*own.end().min(leading.end()));
-    one.subject == leader.subject
-        || (f64::from(gap) <= FLICKER * fps && are_related(one.subject, leader.subject, filter))
+/// Gives each ranked clash the number of its event, from 1 in the order of their rows. `links` are pairs of indices.
+pub fn number_events(clashes: &mut [Clash], links: &[[usize; 2]], filter: &CrossingFilter) {
+    let mut linked = vec![Vec::new(); clashes.len()];
+    for &[one, other] in links {
+        linked[one].push(other);
+        linked[other].push(one);
+    }
+    let mut order = Vec::from_iter((0..clashes.len()).filter(|&one| clashes[one].kind.is_some()));
+    order.sort_by(|&one, &other| by_rank(&clashes[one], &clashes[other]));
+    let (mut events, mut leads) = (BTreeMap::new(), Vec::<usize>::new());
+    for index in order {
+        let (clash, fault) = (&clashes[index], fault_of(&clashes[index], filter));
+        let may_join = |&event: &u32| {
+            let lead = &clashes[leads[event as usize - 1]];
+            // Links alone would chain a whole clip together through its longest clashes.
+            let subjects = [lead.subject(), mirrored(lead, filter)];
+            cure_of(lead) == cure_of(clash)
+                && (subjects.iter()).any(|&one| are_related(clash.subject(), one, filter))
+        };
+        let around = linked[index]
+            .iter()
+            .filter_map(|&other| clashes[other].event);
+        let joined = around.filter(may_join).min();
+        let event = *events.entry(fault).or_insert_with(|| {
+            joined.unwrap_or_else(|| {
+                leads.push(index);
+                leads.len() as u32
+            })
+        });
+        clashes[index].event = Some(event);
+    }
+}
+
+/// A hole needs a mask or other weights, and what crosses at rest another model. All else needs another pose.
+fn cure_of(clash: &Clash) -> Option<Kind> {
+    (clash.kind).filter(|kind| matches!(kind, Kind::Outfit | Kind::Rest))
+}
+
+/// What the clashes of one fault share.
+fn fault_of(clash: &Clash, filter: &CrossingFilter) -> (Subject, [Option<usize>; 2], Option<Kind>) {
+    let subject = clash.subject().min(mirrored(clash, filter));
+    // Two actors are one subject wherever they meet, so their parts tell their faults apart.
+    let parts = [0, 1].map(|side| {
+        let node = clash.nodes.first().filter(|_| subject.parts.is_none())?[side];
+        let parts = filter.parts(subject.actors[side]);
+        let part = parts.part_of(node);
+        Some(part.min(parts.twin_of(part).unwrap_or(part)))
+    });
+    (subject, parts, cure_of(clash))
+}
+
+/// A clash's subject on the other side of the body.
+fn mirrored(clash: &Clash, filter: &CrossingFilter) -> Subject {
+    let mut subject = clash.subject();
+    if let Some(parts) = &mut subject.parts {
+        *parts = parts.map(|part| {
+            filter
+                .parts(subject.actors[0])
+                .twin_of(part)
+                .unwrap_or(part)
+        });
+        parts.sort_unstable();
+    }
+    subject
 }
 
 /// Whether each side of one subject is the same as a side of the other, or its neighbour.

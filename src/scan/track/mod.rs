@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3A};
 
 use self::runs::{Anchors, Run, Runs, crossings_by_actors};
-use super::cpu_skinning::PosedScene;
 use super::filter::floor::Floor;
 use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, length};
@@ -17,6 +16,7 @@ use super::rank::events::EventLinks;
 use crate::error::Result;
 use crate::report::{Crossing, Report, Verdict};
 use crate::scene::Spawned;
+use crate::sight::skinned::PosedScene;
 
 /// A curve's middle is taken from about this many of its crossings.
 const ANCHORING_CROSSINGS: usize = 16;
@@ -59,7 +59,7 @@ impl<'a> Tracker<'a> {
         report: &Report,
         spawned: &Spawned,
     ) -> Result<()> {
-        let curves = self.filter.curves(report, spawned);
+        let curves = self.filter.tracked_curves(report, spawned);
         if self.floor.is_some() || (self.rest_anchors.is_some() && !curves.is_empty()) {
             self.posed.set_time(seconds)?;
         }

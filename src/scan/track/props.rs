@@ -28,7 +28,9 @@ impl PropOverlaps {
         {
             let parts = filter.parts(actor);
             let data = &parts.model.data;
-            let [first, second] = found.triangles.map(|one| parts.mesh_material_of(one).0);
+            let [first, second] = found
+                .triangles
+                .map(|one| parts.faces.mesh_material_of(one).0);
             let [one, other] = [first, second].map(|mesh| &data.surface.meshes[mesh]);
             let [parent, other_parent] = [one, other].map(|mesh| data.skeleton.parents[mesh.node]);
             let are_rigid = !one.is_skinned && !other.is_skinned;

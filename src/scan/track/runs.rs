@@ -7,10 +7,10 @@ use std::sync::Arc;
 use glam::Vec3A;
 
 use crate::report::{Crossing, Report, TriangleTouch};
-use crate::scan::filter::parts::MeshMaterial;
 use crate::scan::filter::subject::Subject;
 use crate::scan::filter::{CrossingFilter, length};
 use crate::scene::Spawned;
+use crate::sight::faces::MeshMaterial;
 
 /// A run keeps at most this many evenly spaced frames.
 const MOST_SPREAD: u32 = 8;
@@ -98,6 +98,7 @@ impl Run {
             let mesh_materials = [0, 1].map(|side| {
                 filter
                     .parts(actors[side])
+                    .faces
                     .mesh_material_of(crossing.triangles[side])
             });
             *run.mesh_materials.entry(mesh_materials).or_default() += length;
@@ -125,6 +126,7 @@ impl Run {
                 let mesh_materials = [0, 1].map(|side| {
                     filter
                         .parts(actors[side])
+                        .faces
                         .mesh_material_of(touch.triangles[side])
                 });
                 self.mesh_materials.entry(mesh_materials).or_default();
@@ -141,6 +143,14 @@ impl Run {
     /// Its first touch, if its surfaces cross in none of its frames.
     pub fn touch_between_frames(&self) -> Option<(f64, [f64; 3])> {
         (self.touch).filter(|_| self.size == 0.0 && self.contained.is_none())
+    }
+
+    /// Each frame that it has kept, once. That of the longest curve is first.
+    pub fn kept_frames(&self) -> Vec<&KeptFrame> {
+        let mut frames = Vec::from_iter(self.spread.iter().chain([&self.longest, &self.farthest]));
+        frames.sort_by_key(|kept| (kept.frame != self.longest.frame, kept.frame));
+        frames.dedup_by_key(|kept| kept.frame);
+        frames
     }
 
     /// The kept frames that are nearest to a quarter and to three quarters of the way through it. A

@@ -1,68 +1,38 @@
-//! Chooses where to look at a clash from, by casting rays at it from all around.
+//! Chooses where to look at a clash from: where the most of its wrong pixels show.
 
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 
+use crate::detect::visibility::sight::{Role, Sight, View};
 use crate::error::Result;
-use crate::{Camera, Probe, ProbeResult, World};
+use crate::scan::findings::Kind;
+use crate::scan::rank::fault::{Fault, Figures};
+use crate::scan::rank::visibility::{LIFT, VisibilityBatch};
+use crate::sight::frustum::Frustum;
+use crate::{Camera, World};
 
-/// Points of the crossing that each candidate view is judged by.
-const SAMPLES: usize = 16;
 const AZIMUTHS: u32 = 12;
-const ELEVATIONS_IN_DEGREES: [f64; 3] = [15.0, 50.0, -15.0];
+const ELEVATIONS_IN_DEGREES: &[f64] = &[15.0, 50.0, -15.0];
+/// From above, a sunk foot only looks flat.
+const ELEVATIONS_OVER_FLOOR: &[f64] = &[8.0];
 const FOV_IN_DEGREES: f64 = 30.0;
 const ASPECT: f64 = 4.0 / 3.0;
-
-/// A piece of the curve along which two surfaces cross.
-pub type Segment = [DVec3; 2];
+/// Along a side of the view that tells which segments of a curve show.
+const PIXELS: u32 = 256;
 
 /// From how far a ball of this radius fills the picture.
 pub fn distance(radius: f64) -> f64 {
     radius / (FOV_IN_DEGREES / 2.0).to_radians().sin()
 }
 
-/// A camera on a ball of `radius` around `focus`, from that direction in which the most of the curve shows.
-pub fn choose(
-    world: &mut World,
-    curve: &[Segment],
-    focus: DVec3,
-    radius: f64,
-    directions: &[DVec3],
-) -> Result<Camera> {
-    let distance = distance(radius);
-    let eyes: Vec<_> = (directions.iter())
-        .map(|direction| focus + direction * distance)
-        .collect();
-    let samples: Vec<_> = (curve.iter().copied())
-        .step_by(curve.len() / SAMPLES + 1)
-        .collect();
-    let shown = visibility(world, &eyes, &samples)?;
-
-    let merit = |view: usize| {
-        let toward_eye = (eyes[view] - focus).normalize();
-        let shown = samples.iter().zip(&shown[view * samples.len()..]);
-        // A segment that is seen end-on tells nothing.
-        let across = shown.map(|([from, to], &is_shown)| {
-            let share = (*to - *from).normalize_or_zero().cross(toward_eye).length();
-            share * if is_shown { 1.0 } else { 0.1 }
-        });
-        // Of views that are about as good, one from the front is the easiest to recognise.
-        (across.sum::<f64>() + 1e-3) * (1.0 + 0.15 * toward_eye.z)
+/// All around a fault.
+pub fn directions(kind: Kind) -> impl Iterator<Item = DVec3> {
+    let elevations = match kind {
+        Kind::Floor => ELEVATIONS_OVER_FLOOR,
+        _ => ELEVATIONS_IN_DEGREES,
     };
-    let best = (0..eyes.len()).max_by(|&one, &other| merit(one).total_cmp(&merit(other)));
-    let eye = eyes[best.unwrap_or(0)];
-    Ok(Camera::new(
-        eye.into(),
-        focus.into(),
-        FOV_IN_DEGREES,
-        ASPECT,
-    ))
-}
-
-/// All around, from above and from below.
-pub fn directions() -> impl Iterator<Item = DVec3> {
-    ELEVATIONS_IN_DEGREES.into_iter().flat_map(|elevation| {
+    elevations.iter().flat_map(|elevation| {
         let (up, level) = elevation.to_radians().sin_cos();
         (0..AZIMUTHS).map(move |step| {
             let (x, z) = (f64::from(step) * TAU / f64::from(AZIMUTHS)).sin_cos();
@@ -71,17 +41,59 @@ pub fn directions() -> impl Iterator<Item = DVec3> {
     })
 }
 
-/// For each eye and then each segment, whether nothing stands before the segment's middle.
-pub fn visibility(world: &mut World, eyes: &[DVec3], curve: &[Segment]) -> Result<Vec<bool>> {
-    let rays = eyes.iter().flat_map(|&eye| {
-        // The ray stops just short of the two surfaces that the segment lies on.
-        (curve.iter()).map(move |[from, to]| {
-            Probe::ray(eye.into(), eye.lerp(from.midpoint(*to), 0.998).into())
-        })
+/// A camera on a ball, from the best of some directions. The figures' actors of these indices may be in the way.
+pub fn choose(
+    world: &mut World,
+    (figures, actors): (&Figures, &[usize]),
+    fault: &Fault,
+    (focus, radius): (DVec3, f64),
+    directions: &[DVec3],
+) -> Result<Camera> {
+    let eye_in = |direction: DVec3| focus + direction * distance(radius);
+    let eyes = Vec::from_iter(directions.iter().map(|&one| figures.relative(eye_in(one))));
+    let mut batch = VisibilityBatch::new();
+    batch.add(world, fault, &figures.actors(actors), &eyes)?;
+    let glimpses = batch.finish(world)?.concat();
+
+    let most = (glimpses.iter()).fold(f64::MIN_POSITIVE, |most, one| most.max(one.area));
+    let merit = |view: usize| {
+        let seen = glimpses[view].area / most + 0.5 * glimpses[view].curve;
+        // Of views that are about as good, one from the front is the easiest to recognise.
+        (seen + 1e-3) * (1.0 + 0.15 * directions[view].z)
+    };
+    let best = (0..eyes.len()).max_by(|&one, &other| merit(one).total_cmp(&merit(other)));
+    let eye = eye_in(directions[best.unwrap_or(0)]);
+    Ok(Camera::new(
+        eye.into(),
+        focus.into(),
+        FOV_IN_DEGREES,
+        ASPECT,
+    ))
+}
+
+/// For each segment of a curve, whether an eye sees its middle. `height` is the character's.
+pub fn shown(
+    world: &mut World,
+    (figures, actors): (&Figures, &[usize]),
+    (eye, height): (DVec3, f32),
+    curve: &[[[f64; 3]; 2]],
+) -> Result<Vec<bool>> {
+    let (eye, lift) = (figures.relative(eye), LIFT * height);
+    let middle =
+        |&[from, to]: &[[f64; 3]; 2]| figures.relative(DVec3::from(from).midpoint(to.into()));
+    let points = Vec::from_iter(curve.iter().map(middle));
+    let Some(frustum) = Frustum::from_eye(eye, &points, 4.0 * lift) else {
+        return Ok(vec![false; curve.len()]);
+    };
+    let mut sight = Sight::new(PIXELS);
+    let mut draws = (frustum.occluders(&figures.actors(actors))).into_draws(&mut sight, true);
+    for point in points {
+        draws.push(sight.draw(Role::CountPoints, [point.move_towards(eye, lift).into()]));
+    }
+    sight.views.push(View {
+        view_projection: frustum.view_projection,
+        draws,
     });
-    world.cast(&rays.collect::<Vec<_>>())?;
-    let report = world.test()?;
-    Ok((report.probes().iter())
-        .map(|ray| *ray == ProbeResult::Miss)
-        .collect())
+    let counts = world.look(&sight)?.counts;
+    Ok(counts.into_iter().map(|count| count > 0).collect())
 }

@@ -1,17 +1,17 @@
 //! A clash's worst moment: where it is, what stands around it, and from where it shows best.
 
-pub(super) mod framing;
+mod framing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use self::framing::Segment;
-use super::cpu_skinning::PosedScene;
-use super::findings::Clash;
+use super::findings::{Clash, Touch};
+use super::rank::fault::Figures;
 use super::scanner::Scan;
 use crate::error::{Error, Result, require};
 use crate::scene::Scene;
+use crate::sight::skinned::PosedScene;
 use crate::{Camera, Layers, World};
 
 /// More segments than this would not show any better.
@@ -92,7 +92,11 @@ impl Scan {
     /// Finds how to show a clash. It tests its actors again, and blocks. The world must hold no others.
     pub fn view(&self, world: &mut World, clash: &Clash) -> Result<View> {
         let moment = self.moment(clash.take, self.worst_time(clash)?)?;
-        self.view_in(world, &moment, clash)
+        self.view_in(
+            world,
+            (&moment, &mut PosedScene::new(&moment.scene)?),
+            clash,
+        )
     }
 
     /// The same for many clashes, in any order, each with its index. The whole scene is posed only
@@ -110,8 +114,12 @@ impl Scan {
         }
         for ((take, seconds), indices) in by_moment {
             let moment = self.moment(take, f64::from_bits(seconds))?;
+            let mut posed = PosedScene::new(&moment.scene)?;
             for index in indices {
-                receive(index, self.view_in(world, &moment, clashes[index])?)?;
+                receive(
+                    index,
+                    self.view_in(world, (&moment, &mut posed), clashes[index])?,
+                )?;
             }
         }
         Ok(())
@@ -132,30 +140,36 @@ impl Scan {
         })
     }
 
-    fn view_in(&self, world: &mut World, moment: &Moment, clash: &Clash) -> Result<View> {
-        let whole = match clash.between_frames {
-            Some(touch) => vec![[touch.point; 2]],
-            None => self.curve(world, &moment.scene, clash)?,
+    fn view_in(
+        &self,
+        world: &mut World,
+        (moment, posed): (&Moment, &mut PosedScene),
+        clash: &Clash,
+    ) -> Result<View> {
+        let subject = clash.subject();
+        let mut figures = Figures::new(&self.filter, posed.actors_and_ids(), subject)?;
+        let (whole, fault) = match clash.between_frames {
+            Some(Touch { point, .. }) => (vec![[point; 2]], figures.touch(subject, point.into())),
+            None => {
+                let crossings = self.crossings(world, &moment.scene, clash)?;
+                let ends = crossings.iter().map(|crossing| crossing.ends);
+                (ends.collect(), figures.fault(subject, &crossings)?)
+            }
         };
-        let (focus, radius) = moment.ball_around(clash, &whole);
+        let ball @ (focus, radius) = moment.ball_around(clash, &whole);
         let curve =
             Vec::from_iter((whole.iter().copied()).step_by(whole.len() / MOST_SEGMENTS + 1));
-        let segments = Vec::<Segment>::from_iter(curve.iter().map(|ends| ends.map(DVec3::from)));
-        let is_allowed = |direction: &DVec3| clash.floor.is_none() || direction.y > 0.0;
         let directions = match moment.game_camera {
             Some(eye) => vec![(eye - focus).normalize_or(DVec3::Z)],
-            None => framing::directions().filter(is_allowed).collect(),
+            None => framing::directions(fault.kind).collect(),
         };
 
         let (scene, actors) = moment.surroundings(clash, focus, radius)?;
-        let spawned = scene.spawn(world)?;
-        let seen =
-            framing::choose(world, &segments, focus, radius, &directions).and_then(|camera| {
-                let shown = framing::visibility(world, &[camera.position.into()], &segments)?;
-                Ok((camera, shown))
-            });
-        spawned.despawn(world)?;
-        let (camera, shown) = seen?;
+        figures.add(posed.actors_and_ids(), actors.iter().copied())?;
+        let around = (&figures, &actors[..]);
+        let camera = framing::choose(world, around, &fault, ball, &directions)?;
+        let eye = (camera.position.into(), fault.height);
+        let shown = framing::shown(world, around, eye, &curve)?;
         Ok(View {
             seconds: moment.seconds,
             camera,
@@ -183,7 +197,7 @@ impl Moment {
     }
 
     /// A clash's actors and those near it, with each one's index in the scene. They collide with
-    /// nothing, since a glow would drown the marks, and stop every ray.
+    /// nothing, since a glow would drown the marks.
     fn surroundings(
         &self,
         clash: &Clash,

@@ -104,8 +104,7 @@ impl ScenePass<'_, '_> {
             .map(|byte| (f32::from(byte) / 255.0).powf(2.2));
         let plain = Material {
             base_colour: [red, green, blue, 1.0],
-            image: None,
-            alpha_cutoff: 0.0,
+            ..Material::default()
         };
         self.bind_buffers(vertices, gpu_mesh, *gpu_mesh.indices.handle);
         let meshes = data.surface.meshes.iter().zip(absent);

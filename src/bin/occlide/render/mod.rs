@@ -8,7 +8,6 @@
 
 mod camera;
 mod canvas;
-mod descriptors;
 mod draw_list;
 mod draws;
 mod gpu_mesh;

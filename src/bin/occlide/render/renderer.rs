@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 use image::RgbaImage;
-use occlide::unstable::gpu::{Gpu, Owned};
+use occlide::unstable::gpu::{Gpu, Owned, SetLayout};
 use occlide::unstable::model_data;
 use occlide::{Actors, Result, Ticket};
 
 use super::camera::CameraBasis;
 use super::canvas::{self, Canvas};
-use super::descriptors::SetLayout;
 use super::draw_list::{BACKDROP, DrawList, ViewUniforms};
 use super::draws::{STAGES, ScenePass, SubmeshConstants};
 use super::gpu_mesh::{DecodedImages, GpuMesh};

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as PipelineStage};
 use image::RgbaImage;
 use occlide::Result;
-use occlide::unstable::gpu::{Gpu, Image, Owned};
+use occlide::unstable::gpu::{Gpu, Image, Owned, Set, SetLayout};
 
-use super::descriptors::{Set, SetLayout};
 use super::recording::{
     DISCARDED, Layout, Recording, TRANSFER_SOURCE, TRANSFER_TARGET, colour_level,
 };

@@ -40,7 +40,7 @@ impl JUnit {
 
     pub fn add(&mut self, name: String, takes: &[Take], findings: &Findings, with_actors: bool) {
         let mut failures = vec![Vec::new(); takes.len()];
-        for row in findings.rows() {
+        for row in findings.rows().iter().flat_map(Row::by_take) {
             if row.standing() != Some(Standing::Known) {
                 failures[row.lead.take].push(describe(&row, with_actors));
             }

@@ -19,7 +19,7 @@ pub struct Args {
     /// Run the scans of a project file, in place of inputs and their flags [default: occlide.json]
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "occlide.json",
         conflicts_with_all = ["inputs", "from", "to", "fps", "all_clips", "clips", "within_actors", "swept",
-            "filters", "camera", "no_rank", "baseline"])]
+            "filters", "camera", "no_rank", "min_severity", "baseline"])]
     pub project: Option<PathBuf>,
     /// The first frame's time in seconds, added to each actor's own
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
@@ -50,6 +50,9 @@ pub struct Args {
     /// Measure no depth or visibility, and order the clashes by size
     #[arg(long, conflicts_with = "camera")]
     pub no_rank: bool,
+    /// Leave out the clashes that are less severe, from 0 to 100
+    #[arg(long, value_name = "N", value_parser = finite, allow_negative_numbers = true)]
+    pub min_severity: Option<f64>,
     /// Accepted clashes, or an earlier --json output: fail only on what is new or has grown
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
@@ -155,6 +158,7 @@ impl Args {
         options.swept = self.swept;
         options.camera.clone_from(&self.camera);
         options.ranks = !self.no_rank;
+        options.min_severity = self.min_severity;
         self.filters.apply(options);
         job
     }

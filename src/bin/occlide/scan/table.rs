@@ -1,6 +1,5 @@
 //! What the scan of one scene found, in words for people.
 
-use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use crate::terminal::{self, count};
 
 /// A cell of the table lists this many ranges of frames at most.
 const MOST_RANGES: usize = 6;
-const MOST_OTHER_PARTS: usize = 2;
+const MOST_OTHER_CLIPS: usize = 2;
 
 /// A clip's name, with its number where the model has several of that name.
 pub fn clip_title(name: &str, occurrence: Option<u32>) -> String {
@@ -21,7 +20,7 @@ pub fn clip_title(name: &str, occurrence: Option<u32>) -> String {
     }
 }
 
-fn clip_of(clash: &Clash) -> String {
+pub fn clip_of(clash: &Clash) -> String {
     clip_title(
         clash.clip.as_deref().unwrap_or_default(),
         clash.clip_occurrence,
@@ -61,6 +60,10 @@ pub fn length(length: Option<f64>) -> String {
 
 pub fn severity(clash: &Clash) -> String {
     (clash.severity).map_or(String::new(), |severity| format!("{severity:.1}"))
+}
+
+pub fn kind(clash: &Clash) -> String {
+    (clash.kind).map_or(String::new(), |kind| kind.to_string())
 }
 
 pub fn visible(clash: &Clash) -> String {
@@ -122,23 +125,33 @@ pub fn other_parts(row: &Row, with_actors: bool) -> String {
                 .map(|[one, other]| format!("{one} × {other}")),
         );
     }
-    listed(named.split_off(2), MOST_OTHER_PARTS)
+    let mut others = named.split_off(2);
+    others.sort();
+    others.dedup();
+    others.join(", ")
 }
 
-/// The rows that need a look, and then those that only cross as in the rest pose. These come again
-/// in every clip, so those of the same parts are put together.
-pub fn rows(findings: &Findings) -> (Vec<Row<'_>>, Vec<Vec<Row<'_>>>) {
-    let (at_rest, faults): (Vec<_>, _) =
-        (findings.rows().into_iter()).partition(|row| row.lead.at_rest);
-    let mut places = HashMap::new();
-    let mut groups: Vec<Vec<Row>> = Vec::new();
-    for row in at_rest {
-        let place = places.entry((row.lead.actors, &row.lead.nodes));
-        let place = *place.or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(row);
+/// The clips besides its lead's in which a row's fault comes, the worst first.
+pub fn other_clips(row: &Row) -> String {
+    let others = row.by_take().into_iter().skip(1);
+    listed(
+        others.map(|one| clip_of(one.lead)).collect(),
+        MOST_OTHER_CLIPS,
+    )
+}
+
+/// The rows that need a look, the minor ones, and those that only cross as in the rest pose.
+pub fn sections(findings: &Findings) -> [Vec<Row<'_>>; 3] {
+    let mut sections = [const { Vec::new() }; 3];
+    for row in findings.rows() {
+        let section = if row.lead.at_rest {
+            2
+        } else {
+            usize::from(row.lead.minor)
+        };
+        sections[section].push(row);
     }
-    (faults, groups)
+    sections
 }
 
 /// Such as `3 clashes in 61 frames of 2 clips: 1 event to look at`.
@@ -151,11 +164,12 @@ pub fn summary(findings: &Findings) -> String {
     if !findings.clips.is_empty() {
         summary += &format!(" of {}", count(findings.clips.len(), "clip", "clips"));
     }
-    let events = BTreeSet::from_iter(
-        (findings.clashes.iter().filter(|clash| !clash.at_rest)).filter_map(|clash| clash.event),
-    );
     if findings.clashes.iter().any(|clash| clash.event.is_some()) {
-        summary += &format!(": {} to look at", count(events.len(), "event", "events"));
+        let [faults, minor, _] = sections(findings);
+        summary += &format!(": {} to look at", count(faults.len(), "event", "events"));
+        if !minor.is_empty() {
+            summary += &format!(" and {} minor", minor.len());
+        }
     }
     if findings
         .clashes
@@ -180,12 +194,13 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
         summary(findings),
         findings.method
     ))?;
-    let (faults, at_rest) = rows(findings);
+    let [faults, minor, at_rest] = sections(findings);
     let faults = faults.iter().map(|row| {
         let (clash, [a, b]) = (row.lead, row.lead.labels(with_actors));
         let notes = caveat(clash).into_iter().chain(row.note());
         [
             severity(clash),
+            kind(clash),
             Some(clip_of(clash))
                 .filter(|_| !with_actors || !findings.clips.is_empty())
                 .unwrap_or_default(),
@@ -197,12 +212,14 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
             visible(clash),
             length(clash.size),
             standing(row).unwrap_or_default(),
+            other_clips(row),
             other_parts(row, with_actors),
             Vec::from_iter(notes).join("; "),
         ]
     });
     let headings = [
         ">Severity",
+        "Kind",
         "Clip",
         "A",
         "B",
@@ -212,35 +229,40 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
         ">Visible",
         ">Size",
         "Baseline",
+        "Also in",
         "Also",
         "Note",
     ];
     terminal::print_table(headings, faults)?;
 
-    if !at_rest.is_empty() {
-        terminal::print("These cross in the rest pose, and get no worse:")?;
+    for (title, rows) in [
+        (
+            "These are minor, since they look like flesh or ground that gives:",
+            minor,
+        ),
+        ("These cross in the rest pose, and get no worse:", at_rest),
+    ] {
+        if !rows.is_empty() {
+            terminal::print(title)?;
+        }
+        let cells = rows.iter().map(|row| {
+            let (clash, [a, b]) = (row.lead, row.lead.labels(with_actors));
+            [
+                a,
+                b,
+                row.by_take().len().to_string(),
+                length(clash.depth),
+                length(clash.size),
+                standing(row).unwrap_or_default(),
+                other_parts(row, with_actors),
+                row.note().unwrap_or_default().into(),
+            ]
+        });
+        let headings = [
+            "A", "B", ">Clips", ">Depth", ">Size", "Baseline", "Also", "Note",
+        ];
+        terminal::print_table(headings, cells)?;
     }
-    let at_rest = at_rest.iter().map(|rows| {
-        let (clash, [a, b]) = (rows[0].lead, rows[0].lead.labels(with_actors));
-        let takes = BTreeSet::from_iter(rows.iter().map(|row| row.lead.take));
-        [
-            a,
-            b,
-            takes.len().to_string(),
-            length(clash.depth),
-            length(clash.size),
-            (rows
-                .iter()
-                .max_by_key(|row| row.standing())
-                .and_then(standing))
-            .unwrap_or_default(),
-            rows.iter().find_map(Row::note).unwrap_or_default().into(),
-        ]
-    });
-    terminal::print_table(
-        ["A", "B", ">Clips", ">Depth", ">Size", "Baseline", "Note"],
-        at_rest,
-    )?;
 
     let untested = findings.untested.iter().map(|run| {
         let frames = frame_range(run.first_frame..=run.last_frame);

@@ -6,13 +6,13 @@ mod menus;
 mod page;
 mod picture;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 use maud::Markup;
 use occlide::World;
-use occlide::scan::{Clash, Job, Row, Scanned, Take, View};
+use occlide::scan::{Clash, Job, Scanned, Take, View};
 
 use self::command::{moment_flags, opening_command};
 use self::marks::Marks;
@@ -73,8 +73,8 @@ impl<'a> Page<'a> {
             job.animations.push("builtin:range".into());
         }
         let opening = opening_command(&job, scanned.loaded.index + 1, scan.tests_within_actors());
-        let (faults, at_rest) = table::rows(findings);
-        let rows = Vec::from_iter(faults.iter().chain(at_rest.iter().map(|rows| &rows[0])));
+        let sections = table::sections(findings);
+        let rows = Vec::from_iter(sections.iter().flatten());
         let pictures = rows.len().min(MOST_PICTURES - self.pictures);
         let progress = progress_bar(rows.len() as u64, "rows of the report")?;
         if pictures < rows.len() {
@@ -87,7 +87,7 @@ impl<'a> Page<'a> {
             let flags = moment_flags(scene, &scan.takes()[clash.take], clash, &view);
             let card = Card {
                 picture: (rank < pictures)
-                    .then(|| self.picture(clash, &view))
+                    .then(|| self.picture(clash, &view, scan.options().floor))
                     .transpose()?,
                 seconds: view.seconds,
                 command: format!("{opening} {flags}"),
@@ -97,17 +97,14 @@ impl<'a> Page<'a> {
             anyhow::Ok(())
         })?;
         self.pictures += pictures;
-        let takes_of = |rows: &Vec<Row>| {
-            Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|row| row.lead.take)))
-        };
         let section = SceneSection {
             number: self.sections.len() + 1,
             heading,
             findings,
             takes: scan.takes(),
             rows: &Vec::from_iter(rows.into_iter().zip(cards.into_values())),
-            faults: faults.len(),
-            rest_takes: &Vec::from_iter(at_rest.iter().map(takes_of)),
+            faults: sections[0].len(),
+            minor: sections[1].len(),
             has_several_actors: scene.actors.len() > 1,
         };
         let (markup, choices) = section.render();
@@ -116,12 +113,17 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    fn picture(&mut self, clash: &Clash, view: &View) -> Result<(String, Marks)> {
+    fn picture(
+        &mut self,
+        clash: &Clash,
+        view: &View,
+        floor: Option<f64>,
+    ) -> Result<(String, Marks)> {
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             none => none.insert(PictureRenderer::new(self.global)?),
         };
-        let jpeg = renderer.jpeg(&view.scene, &view.actors, view.camera)?;
+        let jpeg = renderer.jpeg(view, floor)?;
         Ok((jpeg, Marks::new(view, clash.between_frames.is_some())))
     }
 

@@ -1,6 +1,6 @@
 //! The report's HTML. `maud` escapes every name, and the page's policy lets it load nothing.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use occlide::scan::{Clash, Findings, Row, Standing, Take};
@@ -29,10 +29,10 @@ pub struct SceneSection<'a> {
     pub takes: &'a [Take],
     /// The most severe first, each with its card.
     pub rows: &'a [(&'a Row<'a>, Card)],
-    /// How many of them need a look. The rest only cross as in the rest pose.
+    /// How many of them need a look.
     pub faults: usize,
-    /// For each of the rest, the takes in which its parts do.
-    pub rest_takes: &'a [Vec<usize>],
+    /// How many minor ones follow. The rest only cross as in the rest pose.
+    pub minor: usize,
     pub has_several_actors: bool,
 }
 
@@ -51,8 +51,8 @@ pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
                 header { p.kicker { "Clipping report" } h1 { (printable(title)) } }
                 @for section in sections { (section) }
                 footer {
-                    "Made by occlide " (env!("CARGO_PKG_VERSION")) ". Severity runs from 0 to 100, and rises with how much of "
-                    "a clash shows, how deep it goes and how long it lasts. A size is the length of the curve along which "
+                    "Made by occlide " (env!("CARGO_PKG_VERSION")) ". Severity runs from 0 to 100, and rises with the area "
+                    "that a viewer sees to be wrong, and with how long it lasts. A size is the length of the curve along which "
                     "the surfaces cross. Depths and sizes are in scene units. Run the commands in the folder where the scan ran."
                 }
             }
@@ -64,9 +64,11 @@ impl SceneSection<'_> {
     /// Its markup, and how many choices the longer of its menus has.
     pub fn render(&self) -> (Markup, usize) {
         let findings = self.findings;
-        let (faults, at_rest) = self.rows.split_at(self.faults);
+        let (faults, first_at_rest) = (&self.rows[..self.faults], self.faults + self.minor);
         let mut is_faulty = vec![false; self.takes.len()];
-        for clash in (faults.iter().map(|(row, _)| row.lead)).chain(&findings.untested) {
+        for clash in
+            (findings.clashes.iter().filter(|clash| !clash.at_rest)).chain(&findings.untested)
+        {
             is_faulty[clash.take] = true;
         }
         let (faulty, clean): (Vec<_>, Vec<_>) =
@@ -96,13 +98,14 @@ impl SceneSection<'_> {
                     }
                     div.cards { @for index in 0..self.faults { (self.card(index, &menus)) } }
                 }
-                @if !at_rest.is_empty() {
-                    details {
-                        summary { h2 { "In the rest pose, and no worse" small { (count(at_rest.len(), "place", "places")) } } }
-                        p.legend { "These are in the model itself, so no clip can mend them." }
-                        div.cards { @for index in self.faults..self.rows.len() { (self.card(index, &menus)) } }
-                    }
-                }
+                (self.folded(self.faults..first_at_rest, &menus, [
+                    "Minor",
+                    "A limb that presses on itself, or a sole that barely sinks, looks like flesh or ground that gives.",
+                ]))
+                (self.folded(first_at_rest..self.rows.len(), &menus, [
+                    "In the rest pose, and no worse",
+                    "These are in the model itself, so no clip can mend them.",
+                ]))
                 @if !faulty.is_empty() {
                     h2 { "Timelines" }
                     @for &take in &faulty { (self.timeline(take, &menus)) }
@@ -114,6 +117,19 @@ impl SceneSection<'_> {
             }
         };
         (markup, menus.most_choices())
+    }
+
+    /// Some rows, which show only once they are asked for.
+    fn folded(&self, rows: Range<usize>, menus: &Menus, [title, legend]: [&str; 2]) -> Markup {
+        html! {
+            @if !rows.is_empty() {
+                details {
+                    summary { h2 { (title) small { (count(rows.len(), "place", "places")) } } }
+                    p.legend { (legend) }
+                    div.cards { @for index in rows { (self.card(index, menus)) } }
+                }
+            }
+        }
     }
 
     fn take_name(&self, take: usize) -> String {
@@ -134,19 +150,24 @@ impl SceneSection<'_> {
 
     fn timeline(&self, index: usize, menus: &Menus) -> Markup {
         let take = &self.takes[index];
-        let rows = (self.rows[..self.faults]
-            .iter()
-            .map(|(row, _)| *row)
-            .enumerate())
-        .filter(|(_, row)| row.lead.take == index);
-        let rows = Vec::from_iter(rows);
+        let rows = self.rows[..self.faults + self.minor].iter().enumerate();
+        let rows = Vec::from_iter(rows.filter_map(|(rank, (row, _))| {
+            let is_here = |clash: &&Clash| clash.take == index;
+            let mut own = row
+                .clashes
+                .iter()
+                .any(is_here)
+                .then(|| row.by_take())?
+                .into_iter();
+            Some((rank, own.find(|own| is_here(&own.lead))?))
+        }));
         let untested: Vec<_> = (self.findings.untested.iter())
             .filter(|run| run.take == index)
             .map(|run| run.first_frame..=run.last_frame)
             .collect();
         let step = tick_step(take.frames);
         html! {
-            div.timeline data-for=(menus.tags(&[index], rows.iter().map(|&(_, row)| row))) {
+            div.timeline data-for=(menus.tags(&[index], rows.iter().map(|(_, row)| row))) {
                 div.lane.axis {
                     h3 { (self.take_name(index)) small { (count(take.frames as usize, "frame", "frames")) } }
                     span.size { @if rows.iter().any(|(_, row)| row.lead.severity.is_some()) { "severity" } @else { "size" } }
@@ -154,7 +175,7 @@ impl SceneSection<'_> {
                         span.tick style=(format!("left:{:.3}%", percent(f64::from(frame) + 0.5, take))) { (frame) }
                     } }
                 }
-                @for (rank, row) in rows {
+                @for &(rank, ref row) in &rows {
                     a.lane.known[row.standing() == Some(Standing::Known)] href={ "#" (self.anchor(rank)) } data-for=(menus.tags(&[index], [row])) {
                         span.name { (self.title(row)) (badge(row)) }
                         span.size { (score(row.lead)) }
@@ -170,10 +191,7 @@ impl SceneSection<'_> {
 
     fn card(&self, index: usize, menus: &Menus) -> Markup {
         let (row, card) = &self.rows[index];
-        let rest_takes = index
-            .checked_sub(self.faults)
-            .map(|place| &self.rest_takes[place]);
-        let takes = rest_takes.cloned().unwrap_or_else(|| vec![row.lead.take]);
+        let takes = Vec::from_iter(row.by_take().iter().map(|own| own.lead.take));
         let others = [
             table::other_parts(row, self.has_several_actors),
             other_bones(row.lead),
@@ -200,6 +218,7 @@ impl SceneSection<'_> {
                         (self.take_name(clash.take))
                         @if takes.len() > 1 { ", and " (takes.len() - 1) " more" }
                     } }
+                    @if clash.kind.is_some() { dt { "Kind" } dd { (table::kind(clash)) } }
                     dt { "Frames" } dd { (table::frames(row)) }
                     dt { "Worst" } dd {
                         @if clash.between_frames.is_some() { "before " }
@@ -214,10 +233,29 @@ impl SceneSection<'_> {
                     @for list in others.iter().filter(|list| !list.is_empty()) { dt { "Also" } dd { (printable(list)) } }
                     @if let Some(note) = row.note() { dt { "Note" } dd { (printable(note)) } }
                 }
+                @if row.clashes.len() > 1 { (self.members(row)) }
                 code title="Opens this moment in the window" {
                     // Lines break between words, and not inside a `--`.
                     @for word in printable(&card.command).split_inclusive(' ') { span { (word) } }
                 }
+            }
+        }
+    }
+
+    /// Each clash of a row, which is what accepting the row accepts.
+    fn members(&self, row: &Row) -> Markup {
+        let mut clashes = row.clashes.clone();
+        let severity = |clash: &Clash| clash.severity.unwrap_or(0.0);
+        clashes.sort_by(|one, other| severity(other).total_cmp(&severity(one)));
+        html! {
+            details.members {
+                summary { "All " (clashes.len()) " clashes" }
+                table { @for clash in clashes { tr {
+                    td { (score(clash)) }
+                    td { (self.take_name(clash.take)) }
+                    td { (table::frame_range(clash.first_frame..=clash.last_frame)) }
+                    td { (printable(clash.labels(self.has_several_actors).join(" × "))) }
+                } } }
             }
         }
     }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
-use occlide::scene::Scene;
-use occlide::{Actors, Camera, Settings};
+use occlide::scan::View;
+use occlide::{Actors, Settings};
 
 use super::marks::SIZE;
 use crate::args::Global;
@@ -28,14 +28,19 @@ impl PictureRenderer {
         })
     }
 
-    /// A JPEG, in base64, of some actors of a larger scene, in which they have these indices.
-    pub fn jpeg(&mut self, scene: &Scene, indices: &[usize], camera: Camera) -> Result<String> {
-        let spawned = scene.spawn(&mut self.actors)?;
+    /// A JPEG, in base64. The ground is the scan's floor, so that it cuts what has sunk, or else lies under all.
+    pub fn jpeg(&mut self, view: &View, floor: Option<f64>) -> Result<String> {
+        let spawned = view.scene.spawn(&mut self.actors)?;
+        let mut lowest = 0.0_f64;
+        for &id in &spawned.ids {
+            lowest = (self.actors.bounds(id)?).map_or(lowest, |[min, _]| lowest.min(min[1]));
+        }
         let mut list = DrawList {
-            camera,
+            camera: view.camera,
+            ground: floor.unwrap_or(lowest),
             ..DrawList::default()
         };
-        for (index, &id) in indices.iter().zip(&spawned.ids) {
+        for (index, &id) in view.actors.iter().zip(&spawned.ids) {
             list.items.push(DrawItem {
                 plain_colour: PLAIN_COLOURS[index % PLAIN_COLOURS.len()],
                 ..DrawItem::new(id)

@@ -3,22 +3,26 @@
 use std::sync::Arc;
 
 use ash::vk;
-use occlide::Result;
-use occlide::unstable::gpu::{Gpu, Owned, failed};
+
+use super::{Gpu, Owned, failed};
+use crate::error::Result;
 
 /// A set layout with one descriptor in each binding.
 pub struct SetLayout {
+    /// The layout.
     pub handle: Owned<vk::DescriptorSetLayout>,
     kinds: &'static [vk::DescriptorType],
 }
 
 /// A set in a pool of its own.
 pub struct Set {
+    /// The set.
     pub handle: vk::DescriptorSet,
     _pool: Owned<vk::DescriptorPool>,
 }
 
 impl SetLayout {
+    /// Its bindings count from 0.
     pub fn new(
         gpu: &Arc<Gpu>,
         name: &str,

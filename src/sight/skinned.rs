@@ -3,12 +3,12 @@
 //! Crossings are found on the GPU. But to tell how much of one shows takes the triangles around it, in a frame or two
 //! that have long gone by, and to skin a few clusters here costs far less than another frame there.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
-use glam::{Affine3A, DVec3, Vec3A};
+use glam::{Affine3A, DVec3, Vec2, Vec3A};
 
+use super::faces::Faces;
 use crate::error::Result;
-use crate::model::Model;
 use crate::model::aabb::Aabb;
 use crate::model::bvh::BvhNode;
 use crate::model::matrix::mean_scale;
@@ -47,6 +47,10 @@ impl<'a> PosedScene<'a> {
         Ok(())
     }
 
+    pub fn actors_and_ids(&mut self) -> (&mut Actors, &Spawned) {
+        (&mut self.actors, &self.spawned)
+    }
+
     /// The actor of this index, with its nodes posed.
     pub fn placed(&mut self, index: usize) -> Result<&Actor> {
         Ok(self.actors.placed(self.spawned.ids[index])?)
@@ -56,11 +60,6 @@ impl<'a> PosedScene<'a> {
     pub fn bounds(&mut self, index: usize) -> Result<Option<[DVec3; 2]>> {
         let corners = self.actors.bounds(self.spawned.ids[index])?;
         Ok(corners.map(|corners| corners.map(DVec3::from)))
-    }
-
-    /// Its coordinates are relative to `origin`.
-    pub fn skinned(&mut self, index: usize, origin: DVec3) -> Result<SkinnedActor> {
-        SkinnedActor::new(&mut self.actors, self.spawned.ids[index], origin)
     }
 }
 
@@ -80,10 +79,12 @@ impl SkinnedCluster {
 }
 
 /// An actor in one pose. Its boxes and clusters are worked out when a descent of its BVH first meets them.
-pub struct SkinnedActor {
-    pub model: Model,
+pub struct SkinnedActor<'a> {
+    pub faces: &'a Faces,
     /// From the model's units to the scene's.
     pub scale: f32,
+    /// Its triangles are wound clockwise.
+    pub is_mirrored: bool,
     /// A little loose.
     pub bounds: Aabb,
     palette: Vec<Affine3A>,
@@ -91,19 +92,21 @@ pub struct SkinnedActor {
     /// For each mesh that is there, how far its morph targets move a vertex.
     morph_reaches: Vec<Option<Vec3A>>,
     /// For each node of the model's BVH.
-    boxes: Vec<OnceCell<Aabb>>,
-    clusters: Vec<OnceCell<Box<SkinnedCluster>>>,
+    boxes: Vec<OnceLock<Aabb>>,
+    clusters: Vec<OnceLock<Box<SkinnedCluster>>>,
 }
 
-impl SkinnedActor {
-    pub fn new(actors: &mut Actors, id: ActorId, origin: DVec3) -> Result<Self> {
+impl<'a> SkinnedActor<'a> {
+    /// `faces` are those of the actor's model. Its coordinates are relative to `origin`.
+    pub fn new(actors: &mut Actors, id: ActorId, faces: &'a Faces, origin: DVec3) -> Result<Self> {
         actors.bounds(id)?;
         let actor = actors.get(id)?;
         let (posed_joints, nodes) = (&actor.posed_joints, actor.model.data.bvh.nodes.len());
         let shift = Affine3A::from_translation((actor.position - origin).as_vec3());
         let meshes = posed_joints.morph_reaches.iter().zip(&posed_joints.absent);
         Ok(Self {
-            model: actor.model.clone(),
+            faces,
+            is_mirrored: actor.is_mirrored(),
             scale: mean_scale(actor.orientation),
             bounds: match posed_joints.bounds.is_empty() {
                 true => Aabb::EMPTY,
@@ -116,14 +119,66 @@ impl SkinnedActor {
                 .collect(),
             morph_weights: posed_joints.morph_weights.clone(),
             morph_reaches: (meshes.map(|(&reach, &absent)| (!absent).then_some(reach))).collect(),
-            boxes: vec![OnceCell::new(); nodes],
-            clusters: (0..nodes).map(|_| OnceCell::new()).collect(),
+            boxes: vec![OnceLock::new(); nodes],
+            clusters: (0..nodes).map(|_| OnceLock::new()).collect(),
+        })
+    }
+
+    /// A model in its rest pose and its own space, with every mesh.
+    pub fn at_rest(faces: &'a Faces) -> Self {
+        let data = &faces.model.data;
+        let (surface, nodes) = (&data.surface, data.bvh.nodes.len());
+        let mut morph_reaches = vec![Vec3A::ZERO; surface.meshes.len()];
+        for (mesh, reach) in surface.meshes.iter().zip(&mut morph_reaches) {
+            for vertex in mesh.vertices.clone() {
+                let moves = (surface.morphs_of(vertex).iter()).map(|one| {
+                    Vec3A::from(surface.morph_weights[one.target as usize] * one.position)
+                });
+                *reach = reach.max(moves.sum::<Vec3A>().abs());
+            }
+        }
+        Self {
+            faces,
+            is_mirrored: false,
+            scale: 1.0,
+            bounds: Aabb::around(data.rest_positions()),
+            palette: (surface.palette(Affine3A::IDENTITY, &data.skeleton.rest_globals())).collect(),
+            morph_weights: surface.morph_weights.clone(),
+            morph_reaches: morph_reaches.into_iter().map(Some).collect(),
+            boxes: vec![OnceLock::new(); nodes],
+            clusters: (0..nodes).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// One of its model's triangles.
+    pub fn triangle(&self, index: u32) -> Triangle {
+        self.faces.model.triangles()[index as usize].map(|vertex| self.vertex(vertex))
+    }
+
+    /// The unit normal of a triangle with these corners, on the side that is outside.
+    pub fn outward(&self, index: u32, [a, b, c]: Triangle) -> Vec3A {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let is_reversed = self.faces.wall(index).is_some_and(|wall| wall.is_reversed);
+        if is_reversed == self.is_mirrored {
+            normal
+        } else {
+            -normal
+        }
+    }
+
+    /// Whether a triangle is drawn at a point of it, and not cut out there.
+    pub fn shows_at(&self, index: u32, point: Vec3A) -> bool {
+        self.faces.shows_at(index, || {
+            let [a, b, c] = self.triangle(index);
+            let normal = (b - a).cross(c - a);
+            let areas = [(point - a).cross(c - a), (b - a).cross(point - a)];
+            Vec2::from(areas.map(|area| area.dot(normal))) / normal.length_squared()
         })
     }
 
     /// The clusters whose boxes are wanted.
     pub fn clusters_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&SkinnedCluster> {
-        let tree = &self.model.data.bvh;
+        let tree = &self.faces.model.data.bvh;
         let mut waiting = Vec::from_iter(tree.levels[0].clone());
         let mut found = Vec::new();
         while let Some(index) = waiting.pop() {
@@ -145,7 +200,11 @@ impl SkinnedActor {
     }
 
     fn vertex(&self, index: u32) -> Vec3A {
-        (self.model.data.surface).skin_vertex(index as usize, &self.palette, &self.morph_weights)
+        (self.faces.model.data.surface).skin_vertex(
+            index as usize,
+            &self.palette,
+            &self.morph_weights,
+        )
     }
 
     fn bound(&self, node: &BvhNode, morph_reach: Vec3A) -> Aabb {
@@ -178,4 +237,12 @@ impl SkinnedActor {
 pub fn gap_squared(one: Aabb, other: Aabb) -> f32 {
     let gaps = (one.min - other.max).max(other.min - one.max);
     gaps.max(Vec3A::ZERO).length_squared()
+}
+
+pub fn centre_of([a, b, c]: Triangle) -> Vec3A {
+    (a + b + c) / 3.0
+}
+
+pub fn area_of([a, b, c]: Triangle) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
 }

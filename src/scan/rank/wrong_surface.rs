@@ -1,0 +1,129 @@
+//! The surface that a clash has put on the wrong side: it has come out where it should be covered, or sunk where it should show.
+//!
+//! It is found by a flood fill from the curve of crossing, so the work follows the clash's size and not the model's.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3A;
+use rustc_hash::FxHashSet;
+
+use super::cells::{Segment, cells, fan};
+use crate::model::aabb::Aabb;
+use crate::model::part::BuriedSide;
+use crate::scan::filter::outfits::{Dress, Outfits};
+use crate::sight::casts::{Layer, MOST_POKE, SunkCloth, sunk_cloth};
+use crate::sight::skinned::{SkinnedActor, Triangle, area_of};
+
+/// Lengths here are shares of the height. One point speaks for a cell of this size.
+const CELL: f32 = 0.04;
+/// Nothing counts that has passed a surface by more than this.
+const MOST_PASSED: f32 = 0.2;
+/// Where the way to a face is less square to it than this cosine, a point lies past its rim.
+const SQUARELY: f32 = 0.5;
+
+/// A piece of wrong surface.
+#[derive(Clone, Copy)]
+pub struct Facet {
+    pub corners: Triangle,
+    /// How far it lies behind the surface that it has passed. It is 0 if it has come out.
+    pub sunk: f32,
+}
+
+/// One side of a clash.
+pub struct Sheet<'a> {
+    pub actor: &'a SkinnedActor<'a>,
+    /// Whether a triangle belongs to it.
+    pub has: &'a dyn Fn(u32) -> bool,
+    /// The triangles that the other side crosses, each with its segments.
+    pub crossed: BTreeMap<u32, Vec<Segment>>,
+}
+
+pub fn total_area(facets: &[Facet]) -> f32 {
+    facets.iter().map(|facet| area_of(facet.corners)).sum()
+}
+
+impl Sheet<'_> {
+    /// What has sunk below height zero.
+    pub fn below_floor(&self, height: f32) -> Vec<Facet> {
+        let mut region = self.actor.bounds;
+        region.max.y = 0.0;
+        self.flood(region, height, |_, point, _| (point.y < 0.0).then_some(0.0))
+    }
+
+    /// The skin that was dressed at rest, and now has cloth within it.
+    pub fn out_of_cloth(&self, outfits: &Outfits, height: f32) -> Vec<Facet> {
+        let layer_of = |triangle| self.actor.faces.mesh_material_of(triangle);
+        self.flood(self.actor.bounds, height, |triangle, point, outward| {
+            let skin = layer_of(triangle);
+            let role = |_, other| match layer_of(other) {
+                own if own == skin => Layer::Skin,
+                other if outfits.lies_over(other, skin) => Layer::Cloth,
+                _ => Layer::Other,
+            };
+            let cloth = || sunk_cloth(&[self.actor], (point, outward), MOST_POKE * height, role);
+            (outfits.dress_of(triangle) > Dress::Bare && cloth() != SunkCloth::Nowhere)
+                .then_some(0.0)
+        })
+    }
+
+    /// What lies on the wrong side of another's faces.
+    pub fn past(&self, other: &Sheet, side: BuriedSide, height: f32) -> Vec<Facet> {
+        let (sign, beyond_box) = match side {
+            BuriedSide::Behind => (-1.0, MOST_PASSED),
+            BuriedSide::InFront => (1.0, MOST_PASSED),
+            BuriedSide::Inside => (-1.0, 0.0),
+            BuriedSide::InsideLining => (1.0, 0.0),
+            BuriedSide::Nearer => {
+                let [behind, in_front] = [BuriedSide::Behind, BuriedSide::InFront]
+                    .map(|side| self.past(other, side, height));
+                return match total_area(&in_front) < total_area(&behind) {
+                    true => in_front,
+                    false => behind,
+                };
+            }
+        };
+        let Some(mut hint) = other.crossed.keys().next().copied() else {
+            return Vec::new();
+        };
+        let region = (other.actor.bounds).widened(Vec3A::splat(beyond_box * height));
+        self.flood(region, height, |_, point, _| {
+            let nearest = other.actor.nearest(point, hint, other.has);
+            hint = nearest.triangle;
+            (sign * nearest.squareness > SQUARELY && nearest.distance < MOST_PASSED * height)
+                .then_some(nearest.distance)
+        })
+    }
+
+    /// Spreads from the crossed triangles for as long as `sunk_at` finds something wrong. That is given a triangle,
+    /// a point of it and its normal.
+    fn flood(
+        &self,
+        region: Aabb,
+        height: f32,
+        mut sunk_at: impl FnMut(u32, Vec3A, Vec3A) -> Option<f32>,
+    ) -> Vec<Facet> {
+        let (mut facets, mut visited) = (Vec::new(), FxHashSet::default());
+        let mut take = |triangle: u32| {
+            if !visited.insert(triangle) || !(self.has)(triangle) {
+                return false;
+            }
+            let (corners, mut is_wrong) = (self.actor.triangle(triangle), false);
+            let outward = self.actor.outward(triangle, corners);
+            let segments = self.crossed.get(&triangle).map_or(&[][..], Vec::as_slice);
+            for cell in cells(corners, segments, CELL * height, region) {
+                let middle = cell.iter().sum::<Vec3A>() / cell.len() as f32;
+                if let Some(sunk) = sunk_at(triangle, middle, outward) {
+                    is_wrong = true;
+                    if self.actor.shows_at(triangle, middle) {
+                        facets.extend(fan(&cell).map(|corners| Facet { corners, sunk }));
+                    }
+                }
+            }
+            is_wrong
+        };
+        for &start in self.crossed.keys() {
+            self.actor.faces.flood(start, &mut take);
+        }
+        facets
+    }
+}

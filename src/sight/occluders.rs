@@ -1,0 +1,65 @@
+//! Gathers the triangles that may be in the way, as one draw for each way of hiding.
+
+use std::sync::Arc;
+
+use super::opacity::Coverage;
+use super::skinned::{SkinnedActor, Triangle};
+use crate::detect::visibility::sight::{Corner, CutOut, Draw, Role, Sight};
+
+#[derive(Default)]
+pub struct Occluders(Vec<Group>);
+
+struct Group {
+    cut_out: Option<Arc<CutOut>>,
+    is_one_sided: bool,
+    corners: Vec<Corner>,
+}
+
+impl Occluders {
+    pub fn add(&mut self, actor: &SkinnedActor, triangle: u32, corners: Triangle) {
+        let faces = actor.faces;
+        let opacity = faces.opacity(faces.mesh_material_of(triangle).1);
+        let surface = &faces.model.data.surface;
+        let paints = surface.triangles[triangle as usize].map(|one| &surface.paints[one as usize]);
+        let cut_out = match &opacity.hides {
+            _ if !paints.iter().all(|paint| opacity.suits(paint.colour[3])) => return,
+            Coverage::Nowhere => return,
+            Coverage::Everywhere => None,
+            Coverage::Partly(image) => Some(image),
+        };
+        let is_alike = |group: &Group| {
+            group.cut_out.as_ref().map(Arc::as_ptr) == cut_out.map(Arc::as_ptr)
+                && group.is_one_sided == opacity.is_one_sided
+        };
+        let group = self.0.iter().position(is_alike).unwrap_or_else(|| {
+            self.0.push(Group {
+                cut_out: cut_out.cloned(),
+                is_one_sided: opacity.is_one_sided,
+                corners: Vec::new(),
+            });
+            self.0.len() - 1
+        });
+        let order = if actor.is_mirrored {
+            [0, 2, 1]
+        } else {
+            [0, 1, 2]
+        };
+        self.0[group].corners.extend(order.map(|corner| Corner {
+            position: corners[corner].into(),
+            uv: paints[corner].uv,
+        }));
+    }
+
+    /// With `bears_points`, points that lie on these triangles show.
+    pub fn into_draws(self, sight: &mut Sight, bears_points: bool) -> Vec<Draw> {
+        let draw = |group: Group| {
+            let role = Role::Hide {
+                cut_out: group.cut_out,
+                is_one_sided: group.is_one_sided,
+                bears_points,
+            };
+            sight.draw(role, group.corners)
+        };
+        self.0.into_iter().map(draw).collect()
+    }
+}
