@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from . import crowd, dragon, dragon_clips, duel, glb, knight, knight_clips
+from . import crowd, dragon, dragon_clips, duel, glb, knight, knight_clips, villager, villager_clips
 from .posing import animate
 
 
@@ -24,6 +24,9 @@ def main() -> None:
         (dragon.model(), [duel.DRAGON, *dragon_clips.CLIPS]),
     ):
         files[f"{model.name}.glb"] = glb.encode(model, [animate(model.rig, c) for c in clips])
+    dressed = villager.model()
+    animations = [animate(dressed.rig, clip) for clip in villager_clips.CLIPS]
+    files[f"{dressed.name}.glb"] = glb.encode_dressed(dressed, animations)
     for name, data in files.items():
         (out / name).write_bytes(data)
         print(f"{out / name}: {len(data):,} bytes")

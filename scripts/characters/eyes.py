@@ -1,4 +1,4 @@
-"""The cartoon eye that both characters have."""
+"""The cartoon eye that the knight and the dragon have."""
 
 import numpy as np
 

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from .atlas import bake
-from .model import Mesh, Model, merge
+from .model import DressedModel, Material, Mesh, Model, merge
+from .paint import rgb
 from .posing import Animation
+from .rig import Rig
 from .vectors import Floats, Ints
 
 Json = dict[str, Any]
@@ -56,6 +58,9 @@ class _Document:
         )
 
     def mesh(self, name: str, mesh: Mesh, skinned: bool) -> int:
+        return self.add("meshes", name=name, primitives=[self.primitive(mesh, 0, skinned)])
+
+    def primitive(self, mesh: Mesh, material: int, skinned: bool) -> Json:
         attributes = {
             "POSITION": self.accessor(mesh.positions, bounds=True, target=VERTICES),
             "NORMAL": self.accessor(mesh.normals, target=VERTICES),
@@ -66,8 +71,7 @@ class _Document:
             attributes["JOINTS_0"] = self.accessor(joints, "<u1", target=VERTICES)
             attributes["WEIGHTS_0"] = self.accessor(weights, target=VERTICES)
         indices = self.accessor(mesh.triangles.ravel(), "<u2", target=INDICES)
-        primitive = {"attributes": attributes, "indices": indices, "material": 0}
-        return self.add("meshes", name=name, primitives=[primitive])
+        return {"attributes": attributes, "indices": indices, "material": material}
 
     def material(self, name: str, png: bytes) -> None:
         image = self.add("images", bufferView=self.view(png), mimeType="image/png")
@@ -78,6 +82,31 @@ class _Document:
             "roughnessFactor": 0.6,
         }
         self.add("materials", name=name, pbrMetallicRoughness=surface)
+
+    def plain_material(self, material: Material) -> int:
+        linear = ((rgb(material.colour) + 0.055) / 1.055) ** 2.4  # from sRGB, but for near black
+        surface = {
+            "baseColorFactor": [*linear.round(4).tolist(), 1],
+            "metallicFactor": 0,
+            "roughnessFactor": 0.8,
+        }
+        return self.add(
+            "materials",
+            name=material.name,
+            pbrMetallicRoughness=surface,
+            doubleSided=material.double_sided,
+        )
+
+    def skeleton(self, rig: Rig) -> tuple[dict[str, int], int]:
+        """Gives each bone's node, and the skin."""
+        bones: dict[str, int] = {}
+        for name, parent in rig.parents.items():
+            offset = rig.offset(name).round(6).tolist()
+            bones[name] = self.node(name, bones[parent] if parent else None, translation=offset)
+        inverse_binds = np.tile(np.eye(4), (len(bones), 1, 1))
+        inverse_binds[:, 3, :3] = [-rig.positions[name] for name in bones]  # column-major
+        matrices = self.accessor(inverse_binds)
+        return bones, self.add("skins", joints=list(bones.values()), inverseBindMatrices=matrices)
 
     def animation(self, animation: Animation, bones: dict[str, int]) -> None:
         times = self.accessor(animation.times, bounds=True)
@@ -109,14 +138,7 @@ def encode(model: Model, animations: list[Animation]) -> bytes:
     atlas = bake(model)
     document.material(model.name, atlas.png)
 
-    bones: dict[str, int] = {}
-    for name, parent in rig.parents.items():
-        offset = rig.offset(name).round(6).tolist()
-        bones[name] = document.node(name, bones[parent] if parent else None, translation=offset)
-    inverse_binds = np.tile(np.eye(4), (len(bones), 1, 1))
-    inverse_binds[:, 3, :3] = [-rig.positions[name] for name in bones]  # column-major
-    matrices = document.accessor(inverse_binds)
-    skin = document.add("skins", joints=list(bones.values()), inverseBindMatrices=matrices)
+    bones, skin = document.skeleton(rig)
     mesh = document.mesh("Body", merge(model.parts, rig, atlas.uvs), skinned=True)
     body = document.node("Body", None, mesh=mesh, skin=skin)
     document.add("scenes", name=model.name, nodes=[bones["root"], body])
@@ -126,6 +148,23 @@ def encode(model: Model, animations: list[Animation]) -> bytes:
         node = document.node(prop.name, bones[prop.bone], mesh=mesh, translation=prop.offset)
         for name, position in prop.markers.items():
             document.node(name, node, translation=position)
+    for animation in animations:
+        document.animation(animation, bones)
+    return document.to_bytes()
+
+
+def encode_dressed(model: DressedModel, animations: list[Animation]) -> bytes:
+    document = _Document()
+    bones, skin = document.skeleton(model.rig)
+    roots = [bones["root"]]
+    for name, parts in model.meshes.items():
+        primitives = [
+            document.primitive(mesh, document.plain_material(material), skinned=True)
+            for material, mesh in parts.items()
+        ]
+        mesh = document.add("meshes", name=name, primitives=primitives)
+        roots.append(document.node(name, None, mesh=mesh, skin=skin))
+    document.add("scenes", name=model.name, nodes=roots)
     for animation in animations:
         document.animation(animation, bones)
     return document.to_bytes()

@@ -62,6 +62,22 @@ class Mesh:
         return np.where(weights > 0, joints, 0), weights
 
 
+@dataclass(frozen=True)
+class Material:
+    name: str
+    colour: str
+    double_sided: bool = False
+
+
+@dataclass(frozen=True)
+class DressedModel:
+    """Several skinned meshes by name, each with a primitive for each of its plain materials."""
+
+    name: str
+    rig: Rig
+    meshes: dict[str, dict[Material, Mesh]]
+
+
 def merge(parts: list[Part], rig: Rig, uvs: dict[Part, Floats]) -> Mesh:
     meshes = []
     for part in parts:
@@ -78,6 +94,10 @@ def merge(parts: list[Part], rig: Rig, uvs: dict[Part, Floats]) -> Mesh:
             meshes.append(
                 Mesh(positions * flip + 0.0, normals * flip, uvs[part], twins, triangles[:, ::-1])
             )
+    return join(meshes)
+
+
+def join(meshes: list[Mesh]) -> Mesh:
     starts = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
     return Mesh(
         np.concatenate([mesh.positions for mesh in meshes]),

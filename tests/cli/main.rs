@@ -29,3 +29,4 @@ mod selftest;
 mod separation;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod villager;

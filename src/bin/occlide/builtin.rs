@@ -7,6 +7,7 @@ use crate::solids;
 
 const KNIGHT: &[u8] = include_bytes!("../../../assets/knight.glb");
 const DRAGON: &[u8] = include_bytes!("../../../assets/dragon.glb");
+const VILLAGER: &[u8] = include_bytes!("../../../assets/villager.glb");
 
 /// A loader that knows the built-in models.
 pub fn loader() -> Loader {
@@ -15,7 +16,9 @@ pub fn loader() -> Loader {
 
 /// What may follow the prefix.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    ["knight", "dragon"].into_iter().chain(solids::NAMES)
+    ["knight", "dragon", "villager"]
+        .into_iter()
+        .chain(solids::NAMES)
 }
 
 /// The model of a name, which comes without its prefix.
@@ -23,6 +26,7 @@ pub fn model(name: &str) -> Result<Model> {
     match name {
         "knight" => Model::from_gltf(name, KNIGHT),
         "dragon" => Model::from_gltf(name, DRAGON),
+        "villager" => Model::from_gltf(name, VILLAGER),
         _ => solids::model(name).unwrap_or_else(|| {
             Err(Error::Invalid(format!(
                 "{BUILTIN_PREFIX}{name}: there is no such built-in model; try {BUILTIN_PREFIX}{}",
