@@ -23,6 +23,7 @@
 //! |---|---|
 //! | load a character | `Model::load`, or [`ModelBuilder`] for your own meshes |
 //! | play clips from other files on it | `ClipFile` and `Model::with_clips` |
+//! | remove triangles from a glTF or VRM file | `export::GltfFile` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
 //! | ask when, how near, how deep and how much they touch | [`Actors::start_motion`] and [`Measures`] |
 //! | find how far points lie inside an actor or outside it | [`Actors::ask_signed_distances`] |
@@ -37,7 +38,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `gltf` | `Model::load` and `ClipFile`, for glTF, VRM and `.vrma` files |
+//! | `gltf` | `Model::load` and `ClipFile`, for glTF, VRM and `.vrma` files, and the `export` module |
 //! | `fbx` | FBX files in both; includes `gltf`, and needs a C compiler |
 //! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
 //! | `scan` | the `scan` module, which finds where animations clip; includes `scene` |
@@ -53,6 +54,8 @@
 
 mod detect;
 mod error;
+#[cfg(feature = "gltf")]
+pub mod export;
 mod gpu;
 #[cfg(feature = "gltf")]
 mod import;

@@ -19,6 +19,17 @@ pub fn image_reader(bytes: &[u8]) -> std::io::Result<ImageReader<Cursor<&[u8]>>>
     ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()
 }
 
+/// The type of an image file, even of one that cannot be drawn. `None` for any other file.
+pub(super) fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(b"\xabKTX 20\xbb") {
+        return Some("image/ktx2");
+    }
+    let is_tga = || image_reader(bytes).is_ok_and(|reader| reader.into_dimensions().is_ok());
+    let format = image::guess_format(bytes).ok();
+    let format = format.or_else(|| is_tga().then_some(ImageFormat::Tga))?;
+    Some(format.to_mime_type())
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct MaterialUse<Mapping> {
     /// An index into [`Appearance::materials`].

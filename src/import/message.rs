@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 pub(super) const ONLY_CLIPS: &str = "the model has no triangles: the file holds clips and no meshes; play it on a model with --animation";
 
 /// Other crates' errors quote the file as it is, so this makes a cause one short, printable line.
-pub(super) fn invalid(cause: impl Display) -> Error {
+pub(crate) fn invalid(cause: impl Display) -> Error {
     const MOST_CHARACTERS: usize = 1_000;
     let cause = cause.to_string();
     let printable = cause
@@ -17,7 +17,7 @@ pub(super) fn invalid(cause: impl Display) -> Error {
 }
 
 /// Says where in the file an error lies.
-pub(super) trait Within<T> {
+pub(crate) trait Within<T> {
     fn within(self, place: impl Display) -> Result<T>;
 }
 
@@ -32,7 +32,7 @@ impl<T> Within<T> for Result<T> {
 }
 
 /// Text from a file, fit for a message: in quotes, escaped, and cut if it is long.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 200;
     match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),

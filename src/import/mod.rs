@@ -5,10 +5,10 @@ pub(crate) mod clips;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod format;
-mod gltf;
+pub(crate) mod gltf;
 pub(crate) mod images;
-mod message;
-mod model_file;
+pub(crate) mod message;
+pub(crate) mod model_file;
 mod quota;
 mod uri;
 mod vrma;

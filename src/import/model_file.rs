@@ -40,20 +40,33 @@ fn build(path: &Path, builder: Result<ModelBuilder>) -> Result<Model> {
     (builder.and_then(ModelBuilder::build)).map_err(|cause| Error::in_file(path, cause))
 }
 
-/// Reads only the start of a file that is in no known format.
 pub(super) fn read_file(path: &Path, purpose: Purpose) -> Result<ModelBuilder> {
-    let (mut file, length) = uri::open(path)?;
-    let mut bytes = Vec::new();
-    let mut head = file.by_ref().take(HEAD_BYTES as u64);
-    head.read_to_end(&mut bytes).map_err(invalid)?;
+    let bytes = read_bytes(path)?;
     let read = match Format::of(&bytes)? {
-        Format::Gltf => gltf::check_header(&bytes, length).map(|()| gltf::read)?,
+        Format::Gltf => gltf::read,
         #[cfg(feature = "fbx")]
         Format::Fbx => super::fbx::read,
         #[cfg(not(feature = "fbx"))]
         Format::Fbx => return Err(invalid("it is an FBX file, which needs the `fbx` feature")),
     };
-    file.read_to_end(&mut bytes).map_err(invalid)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     read(&name, &bytes, path.parent(), purpose)
+}
+
+/// Reads only the start of a file that is in no known format.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let (mut file, length) = uri::open(path)?;
+    let mut bytes = Vec::new();
+    let mut head = file.by_ref().take(HEAD_BYTES as u64);
+    head.read_to_end(&mut bytes).map_err(invalid)?;
+    if Format::of(&bytes)? == Format::Gltf {
+        gltf::check_header(&bytes, length)?;
+    }
+    file.read_to_end(&mut bytes).map_err(invalid)?;
+    Ok(bytes)
+}
+
+/// As [`Model::from_gltf`], but the caller names the file in an error.
+pub(crate) fn model_of_gltf(bytes: &[u8]) -> Result<Model> {
+    gltf::read("", bytes, None, Purpose::Model)?.build()
 }

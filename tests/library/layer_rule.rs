@@ -22,6 +22,7 @@ const LAYERS: &[&[&str]] = &[
     &["limits", "report"],
     &["model"],
     &["import", "plan"],
+    &["export"],
     &["gpu"],
     &["detect::resources"],
     &["detect::frame"],

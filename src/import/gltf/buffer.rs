@@ -41,8 +41,12 @@ impl<'a> Buffers<'a> {
         }
     }
 
+    pub fn get(&self, buffer: usize) -> Result<&[u8]> {
+        Ok(self.buffers.get(buffer, |json| self.read(buffer, json))?)
+    }
+
     pub fn slice(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {
-        let bytes = self.buffers.get(buffer, |json| self.read(buffer, json))?;
+        let bytes = self.get(buffer)?;
         let slice = bytes.get(offset..).and_then(|rest| rest.get(..length));
         slice.ok_or_else(|| {
             invalid(format_args!(

@@ -151,12 +151,23 @@ impl Decoded<'_> {
         let Some(&id) = self.ids.get(semantic) else {
             return Ok(None);
         };
+        let (mut format, bytes) = self.values(file, id)?;
+        format.normalised = normalised;
+        Ok(Some(Accessor::packed(format, bytes)))
+    }
+
+    pub fn attribute_ids(&self) -> impl Iterator<Item = u32> {
+        (0..self.mesh.num_attributes()).map(|index| self.mesh.attribute(index).unique_id())
+    }
+
+    /// An attribute's value for each vertex, one after another.
+    pub fn values(&self, file: File, id: u32) -> Result<(ElementFormat, Vec<u8>)> {
         let attribute = (self.mesh.attribute_by_unique_id(id))
             .ok_or_else(|| invalid(format_args!("the Draco data has no attribute {id}")))?;
         let format = ElementFormat {
             component: component_type(attribute)?,
             width: attribute.num_components().into(),
-            normalised,
+            normalised: false,
         };
         require!(format.width > 0, "its Draco attribute is empty");
         let points = self.mesh.num_points();
@@ -171,7 +182,7 @@ impl Decoded<'_> {
             let value = values.chunks_exact(stride).nth(index);
             bytes.extend(value.ok_or_else(|| invalid("its Draco attribute lacks a value"))?);
         }
-        Ok(Some(Accessor::packed(format, bytes)))
+        Ok((format, bytes))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The extensions that are read, and those that can be ignored.
 
 pub(super) const CONSTRAINT: &str = "VRMC_node_constraint";
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(crate) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 /// The second is a later name of the first, with one more filter.

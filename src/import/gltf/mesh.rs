@@ -26,9 +26,9 @@ struct MeshHeader<'a> {
 }
 
 /// Adds one mesh for each instance of each use, and the skins that they use.
-pub(super) fn read_all<'a>(
-    file: File<'a>,
-    mesh_uses: &'a [MeshUse<'a>],
+pub(super) fn read_all(
+    file: File,
+    mesh_uses: &[MeshUse],
     materials: &mut Materials,
     builder: &mut ModelBuilder,
 ) -> Result<()> {

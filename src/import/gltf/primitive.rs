@@ -71,19 +71,25 @@ impl PrimitiveHeader {
         self.vertices = self.vertices.min(self.corners);
     }
 
+    /// Its triangles, and its vertices too if Draco holds them.
+    pub fn unpack(&self, file: File) -> Result<(Vec<[u32; 3]>, Option<draco::Decoded<'_>>)> {
+        let decoded =
+            (self.draco.as_ref()).map(|draco| draco.decode(file, self.triangles, self.vertices));
+        let decoded = decoded.transpose().within(DRACO)?;
+        let triangles = match &decoded {
+            Some(decoded) => decoded.triangles(),
+            None => self.read_triangles(file)?,
+        };
+        Ok((triangles, decoded))
+    }
+
     pub fn read(
         &self,
         file: File,
         is_skinned: bool,
         materials: &mut Materials,
     ) -> Result<Primitive> {
-        let decoded =
-            (self.draco.as_ref()).map(|draco| draco.decode(file, self.triangles, self.vertices));
-        let decoded = decoded.transpose().within(DRACO)?;
-        let mut triangles = match &decoded {
-            Some(decoded) => decoded.triangles(),
-            None => self.read_triangles(file)?,
-        };
+        let (mut triangles, decoded) = self.unpack(file)?;
         let stored_count = file.accessors.get(self.positions)?.count;
         let mut vertices = Vertices::new(file, &self.json, stored_count, decoded.as_ref());
         if self.drops_unused_vertices {
