@@ -414,6 +414,41 @@ fn the_range_of_motion_keeps_a_foot_on_the_ground_and_does_what_it_says() {
 }
 
 #[test]
+fn the_range_of_motion_keeps_the_hands_off_wide_hips_and_thighs() {
+    /// From the middle of a hand to a bone: a stout thigh's radius, half a hand's width, and a gap.
+    const CLEARANCE: f64 = 0.22;
+    const HAND_LENGTH: f64 = 0.18;
+    let range = ClipFile::range_of_motion().unwrap();
+    for seed in 0..SEEDS {
+        let mut rig = Humanoid::random(&mut Rng::with_seed(seed), "none");
+        let node = |role: &str| rig.find(role).unwrap();
+        let hands = [(node("leftHand"), DVec3::X), (node("rightHand"), -DVec3::X)];
+        let bones = ["left", "right"]
+            .map(|side| ["UpperLeg", "LowerLeg"].map(|bone| node(&format!("{side}{bone}"))));
+        let shoulder = rig.0[node("leftUpperArm")].position.x;
+        let is_leg = |role: &str| role.ends_with("Leg") || role.ends_with("Foot");
+        for leg in rig.0.iter_mut().filter(|bone| is_leg(&bone.role)) {
+            leg.position.x = shoulder.copysign(leg.position.x);
+        }
+        let model = (rig.model().load().with_clips(&range, &BoneMap::default())).unwrap();
+        for frame in 0..=16 * 30 {
+            let nodes = nodes_at(&model, frame as f32 / 30.0);
+            for (hand, outward) in hands {
+                let (wrist, rotation) = nodes[hand];
+                let fingers = rotation * rig.0[hand].axes.inverse() * outward * HAND_LENGTH;
+                for point in [wrist, wrist + fingers] {
+                    for [hip, knee] in bones.map(|ends| ends.map(|node| nodes[node].0)) {
+                        let along = (point - hip).dot(knee - hip) / hip.distance_squared(knee);
+                        let gap = point.distance(hip.lerp(knee, along.clamp(0.0, 1.0)));
+                        assert!(gap > CLEARANCE, "seed {seed}, frame {frame}: {gap}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn mutated_clips_and_avatars_play_or_are_refused_cleanly() {
     let (source, motion, target, _) = two_rigs(11, "upperChest");
     let (avatar, map) = (target.declare("VRM", target.model()), BoneMap::default());

@@ -28,8 +28,11 @@ const BONES: [(&str, &str); 12] = [
 /// for the left one, and mirrored.
 type Turn = (&'static str, [f32; 3]);
 
-const ARMS_DOWN: Turn = ("UpperArm", [0.0, 0.0, -65.0]);
-const ARMS_FORWARD: Turn = ("UpperArm", [0.0, -85.0, 0.0]);
+/// The forearms angle outward, as real ones do, which keeps the hands off wide hips.
+const ARMS_DOWN: &[Turn] = &[
+    ("UpperArm", [0.0, 0.0, -65.0]),
+    ("LowerArm", [0.0, 0.0, 15.0]),
+];
 const TWIST: &[Turn] = &[
     ("spine", [0.0, 22.0, 0.0]),
     ("chest", [0.0, 23.0, 0.0]),
@@ -48,8 +51,9 @@ const STRIDE: &[Turn] = &[
     ("rightUpperLeg", [25.0, 0.0, 0.0]),
     ("rightLowerLeg", [15.0, 0.0, 0.0]),
     ("rightFoot", [-30.0, 0.0, 0.0]),
-    ("leftUpperArm", [0.0, 70.0, -55.0]),
-    ("rightUpperArm", [0.0, 70.0, 55.0]),
+    // Lowered by 55°, and swung 45° about X. The elbows then bend forward, and not across the body.
+    ("leftUpperArm", [60.0, 45.0, -35.0]),
+    ("rightUpperArm", [-60.0, 45.0, 35.0]),
     ("LowerArm", [0.0, -30.0, 0.0]),
 ];
 
@@ -64,16 +68,16 @@ const POSES: [(&[Turn], bool); 17] = [
         ],
         false,
     ),
-    (&[ARMS_FORWARD], false),
+    (&[("UpperArm", [0.0, -85.0, 0.0])], false),
     (
         &[
-            ("UpperArm", [0.0, 0.0, -25.0]),
+            ("UpperArm", [0.0, 25.0, -5.0]),
             ("LowerArm", [0.0, -115.0, 0.0]),
             ("Hand", [0.0, 0.0, -45.0]),
         ],
         false,
     ),
-    (&[ARMS_DOWN], false),
+    (ARMS_DOWN, false),
     (TWIST, false),
     (TWIST, true),
     (SIDE_BEND, false),
@@ -87,28 +91,28 @@ const POSES: [(&[Turn], bool); 17] = [
         ],
         false,
     ),
-    // Sitting, standing and squatting.
+    // Sitting, standing and squatting. The hands stay above the thighs as those rise.
     (
         &[
             ("UpperLeg", [-90.0, 5.0, 0.0]),
             ("LowerLeg", [90.0, 0.0, 0.0]),
-            ("UpperArm", [0.0, -40.0, -45.0]),
+            ("UpperArm", [-30.0, -25.0, -25.0]),
             ("LowerArm", [0.0, -45.0, 0.0]),
         ],
         false,
     ),
-    (&[ARMS_DOWN], false),
+    (ARMS_DOWN, false),
     (
         &[
             ("hips", [25.0, 0.0, 0.0]),
             ("UpperLeg", [-120.0, 15.0, 0.0]),
             ("LowerLeg", [125.0, 0.0, 0.0]),
             ("Foot", [-30.0, 0.0, 0.0]),
-            ARMS_FORWARD,
+            ("UpperArm", [0.0, -70.0, 20.0]),
         ],
         false,
     ),
-    (&[ARMS_DOWN], false),
+    (ARMS_DOWN, false),
     (STRIDE, false),
     (STRIDE, true),
     (&[], false),
