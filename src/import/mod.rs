@@ -5,6 +5,7 @@ pub(crate) mod clips;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod format;
+mod frame_rate;
 pub(crate) mod gltf;
 pub(crate) mod images;
 pub(crate) mod message;

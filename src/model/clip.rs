@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::channel::{Channel, of_node};
+use super::frames::Frames;
 use super::packed_clip::PackedClip;
 use crate::error::Result;
 
@@ -15,6 +16,7 @@ pub struct Clip {
     name: Arc<str>,
     start: f32,
     duration: f32,
+    pub(crate) frames: Option<Frames>,
     /// Sorted by node. A clip that is read on demand has none until it is first played.
     channels: OnceLock<Result<Arc<[Channel]>>>,
     /// The same keys, from when it is first played.
@@ -49,18 +51,20 @@ impl Clip {
             name: name.into(),
             start: first_times.copied().reduce(f32::min).unwrap_or(0.0),
             duration,
+            frames: None,
             channels: Ok(channels.into()).into(),
             packed: OnceLock::new(),
             reader: None,
         })
     }
 
-    /// A clip that lasts as long as this one, with another name and other channels.
+    /// A clip that has this one's length and frames, with another name and other channels.
     #[cfg(feature = "gltf")]
     pub(crate) fn remade(&self, name: &str, channels: Vec<Channel>) -> Result<Self> {
         Ok(Self {
             start: self.start,
             duration: self.duration,
+            frames: self.frames,
             ..Self::new(name.into(), channels)?
         })
     }
@@ -112,6 +116,18 @@ impl Clip {
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f64 {
         self.duration.into()
+    }
+
+    /// The frames in a second that it was made with. An FBX file states them. glTF does not, so
+    /// there it is `None` unless the keys were plainly baked at a usual rate.
+    pub fn frame_rate(&self) -> Option<f64> {
+        self.frames.map(|frames| frames.rate)
+    }
+
+    /// The frame that its authoring tool shows for a time of the clip, if it has a
+    /// [`frame_rate`](Self::frame_rate). It is not rounded. An FBX take may start at any frame.
+    pub fn source_frame(&self, seconds: f64) -> Option<f64> {
+        (self.frames).map(|frames| frames.at_zero + seconds * frames.rate)
     }
 
     pub(crate) fn channels(&self) -> &[Channel] {

@@ -17,6 +17,7 @@ pub(crate) mod constraint;
 mod disjoint;
 pub(crate) mod far;
 mod far_pose;
+pub(crate) mod frames;
 pub(crate) mod inside;
 pub(crate) mod keys;
 pub(crate) mod matrix;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::models;
-use crate::sandbox::{Sandbox, assert_near};
+use crate::sandbox::{Sandbox, assert_near, items};
 
 #[test]
 fn shows_meshes_joints_clips_and_size() {
@@ -41,4 +41,21 @@ fn shows_meshes_joints_clips_and_size() {
         1,
         "{table}"
     );
+}
+
+#[test]
+fn shows_a_baked_clips_own_frames_even_where_a_scene_adds_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.glb", include_bytes!("../../assets/villager.glb"));
+    sandbox.write_scenes(&[
+        json!({"actors": [{"model": "builtin:knight", "animations": ["moves.glb"]}]}),
+    ]);
+    let model = sandbox.run("info scene.json --json").exits(0).json();
+    let wave = items(&model["clips"]).last().unwrap();
+    assert_eq!(
+        ["name", "frame_rate", "first_frame", "last_frame"].map(|key| wave[key].to_string()),
+        ["\"Wave\"", "30.0", "0.0", "72.0"]
+    );
+    let table = sandbox.run("info moves.glb").exits(0).stdout;
+    assert!(table.contains("2.400    30  0 to 72"), "{table}");
 }

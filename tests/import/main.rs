@@ -16,6 +16,7 @@ mod fbx_moved_skins;
 mod fbx_mutation;
 mod fbx_writer;
 mod files;
+mod frame_rates;
 mod humanoid;
 mod materials;
 mod mutation;

@@ -3,6 +3,8 @@
 //! Each of the file's keys becomes one, and a jump becomes two at the same time. Curves between them
 //! are sampled on the file's frames, and then halved until the keys follow them, however long or fast.
 
+use std::ops::RangeInclusive;
+
 use glam::{DQuat, DVec3};
 
 use super::curve::{Knot, MOST_ADDED_KEYS, Span};
@@ -11,6 +13,8 @@ use crate::error::Result;
 use crate::import::quota::Quota;
 use crate::limits;
 
+/// A file's frames in a second. Any other number is damage.
+pub(super) const PLAUSIBLE_RATES: RangeInclusive<f64> = 1.0..=1_000.0;
 /// Curves are sampled at least this often in a second, and at each of the file's frames.
 const LEAST_SAMPLE_RATE: f64 = 60.0;
 /// Between two keys, before any halving. A longer curve starts from fewer frames.
@@ -68,10 +72,9 @@ pub(super) struct TakeClock<'a> {
 
 impl<'a> TakeClock<'a> {
     pub fn new(span: Span, frame_rate: f64, quota: &'a Quota) -> Self {
-        let is_plausible = (1.0..=1_000.0).contains(&frame_rate);
         Self {
             span,
-            frame_rate: if is_plausible {
+            frame_rate: if PLAUSIBLE_RATES.contains(&frame_rate) {
                 frame_rate
             } else {
                 LEAST_SAMPLE_RATE

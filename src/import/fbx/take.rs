@@ -10,16 +10,18 @@ use super::exporter::Exporter;
 use super::layers::{Blend, LayerStack};
 use super::node::can_be_hidden;
 use super::property::PropertyLinks;
-use super::sampling::TakeClock;
+use super::sampling::{PLAUSIBLE_RATES, TakeClock};
 use super::shape::{Shapes, Slider};
 use super::transform::NodeMotion;
 use crate::error::{Result, require};
+use crate::import::frame_rate::unrounded;
 use crate::import::message::{Within, quoted};
 use crate::import::quota::Quota;
 use crate::import::warnings::Warnings;
 use crate::model::builder::ModelBuilder;
 use crate::model::channel::{Channel, Property};
 use crate::model::clip::Clip;
+use crate::model::frames::Frames;
 
 /// How far keys may stray from a blend shape's curve, in percent.
 const PERCENT_TOLERANCE: f64 = 0.2;
@@ -58,9 +60,20 @@ pub(super) fn read_all(
             "" => format!("clip {}", builder.clips.len()),
             name => name.into(),
         };
-        builder.clips.push(Clip::new(name, channels)?);
+        let mut clip = Clip::new(name, channels)?;
+        clip.frames = stated_rate(&scene.settings).map(|rate| Frames {
+            rate,
+            at_zero: span.begin * rate,
+        });
+        builder.clips.push(clip);
     }
     Ok(())
+}
+
+/// ufbx gives 24 for a file that states none.
+fn stated_rate(settings: &ufbx::SceneSettings) -> Option<f64> {
+    settings.props.find_prop("TimeMode")?;
+    Some(unrounded(settings.frames_per_second)).filter(|rate| PLAUSIBLE_RATES.contains(rate))
 }
 
 /// The frames that a take states, or else those of its keys. `None` if it has no keys.

@@ -10,10 +10,12 @@ use super::accessor::known;
 use super::file::File;
 use super::node::MeshUse;
 use crate::error::Result;
+use crate::import::frame_rate::baked_rate;
 use crate::import::message::{Within, invalid, quoted};
 use crate::model::builder::ModelBuilder;
 use crate::model::channel::{Channel, Interpolation, Property};
 use crate::model::clip::Clip;
+use crate::model::frames::Frames;
 
 /// The crate's types for these three refuse a channel without a node, which glTF allows.
 #[derive(Deserialize)]
@@ -111,6 +113,14 @@ pub(super) fn read_all(
     Ok(())
 }
 
+/// glTF states no frames, but exporters put frame N at N over the rate.
+fn frames_of(channels: &[Channel]) -> Option<Frames> {
+    let mut lists = Vec::from_iter(channels.iter().map(|channel| &*channel.times));
+    // Most channels share their times.
+    lists.dedup_by_key(|times| times.as_ptr());
+    baked_rate(&lists).map(|rate| Frames { rate, at_zero: 0.0 })
+}
+
 struct AnimationReader<'a> {
     file: File<'a>,
     /// By accessor, since channels share their times.
@@ -127,7 +137,9 @@ impl AnimationReader<'_> {
             channels.extend(channel.within(format_args!("channel {index}"))?);
         }
         let name = animation.name.filter(|name| !name.is_empty());
-        Clip::new(name.unwrap_or_else(|| format!("clip {index}")), channels)
+        let mut clip = Clip::new(name.unwrap_or_else(|| format!("clip {index}")), channels)?;
+        clip.frames = frames_of(clip.channels());
+        Ok(clip)
     }
 
     fn channels(

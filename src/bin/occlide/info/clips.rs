@@ -12,12 +12,40 @@ use crate::terminal::{self, count};
 pub struct ClipRow<'a> {
     name: &'a str,
     duration: f64,
+    #[serde(flatten)]
+    frames: Option<FrameRange>,
+}
+
+/// As the authoring tool numbers them.
+#[derive(Clone, Copy, Serialize)]
+struct FrameRange {
+    frame_rate: f64,
+    first_frame: f64,
+    last_frame: f64,
+}
+
+impl FrameRange {
+    fn of(clip: &Clip) -> Option<Self> {
+        // Times are held in f32, so a whole frame comes back a little off.
+        let frame = |seconds| Some(rounded(clip.source_frame(seconds)?, 1));
+        Some(Self {
+            frame_rate: clip.frame_rate()?,
+            first_frame: frame(clip.start())?,
+            last_frame: frame(clip.duration())?,
+        })
+    }
+}
+
+fn rounded(number: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (number * scale).round() / scale
 }
 
 pub fn rows(clips: &[Clip]) -> Vec<ClipRow<'_>> {
     let rows = clips.iter().map(|clip| ClipRow {
         name: clip.name(),
         duration: clip.duration(),
+        frames: FrameRange::of(clip),
     });
     rows.collect()
 }
@@ -27,13 +55,21 @@ pub fn print_rows(clips: &[ClipRow]) -> Result<()> {
         terminal::print("")?;
     }
     let rows = (clips.iter().enumerate()).map(|(index, clip)| {
+        let [rate, frames] = clip.frames.map_or_else(Default::default, |frames| {
+            [
+                rounded(frames.frame_rate, 3).to_string(),
+                format!("{} to {}", frames.first_frame, frames.last_frame),
+            ]
+        });
         [
             index.to_string(),
             clip.name.into(),
             format!("{:.3}", clip.duration),
+            rate,
+            frames,
         ]
     });
-    terminal::print_table([">Clip", "Name", ">Seconds"], rows)
+    terminal::print_table([">Clip", "Name", ">Seconds", ">Rate", "Frames"], rows)
 }
 
 #[derive(Serialize)]
