@@ -26,22 +26,22 @@
 // `view` finds a camera for.
 
 mod baseline;
-mod filter;
+pub(crate) mod filter;
 mod findings;
-mod options;
+pub(crate) mod options;
 mod rank;
 mod reopen;
 mod runner;
 mod scanner;
 mod self_check;
-mod track;
+pub(crate) mod track;
 mod view;
 
 pub use baseline::{Baseline, Changes};
 pub use filter::CrossingFilter;
 pub use filter::subject::Subject;
 pub use findings::rows::Row;
-pub use findings::{Clash, Findings, Growth, Kind, ScannedClip, Standing, Touch};
+pub use findings::{Clash, Findings, Growth, Kind, ScannedClip, SourceFrames, Standing, Touch};
 pub use options::game_camera::Viewer;
 pub use options::job::Job;
 pub use options::project::Project;

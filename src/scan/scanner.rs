@@ -281,6 +281,7 @@ impl Scan {
             if let Some(rank) = ranks.next() {
                 clash.set_rank(rank);
             }
+            clash.count_source_frames(played, take);
             let is_kept = clash.severity >= self.options().min_severity || clash.is_unmeasured();
             findings.clashes.extend(is_kept.then_some(clash));
             is_kept

@@ -21,13 +21,21 @@ pub fn names() -> impl Iterator<Item = &'static str> {
         .chain(solids::NAMES)
 }
 
+/// The file of a built-in character. Its name comes without the prefix.
+pub fn file(name: &str) -> Option<&'static [u8]> {
+    match name {
+        "knight" => Some(KNIGHT),
+        "dragon" => Some(DRAGON),
+        "villager" => Some(VILLAGER),
+        _ => None,
+    }
+}
+
 /// The model of a name, which comes without its prefix.
 pub fn model(name: &str) -> Result<Model> {
-    match name {
-        "knight" => Model::from_gltf(name, KNIGHT),
-        "dragon" => Model::from_gltf(name, DRAGON),
-        "villager" => Model::from_gltf(name, VILLAGER),
-        _ => solids::model(name).unwrap_or_else(|| {
+    match file(name) {
+        Some(bytes) => Model::from_gltf(name, bytes),
+        None => solids::model(name).unwrap_or_else(|| {
             Err(Error::Invalid(format!(
                 "{BUILTIN_PREFIX}{name}: there is no such built-in model; try {BUILTIN_PREFIX}{}",
                 names()

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::{bench, check, export, info, scan, selftest};
+use crate::{bench, check, export, info, mask, scan, selftest};
 
 /// Collision detection between skinned, animated meshes, on the GPU.
 ///
@@ -28,6 +28,8 @@ pub enum Command {
     /// Test each frame of the animation, and tell where it clips
     #[command(after_help = EXIT_STATUS)]
     Scan(Box<scan::Args>),
+    /// Find the skin that an outfit hides in every frame, and write the model without it
+    Mask(mask::Args),
     /// Write each scene's triangles, as the GPU skinned them, to an OBJ file
     Export(export::Args),
     /// Show a model's meshes, joints, clips and size

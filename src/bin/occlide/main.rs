@@ -9,6 +9,7 @@ mod cli;
 mod export;
 mod files;
 mod info;
+mod mask;
 mod render;
 mod runner;
 mod scan;
@@ -71,6 +72,7 @@ fn run(cli: &Cli) -> Result<Outcome> {
     match &cli.command {
         Some(Command::Check(args)) => check::run(args, &cli.global),
         Some(Command::Scan(args)) => scan::run(args, &cli.global),
+        Some(Command::Mask(args)) => mask::run(args, &cli.global),
         Some(Command::Export(args)) => export::run(args, &cli.global),
         Some(Command::Info(args)) => info::run(args, &cli.global),
         Some(Command::Bench(args)) => bench::run(args, &cli.global),

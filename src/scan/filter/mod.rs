@@ -9,7 +9,7 @@ mod kinds;
 pub(super) mod outfits;
 mod part_cache;
 mod part_pairs;
-pub(super) mod parts;
+pub(crate) mod parts;
 pub(super) mod subject;
 mod symmetry;
 pub(super) mod testable;

@@ -406,7 +406,7 @@ fn fold_short_chains(
     part_of_node
 }
 
-fn heaviest_node(surface: &Surface, vertex: usize) -> usize {
+pub fn heaviest_node(surface: &Surface, vertex: usize) -> usize {
     let influences = surface.influences_of(vertex).iter().rev();
     let heaviest = influences.max_by(|one, other| one.weight.total_cmp(&other.weight));
     heaviest.map_or(0, |influence| surface.joints[influence.joint as usize].node)

@@ -120,6 +120,9 @@ pub struct Clash {
     /// From `exact`: the first frame in which that curve is longest, unless another is clearly more severe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_frame: Option<u32>,
+    /// The same frames as the clip's own file counts them, if that has a frame rate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_frames: Option<SourceFrames>,
     /// From `exact`: the meshes that cross, in the form of `bones`.
     #[serde(default)]
     pub meshes: Vec<[String; 2]>,
@@ -212,6 +215,20 @@ pub struct Growth {
     pub now: f64,
 }
 
+/// A clash's frames as the tool that made its clip shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SourceFrames {
+    /// The clip's own frames in a second.
+    pub fps: f64,
+    /// The nearest to its first frame.
+    pub first: i64,
+    /// The nearest to its last.
+    pub last: i64,
+    /// The nearest to its worst, or to its first if it has none.
+    pub worst: i64,
+}
+
 /// When and where two actors touched.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -282,6 +299,7 @@ impl Clash {
             }),
             meshes,
             materials,
+            source_frames: None,
             kind: None,
             point: None,
             depth: None,
@@ -322,6 +340,29 @@ impl Clash {
         self.severity = Some(rank.severity);
         (self.kind, self.point, self.area) = (Some(rank.kind), rank.point, Some(rank.area));
         (self.at_rest, self.minor) = (rank.kind == Kind::Rest, rank.is_minor);
+    }
+
+    /// Counts its frames as the clip that names it does. `played` is the scene as its take played it.
+    pub(crate) fn count_source_frames(&mut self, played: &Scene, take: &Take) {
+        let mut actors = (take.clip.iter().map(|clip| clip.actor)).chain(self.actors);
+        let playing = actors.find_map(|actor| {
+            let actor = &played.actors[actor];
+            Some((actor, actor.playing()?))
+        });
+        self.source_frames = playing.and_then(|(actor, clip)| {
+            let own = |frame| {
+                Some(
+                    clip.source_frame(actor.clip_time(take.seconds(frame)))?
+                        .round() as i64,
+                )
+            };
+            Some(SourceFrames {
+                fps: clip.frame_rate()?,
+                first: own(self.first_frame)?,
+                last: own(self.last_frame)?,
+                worst: own(self.worst_frame.unwrap_or(self.first_frame))?,
+            })
+        });
     }
 
     /// Whether it has no curve to measure: an actor is inside another, or two touch only between frames.

@@ -1,6 +1,6 @@
 //! What a scan is asked for, and what can be refused before the first frame.
 
-pub(super) mod defaults;
+pub(crate) mod defaults;
 pub(super) mod flags;
 pub(super) mod game_camera;
 pub(super) mod job;

@@ -20,6 +20,9 @@ use crate::sight::skinned::{SkinnedActor, area_of, centre_of, gap_squared};
 
 /// Along a curve.
 const POINTS: usize = 32;
+/// The curve of two neighbours may be only the fringe of a crease, which is no fault. So their wrong surface counts
+/// no further from it than this share of its length.
+const FRINGE: f32 = 0.25;
 /// Of the pairs of pieces that cross between two actors, only this many count: those with the longest curves.
 const MOST_PIECE_PAIRS: usize = 4;
 
@@ -215,7 +218,7 @@ impl<'a> Figures<'a> {
         skin.out_of_cloth(self.filter.outfits(actor), height)
     }
 
-    /// Layer by layer, and on the same sides, as the depth is measured.
+    /// Layer by layer, as the depth is measured.
     fn parts_past_each_other(
         &self,
         subject: Subject,
@@ -230,12 +233,19 @@ impl<'a> Figures<'a> {
                 (curve.iter()).filter(|one| (0..2).all(|side| has[side](one.triangles[side])));
             let sheets = [0, 1].map(|side| self.sheet(subject, side, own.clone(), &has[side]));
             for side in 0..2 {
-                facets.extend(sheets[side].past(
-                    &sheets[1 - side],
-                    pair.buried_sides[side],
-                    height,
-                ));
+                // Of the two sides of a sheet, a viewer takes the smaller to be the wrong one.
+                let buried = match pair.buried_sides[side] {
+                    solid @ (BuriedSide::Inside | BuriedSide::InsideLining) => solid,
+                    _ => BuriedSide::Nearer,
+                };
+                facets.extend(sheets[side].past(&sheets[1 - side], buried, height));
             }
+        }
+        if self.filter.parts(subject.actors[0]).are_neighbours(parts) {
+            let ends = curve.iter().flat_map(|crossing| self.segment(crossing));
+            let reach = FRINGE * curve.iter().map(length).sum::<f64>() as f32;
+            let own = Aabb::around(ends).widened(Vec3A::splat(reach));
+            facets.retain(|one| gap_squared(own, Aabb::around([centre_of(one.corners)])) == 0.0);
         }
         Ok(facets)
     }

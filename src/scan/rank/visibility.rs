@@ -56,7 +56,7 @@ impl Glimpse {
     pub fn visible(self, kind: Kind, area: f64, eyes: usize) -> f64 {
         // The curve around a hole is mostly hidden by the hole itself.
         let share = match kind {
-            Kind::Outfit => self.area / area.max(f64::MIN_POSITIVE),
+            Kind::Outfit => (self.area / area.max(f64::MIN_POSITIVE)).max(self.curve),
             _ => self.curve,
         };
         (share / if eyes > 1 { OPEN_SHARE } else { 1.0 }).min(1.0)
@@ -166,7 +166,7 @@ impl VisibilityBatch {
             let curve = view.point_share * f64::from(points);
             // Sunk surface is missed only by an eye that sees where it goes in.
             let missed = match view.kind {
-                Kind::Outfit | Kind::Floor => 1.0,
+                Kind::Outfit => 1.0,
                 _ => (curve / OPEN_SHARE).min(1.0),
             };
             self.glimpses[view.fault][view.eye] = Glimpse {

@@ -2,7 +2,7 @@
 
 pub(super) mod props;
 pub(super) mod runs;
-pub(super) mod takes;
+pub(crate) mod takes;
 
 use std::collections::{BTreeMap, BTreeSet};
 

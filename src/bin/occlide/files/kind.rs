@@ -26,6 +26,7 @@ pub enum Kind {
     Trace,
     Capture,
     Obj,
+    Model,
     Scene,
     Baseline,
     JUnit,
@@ -60,7 +61,7 @@ impl Kind {
             Self::Trace => Some(br#"{"displayTimeUnit""#),
             Self::Capture => Some(b"RDOC"),
             Self::JUnit => Some(b"<?xml version=\"1.0\" encoding=\"UTF-8\"?><testsuites"),
-            Self::Obj | Self::Scene | Self::Baseline => None,
+            Self::Obj | Self::Model | Self::Scene | Self::Baseline => None,
         }
     }
 

@@ -91,6 +91,8 @@ impl OutputFile {
             (Some(Authored::Scene), _) if self.kind == Kind::Scene => Ok(()),
             (Some(Authored::Baseline), _) if self.kind == Kind::Baseline => Ok(()),
             (_, Some(input)) => bail!("it would replace {}, which this run reads", input.display()),
+            // A model that was written before looks like any other.
+            (Some(Authored::Model), None) if self.kind == Kind::Model => Ok(()),
             (Some(work), None) => bail!(
                 "it would replace {}; give the output a name of its own",
                 work.name()

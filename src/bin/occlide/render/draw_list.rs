@@ -23,6 +23,8 @@ pub struct DrawList {
     pub markers: Vec<Marker>,
     /// The height of the ground.
     pub ground: f64,
+    /// Whether it is a floor, which hides what has sunk into it.
+    pub is_ground_solid: bool,
     /// Whether actors are translucent, so that markers show through them.
     pub x_ray: bool,
     /// Whether actors cast shadows on the ground, which draws each twice.

@@ -55,7 +55,8 @@ impl ScenePass<'_, '_> {
     /// # Safety
     /// The pass must be active, the layout that of `shaders/draw/`, and the ticket's ranges valid.
     pub unsafe fn draw(mut self, list: &DrawList) -> Result<()> {
-        self.bind(PipelineKind::Ground)?;
+        let is_solid = list.is_ground_solid;
+        self.bind(PipelineKind::Ground { is_solid })?;
         self.quads(1);
         for item in list.items.iter().filter(|_| list.shadows) {
             self.actor(item, |stride, _| PipelineKind::Shadow { stride })?;
@@ -192,7 +193,7 @@ impl ScenePass<'_, '_> {
             place.insert(unsafe { kind.pipeline(self.recording.gpu, self.pass, self.layout) }?);
         }
         let label = self.recording.commands.label(match kind {
-            PipelineKind::Ground => "ground",
+            PipelineKind::Ground { .. } => "ground",
             PipelineKind::Shadow { .. } => "shadows",
             PipelineKind::Actor { .. } => "actors",
             PipelineKind::Hatch { .. } => "marked parts",

@@ -14,7 +14,9 @@ use super::draw_list::MarkerInstance;
 /// What a pipeline draws. A stride is that of the detector's skinned vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PipelineKind {
-    Ground,
+    Ground {
+        is_solid: bool,
+    },
     Shadow {
         stride: u32,
     },
@@ -70,8 +72,10 @@ impl PipelineKind {
         const RGBA: vk::Format = vk::Format::R8G8B8A8_UNORM;
         const NEARER: vk::CompareOp = vk::CompareOp::GREATER_OR_EQUAL;
         match self {
-            Self::Ground => State {
+            Self::Ground { is_solid } => State {
                 shaders: shaders!("ground"),
+                constants: [is_solid.into(), 0],
+                depth_test: is_solid.then_some(NEARER),
                 is_quads: true,
                 ..State::default()
             },

@@ -49,6 +49,18 @@ pub fn frames(row: &Row) -> String {
     )
 }
 
+/// The frames of a clash as its clip's own file counts them, such as `18 to 31, worst 25, at 24 fps`, unless those are the scan's.
+pub fn source_frames(clash: &Clash) -> Option<String> {
+    let own = clash.source_frames?;
+    let scanned = [clash.first_frame, clash.last_frame].map(i64::from);
+    let run = match own.first == own.last {
+        true => own.first.to_string(),
+        false => format!("{} to {}, worst {},", own.first, own.last, own.worst),
+    };
+    ([own.first, own.last] != scanned)
+        .then(|| format!("{run} at {} fps", (own.fps * 1e2).round() / 1e2))
+}
+
 /// A size or a depth.
 pub fn length(length: Option<f64>) -> String {
     match length {
@@ -208,6 +220,7 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
             b,
             frames(row),
             (clash.worst_frame).map_or(String::new(), |frame| frame.to_string()),
+            source_frames(clash).unwrap_or_default(),
             length(clash.depth),
             visible(clash),
             length(clash.size),
@@ -225,6 +238,7 @@ pub fn print(findings: &Findings, heading: &str, with_actors: bool, time: Durati
         "B",
         "Frames",
         ">Worst",
+        "In its file",
         ">Depth",
         ">Visible",
         ">Size",

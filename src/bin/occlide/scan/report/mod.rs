@@ -87,7 +87,7 @@ impl<'a> Page<'a> {
             let flags = moment_flags(scene, &scan.takes()[clash.take], clash, &view);
             let card = Card {
                 picture: (rank < pictures)
-                    .then(|| self.picture(clash, &view, scan.options().floor))
+                    .then(|| self.picture(clash, &view))
                     .transpose()?,
                 seconds: view.seconds,
                 command: format!("{opening} {flags}"),
@@ -113,17 +113,12 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    fn picture(
-        &mut self,
-        clash: &Clash,
-        view: &View,
-        floor: Option<f64>,
-    ) -> Result<(String, Marks)> {
+    fn picture(&mut self, clash: &Clash, view: &View) -> Result<(String, Marks)> {
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             none => none.insert(PictureRenderer::new(self.global)?),
         };
-        let jpeg = renderer.jpeg(view, floor)?;
+        let jpeg = renderer.jpeg(view, clash.floor)?;
         Ok((jpeg, Marks::new(view, clash.between_frames.is_some())))
     }
 

@@ -224,6 +224,7 @@ impl SceneSection<'_> {
                         @if clash.between_frames.is_some() { "before " }
                         "frame " (worst) ", at " (format!("{:.3}", card.seconds)) " s"
                     }
+                    @if let Some(frames) = table::source_frames(clash) { dt { "In its file" } dd { (frames) } }
                     @if clash.depth.is_some() {
                         dt { "Extent" } dd {
                             (table::length(clash.depth)) " deep, " (table::length(clash.size)) " long, "

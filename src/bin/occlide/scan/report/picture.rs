@@ -28,16 +28,13 @@ impl PictureRenderer {
         })
     }
 
-    /// A JPEG, in base64. The ground is the scan's floor, so that it cuts what has sunk, or else lies under all.
+    /// A JPEG, in base64. A floor cuts what has sunk into it.
     pub fn jpeg(&mut self, view: &View, floor: Option<f64>) -> Result<String> {
         let spawned = view.scene.spawn(&mut self.actors)?;
-        let mut lowest = 0.0_f64;
-        for &id in &spawned.ids {
-            lowest = (self.actors.bounds(id)?).map_or(lowest, |[min, _]| lowest.min(min[1]));
-        }
         let mut list = DrawList {
             camera: view.camera,
-            ground: floor.unwrap_or(lowest),
+            ground: floor.unwrap_or(0.0),
+            is_ground_solid: floor.is_some(),
             ..DrawList::default()
         };
         for (index, &id) in view.actors.iter().zip(&spawned.ids) {

@@ -93,6 +93,7 @@ impl Editor {
         };
         let hatches = (self.hatching.hatches.iter()).filter(|hatch| has_no_glow(hatch.actor));
         DrawList {
+            is_ground_solid: false,
             camera: self.orbit.camera(),
             items: (0..actors.len()).map(item).collect(),
             hatches: hatches.cloned().collect(),
