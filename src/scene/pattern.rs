@@ -25,6 +25,16 @@ impl Pattern {
     pub fn as_str(&self) -> &str {
         &self.text
     }
+
+    /// A question for the user, which offers the first of some names that it would match but for case.
+    pub(crate) fn suggestion<'a>(
+        &self,
+        mut names: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        let lowered: Self = self.text.to_lowercase().parse().ok()?;
+        let name = names.find(|name| lowered.matches(&name.to_lowercase()))?;
+        Some(format!(" (case counts: did you mean {name:?}?)"))
+    }
 }
 
 impl PartialEq for Pattern {
@@ -66,6 +76,7 @@ pub(crate) fn require_matches(
     let Some(pattern) = patterns.iter().find(is_unmatched) else {
         return Ok(());
     };
+    let suggestion = (pattern.suggestion(names.iter().copied())).unwrap_or_default();
     let mut seen = HashSet::new();
     let mut known = names.to_vec();
     known.retain(|&name| seen.insert(name));
@@ -75,7 +86,7 @@ pub(crate) fn require_matches(
         known.push("none");
     }
     Err(Error::Invalid(format!(
-        "{flag} {pattern} matches no {kind}; there are: {}",
+        "{flag} {pattern} matches no {kind}{suggestion}; there are: {}",
         known.join(", ")
     )))
 }

@@ -27,6 +27,7 @@ mod schema;
 mod self_and_volume;
 mod selftest;
 mod separation;
+mod slips;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod villager;

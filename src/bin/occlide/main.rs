@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod info;
 mod mask;
+mod json_flag;
 mod render;
 mod runner;
 mod scan;
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::cli::{Cli, Command};
 use crate::runner::Outcome;
@@ -46,7 +48,7 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
+    Cli::try_parse().unwrap_or_else(|mut error| {
         // A slip in a flag must not leave CI with the last run's results either.
         let words = Vec::from_iter(std::env::args_os());
         let after_flag = words
@@ -58,6 +60,13 @@ fn parse() -> Cli {
         let path = after_flag.or(joined).map(Path::new);
         if let Some(path) = path.filter(|path| error.use_stderr() && path.exists()) {
             scan::record_refusal(path, error.to_string().lines().next().unwrap_or_default());
+        }
+        // These are what `--json=FILE` and `--project --json FILE` give.
+        if let ErrorKind::TooManyValues | ErrorKind::ArgumentConflict = error.kind()
+            && let Some(advice) = json_flag::advice()
+        {
+            let tips = ContextValue::StyledStrs(vec![advice.into()]);
+            error.insert(ContextKind::Suggested, tips);
         }
         error.exit()
     })

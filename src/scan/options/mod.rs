@@ -143,9 +143,12 @@ impl Options {
         ] {
             for glob in globs {
                 let matches = |names: &[&str]| names.iter().any(|name| glob.matches(name));
+                let resembles = |names: &[&str]| glob.suggestion(names.iter().copied()).is_some();
                 let glob_alone = std::slice::from_ref(glob);
                 if glob.as_str().starts_with(MATERIAL_PREFIX) && !matches(names) {
                     require_matches(flag, glob_alone, "material", &prefixed)?;
+                } else if resembles(&materials) && !matches(&all) && !resembles(&all) {
+                    require_matches(flag, glob_alone, "material", &materials)?;
                 } else if matches(&all) || !matches(&materials) {
                     require_matches(flag, glob_alone, kind, names)?;
                 }

@@ -120,8 +120,9 @@ impl<'a> Resolver<'a> {
         for pattern in own.clone() {
             if !model.mesh_names().any(|name| pattern.matches(name)) {
                 (self.warnings).push(format!(
-                    "hide: {pattern} matches no mesh of {}",
-                    model.name()
+                    "hide: {pattern} matches no mesh of {}{}",
+                    model.name(),
+                    pattern.suggestion(model.mesh_names()).unwrap_or_default()
                 ));
             }
         }

@@ -11,6 +11,7 @@ use occlide::scene::{LoadedScene, Questions, Runner, Scene};
 use occlide::{Axes, Method};
 
 use crate::args::{Global, MeasureArgs, MethodArgs};
+use crate::json_flag;
 use crate::runner::{Outcome, each_scene, heading, load_scenes};
 use crate::terminal::{self, count};
 
@@ -56,6 +57,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    json_flag::refuse_file_among(&args.inputs)?;
     let progress = terminal::progress_bar(1, "scenes")?;
     progress.set_message("loading");
     let scenes = load_scenes(&args.inputs, global.loading.loader(), usize::MAX);

@@ -9,6 +9,7 @@ use occlide::{Method, Settings};
 
 use super::baseline_file::Edit;
 use crate::args::{Global, LoadArgs, MethodArgs, finite, positive};
+use crate::json_flag;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "scan")]
@@ -119,6 +120,7 @@ fn length(text: &str) -> Result<f64, String> {
 impl Args {
     /// The project's scans, or the one that the flags describe. The global flags add to each.
     pub fn jobs(&self, loading: &LoadArgs) -> Result<Vec<Job>> {
+        json_flag::refuse_file_among(&self.inputs)?;
         let mut jobs = match &self.project {
             Some(path) => Project::read(path)?.jobs,
             None => vec![self.job()],
