@@ -40,6 +40,7 @@ mod view;
 pub use baseline::{Baseline, Changes};
 pub use filter::CrossingFilter;
 pub use filter::subject::Subject;
+pub use findings::added_clips::AddedClips;
 pub use findings::rows::Row;
 pub use findings::{Clash, Findings, Growth, Kind, ScannedClip, SourceFrames, Standing, Touch};
 pub use options::game_camera::Viewer;

@@ -1,9 +1,11 @@
 //! Loads, scans and judges each scene of a job. The command, project files and Python all run this.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::baseline::Baseline;
 use super::findings::Findings;
+use super::findings::added_clips::AddedClips;
 use super::options::job::Job;
 use super::scanner::Scan;
 use super::track::takes::Take;
@@ -122,6 +124,7 @@ impl LoadedJob {
                         })
                     })?;
                     let elapsed = start.elapsed();
+                    findings.added_clips = self.added_clips();
                     if let Some(baseline) = &mut baseline {
                         observer.judging(baseline, loaded.index, scene, &findings);
                         baseline.judge(loaded.index, scene, &mut findings);
@@ -142,6 +145,13 @@ impl LoadedJob {
             results.push(result);
         }
         Ok(results)
+    }
+
+    fn added_clips(&self) -> AddedClips {
+        let job = &self.job;
+        let record =
+            |input: &PathBuf| AddedClips::new(&job.animations, job.bone_map.as_deref(), input);
+        job.inputs.first().map(record).unwrap_or_default()
     }
 }
 

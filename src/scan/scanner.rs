@@ -149,6 +149,7 @@ impl Scan {
             clashes: Vec::new(),
             untested: Vec::new(),
             hints: Vec::new(),
+            added_clips: Default::default(),
             sources: self.sources.clone(),
             settings: flags(self.options(), &self.scene, &settings),
         };

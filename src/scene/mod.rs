@@ -26,7 +26,7 @@ mod loaded;
 pub(crate) mod pattern;
 pub(crate) mod read;
 mod runner;
-mod schema;
+pub(crate) mod schema;
 mod spawn;
 mod sweep;
 

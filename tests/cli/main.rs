@@ -1,6 +1,7 @@
 //! Runs the `occlide` program, with validation, on models that the tests write.
 
 mod absent_parts;
+mod added_clips;
 mod baseline_updates;
 mod baselines;
 mod bench;

@@ -13,10 +13,11 @@ use crate::scan::options::flags::Flags;
 const FORMAT: u32 = 2;
 const FORMAT_KEY: &str = "occlide_baseline";
 /// What a result or a clash of format 1 has, and a heading or a line does without.
-const SCAN_KEYS: [&str; 16] = [
+const SCAN_KEYS: [&str; 17] = [
     "extras",
     "untested",
     "hints",
+    "added_clips",
     "worst_frame",
     "meshes",
     "materials",

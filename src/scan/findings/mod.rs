@@ -1,6 +1,7 @@
 //! What the scan of one scene found. Serialised, it is a line of `occlide scan --json`.
 
 mod kind;
+pub(super) mod added_clips;
 pub(super) mod rows;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::kind::Kind;
+use self::added_clips::AddedClips;
 use super::baseline::sources::Sources;
 use super::filter::floor::FLOOR;
 use super::filter::subject::Subject;
@@ -41,6 +43,9 @@ pub struct Findings {
     /// Sentences for the user: about alternative props, and about how a baseline differs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// What a [`Job`](super::Job) added to the actors. No baseline compares it.
+    #[serde(default, skip_serializing_if = "AddedClips::is_empty")]
+    pub added_clips: AddedClips,
     #[serde(default)]
     pub(crate) settings: Flags,
     #[serde(skip)]

@@ -6,6 +6,8 @@ mod spec;
 
 pub use parse::{Entry, is_scene_file};
 pub(super) use save::is_glob;
+#[cfg(feature = "scan")]
+pub(crate) use save::relative_to_file;
 pub(super) use spec::builtin_name;
 pub use spec::{
     ActorSpec, Attachment, BUILTIN_PREFIX, ClipSpec, Extras, ProbeSpec, Scale, SceneFile, UntilSpec,

@@ -22,9 +22,8 @@ impl SceneFile {
         let describe = || {
             self.check().map_err(io::Error::other)?;
             let mut scene = self.clone();
-            let path = in_real_folder(path)?;
             for own in scene.actors.iter_mut().flat_map(ActorSpec::paths_mut) {
-                *own = relative_to_file(&in_real_folder(own)?, &path);
+                *own = relative_to_file(own, path)?;
             }
             io::Result::Ok(serde_json::to_string_pretty(&scene)? + "\n")
         };
@@ -51,7 +50,8 @@ fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// The path from the folder of `file` to `target`, with `/` between folders. There is none to another drive.
-fn relative_to_file(target: &Path, file: &Path) -> PathBuf {
-    let way = target.relative_to(file.parent().unwrap_or(file));
-    way.map_or_else(|_| target.into(), |way| way.into_string().into())
+pub(crate) fn relative_to_file(target: &Path, file: &Path) -> io::Result<PathBuf> {
+    let (target, file) = (in_real_folder(target)?, in_real_folder(file)?);
+    let way = target.relative_to(file.parent().unwrap_or(&file));
+    Ok(way.map_or(target, |way| way.into_string().into()))
 }
