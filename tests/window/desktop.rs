@@ -57,11 +57,16 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// There is no window manager, so a window lies at the corner, and fills the screen.
     pub fn new() -> Self {
+        Self::of_size("1200x640")
+    }
+
+    /// There is no window manager, so a window lies at the corner, and fills the screen.
+    pub fn of_size(size: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1200x640x24 -fbdir".split(' '));
+        let words = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x24 -fbdir");
+        xvfb.args(words.split(' '));
         let mut server = Process::start(
             xvfb.arg(folder.path())
                 .stdout(Stdio::piped())

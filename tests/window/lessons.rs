@@ -23,7 +23,7 @@ fn next_inspection(program: &mut Program) -> [[u32; 2]; 2] {
 #[test]
 fn a_lesson_is_opened_changed_saved_and_reopened() {
     let desktop = Desktop::new();
-    let mut program = Program::start(&desktop, "builtin:ring");
+    let mut program = Program::start(&desktop, "--lesson ring");
     desktop.click(TWO_SOLIDS_BUTTON);
     program.wait_to_read("opened Two solids");
     let solids = |screen: &Picture| screen.solid(BLUE).zip(screen.solid(YELLOW));
@@ -138,5 +138,20 @@ fn each_lesson_shows_what_it_says() {
     desktop.xdotool("key 5");
     program.wait_to_read("opened A crowd");
     program.wait_to_read("collision began");
+    program.quit("ctrl+q");
+}
+
+#[test]
+fn the_lessons_fold_away_once_a_model_is_open() {
+    let desktop = Desktop::new();
+    let mut program = Program::start(&desktop, "builtin:ring");
+    let has_buttons = |screen: &Picture| {
+        let is_button = |colour| is_about(colour, [48, 54, 68]);
+        screen.find(is_button, [200..600, 10..11]).len() > 100
+    };
+    program.wait_to_see("the ring", |screen| screen.solid(BLUE));
+    assert!(!has_buttons(&desktop.screen()));
+    desktop.xdotool("key 1");
+    program.wait_to_see("the lessons", |screen| has_buttons(screen).then_some(()));
     program.quit("ctrl+q");
 }

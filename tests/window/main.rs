@@ -11,5 +11,8 @@ mod overlap;
 mod picture;
 mod program;
 mod questions;
+mod reloading;
 mod review;
+mod review_files;
+mod review_panel;
 mod undo;

@@ -34,7 +34,7 @@ pub struct Global {
 }
 
 // The flags that change every actor.
-#[derive(Clone, Debug, Default, Args)]
+#[derive(Clone, Debug, Default, PartialEq, Args)]
 pub struct LoadArgs {
     /// Add the clips of a file, a folder, a glob or builtin:range to every actor; may be repeated
     #[arg(long = "animation", global = true, value_name = "PATH")]

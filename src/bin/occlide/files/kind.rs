@@ -111,6 +111,13 @@ impl Kind {
     }
 }
 
+/// Whether a file is meant as a project file, though it may have a slip in it.
+#[cfg(feature = "demo")]
+pub fn is_project(path: &Path) -> bool {
+    let kind = || Kind::Scene.would_destroy(path);
+    is_scene_file(path) && path.is_file() && matches!(kind(), Ok(Some(Authored::Project)))
+}
+
 /// The ASCII characters of a text, whether it is UTF-8, UTF-16 or Latin-1.
 fn ascii(bytes: &[u8]) -> String {
     let kept = bytes.iter().filter(|&&byte| byte != 0 && byte.is_ascii());

@@ -8,5 +8,7 @@ mod output;
 
 pub use self::inputs::{protect, require_distinct};
 pub use self::kind::Kind;
+#[cfg(feature = "demo")]
+pub use self::kind::is_project;
 pub use self::lock::locked;
 pub use self::output::OutputFile;

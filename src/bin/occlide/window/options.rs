@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::{ArgAction, value_parser};
 use occlide::scan::Options;
 use occlide::{Axes, Camera, limits};
@@ -15,7 +16,7 @@ use crate::window::scene::{Lesson, QuerySwitches, Source};
 #[group(id = "window")]
 #[command(next_help_heading = "Window options")]
 pub struct Args {
-    /// One scene file, or one or more model files [default: the built-in duel]
+    /// One scene file or project file, or one or more model files [default: the built-in duel]
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -37,6 +38,9 @@ pub struct Args {
     /// Open this scene of the file, counting from 1
     #[arg(long, value_name = "N", requires = "inputs", value_parser = value_parser!(u32).range(1..))]
     scene: Option<u32>,
+    /// Open this scan of a project file, counting from 1
+    #[arg(long, value_name = "N", requires = "inputs", value_parser = value_parser!(u32).range(1..))]
+    project_scan: Option<u32>,
     /// Open a lesson
     #[arg(long, value_name = "NAME", conflicts_with_all = ["inputs", "crowd"])]
     lesson: Option<Lesson>,
@@ -150,19 +154,37 @@ impl Args {
     }
 
     /// What to open first.
-    pub fn source(&self) -> Source {
+    pub fn source(&self) -> anyhow::Result<Source> {
         let source = match self.lesson {
             Some(lesson) => Source::Lesson(lesson),
             None if self.inputs.is_empty() => Source::Duel,
             None => Source::Files {
                 paths: self.inputs.clone(),
                 scene: self.scene.map_or(0, |number| number as usize - 1),
+                project: None,
             },
         };
-        match self.crowd {
+        let source =
+            source.or_project_scan(self.project_scan.map_or(0, |number| number as usize - 1))?;
+        let has_options = self.self_test
+            || self.swept
+            || self.fps.is_some()
+            || self.filters != FilterArgs::default();
+        match source.project() {
+            Some(project) => ensure!(
+                !has_options,
+                "{} has the scan's options, so --self, --swept, --fps and the filters cannot be given too",
+                project.path.display()
+            ),
+            None => ensure!(
+                self.project_scan.is_none(),
+                "--project-scan needs a project file"
+            ),
+        }
+        Ok(match self.crowd {
             Some(count) => Source::Crowd(count as usize, source.into()),
             None => source,
-        }
+        })
     }
 }
 

@@ -35,6 +35,8 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
     let [width, height] = PICTURE_SIZE.map(f64::from);
     editor.orbit.set_aspect(width / height);
     editor.tool = None;
+    // A project file starts one.
+    editor.end_review();
     editor.prepare(0)?;
 
     let mut world = World::new(config.clone())?;

@@ -6,12 +6,34 @@ use anyhow::Result;
 use glam::DVec3;
 use occlide::{Method, Settings};
 
-use crate::window::scene::{Lesson, LiveScene, Loaded, Orbit, QuerySwitches, Source};
+use crate::args::LoadArgs;
+use crate::window::scene::{Lesson, LiveScene, Loaded, Orbit, QuerySwitches, Source, Stamps};
+
+/// How a scene stands to the files that it came from.
+#[derive(Clone)]
+pub struct OnDisk {
+    /// What to read them again with.
+    pub flags: LoadArgs,
+    /// Of its scene file and its project file, as they were read or saved.
+    pub texts: Stamps,
+    pub edits: Edits,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edits {
+    None,
+    /// They are in the scene's own file, whose times start this far along the clock.
+    Saved {
+        seconds: f64,
+    },
+    Unsaved,
+}
 
 /// A scene, and all else that is replaced when another is opened.
 pub struct Document<Scene = LiveScene> {
     pub scene: Scene,
     pub source: Source,
+    pub on_disk: OnDisk,
     /// The file that saving replaces without asking.
     pub save_path: Option<PathBuf>,
     pub settings: Settings,
@@ -24,6 +46,8 @@ impl Document {
     pub(super) fn new(
         Loaded {
             source,
+            flags,
+            texts,
             animated,
             save_path,
             ..
@@ -76,6 +100,11 @@ impl Document {
         Ok(Self {
             scene: live,
             source,
+            on_disk: OnDisk {
+                flags,
+                texts,
+                edits: Edits::None,
+            },
             save_path,
             settings,
             questions,

@@ -5,7 +5,7 @@ use occlide::scene::{ActorSpec, SceneActor};
 use occlide::{ProbeResult, Result, Transform};
 
 use super::state::Editor;
-use crate::window::scene::{DragMode, DragTarget, LiveScene, bring_motion_along};
+use crate::window::scene::{DragMode, DragTarget, LiveScene, Stamps, bring_motion_along};
 
 impl Editor {
     pub fn edit(&mut self, index: usize, change: impl FnOnce(&mut SceneActor)) {
@@ -30,10 +30,10 @@ impl Editor {
     }
 
     /// Adds an actor, and selects it.
-    pub(super) fn add(&mut self, actor: SceneActor, spec: ActorSpec) -> Result<()> {
+    pub(super) fn add(&mut self, actor: SceneActor, spec: ActorSpec, files: &Stamps) -> Result<()> {
         let name = format!("adding {}", actor.name);
         let (live, last) = (
-            self.live.with_actor(actor, spec)?,
+            self.live.with_actor(actor, spec)?.with_files(files),
             self.live.scene_actors().len(),
         );
         self.undoable(name, |editor| editor.replace_scene(live, Some(last)))
@@ -58,7 +58,8 @@ impl Editor {
         let added = moved.and_then(|transform| {
             let before = std::mem::replace(&mut actor.transform, transform);
             bring_motion_along(&mut actor, before);
-            self.add(actor, self.live.scene().file.actors[index].clone())
+            let spec = self.live.scene().file.actors[index].clone();
+            self.add(actor, spec, &Stamps::default())
         });
         self.attempt(added);
     }

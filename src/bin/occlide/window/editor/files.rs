@@ -7,14 +7,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use occlide::Method;
 use occlide::scan::{Findings, Options};
-use occlide::scene::{ActorSpec, SceneActor, holds_only_clips, is_scene_file};
+use occlide::scene::{holds_only_clips, is_scene_file};
 
-use super::document::Document;
-use super::state::{Editor, LoadResult, Loading};
+use super::document::{Document, Edits};
+use super::state::{Editor, LoadResult, Loading, Opened};
 use crate::args::LoadArgs;
 use crate::files::{Kind, OutputFile};
-use crate::window::review::Reopened;
-use crate::window::scene::{Loaded, Source};
+use crate::window::review::StoredScan;
+use crate::window::scene::{Loaded, ProjectScan, Source, Stamps};
 
 impl Editor {
     /// Starts to load a scene, which will replace the open one.
@@ -22,49 +22,43 @@ impl Editor {
         let flags = self.flags_for(&source);
         let reopen = self.scan_reader();
         self.load(source.title(), move || {
-            match (source.clone().load(&flags), source) {
+            let loaded = source.clone().or_project_scan(0)?.load(&flags);
+            match (loaded, source) {
                 // A scan's output is JSON too.
                 (Err(_), Source::Files { paths, .. }) if Findings::read(&paths[0]).is_ok() => {
                     reopen(&paths[0])
                 }
-                (loaded, _) => loaded.map(LoadResult::Scene),
+                (loaded, _) => loaded.map(Opened::Scene),
             }
         });
     }
 
     fn flags_for(&self, source: &Source) -> LoadArgs {
         let mut flags = self.flags.clone();
-        if source.origin() != self.first_source.origin() {
+        let [own, first] = [source, &self.first_source].map(Source::origin);
+        let is_same_project =
+            (own.project().zip(first.project())).is_some_and(|(own, first)| own.path == first.path);
+        if own != first && !is_same_project {
             flags.animations.clear();
         }
         flags
     }
 
-    /// Starts to read the scene's files as they are now, and then scans it. The edits in the window
-    /// stay, unless the scene file itself has changed.
-    pub fn scan_afresh(&mut self) {
-        let scene = self.live.scene();
-        let bare = |(actor, spec): (&SceneActor, &ActorSpec)| {
-            let mut spec = spec.clone();
-            (spec.name, spec.clip, spec.until) = (Some(actor.name.clone()), None, None);
-            spec.hide.clear();
-            spec
-        };
-        let source = match self.source.last_written() == self.last_written {
-            true => Source::Actors(
-                scene
-                    .actors
-                    .iter()
-                    .zip(&scene.file.actors)
-                    .map(bare)
-                    .collect(),
-            ),
-            false => self.source.clone(),
-        };
-        let flags = self.flags_for(&source);
-        self.load(source.title(), move || {
-            source.load(&flags).map(LoadResult::Reread)
-        });
+    /// Starts to load the scan of this index of the open project.
+    pub fn open_project_scan(&mut self, index: usize) {
+        if let Some(project) = self.source.project() {
+            let source = Source::of_project(
+                ProjectScan {
+                    index,
+                    ..project.clone()
+                },
+                0,
+            );
+            let flags = self.flags_for(&source);
+            self.load(source.title(), move || {
+                source.load(&flags).map(Opened::Scene)
+            });
+        }
     }
 
     /// Starts to load the output of `scan --json`, for review.
@@ -73,16 +67,16 @@ impl Editor {
         self.load(Source::file(path.clone()).title(), move || reopen(&path));
     }
 
-    fn scan_reader(&self) -> impl FnOnce(&Path) -> Result<LoadResult> + Send + use<> {
-        let (animated, index) = (self.live.animated().clone(), self.scene_index());
+    fn scan_reader(&self) -> impl FnOnce(&Path) -> Result<Opened> + Send + use<> {
+        let animated = self.live.animated().clone();
+        let (source, flags) = (self.source.clone(), self.on_disk.flags.clone());
         move |path| {
-            Ok(LoadResult::Review(
-                Reopened::read(path, animated, index)?.into(),
-            ))
+            let reopened = StoredScan::read(path, &source)?.reopen(animated, &source, &flags)?;
+            Ok(Opened::Review(reopened.into()))
         }
     }
 
-    /// A scene file replaces the open scene, a scan's output is reviewed, and a model joins it.
+    /// A scene file or a project file replaces the open scene, a scan's output is reviewed, and a model joins it.
     /// Clips go to the selected actor, or to the only one.
     pub fn open_or_add(&mut self, path: PathBuf) {
         let source = Source::file(path.clone());
@@ -108,16 +102,24 @@ impl Editor {
                     )
                 })?;
                 spec.animations.push(path);
-                Ok(LoadResult::Clips(
+                Ok(Opened::Clips(
                     name,
                     Source::Actors(vec![spec]).load(&flags)?,
                 ))
             }
-            loaded => loaded.map(LoadResult::Actor),
+            loaded => loaded.map(Opened::Actor),
         });
     }
 
-    fn load(&mut self, title: String, read: impl FnOnce() -> Result<LoadResult> + Send + 'static) {
+    fn load(&mut self, title: String, open: impl FnOnce() -> Result<Opened> + Send + 'static) {
+        self.read_on_thread(title, || open().map(LoadResult::Opened));
+    }
+
+    pub(super) fn read_on_thread(
+        &mut self,
+        title: String,
+        read: impl FnOnce() -> Result<LoadResult> + Send + 'static,
+    ) {
         if let Some(thread) = self.attempt(thread::Builder::new().spawn(read)) {
             self.loading.push_back(Loading { title, thread });
         }
@@ -130,7 +132,13 @@ impl Editor {
         {
             let result =
                 (thread.join()).unwrap_or_else(|_| Err(anyhow!("{title}: loading failed")));
-            let accepted = result.and_then(|result| self.take_in(result).context(title.clone()));
+            let accepted = match result {
+                Ok(LoadResult::Reread(rereading, loaded)) => {
+                    return self.finish_rereading(*rereading, loaded);
+                }
+                Ok(LoadResult::Opened(opened)) => self.take_in(opened).context(title.clone()),
+                Err(error) => Err(error),
+            };
             if self.attempt(accepted).is_some() {
                 log::info!("opened {title}");
                 self.notice = None;
@@ -138,51 +146,37 @@ impl Editor {
         }
     }
 
-    fn take_in(&mut self, mut result: LoadResult) -> Result<()> {
-        let images = match &mut result {
-            LoadResult::Scene(loaded)
-            | LoadResult::Actor(loaded)
-            | LoadResult::Clips(_, loaded)
-            | LoadResult::Reread(loaded) => std::mem::take(&mut loaded.images),
-            LoadResult::Review(_) => Vec::new(),
-        };
+    fn take_in(&mut self, mut result: Opened) -> Result<()> {
+        let images = std::mem::take(match &mut result {
+            Opened::Scene(loaded) | Opened::Actor(loaded) | Opened::Clips(_, loaded) => {
+                &mut loaded.images
+            }
+            Opened::Review(reopened) => &mut reopened.images,
+        });
         self.history.end_step();
         match result {
-            LoadResult::Review(reopened) => self.review_reopened(*reopened)?,
-            LoadResult::Scene(loaded) => self.open_loaded(loaded)?,
-            LoadResult::Reread(loaded) if matches!(loaded.source, Source::Actors(_)) => {
-                let mut animated = self.live.animated().clone();
-                animated.renew_models(&loaded.animated.scene.actors);
-                self.scan_scene(animated)?;
-            }
-            LoadResult::Reread(loaded) => {
-                let kept = (
-                    self.reviewer.options.clone(),
-                    self.reviewer.baseline.clone(),
-                );
-                self.open_loaded(loaded)?;
-                (self.reviewer.options, self.reviewer.baseline) = kept;
-                self.start_scan()?;
-            }
-            LoadResult::Actor(loaded) => {
-                let reach = loaded.row_width / 2.0;
+            Opened::Review(reopened) => self.review_reopened(*reopened)?,
+            Opened::Scene(loaded) => self.open_loaded(loaded)?,
+            Opened::Actor(loaded) => {
+                let (reach, files) = (loaded.row_width / 2.0, loaded.animated.files.clone());
                 let (mut actor, spec) = loaded.into_first_actor();
                 let beside =
                     |[min, max]: [DVec3; 2]| DVec3::new(max.x + reach, 0.0, min.midpoint(max).z);
                 let place = self.live.whole_bounds().map_or(DVec3::ZERO, beside);
                 actor.transform.position = (DVec3::from(actor.transform.position) + place).into();
-                self.add(actor, spec)?;
+                self.add(actor, spec, &files)?;
                 self.orbit.frame(self.live.whole_bounds());
             }
-            LoadResult::Clips(name, loaded) => {
+            Opened::Clips(name, loaded) => {
                 let index = self
                     .live
                     .scene_actors()
                     .iter()
                     .position(|actor| actor.name == name);
                 let index = index.with_context(|| format!("{name} has left the scene"))?;
+                let files = loaded.animated.files.clone();
                 let (actor, spec) = loaded.into_first_actor();
-                let live = self.live.with_clips(index, actor, spec)?;
+                let live = self.live.with_clips(index, actor, spec)?.with_files(&files);
                 let name = format!("adding clips to {name}");
                 self.undoable(name, |editor| editor.replace_scene(live, Some(index)))?;
             }
@@ -195,13 +189,16 @@ impl Editor {
     fn open_loaded(&mut self, loaded: Loaded) -> Result<()> {
         let name = format!("opening {}", loaded.source.title());
         let document = Document::new(loaded)?;
-        Ok(self.undoable_opening(name, |editor| editor.open_document(document))?)
+        self.undoable_opening(name, |editor| editor.open_document(document))?;
+        match self.source.project() {
+            Some(_) => self.start_scan(),
+            None => Ok(()),
+        }
     }
 
     /// Replaces the open scene, and all that was meant for it alone.
     pub(super) fn open_document(&mut self, document: Document) -> occlide::Result<()> {
         self.previous = Some(self.swap(document)?);
-        self.last_written = self.source.last_written();
         self.end_review();
         (self.x_ray, self.is_close_up, self.timings) = Default::default();
         self.rules.set_options(Options::default());
@@ -236,7 +233,9 @@ impl Editor {
             .scene_file()
             .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
         {
-            self.last_written = self.source.last_written();
+            let mut texts = Stamps::of(self.source.scene_file());
+            texts.add(&self.on_disk.texts);
+            (self.on_disk.texts, self.on_disk.edits) = (texts, Edits::Saved { seconds });
         }
         self.save_path = Some(path.into());
         self.tell(format!("Saved {}", path.display()));

@@ -1,20 +1,24 @@
 //! Opens the editor as the command line asks.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use occlide::Method;
 use occlide::scan::Subject;
 
 use super::document::Document;
 use super::state::Editor;
-use crate::args::Global;
+use crate::args::{Global, LoadArgs};
 use crate::window::options::Args;
-use crate::window::review::Reopened;
+use crate::window::review::StoredScan;
+use crate::window::scene::{Loaded, Source};
 
 impl Editor {
     /// Loads what the flags name, and obeys them.
     pub fn new(args: &Args, global: &Global) -> Result<Self> {
-        let mut loaded = args.source().load(&global.loading)?;
+        let source = args.source()?;
+        let stored = (args.review.as_ref()).map(|path| StoredScan::read(path, &source));
+        let stored = stored.transpose()?;
+        let mut loaded = load(source, &global.loading, stored.as_ref())?;
         let options = args.scan_options();
         options.check_patterns([&loaded.animated.scene])?;
         let has_places = args.focus.is_some() || args.camera.is_some() || options.floor.is_some();
@@ -72,10 +76,11 @@ impl Editor {
         if let Some(camera) = args.camera {
             editor.orbit = camera.into();
         }
-        if let Some(path) = &args.review {
+        if let Some(stored) = stored {
             let animated = editor.live.animated().clone();
-            editor.review_reopened(Reopened::read(path, animated, editor.scene_index())?)?;
-        } else if args.scan {
+            let reopened = stored.reopen(animated, &editor.source, &editor.on_disk.flags)?;
+            editor.review_reopened(reopened)?;
+        } else if args.scan || editor.source.project().is_some() {
             editor.start_scan()?;
         }
         editor.tool = args.panel.or(editor.tool);
@@ -120,5 +125,14 @@ impl Editor {
             .look_from(point - min.midpoint(max) + DVec3::Z * reach, 0.3);
         self.orbit.frame(Some([point - reach, point + reach]));
         self.x_ray = true;
+    }
+}
+
+/// A scene file may name a clip that only the flags of a stored scan bring, so those come first.
+fn load(source: Source, typed: &LoadArgs, stored: Option<&StoredScan>) -> Result<Loaded> {
+    let completed = stored.map(|stored| (stored, stored.completed(typed, &source)));
+    match completed.filter(|(_, flags)| flags != typed) {
+        Some((stored, flags)) => source.load(&flags).with_context(|| stored.advice()),
+        None => source.load(typed),
     }
 }

@@ -30,6 +30,7 @@ impl Editor {
     /// Lets some seconds of the scene pass.
     pub fn advance(&mut self, seconds: f64) {
         self.finish_loading();
+        self.follow_files();
         self.follow_review();
         self.live.advance(seconds);
         self.follow_separations();

@@ -99,6 +99,15 @@ impl History {
         self.undone.last().map(|step| &*step.name)
     }
 
+    /// The scenes that its edits lead back and forth to.
+    pub(super) fn scenes_mut(&mut self) -> impl Iterator<Item = &mut AnimatedScene> {
+        let steps = self.done.iter_mut().chain(&mut self.undone);
+        steps.filter_map(|step| match &mut step.earlier {
+            Snapshot::Scene(animated) => Some(&mut **animated),
+            _ => None,
+        })
+    }
+
     pub(super) fn add(&mut self, name: String, earlier: Snapshot) {
         let name = printable(name);
         log::info!("{name}");

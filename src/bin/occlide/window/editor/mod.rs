@@ -7,11 +7,15 @@ mod flags;
 mod frame;
 mod history;
 mod picture;
+mod reloading;
 mod reviewing;
 mod separating;
 mod state;
+#[cfg(test)]
+mod tests;
 mod undoing;
+mod watcher;
 
 pub use self::frame::FrameRequest;
 pub use self::picture::SOLID_COLOURS;
-pub use self::state::Editor;
+pub use self::state::{Cause, Editor};

@@ -92,7 +92,7 @@ impl Editor {
             verdict.is_some_and(|(index, all)| all[index] == Verdict::Separate)
         };
         let hatches = (self.hatching.hatches.iter()).filter(|hatch| has_no_glow(hatch.actor));
-        DrawList {
+        let marked = DrawList {
             is_ground_solid: false,
             camera: self.orbit.camera(),
             items: (0..actors.len()).map(item).collect(),
@@ -102,6 +102,10 @@ impl Editor {
             ground: self.rules.options().floor.unwrap_or(0.0),
             x_ray: self.x_ray,
             shadows: triangles <= MOST_SHADOWED_TRIANGLES,
+        };
+        match self.hides_marks {
+            true => without_marks(marked),
+            false => marked,
         }
     }
 
@@ -133,4 +137,12 @@ impl Editor {
         }
         markers
     }
+}
+
+fn without_marks(mut list: DrawList) -> DrawList {
+    for item in &mut list.items {
+        (item.verdict, item.is_selected) = (Some(Verdict::Separate), false);
+    }
+    (list.hatches, list.tints, list.markers, list.x_ray) = Default::default();
+    list
 }

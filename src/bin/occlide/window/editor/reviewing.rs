@@ -3,27 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use occlide::scan::{Baseline, Clash, Findings, Options, Scan};
-use occlide::scene::BUILTIN_PREFIX;
+use occlide::scan::{Baseline, Findings, Options, Scan};
+use occlide::scene::{BUILTIN_PREFIX, Scene};
 use occlide::{Method, Settings};
 
 use super::history::Rewrite;
 use super::state::Editor;
 use crate::window::review::{
-    ClashList, Message, Reopened, Review, ScanRequest, Worker, are_same_actors,
+    ClashList, Message, Place, Reopened, Review, ScanRequest, Worker, are_same_actors,
 };
-use crate::window::scene::{AnimatedScene, Source, literal_glob};
+use crate::window::scene::{AnimatedScene, LiveScene, ProjectScan, Source, literal_glob};
 use crate::window::tool::Tool;
 
 impl Editor {
-    /// Sets the panel's switches as suits the scene: one actor is scanned against itself.
+    /// Sets the panel's switches as a project says, or as suits the scene: one actor is scanned against itself.
     pub(super) fn suggest_scan(&mut self, may_take_all_clips: bool) {
-        if let [only] = self.live.scene_actors() {
-            let options = &mut self.reviewer.options;
-            options.within_actors |= options.between.is_empty();
-            options.all_clips = may_take_all_clips && !only.model.clips().is_empty();
+        let job = self.source.project().map(ProjectScan::job);
+        let options = &mut self.reviewer.options;
+        if let Some(job) = job {
+            options.clone_from(&job.options);
         }
-        self.reviewer.baseline = baseline_beside(&self.source);
+        match (self.live.scene_actors(), job) {
+            // The switches show what the command does unasked.
+            ([_], Some(_)) => {
+                options.within_actors |= !options.tests_lone_actor();
+                options.all_clips |= options.clips.is_empty() && self.source.is_of_model_files();
+            }
+            ([only], None) => {
+                options.within_actors |= options.between.is_empty();
+                options.all_clips = may_take_all_clips && !only.model.clips().is_empty();
+            }
+            _ => {}
+        }
+        let baseline = job.and_then(|job| job.baseline.clone());
+        self.reviewer.baseline = baseline.unwrap_or_else(|| baseline_beside(&self.source));
     }
 
     /// Has each frame list its crossings, and marks those that a scan with these options would count.
@@ -41,49 +54,82 @@ impl Editor {
 
     /// Scans the scene as it is now, by the panel's switches.
     pub(super) fn start_scan(&mut self) -> Result<()> {
-        self.scan_scene(self.live.animated().clone())
+        self.scan(self.live.animated().clone(), None, None)
     }
 
-    pub(super) fn scan_scene(&mut self, mut animated: AnimatedScene) -> Result<()> {
-        // At its own size, its clashes measure as the command's do, and one baseline serves both.
-        if animated.is_lined_up && animated.scene.actors.len() == 1 {
-            animated.restore_places();
-        }
-        let mut options = self.reviewer.options.clone();
-        options.all_clips &=
-            (animated.scene.actors.iter()).any(|one| !one.model.clips().is_empty());
-        let is_of_models =
-            matches!(self.source, Source::Files { .. }) && self.source.scene_file().is_none();
-        if let ([only], true) = (&animated.scene.actors[..], is_of_models) {
-            // The scan of one model file plays every clip, unless it is told which.
-            if let (Some(clip), false) = (only.clip, options.all_clips) {
-                options.clips = vec![literal_glob(only.model.clips()[clip].name()).parse()?];
+    /// Scans a copy of the scene, in which the actors may play other clips, with some options or else the panel's.
+    pub(super) fn scan(
+        &mut self,
+        mut scanned: AnimatedScene,
+        options: Option<Options>,
+        place: Option<Place>,
+    ) -> Result<()> {
+        let mut options = options.map_or_else(|| self.panel_options(), Ok)?;
+        let mut shown = self.live.animated().clone();
+        for animated in [&mut shown, &mut scanned] {
+            // At its own size, its clashes measure as the command's do, and one baseline serves both.
+            if animated.is_lined_up && animated.scene.actors.len() == 1 {
+                animated.restore_places();
             }
-            animated.scene.add_range_of_motion()?;
+            if self.source.is_of_model_files() {
+                animated.scene.add_range_of_motion()?;
+            }
         }
-        self.start_review(animated, options, None)
+        options.all_clips &= (shown.scene.actors.iter()).any(|one| !one.model.clips().is_empty());
+        if self.source.project().is_some() {
+            // A slip in the file would pass for a clean scan.
+            options.check_patterns([&scanned.scene])?;
+        }
+        self.start_review(shown, scanned.scene, options, None)?;
+        (self.reviewer.review.iter_mut()).for_each(|review| review.place = place.clone());
+        Ok(())
+    }
+
+    fn panel_options(&self) -> Result<Options> {
+        let mut options = self.reviewer.options.clone();
+        // The scan of one model file plays every clip, unless it is told which.
+        if let ([only], true) = (self.live.scene_actors(), self.source.is_of_model_files()) {
+            if options.all_clips {
+                // Left to choose them itself, it lets each wrap as the project's command does.
+                options.all_clips =
+                    (self.source.project()).is_none_or(|one| one.job().options.all_clips);
+                options.clips.clear();
+            } else if let (Some(clip), []) = (only.playing(), &options.clips[..]) {
+                options.clips = vec![literal_glob(clip.name()).parse()?];
+            }
+        }
+        Ok(options)
     }
 
     /// Reviews what `scan` found in the files that are open, with the scene as that scan had it.
     pub(super) fn review_reopened(&mut self, mut reopened: Reopened) -> Result<()> {
+        // Its models may have been read again, with more clips.
+        let [then, now] = [&reopened.animated.scene, self.live.scene()].map(|scene| {
+            let specs = scene.actors.iter().zip(&scene.file.actors);
+            Vec::from_iter(specs.map(|(actor, spec)| (&actor.name, &spec.model)))
+        });
         ensure!(
-            are_same_actors(&reopened.animated.scene.actors, self.live.scene_actors()),
+            then == now,
             "the scene changed while the scan was being read"
         );
         if !reopened.findings.clips.is_empty() {
             reopened.animated.scene.add_range_of_motion()?;
         }
         let options = reopened.scan.options().clone();
-        self.start_review(
-            reopened.animated,
-            options,
-            Some((reopened.scan, reopened.findings)),
-        )
+        let (scene, saved) = (
+            reopened.animated.scene.clone(),
+            (reopened.scan, reopened.findings),
+        );
+        self.start_review(reopened.animated, scene, options, Some(saved))?;
+        self.on_disk.flags = reopened.flags;
+        Ok(())
     }
 
+    /// Shows `animated`, and reviews `scene`, which has the same actors.
     fn start_review(
         &mut self,
         mut animated: AnimatedScene,
+        scene: Scene,
         options: Options,
         saved: Option<(Scan, Findings)>,
     ) -> Result<()> {
@@ -96,8 +142,8 @@ impl Editor {
         settings.containment = self.settings.containment;
         settings.precision = self.settings.precision;
         let worker = Worker::start(ScanRequest {
-            scene: animated.scene.clone(),
-            options,
+            scene: scene.clone(),
+            options: options.clone(),
             config: self.reviewer.config.clone(),
             settings,
             saved,
@@ -105,7 +151,6 @@ impl Editor {
 
         self.end_review();
         animated.length = None;
-        let scene = animated.scene.clone();
         let has_moved = animated.is_lined_up != self.live.animated().is_lined_up;
         self.replace_scene(self.live.with_scene(animated)?, self.selected)?;
         if has_moved {
@@ -114,6 +159,8 @@ impl Editor {
         self.tool = Some(Tool::Review);
         self.reviewer.review = Some(Review {
             scene,
+            options,
+            place: None,
             worker,
             list: None,
             awaits_view: false,
@@ -148,21 +195,28 @@ impl Editor {
             Ok(Some(Message::Found(scan, findings))) => {
                 let options = scan.options().clone();
                 review.list = Some(ClashList::new(scan, *findings));
+                let place = review.place.take();
                 self.live.set_fps(options.fps);
                 self.questions.is_swept = options.swept;
                 self.filter_by(options);
                 self.judge_review();
-                self.visit_neighbour(true);
+                match place {
+                    Some(place) => self.return_to(place),
+                    None => self.visit_neighbour(true),
+                }
             }
-            Ok(Some(Message::View(entry, camera))) => {
-                if let Some(list) = review.list.as_ref().filter(|it| it.chosen == Some(entry)) {
-                    log::info!("review: looking at {}", list.entries[entry].title);
+            Ok(Some(Message::View(clash, camera))) => {
+                let list = review.list.as_ref().filter(|it| it.visited == Some(clash));
+                if let Some(entry) = list.and_then(ClashList::chosen_entry) {
+                    log::info!("review: looking at {}", entry.lead().title);
                     review.awaits_view = false;
                     self.orbit.take_place_of(camera);
                 }
             }
             Err(error) => {
+                let resumption = self.reviewer.resumption();
                 self.end_review();
+                self.reviewer.interrupted = resumption;
                 self.attempt::<()>(Err(error.context("cannot review the scan")));
             }
         }
@@ -176,7 +230,7 @@ impl Editor {
         baseline
             .iter_mut()
             .for_each(|baseline| drop(self.align(baseline)));
-        let index = self.scene_index();
+        let index = self.source.scene_index();
         if let Some(Review {
             scene,
             list: Some(list),
@@ -190,43 +244,51 @@ impl Editor {
     }
 
     pub fn visit_neighbour(&mut self, is_next: bool) {
-        if let Some(entry) = self
-            .reviewer
-            .list()
-            .and_then(|list| list.neighbour(is_next))
-        {
-            self.visit(entry);
+        let lead = |list: &ClashList| list.entries[list.neighbour(is_next)?].clashes().next();
+        if let Some(clash) = self.reviewer.list().and_then(lead) {
+            self.visit(clash);
         }
     }
 
-    /// Goes to an entry's worst frame, and marks it alone. The camera follows when it is found.
-    pub fn visit(&mut self, entry: usize) {
-        let visited = self.try_visit(entry);
+    /// Goes to the worst frame of the clash of this index, and marks its row alone. The camera follows when it is found.
+    pub fn visit(&mut self, clash: usize) {
+        let visited = self.try_visit(clash);
         self.attempt(visited);
     }
 
-    fn try_visit(&mut self, entry: usize) -> Result<()> {
+    fn try_visit(&mut self, index: usize) -> Result<()> {
         let review = self
             .reviewer
             .review
             .as_mut()
             .context("there is no review")?;
         let list = review.list.as_mut().context("the scan has not ended")?;
-        let clash = list.lead(entry).clone();
+        let clash = list.findings.clashes[index].clone();
         let worst = list.scan.worst_time(&clash)?;
-        let take = &list.scan.takes()[clash.take];
-        // The timeline then starts at the take's frame 0, whatever `--from` was.
-        let [from, to] = [0, take.frames.saturating_sub(1)].map(|frame| take.seconds(frame));
-        let scanned = list.scan.scene_at_time(clash.take, from)?;
-        self.live.play(&scanned, to - from)?;
+        let from = play_take(&mut self.live, &list.scan, clash.take)?;
         self.live.seek(worst - from);
-        self.rules
-            .choose(list.clashes(entry).map(Clash::subject).collect());
-        list.chosen = Some(entry);
-        review.worker.ask_for_view(entry, clash);
+        list.choose(Some(index));
+        self.rules.choose(list.chosen_subjects());
+        review.worker.ask_for_view(index, clash);
         review.awaits_view = true;
         self.filter_by_review();
         Ok(())
+    }
+
+    /// Chooses the row that was chosen before, or the nearest. The clip, the time and the camera
+    /// stay, so that the user sees what has become of the fault.
+    fn return_to(&mut self, place: Place) {
+        let take = self.reviewed_take();
+        let Some(list) = self.reviewer.list_mut() else {
+            return;
+        };
+        list.return_to(place);
+        self.rules.choose(list.chosen_subjects());
+        if let Some(entry) = list.chosen_entry() {
+            log::info!("review: back at {}", entry.lead().title);
+        }
+        let played = take.map(|take| play_take(&mut self.live, &list.scan, take));
+        self.attempt(played.transpose());
     }
 
     /// The user may have chosen another method since the scan.
@@ -241,7 +303,7 @@ impl Editor {
         self.rules.choose(Vec::new());
         if let Some(review) = &mut self.reviewer.review {
             review.awaits_view = false;
-            review.list.iter_mut().for_each(|list| list.chosen = None);
+            review.list.iter_mut().for_each(|list| list.choose(None));
         }
     }
 
@@ -254,13 +316,18 @@ impl Editor {
         self.align(&mut baseline)
             .with_context(|| path.display().to_string())?;
         let clashes: Vec<_> = list.clashes(entry).collect();
-        baseline.accept(self.scene_index(), &list.findings, &clashes, note.trim());
+        baseline.accept(
+            self.source.scene_index(),
+            &list.findings,
+            &clashes,
+            note.trim(),
+        );
         let rewrite = Rewrite {
             path: path.into(),
             from,
             to: Some(baseline.to_text().into()),
         };
-        let title = list.entries[entry].title.clone();
+        let title = list.entries[entry].lead().title.clone();
         self.undoable_rewrite(format!("accepting {title}"), rewrite)?;
         self.reviewer.baseline = path.into();
         self.tell(format!("Accepted {title} in {}", path.display()));
@@ -286,13 +353,19 @@ impl Editor {
         self.reviewer.is_scanning() || (self.is_filtered() && self.reviewed_take().is_some())
     }
 
-    /// Which scene of its file is open.
-    pub(super) fn scene_index(&self) -> usize {
-        match self.source {
-            Source::Files { scene, .. } => scene,
-            _ => 0,
-        }
+    /// Whether the actors play a take in which each has its own clip.
+    pub(super) fn plays_take_without_clip(&self) -> bool {
+        let played = self.reviewer.list().zip(self.reviewed_take());
+        played.is_some_and(|(list, take)| list.scan.takes()[take].clip.is_none())
     }
+}
+
+/// Has the timeline start at a take's frame 0, whatever `--from` was. Returns that frame's time.
+fn play_take(live: &mut LiveScene, scan: &Scan, index: usize) -> occlide::Result<f64> {
+    let take = &scan.takes()[index];
+    let [from, to] = [0, take.frames.saturating_sub(1)].map(|frame| take.seconds(frame));
+    live.play(&scan.scene_at_time(index, from)?, to - from)?;
+    Ok(from)
 }
 
 fn read_baseline(path: &Path) -> Result<Option<Baseline>> {

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::thread::JoinHandle;
-use std::time::SystemTime;
 
 use anyhow::Result;
+use occlide::scene::ActorSpec;
 use occlide::{Method, Report, Settings};
 
-use super::document::Document;
+use super::document::{Document, Edits, OnDisk};
 use super::history::History;
+use super::watcher::Watcher;
 use crate::args::LoadArgs;
 use crate::render::{DecodedImages, Tint};
 use crate::terminal::printable;
@@ -36,18 +37,42 @@ pub struct Loading {
 
 /// What a loading thread has read. The variant says what is done with it.
 pub(super) enum LoadResult {
+    Opened(Opened),
+    /// The open scene or just its models, read again, unless that has failed.
+    Reread(Box<Rereading>, Result<Loaded>),
+}
+
+pub(super) enum Opened {
     Scene(Loaded),
     Actor(Loaded),
     /// The actor of this name, with more clips.
     Clips(String, Loaded),
     Review(Box<Reopened>),
-    /// The scene file if it has changed, or else the actors' models, read again for a scan.
-    Reread(Loaded),
+}
+
+/// Why the open scene's files are read again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// One of them has changed.
+    Change,
+    /// The user has asked for it.
+    Request,
+    /// The user has asked for a scan.
+    Scan,
+}
+
+/// A reading of the open scene's files, and what was open when it began.
+pub(super) struct Rereading {
+    pub cause: Cause,
+    pub source: Source,
+    pub specs: Vec<ActorSpec>,
+    pub edits: Edits,
 }
 
 pub struct Editor {
     pub live: LiveScene,
     pub source: Source,
+    pub(super) on_disk: OnDisk,
     /// The file that saving replaces without asking.
     pub save_path: Option<PathBuf>,
     pub settings: Settings,
@@ -57,8 +82,7 @@ pub struct Editor {
     /// What was open before, until the device has accepted a frame of what is open now.
     pub(super) previous: Option<Box<Document>>,
     pub(super) flags: LoadArgs,
-    /// When the open scene's file had been written, as it was opened or saved.
-    pub(super) last_written: Option<SystemTime>,
+    pub(super) watcher: Watcher,
     /// What the command line named. `--animation` is for its actors alone.
     pub(super) first_source: Source,
     /// Where the file browser last was. Empty for the working folder.
@@ -73,6 +97,8 @@ pub struct Editor {
     pub gestures: VecDeque<Gesture>,
     pub tool: Option<Tool>,
     pub x_ray: bool,
+    /// Whether the picture has the actors alone, as a player would see them.
+    pub hides_marks: bool,
     /// Whether the command line chose the camera, as that of a report's row does.
     pub(super) is_close_up: bool,
     pub notice: Option<Notice>,
@@ -113,9 +139,10 @@ impl Editor {
         Self {
             actors_revision: document.scene.revision(),
             first_source: document.source.clone(),
-            last_written: document.source.last_written(),
+            watcher: Watcher::default(),
             live: document.scene,
             source: document.source,
+            on_disk: document.on_disk,
             save_path: document.save_path,
             settings: document.settings,
             questions: document.questions,
@@ -130,6 +157,7 @@ impl Editor {
             gestures: VecDeque::new(),
             tool: None,
             x_ray: false,
+            hides_marks: false,
             is_close_up: false,
             notice: None,
             wants_capture: false,
@@ -218,6 +246,7 @@ impl Editor {
         Document {
             scene,
             source: self.source.clone(),
+            on_disk: self.on_disk.clone(),
             save_path: self.save_path.clone(),
             settings: self.settings.clone(),
             questions: self.questions,
@@ -232,6 +261,7 @@ impl Editor {
         let before = Document {
             scene: replace(&mut self.live, document.scene),
             source: replace(&mut self.source, document.source),
+            on_disk: replace(&mut self.on_disk, document.on_disk),
             save_path: replace(&mut self.save_path, document.save_path),
             settings: replace(&mut self.settings, document.settings),
             questions: replace(&mut self.questions, document.questions),

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::document::Document;
+use super::document::{Document, Edits};
 use super::history::{Rewrite, Snapshot, UndoStep};
 use super::state::Editor;
+use crate::window::review::are_same_actors;
 use crate::window::scene::LiveScene;
 
 impl Editor {
@@ -20,6 +21,7 @@ impl Editor {
             self.history.add(name, Snapshot::Scene(animated.into()));
         }
         self.history.is_within_step = true;
+        self.on_disk.edits = Edits::Unsaved;
         Ok(())
     }
 
@@ -56,6 +58,25 @@ impl Editor {
         }
     }
 
+    /// Whether [`undo`](Self::undo) would bring other actors, for which no review holds.
+    pub fn undo_changes_actors(&self) -> bool {
+        (self.history.done.back()).is_some_and(|step| self.changes_actors(step))
+    }
+
+    pub fn redo_changes_actors(&self) -> bool {
+        (self.history.undone.last()).is_some_and(|step| self.changes_actors(step))
+    }
+
+    fn changes_actors(&self, step: &UndoStep) -> bool {
+        match &step.earlier {
+            Snapshot::Scene(animated) => {
+                !are_same_actors(&animated.scene.actors, self.live.scene_actors())
+            }
+            Snapshot::Document(_) => true,
+            Snapshot::Baseline(_) => false,
+        }
+    }
+
     /// A step that cannot be taken is dropped, so that those before it can be.
     fn take(&mut self, UndoStep { name, earlier }: UndoStep, verb: &str) -> Option<UndoStep> {
         self.history.end_step();
@@ -72,6 +93,7 @@ impl Editor {
                 let keeps_actors = animated.scene.actors.len() == self.live.scene_actors().len();
                 let live = self.live.with_scene(*animated)?;
                 self.replace_scene(live, self.selected.filter(|_| keeps_actors))?;
+                self.on_disk.edits = Edits::Unsaved;
                 Ok(now)
             }
             Snapshot::Document(document) => {
@@ -79,6 +101,7 @@ impl Editor {
                 self.open_document(Document {
                     scene: LiveScene::new(document.scene)?,
                     source: document.source,
+                    on_disk: document.on_disk,
                     save_path: document.save_path,
                     settings: document.settings,
                     questions: document.questions,

@@ -1,54 +1,13 @@
 //! The rows of a scan, in the report's order, and which of them is chosen.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use occlide::scan::{Baseline, Clash, Findings, Row, Scan, Standing};
+use occlide::scan::{Baseline, Clash, Findings, Scan, Subject};
 use occlide::scene::Scene;
 
-use crate::scan::{self, clip_title, other_parts};
-use crate::terminal::printable;
-
-/// One event. Its words are fit to show.
-pub struct Entry {
-    /// What crosses what.
-    pub title: String,
-    /// The other parts that take part, if any do.
-    pub others: String,
-    pub clip: String,
-    /// `frames` in words.
-    pub when: String,
-    pub frames: Vec<RangeInclusive<u32>>,
-    pub standing: Option<Standing>,
-    /// The measures that have grown, if any has.
-    pub growth: Option<String>,
-    pub note: Option<String>,
-    /// An index into the findings' clashes: the most severe of `clashes`.
-    lead: usize,
-    clashes: Vec<usize>,
-}
-
-impl Entry {
-    fn new(row: &Row, with_actors: bool) -> Self {
-        let clip = row.lead.clip.as_deref().unwrap_or_default();
-        Self {
-            title: printable(row.lead.labels(with_actors).join(" × ")),
-            clip: printable(clip_title(clip, row.lead.clip_occurrence)),
-            others: printable(other_parts(row, with_actors)),
-            when: scan::frames(row),
-            frames: row.frames(),
-            standing: row.standing(),
-            growth: scan::growth(row),
-            note: row.note().map(printable),
-            lead: row.lead_index,
-            clashes: row.indices.clone(),
-        }
-    }
-
-    pub fn is_accepted(&self) -> bool {
-        self.standing == Some(Standing::Known)
-    }
-}
+use super::entry::Entry;
+use super::place::Place;
+use crate::scan::Labels;
 
 pub struct ClashList {
     pub scan: Arc<Scan>,
@@ -59,6 +18,8 @@ pub struct ClashList {
     /// The most severe first.
     pub entries: Vec<Entry>,
     pub chosen: Option<usize>,
+    /// Which clash of the chosen entry was last gone to, as an index into the findings' clashes.
+    pub visited: Option<usize>,
     /// Only the entries whose parts or clip hold each of its words are listed.
     pub search: String,
     /// Whether what crosses in the rest pose, and gets no worse, is listed too.
@@ -74,6 +35,7 @@ impl ClashList {
             findings,
             entries: Vec::new(),
             chosen: None,
+            visited: None,
             search: String::new(),
             shows_rest: false,
         }
@@ -85,36 +47,64 @@ impl ClashList {
         if let Some(baseline) = baseline {
             baseline.judge(index, scene, &mut self.findings);
         }
-        let lead = self.chosen.map(|chosen| self.entries[chosen].lead);
-        let entry = |row| Entry::new(row, scene.actors.len() > 1);
+        let labels = Labels::new(&self.findings, scene.actors.len() > 1);
+        let entry = |row| Entry::new(row, &labels);
         self.entries = self.findings.rows().iter().map(entry).collect();
-        self.chosen = (self.entries.iter()).position(|entry| Some(entry.lead) == lead);
+        self.choose(self.visited);
     }
 
-    pub fn lead(&self, entry: usize) -> &Clash {
-        &self.findings.clashes[self.entries[entry].lead]
+    /// Chooses the entry that holds the clash of this index, or none.
+    pub fn choose(&mut self, clash: Option<usize>) {
+        let holds = |entry: &Entry| entry.clashes().any(|own| Some(own) == clash);
+        (self.chosen, self.visited) = (self.entries.iter().position(holds), clash);
     }
 
+    pub fn chosen_entry(&self) -> Option<&Entry> {
+        Some(&self.entries[self.chosen?])
+    }
+
+    /// What to mark in the picture.
+    pub fn chosen_subjects(&self) -> Vec<Subject> {
+        let clashes = self
+            .chosen
+            .into_iter()
+            .flat_map(|entry| self.clashes(entry));
+        clashes.map(Clash::subject).collect()
+    }
+
+    pub fn place(&self) -> Place {
+        Place {
+            clash: (self.visited).map(|index| self.findings.clashes[index].clone()),
+            search: self.search.clone(),
+            shows_rest: self.shows_rest,
+        }
+    }
+
+    /// Takes up the place in an earlier list, with the listed clash that is most like the one there.
+    pub fn return_to(&mut self, place: Place) {
+        self.search.clone_from(&place.search);
+        self.shows_rest = place.shows_rest;
+        let listed = self.listed().into_iter();
+        let candidates = listed.flat_map(|entry| self.entries[entry].clashes());
+        self.choose(place.nearest(&self.findings.clashes, candidates));
+    }
+
+    /// An entry's clashes, with its lead first.
     pub fn clashes(&self, entry: usize) -> impl Iterator<Item = &Clash> {
-        (self.entries[entry].clashes.iter()).map(|&index| &self.findings.clashes[index])
+        (self.entries[entry].clashes()).map(|index| &self.findings.clashes[index])
     }
 
     /// The indices of the entries that are neither folded nor left out by the search.
     pub fn listed(&self) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let is_listed = |&index: &usize| {
-            let Entry {
-                title,
-                others,
-                clip,
-                ..
-            } = &self.entries[index];
+            let entry = &self.entries[index];
             let holds = |word| {
-                [title, others, clip]
-                    .iter()
-                    .any(|text| text.to_lowercase().contains(word))
+                let titles = entry.faults.iter().map(|fault| &fault.title);
+                let clips = self.clashes(index).filter_map(|clash| clash.clip.as_ref());
+                (titles.chain(clips)).any(|text| text.to_lowercase().contains(word))
             };
-            (self.shows_rest || !self.lead(index).at_rest) && search.split_whitespace().all(holds)
+            (self.shows_rest || !entry.is_folded) && search.split_whitespace().all(holds)
         };
         (0..self.entries.len()).filter(is_listed).collect()
     }

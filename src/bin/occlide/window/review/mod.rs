@@ -1,6 +1,8 @@
 //! A scan's clashes as a list to step through. The scan itself runs in [`worker`].
 
+mod entry;
 mod list;
+mod place;
 mod reopened;
 mod worker;
 
@@ -10,8 +12,10 @@ use occlide::Config;
 use occlide::scan::Options;
 use occlide::scene::{Scene, SceneActor};
 
-pub use self::list::{ClashList, Entry};
-pub use self::reopened::Reopened;
+pub use self::entry::Entry;
+pub use self::list::ClashList;
+pub use self::place::Place;
+pub use self::reopened::{Reopened, StoredScan};
 pub use self::worker::{Message, ScanRequest, Worker};
 
 /// The review, and what the next one will start with.
@@ -24,16 +28,30 @@ pub struct Reviewer {
     /// For the scan's own device.
     pub config: Config,
     pub review: Option<Review>,
+    /// A review that has failed, perhaps on a half-written file. The next change to a file resumes it.
+    pub interrupted: Option<Resumption>,
     /// Those that have been told to stop. To wait for one would freeze the window.
     stopping: Vec<Worker>,
 }
 
 impl Reviewer {
     pub fn end_review(&mut self) {
+        self.interrupted = None;
         if let Some(Review { mut worker, .. }) = self.review.take() {
             worker.stop();
             self.stopping.push(worker);
         }
+    }
+
+    pub fn resumption(&self) -> Option<Resumption> {
+        let Some(review) = &self.review else {
+            return self.interrupted.clone();
+        };
+        Some(Resumption {
+            scene: review.scene.clone(),
+            options: review.options.clone(),
+            place: (review.list.as_ref().map(ClashList::place)).or(review.place.clone()),
+        })
     }
 
     pub fn forget_stopped(&mut self) {
@@ -58,9 +76,20 @@ impl Reviewer {
     }
 }
 
+/// What it takes to make a review again, from files that have changed.
+#[derive(Clone)]
+pub struct Resumption {
+    pub scene: Scene,
+    pub options: Options,
+    pub place: Option<Place>,
+}
+
 pub struct Review {
     /// As it was scanned.
     pub scene: Scene,
+    pub options: Options,
+    /// Where to take up the list when it comes. Without one, the window goes to the worst clash.
+    pub place: Option<Place>,
     pub worker: Worker,
     /// Once the scan has ended.
     pub list: Option<ClashList>,

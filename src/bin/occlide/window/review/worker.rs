@@ -23,7 +23,7 @@ pub struct ScanRequest {
 
 pub enum Message {
     Found(Arc<Scan>, Box<Findings>),
-    /// The camera for the entry of this index.
+    /// The camera for the clash of this index.
     View(usize, Camera),
 }
 
@@ -67,10 +67,10 @@ impl Worker {
         [&self.progress.done, &self.progress.frames].map(|count| count.load(Relaxed))
     }
 
-    pub fn ask_for_view(&self, entry: usize, clash: Clash) {
+    pub fn ask_for_view(&self, index: usize, clash: Clash) {
         if let Some(visits) = &self.visits {
             // If the thread has failed, `poll` says so.
-            let _ = visits.send((entry, clash));
+            let _ = visits.send((index, clash));
         }
     }
 
@@ -127,8 +127,8 @@ fn work(
 
     while let Ok(first) = visits.recv() {
         // With a key held down, only the last clash is looked at.
-        let (entry, clash) = visits.try_iter().last().unwrap_or(first);
-        tell(Message::View(entry, scan.view(&mut world, &clash)?.camera))?;
+        let (index, clash) = visits.try_iter().last().unwrap_or(first);
+        tell(Message::View(index, scan.view(&mut world, &clash)?.camera))?;
     }
     Ok(())
 }

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec3, Vec3};
 use occlide::scan::Options;
-use occlide::scene::{ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned, UntilSpec};
+use occlide::scene::{
+    ActorSpec, ClipSpec, Scale, Scene, SceneActor, SceneFile, Spawned, UntilSpec,
+};
 use occlide::unstable::{Aabb, model_data, posed, present_triangles};
 use occlide::{Actors, Transform};
 
 use super::crowd::{self, WALK_SECONDS};
+use super::stamps::Stamps;
 
 /// The height at which model files are shown.
 const COMMON_HEIGHT: f32 = 1.8;
@@ -31,6 +34,8 @@ pub struct AnimatedScene {
     pub as_loaded: Arc<[SceneActor]>,
     /// Whether they have since been scaled to a common height.
     pub is_lined_up: bool,
+    /// The files of its models and clips, as they were read.
+    pub files: Stamps,
 }
 
 impl AnimatedScene {
@@ -42,6 +47,7 @@ impl AnimatedScene {
             fps: Options::default().fps,
             length: None,
             is_lined_up: false,
+            files: Stamps::default(),
         }
     }
 
@@ -127,28 +133,21 @@ impl AnimatedScene {
         }
     }
 
-    /// Gives each actor the model of its namesake among some that have been read again. It keeps
-    /// its place, and by their names its clip and its hidden meshes.
-    pub fn renew_models(&mut self, fresh: &[SceneActor]) {
-        let by_name: HashMap<_, _> = fresh.iter().map(|one| (&one.name, &one.model)).collect();
-        for actor in (self.scene.actors.iter_mut()).chain(Arc::make_mut(&mut self.as_loaded)) {
-            let Some(&model) = by_name.get(&actor.name) else {
-                continue;
-            };
-            let hidden = BTreeSet::from_iter(hidden_names(actor));
-            let is_hidden = Vec::from_iter(model.mesh_names().map(|name| hidden.contains(name)));
-            actor.clip = actor.clip.and_then(|index| {
-                let name = actor.model.clips()[index].name();
-                let is_in_place = model
-                    .clips()
-                    .get(index)
-                    .is_some_and(|clip| clip.name() == name);
-                is_in_place
-                    .then_some(index)
-                    .or_else(|| model.find_clip(name).ok())
-            });
-            (actor.model, actor.hidden) = (model.clone(), is_hidden);
-        }
+    /// The actors' specs, with no more than it takes to read their models and clips again.
+    pub fn bare_specs(&self) -> Vec<ActorSpec> {
+        let bare = |(actor, spec): (&SceneActor, &ActorSpec)| {
+            let mut spec = spec.clone();
+            (spec.name, spec.clip, spec.until) = (Some(actor.name.clone()), None, None);
+            (spec.attach, spec.ignore, spec.hide) = Default::default();
+            spec
+        };
+        (self
+            .scene
+            .actors
+            .iter()
+            .zip(&self.scene.file.actors)
+            .map(bare))
+        .collect()
     }
 
     /// A scene file whose `until` is the motion that [`sweep`](Self::sweep) gives.
@@ -285,7 +284,7 @@ impl AnimatedScene {
     }
 }
 
-fn hidden_names(actor: &SceneActor) -> impl Iterator<Item = &str> {
+pub(super) fn hidden_names(actor: &SceneActor) -> impl Iterator<Item = &str> {
     let meshes = actor.model.mesh_names().zip(&actor.hidden);
     meshes.filter_map(|(name, &is_hidden)| is_hidden.then_some(name))
 }

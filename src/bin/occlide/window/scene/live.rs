@@ -7,6 +7,7 @@ use occlide::scene::{ActorSpec, Scene, SceneActor, Spawned};
 use occlide::{ActorId, Actors, Pair, Result, Transform};
 
 use super::animated::AnimatedScene;
+use super::stamps::Stamps;
 
 /// The lowest and highest corners of a box.
 pub type Bounds = [DVec3; 2];
@@ -216,6 +217,12 @@ impl LiveScene {
             self.revision = next_revision();
         }
         Ok(())
+    }
+
+    /// Notes more files that its actors were read from.
+    pub fn with_files(mut self, files: &Stamps) -> Self {
+        self.animated.files.add(files);
+        self
     }
 
     pub fn set_fps(&mut self, fps: f64) {

@@ -10,6 +10,8 @@ use occlide::unstable::model_data;
 
 use super::animated::AnimatedScene;
 use super::lessons::Lesson;
+use super::project::ProjectScan;
+use super::stamps::Stamps;
 use crate::args::LoadArgs;
 use crate::files;
 use crate::render::DecodedImages;
@@ -27,6 +29,8 @@ pub enum Source {
     Files {
         paths: Vec<PathBuf>,
         scene: usize,
+        /// The scan that names those files, if a project file was opened.
+        project: Option<ProjectScan>,
     },
     /// Actors of the open scene, which are read again for their models and clips.
     Actors(Vec<ActorSpec>),
@@ -34,6 +38,10 @@ pub enum Source {
 
 pub struct Loaded {
     pub source: Source,
+    /// What it was loaded with, besides the keys of a project.
+    pub flags: LoadArgs,
+    /// Of the source's [`text_files`](Source::text_files).
+    pub texts: Stamps,
     pub animated: AnimatedScene,
     /// The file that holds this scene and no other.
     pub save_path: Option<PathBuf>,
@@ -54,6 +62,53 @@ impl Source {
         Self::Files {
             paths: vec![path],
             scene: 0,
+            project: None,
+        }
+    }
+
+    pub fn of_project(project: ProjectScan, scene: usize) -> Self {
+        Self::Files {
+            paths: project.job().inputs.clone(),
+            scene,
+            project: Some(project),
+        }
+    }
+
+    /// If it names a project file, that file's scan of this index takes its place.
+    pub fn or_project_scan(self, index: usize) -> Result<Self> {
+        match self {
+            Self::Files { paths, scene, .. }
+                if paths.len() == 1 && files::is_project(&paths[0]) =>
+            {
+                Ok(Self::of_project(
+                    ProjectScan::read(&paths[0], index)?,
+                    scene,
+                ))
+            }
+            other => Ok(other),
+        }
+    }
+
+    pub fn project(&self) -> Option<&ProjectScan> {
+        match self {
+            Self::Files { project, .. } => project.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The first of the files that it names.
+    pub fn first_input(&self) -> Option<&Path> {
+        match self {
+            Self::Files { paths, .. } => Some(&paths[0]),
+            _ => None,
+        }
+    }
+
+    /// Which scene of its file it is.
+    pub fn scene_index(&self) -> usize {
+        match self {
+            Self::Files { scene, .. } => *scene,
+            _ => 0,
         }
     }
 
@@ -70,15 +125,17 @@ impl Source {
 
     /// The scene file that it is a scene of, if any.
     pub fn scene_file(&self) -> Option<&Path> {
-        match self {
-            Self::Files { paths, .. } => Some(&*paths[0]).filter(|path| scene::is_scene_file(path)),
-            _ => None,
-        }
+        self.first_input().filter(|path| scene::is_scene_file(path))
     }
 
-    /// When that file was last written.
-    pub fn last_written(&self) -> Option<SystemTime> {
-        self.scene_file()?.metadata().ok()?.modified().ok()
+    pub fn is_of_model_files(&self) -> bool {
+        self.first_input().is_some() && self.scene_file().is_none()
+    }
+
+    /// The files that say which actors there are: its scene file and its project file.
+    pub fn text_files(&self) -> impl Iterator<Item = &Path> {
+        let project = self.origin().project().map(|project| &*project.path);
+        self.origin().scene_file().into_iter().chain(project)
     }
 
     /// What a crowd is made of, or else this source.
@@ -89,7 +146,25 @@ impl Source {
         }
     }
 
-    pub fn load(self, flags: &LoadArgs) -> Result<Loaded> {
+    /// Reads its files as they are now, a project file among them.
+    pub fn load(self, typed: &LoadArgs) -> Result<Loaded> {
+        let start = SystemTime::now();
+        let (source, flags) = match self.project() {
+            Some(ProjectScan { path, index, .. }) => {
+                let project = ProjectScan::read(path, *index)?;
+                let flags = project.flags_with(typed);
+                (Self::of_project(project, self.scene_index()), flags)
+            }
+            None => (self, typed.clone()),
+        };
+        let mut loaded = source.load_with(&flags)?;
+        loaded.flags = typed.clone();
+        loaded.texts = loaded.texts.read_since(start);
+        loaded.animated.files = loaded.animated.files.read_since(start);
+        Ok(loaded)
+    }
+
+    fn load_with(self, flags: &LoadArgs) -> Result<Loaded> {
         let mut loader = flags.loader();
         let mut save_path = None;
         let scene = match &self {
@@ -107,12 +182,9 @@ impl Source {
             Self::Actors(specs) => {
                 let mut file = SceneFile::default();
                 file.actors.clone_from(specs);
-                for spec in &mut file.actors {
-                    (spec.attach, spec.ignore) = (None, Vec::new());
-                }
                 loader.load(&file.into())?
             }
-            Self::Files { paths, scene } => {
+            Self::Files { paths, scene, .. } => {
                 files::protect(paths);
                 let entries = loader.read(paths);
                 if let [only] = &entries[..] {
@@ -131,11 +203,19 @@ impl Source {
             log::warn!("{warning}");
         }
 
+        // A link may come to lead elsewhere and a folder may gain a file, so they count as they were named.
+        let named =
+            (scene.file.actors.iter()).flat_map(|spec| spec.animations.iter().chain([&spec.model]));
+        let named = named.chain(&flags.animations).map(PathBuf::as_path);
+        let files = Stamps::of(loader.model_files().chain(named));
+
         let mut animated = AnimatedScene::new(scene);
+        animated.files = files;
         keep_hidden(&mut animated.scene, &flags.hide);
         let mut row_width = 0.0;
         match &self {
-            Self::Files { paths, .. } if !scene::is_scene_file(&paths[0]) => {
+            // A project's models stay where its scan has them.
+            Self::Files { project: None, .. } if self.is_of_model_files() => {
                 row_width = animated.line_up()
             }
             Self::Lesson(Lesson::Crowd) => animated.make_crowd(Lesson::CROWD)?,
@@ -146,6 +226,8 @@ impl Source {
         let models = models.filter(|model| seen.insert(model_data(model).serial));
         Ok(Loaded {
             images: models.map(DecodedImages::new).collect(),
+            flags: flags.clone(),
+            texts: Stamps::of(self.text_files()),
             source: self,
             animated,
             save_path,

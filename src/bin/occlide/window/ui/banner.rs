@@ -8,6 +8,12 @@ use crate::window::editor::Editor;
 
 /// Its words and what they amount to, once there is a report.
 pub fn words(editor: &Editor) -> Option<(String, Verdict)> {
+    if editor.hides_marks {
+        return Some((
+            "The marks are hidden · H shows them".into(),
+            Verdict::Separate,
+        ));
+    }
     let is_complete = editor.report.as_ref()?.is_complete();
     let (marked, others): (Vec<Subject>, Vec<Subject>) =
         (editor.filtered.clashes.iter()).partition(|&&one| editor.rules.marks(one));

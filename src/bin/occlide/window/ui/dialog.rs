@@ -1,4 +1,4 @@
-//! The boxes that ask for a file or a note, and the one that lists the keys.
+//! The boxes that ask for a file, a note or leave to end a review, and the one that lists the keys.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use anyhow::anyhow;
 use egui::{Context, Id, Modal, ScrollArea, TextEdit, Ui};
 
 use super::browser::{Browser, Endings};
+use super::discard::Command;
 use super::form::Form;
 use super::key_list;
 use super::theme::{self, title};
@@ -34,6 +35,8 @@ pub enum Dialog {
         warned_of: Option<PathBuf>,
     },
     Accept(Acceptance),
+    /// Whether to obey a command that ends the review.
+    Discard(Command),
 }
 
 pub struct Acceptance {
@@ -53,6 +56,15 @@ impl Dialog {
         }
     }
 
+    /// Obeys a command, unless it would end the review. Then it gives the dialog that asks.
+    pub fn obey_or_ask(command: Command, editor: &mut Editor) -> Option<Self> {
+        if command.ends_review(editor) {
+            return Some(Self::Discard(command));
+        }
+        command.obey(editor);
+        None
+    }
+
     pub fn open_scan(editor: &Editor) -> Self {
         Self::OpenScan(Browser::new(&editor.folder, "", JSON))
     }
@@ -70,11 +82,11 @@ impl Dialog {
     /// There is none unless a clash is chosen.
     pub fn accept(editor: &Editor) -> Option<Self> {
         let list = editor.reviewer.list()?;
-        let chosen = list.chosen?;
-        let entry = &list.entries[chosen];
-        let note = list.clashes(chosen).find_map(|clash| clash.note.clone());
+        let note = list
+            .clashes(list.chosen?)
+            .find_map(|clash| clash.note.clone());
         Some(Self::Accept(Acceptance {
-            title: format!("{}\n{}", entry.title, entry.clip),
+            title: chosen_in_words(editor)?,
             note: note.unwrap_or_default(),
             baseline: editor.reviewer.baseline.display().to_string(),
             form: Form::default(),
@@ -95,7 +107,7 @@ impl Dialog {
             }
             Self::Open { browser, replaces } => {
                 title(ui, "Open");
-                ui.label("A scene file replaces this scene. A model joins it. Clips go to the selected actor.");
+                ui.label("A scene file or a project file replaces this scene. A model joins it. Clips go to the selected actor.");
                 let path = choose(ui, browser, editor, "Open");
                 let extras = ui.horizontal(|ui| {
                     ui.checkbox(replaces, "A model replaces this scene");
@@ -123,7 +135,14 @@ impl Dialog {
                 let Some(path) = choose(ui, browser, editor, "Save") else {
                     return false;
                 };
-                let is_known = [&editor.save_path, &*warned_of].contains(&&Some(path.clone()));
+                let is_known = [
+                    editor
+                        .save_path
+                        .as_ref()
+                        .filter(|_| !editor.have_texts_changed()),
+                    warned_of.as_ref(),
+                ]
+                .contains(&Some(&path));
                 browser.form.problem = if path.is_file() && !is_known {
                     *warned_of = Some(path);
                     problem(Err(anyhow!("That file exists. Save again to replace it.")))
@@ -133,6 +152,7 @@ impl Dialog {
                 browser.form.problem.is_none()
             }
             Self::Accept(acceptance) => acceptance.show(ui, editor),
+            Self::Discard(command) => command.ask(ui, editor),
         }
     }
 }
@@ -153,6 +173,11 @@ fn choose(
     Some(path)
 }
 
+fn chosen_in_words(editor: &Editor) -> Option<String> {
+    let fault = editor.reviewer.list()?.chosen_entry()?.lead();
+    Some(format!("{}\n{}", fault.title, fault.when))
+}
+
 fn problem(result: anyhow::Result<()>) -> Option<String> {
     let problem = printable(format!("{:#}", result.err()?));
     log::info!("{problem}");
@@ -163,7 +188,7 @@ impl Acceptance {
     /// Returns whether the baseline has been written.
     fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
         title(ui, "Accept this clash");
-        ui.colored_label(theme::BRIGHT, self.title.trim_end());
+        ui.colored_label(theme::BRIGHT, &self.title);
         ui.label("A scan with this baseline then fails on it only if it grows.");
         let form = &mut self.form;
         theme::note(ui, "Note");
@@ -171,6 +196,13 @@ impl Acceptance {
         theme::note(ui, "Baseline");
         form.field(ui, TextEdit::singleline(&mut self.baseline));
         if !form.finish(ui, "Accept") || self.baseline.is_empty() {
+            return false;
+        }
+        // A file may have changed while the note was typed.
+        if let Some(title) = chosen_in_words(editor).filter(|title| *title != self.title) {
+            form.problem =
+                Some("A new scan has changed this row. Accept again if it can stay.".into());
+            self.title = title;
             return false;
         }
         form.problem = problem(editor.accept_clash(Path::new(&self.baseline), &self.note));

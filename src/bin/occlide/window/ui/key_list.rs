@@ -38,6 +38,7 @@ const LISTED: [(&str, &[(&str, &str)]); 5] = [
             ("R, S", "The panel; scan"),
             ("↓, ↑, Esc", "The next clash, the previous, none"),
             ("A", "Accept it, with a note"),
+            ("H", "Hide the marks, or show them"),
         ],
     ),
     (
@@ -48,7 +49,7 @@ const LISTED: [(&str, &[(&str, &str)]); 5] = [
             ("T, G, B, V", "Sweep, distance, depth, volume"),
             ("W, Shift+W", "The separation; apply it"),
             ("I, C, P, X", "Inspector, compare, plots, X-ray"),
-            ("Ctrl+O, Ctrl+S", "Open, save"),
+            ("Ctrl+O, Ctrl+S, F5", "Open, save, reload"),
             ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
             ("Ctrl+-, Ctrl++", "Smaller or larger text"),
             ("F12", "Capture a frame with RenderDoc"),

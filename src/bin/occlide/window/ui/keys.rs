@@ -5,7 +5,8 @@ use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 use occlide::Method;
 
 use super::dialog::Dialog;
-use crate::window::editor::Editor;
+use super::discard::Command;
+use crate::window::editor::{Cause, Editor};
 use crate::window::scene::{Lesson, QuerySwitches, Source, turn};
 use crate::window::tool::Tool;
 
@@ -66,12 +67,14 @@ pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> bool
 }
 
 fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut Option<Dialog>) {
+    if let Some(command) = command_of(key, modifiers) {
+        *dialog = Dialog::obey_or_ask(command, editor);
+        return;
+    }
     let count = editor.live.scene_actors().len();
     match key {
         Key::O if modifiers.command => *dialog = Some(Dialog::open(editor)),
         Key::S if modifiers.command => *dialog = Some(Dialog::save(editor)),
-        Key::Z if modifiers.command && !modifiers.shift => editor.undo(),
-        Key::Z | Key::Y if modifiers.command => editor.redo(),
         _ if modifiers.command || modifiers.alt => {}
         Key::F1 | Key::Questionmark => *dialog = Some(Dialog::Keys),
         Key::Space => editor.live.is_playing ^= true,
@@ -80,11 +83,13 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
         Key::Home => editor.live.seconds = 0.0,
         Key::F => editor.frame_selection(),
         Key::X => editor.x_ray ^= true,
+        Key::H => editor.hides_marks ^= true,
         Key::I => editor.toggle(Tool::Inspector),
         Key::C => editor.toggle(Tool::Compare),
         Key::P => editor.toggle(Tool::Plots),
         Key::R => editor.toggle(Tool::Review),
-        Key::S => editor.scan_afresh(),
+        Key::S => editor.reread(Cause::Scan),
+        Key::F5 => editor.reread(Cause::Request),
         Key::ArrowUp => editor.visit_neighbour(false),
         Key::ArrowDown => editor.visit_neighbour(true),
         Key::A => *dialog = Dialog::accept(editor),
@@ -108,12 +113,21 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
             (editor.selected, editor.notice) = (None, None);
             editor.choose_no_clash();
         }
-        Key::Num0 => editor.open(Source::Duel),
-        _ => match lesson_of(key) {
-            Some(lesson) => editor.open(Source::Lesson(lesson)),
-            None => edit_selection(key, editor),
-        },
+        _ => edit_selection(key, editor),
     }
+}
+
+/// The keys that may end a review.
+fn command_of(key: Key, modifiers: Modifiers) -> Option<Command> {
+    Some(match key {
+        Key::Z if modifiers.command && !modifiers.shift => Command::Undo,
+        Key::Z | Key::Y if modifiers.command => Command::Redo,
+        _ if modifiers.command || modifiers.alt => return None,
+        Key::D => Command::DuplicateSelected,
+        Key::Delete | Key::Backspace => Command::RemoveSelected,
+        Key::Num0 => Command::Open(Source::Duel),
+        _ => Command::Open(Source::Lesson(lesson_of(key)?)),
+    })
 }
 
 /// The lessons are on the number keys, from 1.
@@ -132,8 +146,6 @@ fn forget_commands(events: &mut Vec<Event>, opener: usize) {
 fn edit_selection(key: Key, editor: &mut Editor) {
     let Some(index) = editor.selected else { return };
     let (angle, factor) = match key {
-        Key::D => return editor.duplicate(index),
-        Key::Delete | Key::Backspace => return editor.remove(index),
         Key::Q => (TURN_DEGREES, 1.0),
         Key::E => (-TURN_DEGREES, 1.0),
         Key::Plus | Key::Equals => (0.0, GROWTH),

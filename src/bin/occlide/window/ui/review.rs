@@ -1,18 +1,21 @@
 //! The review's panel: what to scan, how far it has got, and what to do with the chosen clash.
 
-use egui::{Button, DragValue, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, ComboBox, DragValue, Label, ProgressBar, RichText, TextEdit, Ui};
 
 use super::dialog::Dialog;
-use super::review_list::Rows;
+use super::review_detail;
+use super::review_list::{Rows, TEN_ROWS_HEIGHT};
 use super::theme::{self, toggle};
 use crate::terminal::{count, printable};
-use crate::window::editor::Editor;
+use crate::window::editor::{Cause, Editor};
 use crate::window::review::{ClashList, Review};
+use crate::window::scene::{ProjectScan, Source};
 
-const HINTS_HEIGHT: f32 = 62.0;
+const LEAST_DETAIL_HEIGHT: f32 = 48.0;
+const MOST_DETAIL_HEIGHT: f32 = 130.0;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor, rows: &mut Rows, dialog: &mut Option<Dialog>) {
-    theme::heading(ui, "Review");
+    project_scans(ui, editor);
     switches(ui, editor);
     commands(ui, editor, dialog);
     let Some(review) = &editor.reviewer.review else {
@@ -24,17 +27,45 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, rows: &mut Rows, dialog: &mut Opti
     };
     summary(ui, list);
     if review.is_outdated(editor.live.scene_actors()) {
-        let text =
-            "The scene has changed since this scan. Scan again to bring the list up to date.";
-        ui.colored_label(theme::WRONG, text);
+        theme::coloured_line(ui, theme::WRONG, "The scene has changed since this scan.");
     }
     steps(ui, editor, dialog);
-    if let Some(entry) = editor
-        .reviewer
-        .list_mut()
-        .and_then(|list| rows.show(ui, list))
-    {
-        editor.visit(entry);
+    let Some(list) = editor.reviewer.list_mut() else {
+        return;
+    };
+    let spare = ui.available_height() - TEN_ROWS_HEIGHT;
+    let height = ui.available_height() - spare.clamp(LEAST_DETAIL_HEIGHT, MOST_DETAIL_HEIGHT);
+    let in_list = rows.show(ui, list, height);
+    ui.separator();
+    if let Some(clash) = review_detail::show(ui, list).or(in_list) {
+        editor.visit(clash);
+    }
+}
+
+fn project_scans(ui: &mut Ui, editor: &mut Editor) {
+    let Some(project) = editor.source.project().filter(|one| one.jobs.len() > 1) else {
+        return;
+    };
+    let name = |index: usize| {
+        let inputs = Source::of_project(
+            ProjectScan {
+                index,
+                ..project.clone()
+            },
+            0,
+        )
+        .title();
+        printable(format!(
+            "Scan {} of {}: {inputs}",
+            index + 1,
+            project.jobs.len()
+        ))
+    };
+    let mut chosen = project.index;
+    let menu = ComboBox::from_id_salt("scans").width(ui.available_width());
+    (menu.truncate()).show_index(ui, &mut chosen, project.jobs.len(), name);
+    if chosen != project.index {
+        editor.open_project_scan(chosen);
     }
 }
 
@@ -67,7 +98,7 @@ fn commands(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         let is_open = editor.reviewer.review.is_some();
         let scan = toggle(ui, !is_open, if is_open { "Scan again" } else { "Scan" });
         if scan.on_hover_text("S").clicked() {
-            editor.scan_afresh();
+            editor.reread(Cause::Scan);
         }
         let open = ui.button("Open a scan…");
         if open.on_hover_text("What scan --json wrote").clicked() {
@@ -92,10 +123,8 @@ fn progress(ui: &mut Ui, review: &Review) {
 
 fn summary(ui: &mut Ui, list: &ClashList) {
     let findings = &list.findings;
-    let entries = (0..list.entries.len()).filter(|&entry| !list.lead(entry).at_rest);
-    let accepted = entries
-        .clone()
-        .filter(|&entry| list.entries[entry].is_accepted());
+    let entries = list.entries.iter().filter(|entry| !entry.is_folded);
+    let accepted = entries.clone().filter(|entry| entry.is_accepted());
     let mut text = format!(
         "{} in {}",
         count(entries.count(), "event", "events"),
@@ -112,14 +141,11 @@ fn summary(ui: &mut Ui, list: &ClashList) {
     if !findings.untested.is_empty() {
         ui.colored_label(theme::UNTESTED, "Some frames got no answer.");
     }
-    let hints = Vec::from_iter(list.scan.warnings().iter().chain(&findings.hints));
-    if !hints.is_empty() {
-        let area = ScrollArea::vertical()
-            .id_salt("hints")
-            .max_height(HINTS_HEIGHT);
-        area.auto_shrink([false, true]).show(ui, |ui| {
-            (hints.into_iter()).for_each(|hint| theme::note(ui, printable(hint)))
-        });
+    let hints = Vec::from_iter((list.scan.warnings().iter().chain(&findings.hints)).map(printable));
+    if let Some(first) = hints.first() {
+        let text = format!("{}: {first}", count(hints.len(), "hint", "hints"));
+        let line = Label::new(RichText::new(text).small().color(theme::FAINT)).truncate();
+        (ui.add(line.show_tooltip_when_elided(false))).on_hover_text(hints.join("\n\n"));
     }
 }
 

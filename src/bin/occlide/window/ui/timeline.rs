@@ -1,7 +1,5 @@
 //! The clock's controls, and a track with frame numbers on which the colliding moments are marked.
 
-use std::ops::RangeInclusive;
-
 use egui::{Align2, Button, Color32, Painter, Rect, Sense, Stroke, Ui, pos2, vec2};
 use occlide::Verdict;
 
@@ -131,13 +129,13 @@ impl TimelineBar {
 
     /// The listed clashes of a take, with the chosen one tall and on top.
     fn clashes(&self, list: &ClashList, take: usize) {
-        let ends = |run: &RangeInclusive<u32>| {
-            [f64::from(*run.start()) - 0.5, f64::from(*run.end()) + 0.5]
-        };
         let runs = |entry: usize, colour, margin| {
-            if list.lead(entry).take == take {
-                let frames = list.entries[entry].frames.iter();
-                frames.for_each(|run| self.bar(ends(run), colour, margin));
+            for clash in list.clashes(entry).filter(|clash| clash.take == take) {
+                let ends = [
+                    f64::from(clash.first_frame) - 0.5,
+                    f64::from(clash.last_frame) + 0.5,
+                ];
+                self.bar(ends, colour, margin);
             }
         };
         self.bar([0.0, self.frames], theme::LINE, 9.0);

@@ -4,8 +4,9 @@ use clap::ValueEnum;
 use egui::{Align, Layout, Ui};
 
 use super::dialog::Dialog;
+use super::discard::Command;
 use super::theme::{self, toggle};
-use crate::window::editor::Editor;
+use crate::window::editor::{Cause, Editor};
 use crate::window::scene::{Lesson, Source};
 use crate::window::tool::Tool;
 
@@ -13,15 +14,17 @@ use crate::window::tool::Tool;
 const UNFOLDED_WIDTH: f32 = 1150.0;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
-    let is_wide = ui.available_width() >= UNFOLDED_WIDTH;
+    // Whoever has opened files of their own has not come for the lessons.
+    let is_built_in = editor.source.origin().first_input().is_none();
+    let unfolds_lessons = is_built_in && ui.available_width() >= UNFOLDED_WIDTH;
     ui.horizontal(|ui| {
         ui.menu_button("File", |ui| file_menu(ui, editor, dialog));
-        if is_wide {
+        if unfolds_lessons {
             ui.separator();
             ui.weak("Lessons");
-            scenes(ui, editor);
+            scenes(ui, editor, dialog);
         } else {
-            ui.menu_button("Lessons", |ui| scenes(ui, editor));
+            ui.menu_button("Lessons", |ui| scenes(ui, editor, dialog));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Keys").clicked() {
@@ -59,6 +62,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
             let x_ray =
                 toggle(ui, editor.x_ray, "X-ray").on_hover_text("See through the meshes (X)");
             editor.x_ray ^= x_ray.clicked();
+            if !unfolds_lessons {
+                let hide = toggle(ui, editor.hides_marks, "Hide marks");
+                editor.hides_marks ^= hide.on_hover_text("See it as a player would (H)").clicked();
+            }
         });
     });
 }
@@ -68,11 +75,14 @@ fn file_menu(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         ui.add(egui::Button::new(text).shortcut_text(keys))
             .clicked()
     };
-    if item(ui, "Open a scene, or add a model…", "Ctrl+O") {
+    if item(ui, "Open a scene or a project, or add a model…", "Ctrl+O") {
         *dialog = Some(Dialog::open(editor));
     }
     if item(ui, "Save the scene…", "Ctrl+S") {
         *dialog = Some(Dialog::save(editor));
+    }
+    if item(ui, "Reload", "F5") {
+        editor.reread(Cause::Request);
     }
     ui.separator();
     let step = |ui: &mut Ui, verb, name: Option<&str>, keys| {
@@ -81,21 +91,21 @@ fn file_menu(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         ui.add_enabled(name.is_some(), button).clicked()
     };
     if step(ui, "Undo", editor.history.next_undo(), "Ctrl+Z") {
-        editor.undo();
+        *dialog = Dialog::obey_or_ask(Command::Undo, editor);
     }
     if step(ui, "Redo", editor.history.next_redo(), "Ctrl+Y") {
-        editor.redo();
+        *dialog = Dialog::obey_or_ask(Command::Redo, editor);
     }
     ui.separator();
     editor.wants_capture |= item(ui, "Capture a frame with RenderDoc", "F12");
     theme::note(ui, "You can also drop a file on the window.");
 }
 
-fn scenes(ui: &mut Ui, editor: &mut Editor) {
+fn scenes(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     let lessons = Lesson::value_variants().iter().copied().map(Source::Lesson);
     for source in [Source::Duel].into_iter().chain(lessons) {
         if toggle(ui, editor.source == source, &source.title()).clicked() {
-            editor.open(source);
+            *dialog = Dialog::obey_or_ask(Command::Open(source), editor);
         }
     }
 }

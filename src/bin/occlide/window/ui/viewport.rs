@@ -45,9 +45,11 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, takes_input: bool) -> Rect {
         taken: Vec::new(),
     };
     labels.status(editor);
-    labels.disagreements(editor);
-    labels.gizmos(editor);
-    labels.bones(editor);
+    if !editor.hides_marks {
+        labels.disagreements(editor);
+        labels.gizmos(editor);
+        labels.bones(editor);
+    }
     notice(ui, editor, area);
     area
 }
