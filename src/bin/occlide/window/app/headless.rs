@@ -36,7 +36,7 @@ pub fn run(mut editor: Editor, args: &Args, config: &Config, outputs: Outputs) -
     editor.orbit.set_aspect(width / height);
     editor.tool = None;
     // A project file starts one.
-    editor.end_review();
+    editor.reviewer.end_review();
     editor.prepare(0)?;
 
     let mut world = World::new(config.clone())?;
