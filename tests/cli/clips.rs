@@ -251,5 +251,8 @@ fn a_humanoid_without_clips_is_scanned_through_its_range_of_motion() {
     let asked =
         "scan avatar.glb --animation builtin:range --self --all-clips --fps 1 --no-rank --json";
     assert!(plain["frames"].as_u64().unwrap() > 10, "{plain}");
-    assert_eq!(plain, sandbox.run(asked).json());
+    let mut asked = sandbox.run(asked).json();
+    let added = asked.as_object_mut().unwrap().remove("added_clips");
+    assert_eq!(added, Some(json!({"animations": ["builtin:range"]})));
+    assert_eq!(plain, asked);
 }
