@@ -13,7 +13,7 @@ use crate::scan::options::flags::Flags;
 const FORMAT: u32 = 2;
 const FORMAT_KEY: &str = "occlide_baseline";
 /// What a result or a clash of format 1 has, and a heading or a line does without.
-const SCAN_KEYS: [&str; 17] = [
+const SCAN_KEYS: [&str; 22] = [
     "extras",
     "untested",
     "hints",
@@ -21,6 +21,11 @@ const SCAN_KEYS: [&str; 17] = [
     "worst_frame",
     "meshes",
     "materials",
+    "source_frames",
+    "kind",
+    "point",
+    "area",
+    "minor",
     "visible",
     "severity",
     "event",

@@ -1,7 +1,7 @@
 //! What the scan of one scene found. Serialised, it is a line of `occlide scan --json`.
 
-mod kind;
 pub(super) mod added_clips;
+mod kind;
 pub(super) mod rows;
 
 use std::collections::BTreeMap;
@@ -9,8 +9,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::kind::Kind;
 use self::added_clips::AddedClips;
+pub use self::kind::Kind;
 use super::baseline::sources::Sources;
 use super::filter::floor::FLOOR;
 use super::filter::subject::Subject;

@@ -2,8 +2,6 @@
 
 mod baseline_file;
 mod junit;
-#[cfg_attr(not(feature = "demo"), allow(dead_code, reason = "the window's"))]
-mod labels;
 mod options;
 mod report;
 mod shell;
@@ -24,9 +22,8 @@ pub use self::options::Args;
 use self::report::Page;
 #[cfg(feature = "demo")]
 pub use self::{
-    labels::Labels,
     options::FilterArgs,
-    table::{caveat, clip_title, frame_range, growth, length, listed},
+    table::{caveat, clip_title, frame_range, growth, length, listed, source_frames},
 };
 use crate::args::Global;
 use crate::runner::{Outcome, SceneLog, heading, load_scenes, new_runner, scene_error};

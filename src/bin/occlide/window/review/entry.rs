@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use occlide::scan::{Clash, Row, Standing};
 
-use crate::scan::{self, Labels, clip_title, frame_range, listed};
+use super::labels::Labels;
+use crate::scan::{self, clip_title, frame_range, listed};
 use crate::terminal::printable;
 
 const MOST_RANGES: usize = 6;
@@ -57,7 +58,7 @@ impl Entry {
         };
         Self {
             faults: groups.into_iter().map(fault).collect(),
-            is_folded: row.lead.at_rest,
+            is_folded: row.lead.at_rest || row.lead.minor,
             standing: row.standing(),
             growth: scan::growth(row),
             note: row.note().map(printable),

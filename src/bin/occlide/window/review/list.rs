@@ -6,8 +6,8 @@ use occlide::scan::{Baseline, Clash, Findings, Scan, Subject};
 use occlide::scene::Scene;
 
 use super::entry::Entry;
+use super::labels::Labels;
 use super::place::Place;
-use crate::scan::Labels;
 
 pub struct ClashList {
     pub scan: Arc<Scan>,
@@ -22,8 +22,8 @@ pub struct ClashList {
     pub visited: Option<usize>,
     /// Only the entries whose parts or clip hold each of its words are listed.
     pub search: String,
-    /// Whether what crosses in the rest pose, and gets no worse, is listed too.
-    pub shows_rest: bool,
+    /// Whether what is minor, or only crosses as in the rest pose, is listed too.
+    pub shows_folded: bool,
 }
 
 impl ClashList {
@@ -37,7 +37,7 @@ impl ClashList {
             chosen: None,
             visited: None,
             search: String::new(),
-            shows_rest: false,
+            shows_folded: false,
         }
     }
 
@@ -76,14 +76,14 @@ impl ClashList {
         Place {
             clash: (self.visited).map(|index| self.findings.clashes[index].clone()),
             search: self.search.clone(),
-            shows_rest: self.shows_rest,
+            shows_folded: self.shows_folded,
         }
     }
 
     /// Takes up the place in an earlier list, with the listed clash that is most like the one there.
     pub fn return_to(&mut self, place: Place) {
         self.search.clone_from(&place.search);
-        self.shows_rest = place.shows_rest;
+        self.shows_folded = place.shows_folded;
         let listed = self.listed().into_iter();
         let candidates = listed.flat_map(|entry| self.entries[entry].clashes());
         self.choose(place.nearest(&self.findings.clashes, candidates));
@@ -104,7 +104,7 @@ impl ClashList {
                 let clips = self.clashes(index).filter_map(|clash| clash.clip.as_ref());
                 (titles.chain(clips)).any(|text| text.to_lowercase().contains(word))
             };
-            (self.shows_rest || !entry.is_folded) && search.split_whitespace().all(holds)
+            (self.shows_folded || !entry.is_folded) && search.split_whitespace().all(holds)
         };
         (0..self.entries.len()).filter(is_listed).collect()
     }

@@ -1,6 +1,7 @@
 //! A scan's clashes as a list to step through. The scan itself runs in [`worker`].
 
 mod entry;
+mod labels;
 mod list;
 mod place;
 mod reopened;

@@ -7,7 +7,7 @@ pub struct Place {
     /// The one that was last gone to, if a row is chosen.
     pub clash: Option<Clash>,
     pub search: String,
-    pub shows_rest: bool,
+    pub shows_folded: bool,
 }
 
 impl Place {
@@ -54,7 +54,7 @@ mod tests {
         let place = Place {
             clash: Some(clash("Walk", ["hand", "hip"], 10)),
             search: String::new(),
-            shows_rest: false,
+            shows_folded: false,
         };
         let ever_nearer = [
             clash("Run", ["hand", "hip"], 10),

@@ -4,7 +4,7 @@ use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use occlide::scan::Clash;
 
 use super::theme;
-use crate::scan::{caveat, length};
+use crate::scan::{caveat, length, source_frames};
 use crate::window::review::ClashList;
 
 /// Returns the clash of the fault that was clicked.
@@ -45,11 +45,16 @@ pub fn show(ui: &mut Ui, list: &ClashList) -> Option<usize> {
 /// An older scan's JSON has only the size.
 fn measures(clash: &Clash) -> String {
     let measures = [
+        clash
+            .kind
+            .filter(|_| !clash.at_rest)
+            .map(|kind| kind.to_string()),
         (clash.severity).map(|severity| format!("severity {severity:.0}")),
         (clash.depth).map(|_| format!("{} deep", length(clash.depth))),
         (clash.visible).map(|share| format!("{:.0}% visible", 100.0 * share)),
         (clash.size.filter(|_| clash.severity.is_none()))
             .map(|_| format!("size {}", length(clash.size))),
+        source_frames(clash).map(|frames| format!("in its file {frames}")),
         caveat(clash).map(Into::into),
         clash.at_rest.then(|| "at rest".into()),
     ];

@@ -42,9 +42,9 @@ impl Rows {
                 }
             }
             if let folded @ 1.. = list.entries.iter().filter(|one| one.is_folded).count() {
-                let text = count(folded, "that crosses at rest", "that cross at rest");
-                (ui.checkbox(&mut list.shows_rest, format!("Show {text}")))
-                    .on_hover_text("They cross in the rest pose too, and get no worse");
+                let text = count(folded, "that is minor or at rest", "that are minor or at rest");
+                (ui.checkbox(&mut list.shows_folded, format!("Show {text}")))
+                    .on_hover_text("Folds of a limb, soles that barely sink, and what crosses in the rest pose too");
             }
         });
         clicked
