@@ -379,7 +379,7 @@ fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
     sandbox.write(FILE, &shallow);
     assert!(scan("").exits(1).stdout.contains("grown: depth"));
 
-    let estimated = shallow.replace(r#","measured_depths":true"#, "");
+    let estimated = shallow.replace(r#","ranked_by_area":true"#, "");
     sandbox.write(FILE, &estimated);
     scan("").exits(0).says(&["estimated depths"]);
     for flags in [

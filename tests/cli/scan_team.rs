@@ -27,7 +27,7 @@ fn an_updated_baseline_is_sorted_and_keeps_its_notes_and_other_clips() {
     let settings = json!({"fps": 10.0, "from": 0.0, "method": "exact", "self": true});
     assert_eq!(
         heading,
-        json!({"occlide_baseline": 2, "settings": settings, "measured_depths": true})
+        json!({"occlide_baseline": 2, "settings": settings, "ranked_by_area": true})
     );
     assert_eq!(
         json!([slap["clip"], stab["clip"], stab["size"], stab["seconds"]]),

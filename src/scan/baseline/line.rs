@@ -24,7 +24,7 @@ pub struct Origin {
     /// Whether its depths are those of the buried surface. Without this they are estimates, which may be off
     /// by many times either way, except under the floor.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub measured_depths: bool,
+    pub ranked_by_area: bool,
 }
 
 /// The scene of the input that a section has been matched with.
@@ -134,7 +134,7 @@ impl Line {
 
     /// Whether its depth is one that a scan's cannot be held against.
     pub fn has_estimated_depth(&self) -> bool {
-        self.depth.is_some() && !self.origin.measured_depths && self.b != FLOOR
+        self.depth.is_some() && !self.origin.ranked_by_area && self.b != FLOOR
     }
 
     /// What its [`source`](Self::source) would be in a scan, for a baseline in this folder.

@@ -128,7 +128,7 @@ pub fn update(
         if covers_all {
             line.origin.clone_from(&origin);
         }
-        line.origin.measured_depths = !keeps_estimate;
+        line.origin.ranked_by_area = !keeps_estimate;
         lines.push(line);
     }
     section.lines = lines;
@@ -151,7 +151,7 @@ fn begin(section: &mut Section, findings: &Findings) -> Origin {
     Origin {
         settings: Some(findings.settings.clone()),
         scene_file: matched_scene.scene_file,
-        measured_depths: true,
+        ranked_by_area: true,
     }
 }
 
