@@ -136,6 +136,12 @@ impl Detector {
         self.resources.pipelines.cache = vk::PipelineCache::from_raw(cache);
     }
 
+    /// For a tool whose user waits for its first frames.
+    #[cfg(feature = "scan")]
+    pub(crate) fn compile_on_all_cores(&mut self) {
+        self.resources.pipelines.compiles_on_all_cores = true;
+    }
+
     /// Does now, as on a loading screen, what frames would do when they first need it: it makes the
     /// pipelines of every method, and packs each model that has been added to `actors`.
     pub fn prepare(&mut self, actors: &Actors) -> Result<()> {

@@ -136,6 +136,7 @@ impl Scan {
         world: &mut World,
         mut progress: impl FnMut(&Take, u32) -> Result<(), E>,
     ) -> Result<Findings, E> {
+        world.compile_on_all_cores();
         let mut settings = world.settings().clone();
         if self.options().needs_exact().is_some() {
             (settings.method, settings.contacts) = (Method::Exact, true);
@@ -165,7 +166,7 @@ impl Scan {
         };
         let rest = (has_sizes && self.options().ranks).then(|| self.rest_pose(world, &settings));
         let rest = rest.transpose()?;
-        let (mut props, mut links) = (PropOverlaps::default(), Vec::new());
+        let (mut props, mut links) = (PropOverlaps::new(&self.scene, &self.filter), Vec::new());
         for (index, take) in self.takes.iter().enumerate() {
             findings
                 .clips
@@ -181,7 +182,7 @@ impl Scan {
             self.with_actors(world, &played, &settings, |world, spawned| {
                 self.play(world, (take, &played, spawned), |frame, report| {
                     tracker.add(frame, take.seconds(frame), report, spawned)?;
-                    props.add(report, spawned, &self.filter);
+                    props.add(&mut tracker.posed, take.seconds(frame), &self.filter)?;
                     progress(take, frame)
                 })
             })?;
@@ -194,7 +195,7 @@ impl Scan {
             let size = |clash: &Clash| clash.size.unwrap_or(0.0);
             (findings.clashes).sort_by(|one, other| size(other).total_cmp(&size(one)));
         }
-        findings.hints = props.hints(&self.scene, &self.filter);
+        findings.hints = props.hints(&self.scene);
         Ok(findings)
     }
 

@@ -1,8 +1,11 @@
 //! Rays and nearest points on a posed actor, and from them: whether skin lies under its cloth or has come through.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3A};
 
 use super::skinned::{SkinnedActor, Triangle, gap_squared};
+use crate::Part;
 use crate::model::aabb::Aabb;
 use crate::model::part::nearest_on_triangle;
 
@@ -84,8 +87,13 @@ impl SkinnedActor<'_> {
         first
     }
 
-    /// The nearest point of the wanted triangles. `hint` is one of them, and the nearer the faster.
-    pub fn nearest(&self, point: Vec3A, hint: u32, is_wanted: impl Fn(u32) -> bool) -> Nearest {
+    /// The nearest point of the wanted triangles, which may all lie in a part. `hint` is one of them, and the nearer the faster.
+    pub fn nearest(
+        &self,
+        (point, hint): (Vec3A, u32),
+        part: Option<&Part>,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Nearest {
         let measure = |triangle, corners| {
             let way = point - nearest_on_triangle(corners, point);
             Nearest {
@@ -96,27 +104,24 @@ impl SkinnedActor<'_> {
         };
         // Of the faces that meet at an edge, the one that is faced most squarely tells the side.
         let tie = 1.0 + 1e-4;
-        let mut best = measure(hint, self.triangle(hint));
-        let is_near = |bounds, best: Nearest| {
-            gap_squared(bounds, Aabb::around([point])) <= (tie * best.distance).powi(2)
+        let best = Cell::new(measure(hint, self.triangle(hint)));
+        let is_near = |bounds| {
+            gap_squared(bounds, Aabb::around([point])) <= (tie * best.get().distance).powi(2)
         };
-        for cluster in self.clusters_in(|bounds| is_near(bounds, best)) {
-            if !is_near(cluster.bounds, best) {
-                continue;
-            }
+        self.descend(part, &is_near, &mut |cluster| {
             for (triangle, corners) in cluster.triangles() {
-                if is_near(Aabb::around(corners), best) && is_wanted(triangle) {
-                    let own = measure(triangle, corners);
-                    let is_squarer = own.squareness.abs() > best.squareness.abs();
-                    if tie * own.distance < best.distance
-                        || (own.distance < tie * best.distance && is_squarer)
+                if is_near(Aabb::around(corners)) && is_wanted(triangle) {
+                    let (own, so_far) = (measure(triangle, corners), best.get());
+                    let is_squarer = own.squareness.abs() > so_far.squareness.abs();
+                    if tie * own.distance < so_far.distance
+                        || (own.distance < tie * so_far.distance && is_squarer)
                     {
-                        best = own;
+                        best.set(own);
                     }
                 }
             }
-        }
-        best
+        });
+        best.get()
     }
 }
 

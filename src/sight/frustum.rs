@@ -62,7 +62,9 @@ impl Frustum {
     }
 
     /// The triangles that lie in it, by frustum culling of clusters and then of triangles.
-    pub fn occluders(&self, actors: &[&SkinnedActor]) -> Occluders {
+    ///
+    /// An eye that is known to be `outside` the actors needs no backs of their walls, since the fronts come first.
+    pub fn occluders(&self, actors: &[&SkinnedActor], outside: Option<Vec3A>) -> Occluders {
         let rows = self.view_projection.transpose();
         let [x, y, z, w] = [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis];
         let planes = [w - z, w + x, w - x, w + y, w - y];
@@ -70,11 +72,11 @@ impl Frustum {
             let (centre, half_size) = (bounds.centre().extend(1.0), bounds.half_size().extend(0.0));
             (planes.iter()).all(|plane| plane.dot(centre) + plane.abs().dot(half_size) >= 0.0)
         };
-        let (mut occluders, mut outside) = (Occluders::default(), Vec::new());
+        let (mut occluders, mut outcodes) = (Occluders::default(), Vec::new());
         for actor in actors {
             for cluster in actor.clusters_in(is_in_view) {
-                outside.clear();
-                outside.extend(cluster.vertices.iter().map(|vertex| {
+                outcodes.clear();
+                outcodes.extend(cluster.vertices.iter().map(|vertex| {
                     let clip = self.view_projection * vertex.extend(1.0);
                     let beyond: [BVec4A; 2] = [clip, -clip].map(|way| way.cmpgt(clip.wwww()));
                     beyond[0].bitmask() | beyond[1].bitmask() << 4
@@ -82,8 +84,16 @@ impl Frustum {
                 for &(triangle, face) in &cluster.faces {
                     let face = face.map(usize::from);
                     // All three corners beyond one plane put the triangle out of view.
-                    if outside[face[0]] & outside[face[1]] & outside[face[2]] == 0 {
-                        occluders.add(actor, triangle, face.map(|one| cluster.vertices[one]));
+                    if outcodes[face[0]] & outcodes[face[1]] & outcodes[face[2]] != 0 {
+                        continue;
+                    }
+                    let corners = face.map(|one| cluster.vertices[one]);
+                    let is_back = |eye: Vec3A| {
+                        actor.faces.wall(triangle).is_some()
+                            && actor.outward(triangle, corners).dot(eye - corners[0]) < 0.0
+                    };
+                    if !outside.is_some_and(is_back) {
+                        occluders.add(actor, triangle, corners);
                     }
                 }
             }

@@ -3,6 +3,7 @@
 //! Crossings are found on the GPU. But to tell how much of one shows takes the triangles around it, in a frame or two
 //! that have long gone by, and to skin a few clusters here costs far less than another frame there.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::{Affine3A, DVec3, Vec2, Vec3A};
@@ -14,7 +15,7 @@ use crate::model::bvh::BvhNode;
 use crate::model::matrix::mean_scale;
 use crate::plan::actor::state::Actor;
 use crate::scene::{Scene, Spawned};
-use crate::{ActorId, Actors};
+use crate::{ActorId, Actors, Part};
 
 pub type Triangle = [Vec3A; 3];
 
@@ -176,27 +177,54 @@ impl<'a> SkinnedActor<'a> {
         })
     }
 
+    /// Whether a mesh is there.
+    pub fn has_mesh(&self, mesh: usize) -> bool {
+        self.morph_reaches[mesh].is_some()
+    }
+
     /// The clusters whose boxes are wanted.
     pub fn clusters_in(&self, is_wanted: impl Fn(Aabb) -> bool) -> Vec<&SkinnedCluster> {
-        let tree = &self.faces.model.data.bvh;
-        let mut waiting = Vec::from_iter(tree.levels[0].clone());
         let mut found = Vec::new();
-        while let Some(index) = waiting.pop() {
-            let node = &tree.nodes[index];
+        self.descend(None, &is_wanted, &mut |cluster| found.push(cluster));
+        found
+    }
+
+    /// Visits the clusters whose boxes are wanted, of a part or of all. What is wanted may shrink on the way.
+    pub fn descend<'b>(
+        &'b self,
+        part: Option<&Part>,
+        is_wanted: &impl Fn(Aabb) -> bool,
+        visit: &mut impl FnMut(&'b SkinnedCluster),
+    ) {
+        let roots = self.faces.model.data.bvh.levels[0].clone();
+        self.descend_from(roots, part, is_wanted, visit);
+    }
+
+    fn descend_from<'b>(
+        &'b self,
+        indices: Range<usize>,
+        part: Option<&Part>,
+        is_wanted: &impl Fn(Aabb) -> bool,
+        visit: &mut impl FnMut(&'b SkinnedCluster),
+    ) {
+        for index in
+            indices.filter(|&index| part.is_none_or(|part| part.0.left_out[index] != u32::MAX))
+        {
+            let node = &self.faces.model.data.bvh.nodes[index];
             let Some(reach) = self.morph_reaches[node.mesh as usize] else {
                 continue;
             };
-            let bounds = || *self.boxes[index].get_or_init(|| self.bound(node, reach));
-            if !is_wanted(bounds()) {
+            if !is_wanted(*self.boxes[index].get_or_init(|| self.bound(node, reach))) {
                 continue;
             }
-            waiting.extend(node.children.clone());
+            self.descend_from(node.children.clone(), part, is_wanted, visit);
             if node.cluster.is_some() {
                 let cluster = &**self.clusters[index].get_or_init(|| self.skin(node).into());
-                found.extend(is_wanted(cluster.bounds).then_some(cluster));
+                if is_wanted(cluster.bounds) {
+                    visit(cluster);
+                }
             }
         }
-        found
     }
 
     fn vertex(&self, index: u32) -> Vec3A {

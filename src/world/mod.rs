@@ -251,6 +251,11 @@ impl World {
             .collect())
     }
 
+    #[cfg(feature = "scan")]
+    pub(crate) fn compile_on_all_cores(&mut self) {
+        self.detector.compile_on_all_cores();
+    }
+
     /// Renders each view, and waits for what shows in it.
     #[cfg(feature = "scan")]
     pub(crate) fn look(&mut self, sight: &Sight) -> Result<Seen> {

@@ -1,5 +1,6 @@
 //! Small glTF files whose answers can be worked out by hand.
 
+pub mod dressed;
 pub mod outfits;
 pub mod planted;
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use ash::vk;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{ArgumentBytes, Push};
@@ -21,6 +22,8 @@ pub(crate) struct Pipelines {
     pub set_layout: Owned<vk::DescriptorSetLayout>,
     /// The host's, or null.
     pub cache: vk::PipelineCache,
+    /// That halves the wait on two cores, but each thread keeps the memory that it compiled in.
+    pub compiles_on_all_cores: bool,
 }
 
 impl Pipelines {
@@ -40,6 +43,7 @@ impl Pipelines {
             layout,
             set_layout,
             cache: vk::PipelineCache::null(),
+            compiles_on_all_cores: false,
         })
     }
 
@@ -50,36 +54,35 @@ impl Pipelines {
     ) -> Result<()> {
         let mut new =
             Vec::from_iter(kernels.filter(|kernel| !self.kernels.contains_key(kernel.label)));
-        new.sort_by_key(|kernel| Reverse(kernel.code.len()));
-        new.into_iter().try_for_each(|kernel| self.prepare(kernel))
+        new.sort_by_key(|kernel| (Reverse(kernel.code.len()), kernel.label));
+        new.dedup_by_key(|kernel| kernel.label);
+        let make = |kernel: &Shader| Ok((kernel.label, self.compile(kernel)?));
+        let made: Result<Vec<_>> = match self.compiles_on_all_cores && new.len() > 1 {
+            true => new.into_iter().par_bridge().map(make).collect(),
+            false => new.into_iter().map(make).collect(),
+        };
+        self.kernels.extend(made?);
+        Ok(())
     }
 
     /// Makes a kernel's pipeline, unless it exists.
     pub(crate) fn prepare(&mut self, kernel: &Shader) -> Result<()> {
-        if !self.kernels.contains_key(kernel.label) {
-            let pipeline = self.create(
-                kernel.label,
-                (kernel.code, kernel.variant),
-                vk::ShaderStageFlags::COMPUTE,
-                |gpu, stage| {
-                    let info = vk::ComputePipelineCreateInfo::default()
-                        .stage(stage)
-                        .layout(*self.layout);
-                    // SAFETY: the layout is the one that the shader declares, and the cache is null or alive.
-                    unsafe {
-                        let made = gpu
-                            .device
-                            .create_compute_pipelines(self.cache, &[info], None);
-                        gpu.own(
-                            kernel.label,
-                            made.map(|all| all[0]).map_err(|(_, error)| error),
-                        )
-                    }
-                },
-            )?;
-            self.kernels.insert(kernel.label, pipeline);
-        }
-        Ok(())
+        self.prepare_all([kernel].into_iter())
+    }
+
+    fn compile(&self, kernel: &Shader) -> Result<Owned<vk::Pipeline>> {
+        let (code, stage) = ((kernel.code, kernel.variant), vk::ShaderStageFlags::COMPUTE);
+        self.create(kernel.label, code, stage, |gpu, stage| {
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage)
+                .layout(*self.layout);
+            // SAFETY: the layout is the one that the shader declares, and the cache is null or alive.
+            unsafe {
+                let made = (gpu.device).create_compute_pipelines(self.cache, &[info], None);
+                let made = made.map(|all| all[0]).map_err(|(_, error)| error);
+                gpu.own(kernel.label, made)
+            }
+        })
     }
 
     /// The pipeline of a kernel that has been prepared.

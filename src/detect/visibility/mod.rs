@@ -31,6 +31,7 @@ const MOST_TRIANGLES: usize = 4_000_000;
 const MOST_TILES: usize = 64;
 /// In lavapipe's record of a pass, a draw's change of state takes as much room as this many triangles.
 const TRIANGLES_PER_DRAW: usize = 200;
+const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 const WORD_BYTES: usize = size_of::<u32>();
 
 pub(crate) struct VisibilityCounter {
@@ -96,7 +97,7 @@ impl VisibilityCounter {
     fn first_submission(&self, views: &[View]) -> (usize, Load) {
         let mut total = Load::default();
         for (count, view) in views.iter().enumerate() {
-            let more = self.load(total, view);
+            let more = self.with_view(total, view);
             if count > 0 && (more.queries > MOST_QUERIES || more.triangles > MOST_TRIANGLES) {
                 return (count, total);
             }
@@ -105,13 +106,16 @@ impl VisibilityCounter {
         (views.len(), total)
     }
 
-    /// A load, and a view's on top of it.
-    fn load(&self, so_far: Load, view: &View) -> Load {
-        view.draws.iter().fold(so_far, |load, draw| Load {
-            queries: load.queries + queried_runs(draw, self.is_precise).count(),
-            places: load.places + place_count(draw),
-            triangles: load.triangles + draw.corners.len() / 3 + TRIANGLES_PER_DRAW,
-        })
+    fn with_view(&self, so_far: Load, view: &View) -> Load {
+        (view.draws.iter()).fold(so_far, |load, draw| self.with_draw(load, draw))
+    }
+
+    fn with_draw(&self, so_far: Load, draw: &Draw) -> Load {
+        Load {
+            queries: so_far.queries + queried_runs(draw, self.is_precise).count(),
+            places: so_far.places + place_count(draw),
+            triangles: so_far.triangles + draw.corners.len() / 3 + TRIANGLES_PER_DRAW,
+        }
     }
 
     /// Renders some views of the last upload, and waits until their results can be read.
@@ -178,11 +182,11 @@ impl VisibilityCounter {
                 commands.barrier(filled, (Stage::FRAGMENT_SHADER, locating));
             }
             device.cmd_bind_vertex_buffers(buffer, 0, &[self.buffers.corners.handle()], &[0]);
-            let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, *self.pipelines.layout);
-            device.cmd_bind_descriptor_sets(buffer, graphics, layout, 0, &[set], &[]);
+            let layout = *self.pipelines.layout;
+            device.cmd_bind_descriptor_sets(buffer, GRAPHICS, layout, 0, &[set], &[]);
         }
 
-        let triangles = (views.iter()).map(|view| self.load(Load::default(), view).triangles);
+        let triangles = (views.iter()).map(|view| self.with_view(Load::default(), view).triangles);
         let most_tiles = most_tiles_per_pass(commands.gpu, triangles.max().unwrap_or(0));
         let areas = self.atlas.tile_areas(pixels).take(most_tiles);
         let tiles = Vec::from_iter(areas.enumerate().map(|(view, area)| Tile {
@@ -192,12 +196,25 @@ impl VisibilityCounter {
         }));
         let (mut pipelines, mut taken) = (pipelines.iter(), Load::default());
         for views in views.chunks(tiles.len()) {
+            let mut placed = Vec::new();
+            for (view, tile) in views.iter().zip(&tiles) {
+                for (draw, &pipeline) in view.draws.iter().zip(&mut pipelines) {
+                    placed.push((pipeline, tile.area, (view, draw), taken));
+                    taken = self.with_draw(taken, draw);
+                }
+            }
+            // All tiles share each pipeline, once all that hides has been drawn.
+            placed.sort_by_key(|&(pipeline, _, (_, draw), _)| {
+                (!matches!(draw.role, Role::Hide { .. }), pipeline)
+            });
             let draw_all = || {
-                for (view, tile) in views.iter().zip(&tiles) {
-                    commands.set_viewport(tile.area);
-                    for (draw, &pipeline) in view.draws.iter().zip(&mut pipelines) {
-                        // SAFETY: the pass is active, and `taken` counts through the load.
-                        unsafe { self.draw(commands, (view, draw), pipeline, &mut taken) };
+                for alike in placed.chunk_by(|one, next| one.0 == next.0) {
+                    // SAFETY: the pipeline suits the pass.
+                    unsafe { device.cmd_bind_pipeline(buffer, GRAPHICS, alike[0].0) };
+                    for &(_, area, draw, taken) in alike {
+                        commands.set_viewport(area);
+                        // SAFETY: the pass is active, and each draw has queries and places of its own.
+                        unsafe { self.draw(commands, draw, taken) };
                     }
                 }
             };
@@ -221,13 +238,7 @@ impl VisibilityCounter {
 
     /// # Safety
     /// A render pass must be active, with all bound. The queries and places after those `taken` must have been reset.
-    unsafe fn draw(
-        &self,
-        commands: Commands,
-        (view, draw): (&View, &Draw),
-        pipeline: vk::Pipeline,
-        taken: &mut Load,
-    ) {
+    unsafe fn draw(&self, commands: Commands, (view, draw): (&View, &Draw), taken: Load) {
         let (device, buffer) = (&commands.gpu.device, commands.buffer);
         let cut_out = match &draw.role {
             Role::Hide { cut_out, .. } => cut_out.as_ref(),
@@ -241,22 +252,18 @@ impl VisibilityCounter {
             first_place: taken.places as u32,
         };
         let (layout, push) = (*self.pipelines.layout, bytemuck::bytes_of(&push));
-        // SAFETY: the pipeline suits the pass, its layout has this range, the corners were uploaded,
-        // and each query is used once.
+        // SAFETY: the layout has this range, the corners were uploaded, and each query is used once.
         unsafe {
             let draw_run = |run: std::ops::Range<u32>| {
                 device.cmd_draw(buffer, run.len() as u32, 1, run.start, 0);
             };
-            device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline);
             device.cmd_push_constants(buffer, layout, PUSHED_STAGES, 0, push);
             if matches!(draw.role, Role::Hide { .. } | Role::Locate) {
                 draw_run(draw.corners.clone());
             }
-            for run in queried_runs(draw, self.is_precise) {
-                (self.queries).count_samples(commands, taken.queries as u32, || draw_run(run));
-                taken.queries += 1;
+            for (query, run) in (taken.queries as u32..).zip(queried_runs(draw, self.is_precise)) {
+                (self.queries).count_samples(commands, query, || draw_run(run));
             }
         }
-        taken.places += place_count(draw);
     }
 }

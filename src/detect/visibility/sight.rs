@@ -24,7 +24,7 @@ pub(crate) struct Corner {
 pub(crate) struct View {
     /// To clip space, with depth from 0 (near) to 1. Its x, y and depth axes are right-handed.
     pub view_projection: Mat4,
-    /// In order, so what hides comes first.
+    /// All that hide are drawn first.
     pub draws: Vec<Draw>,
 }
 

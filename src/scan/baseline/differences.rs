@@ -30,7 +30,7 @@ pub fn differences(section: &Section, scene: &Scene, findings: &Findings) -> Vec
         );
     } else if section.lines.iter().any(Line::has_estimated_depth) {
         hints.push(
-            "the baseline has estimated depths, so a known clash that has only gone deeper passes; --update-baseline measures them"
+            "the baseline has the depths of an older ranking, so a known clash that has only gone deeper passes; --update-baseline measures them"
                 .into(),
         );
     }

@@ -20,6 +20,8 @@ pub(super) struct Bends {
     rest_palette: Vec<Affine3A>,
     /// By the subtree's joint, and then the one that pulls.
     bends: BTreeMap<[u32; 2], Bend>,
+    /// For the joint of each rigid mesh, that of the first on the same parent. Such props mostly move as one.
+    first_siblings: BTreeMap<u32, u32>,
 }
 
 /// A point in bind space slips by no more than `shift`, and `swing` times its distance from the pivot.
@@ -32,10 +34,21 @@ struct Bend {
 impl Bends {
     pub(super) fn new(model: &Model) -> Self {
         let data = &*model.data;
-        let mut bends = BTreeMap::new();
+        let (mut bends, mut first_siblings, mut firsts) =
+            (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for subtree in &data.bvh.nodes[data.bvh.levels[0].clone()] {
             let own = subtree.joint_boxes[0].joint;
-            for joint in subtree.joint_boxes[1..].iter().map(|one| one.joint) {
+            let mut pairs =
+                Vec::from_iter(subtree.joint_boxes[1..].iter().map(|one| [own, one.joint]));
+            let mesh = &data.surface.meshes[subtree.mesh as usize];
+            if !mesh.is_skinned {
+                let first = *firsts
+                    .entry(data.skeleton.parents[mesh.node])
+                    .or_insert(own);
+                first_siblings.insert(own, first);
+                pairs.extend((first != own).then_some([first, own]));
+            }
+            for [own, joint] in pairs {
                 let bend = Bend {
                     pivot: pivot_between(data, [own, joint]),
                     shift: 0.0,
@@ -49,7 +62,13 @@ impl Bends {
             model: model.clone(),
             rest_palette: (data.surface.palette(Affine3A::IDENTITY, &rest_nodes)).collect(),
             bends,
+            first_siblings,
         }
+    }
+
+    /// A joint that this one may hardly move against. It is itself, unless it carries a prop.
+    pub(super) fn first_sibling(&self, joint: u32) -> u32 {
+        *self.first_siblings.get(&joint).unwrap_or(&joint)
     }
 
     /// Takes in a pose, by each joint's matrix.
@@ -66,7 +85,8 @@ impl Bends {
         }
     }
 
-    /// Whether each point of a cluster has kept within `reach` of its place at rest, as seen from its subtree's joint.
+    /// Whether each point of a cluster has kept within `reach` of its place at rest, as seen from a joint:
+    /// its subtree's, or that one's first sibling.
     /// Morph targets are not counted.
     pub(super) fn keeps_within(&self, reach: f32, cluster: &Cluster, own: u32) -> bool {
         let surface = &self.model.data.surface;

@@ -43,22 +43,10 @@ pub fn crease_table(
     // Where there are more parts than bits, some share one, and less is excused.
     let bits = outfits.map_or(u64::BITS, |_| SKIN.ilog2()) as usize;
     let bit = |index: usize| 1_u64 << (index * bits / all.len());
-    let rigid = data.surface.meshes.iter().filter(|mesh| !mesh.is_skinned);
-    let props = BTreeSet::from_iter(rigid.map(|mesh| mesh.node));
-    // The hint about alternative props needs their crossings, creases or not.
-    let are_alternatives = |one: usize, other: usize| {
-        let parents = &data.skeleton.parents;
-        one != other
-            && props.contains(&one)
-            && props.contains(&other)
-            && parents[one] == parents[other]
-    };
     let non_neighbours = Vec::from_iter(all.iter().map(|&part| {
         let non_neighbours = all.iter().enumerate().filter(|&(_, &other)| {
             let both = [part.min(other), part.max(other)];
-            !parts.are_neighbours(both)
-                || parts.fork_between(both).is_some()
-                || are_alternatives(part, other)
+            !parts.are_neighbours(both) || parts.fork_between(both).is_some()
         });
         non_neighbours.fold(0, |bits, (index, _)| bits | bit(index))
     }));
@@ -131,7 +119,10 @@ pub(super) fn stiffened(
             continue;
         };
         let joint = node.joint_boxes[0].joint;
-        if bends.keeps_within(SLIP_SHARE * near, cluster, joint) && !is_morphed(data, cluster) {
+        let holds = |&joint: &u32| bends.keeps_within(SLIP_SHARE * near, cluster, joint);
+        if let Some(joint) = [bends.first_sibling(joint), joint].into_iter().find(holds)
+            && !is_morphed(data, cluster)
+        {
             table[index].rigid_joint = joint;
         }
     }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::symmetry::twins;
+use super::symmetry::{Shape, twins};
 use super::triangle_distance::are_within;
 use crate::model::aabb::Aabb;
 use crate::model::pose::Pose;
@@ -19,7 +19,7 @@ use crate::model::surface::{Mesh, Surface};
 use crate::model::{Model, ModelData};
 use crate::scan::options::Distance;
 use crate::sight::faces::{Faces, MeshMaterial};
-use crate::sight::skinned::gap_squared;
+use crate::sight::skinned::{area_of, gap_squared};
 
 /// A chain of bones that reaches less than this share of the height from its parent belongs to that parent.
 const SHORT_CHAIN: f32 = 0.15;
@@ -312,10 +312,21 @@ impl Parts {
     /// The same part on the other side of the body, if it has one.
     pub fn twin_of(&self, part: usize) -> Option<usize> {
         let twins = self.twins.get_or_init(|| {
-            let all =
-                BTreeSet::from_iter(self.node_of_vertex.iter().map(|&node| self.part_of(node)));
-            let boxes = Vec::from_iter(all.into_iter().map(|part| (part, self.boxes[part])));
-            twins(&boxes, self.height)
+            let mut areas = BTreeMap::<_, f32>::new();
+            for corners in self.model.triangles() {
+                let area = area_of(corners.map(|vertex| self.rest[vertex as usize].into()));
+                for &vertex in corners {
+                    *areas.entry(self.part_of(self.node_of(vertex))).or_default() += area / 3.0;
+                }
+            }
+            let parents = &self.model.data.skeleton.parents;
+            let shapes = areas.into_iter().map(|(part, area)| Shape {
+                part,
+                bounds: self.boxes[part],
+                area,
+                depth: std::iter::successors(parents[part], |&node| parents[node]).count(),
+            });
+            twins(&Vec::from_iter(shapes), self.height)
         });
         twins.get(&part).copied()
     }

@@ -2,49 +2,62 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3A;
-
 use crate::model::aabb::Aabb;
 
-/// A part and its mirror image differ by no more than this share of the height.
-const TOLERANCE: f32 = 0.03;
+/// A part lies no further than this share of the height from its twin's mirror image. A rest pose need not be symmetric.
+const MOST_MISFIT: f32 = 0.25;
+/// Their areas differ by no more than this share.
+const AREA_TOLERANCE: f32 = 0.1;
 /// Each pair of parts is looked at, so a model with more goes without.
 const MOST_PARTS: usize = 1_024;
 
-/// Each part that has a twin on the other side, with that twin. `boxes` has each part's box, by its node.
-pub fn twins(boxes: &[(usize, Aabb)], height: f32) -> BTreeMap<usize, usize> {
-    if boxes.is_empty() || boxes.len() > MOST_PARTS {
-        return BTreeMap::new();
-    }
-    let [across_x, across_z] = [0, 2].map(|axis| twins_across(axis, boxes, TOLERANCE * height));
-    match across_z.len() > across_x.len() {
-        true => across_z,
-        false => across_x,
-    }
+pub struct Shape {
+    pub part: usize,
+    pub bounds: Aabb,
+    pub area: f32,
+    /// How many nodes lie above it.
+    pub depth: usize,
 }
 
-fn twins_across(axis: usize, boxes: &[(usize, Aabb)], tolerance: f32) -> BTreeMap<usize, usize> {
+/// Each part that has a twin on the other side, with that twin.
+pub fn twins(shapes: &[Shape], height: f32) -> BTreeMap<usize, usize> {
+    if shapes.is_empty() || shapes.len() > MOST_PARTS {
+        return BTreeMap::new();
+    }
+    let [across_x, across_z] = [0, 2].map(|axis| twins_across(axis, shapes, MOST_MISFIT * height));
+    let fit = |twins: &BTreeMap<_, (_, f32)>| twins.values().map(|(_, fit)| fit).sum::<f32>();
+    let best = if fit(&across_z) > fit(&across_x) {
+        across_z
+    } else {
+        across_x
+    };
+    (best.into_iter().map(|(part, (twin, _))| (part, twin))).collect()
+}
+
+/// Each twin comes with how well it fits, from 0 to 1.
+fn twins_across(axis: usize, shapes: &[Shape], most_misfit: f32) -> BTreeMap<usize, (usize, f32)> {
     // As many parts lie left of the plane as right of it, and a few props move the median only along the spine.
-    let mut places = Vec::from_iter(boxes.iter().map(|(_, bounds)| bounds.centre()[axis]));
+    let mut places = Vec::from_iter(shapes.iter().map(|one| one.bounds.centre()[axis]));
     places.sort_by(f32::total_cmp);
     let plane = places[places.len() / 2].midpoint(places[(places.len() - 1) / 2]);
-    let mirrored = |mut point: Vec3A| {
-        point[axis] = 2.0 * plane - point[axis];
-        point
-    };
-    let nearest = boxes.iter().filter_map(|&(part, own)| {
-        let image = Aabb::around([own.min, own.max].map(mirrored));
-        let misfit = |other: Aabb| {
-            image
-                .min
-                .distance(other.min)
-                .max(image.max.distance(other.max))
-        };
-        let misfits = boxes.iter().map(|&(other, bounds)| (other, misfit(bounds)));
+    let nearest = shapes.iter().filter_map(|own| {
+        let mut image = own.bounds.centre();
+        image[axis] = 2.0 * plane - image[axis];
+        let alike = shapes.iter().filter(|other| {
+            other.depth == own.depth && (other.area - own.area).abs() <= AREA_TOLERANCE * own.area
+        });
+        let misfits = alike.map(|other| (other.part, image.distance(other.bounds.centre())));
         let (twin, misfit) = misfits.min_by(|one, other| one.1.total_cmp(&other.1))?;
-        (twin != part && misfit < tolerance).then_some((part, twin))
+        (twin != own.part && misfit < most_misfit)
+            .then_some((own.part, (twin, 1.0 - misfit / most_misfit)))
     });
     let nearest = BTreeMap::from_iter(nearest);
-    let mutual = (nearest.iter()).filter(|&(part, twin)| nearest.get(twin) == Some(part));
-    mutual.map(|(&part, &twin)| (part, twin)).collect()
+    let is_mutual = |(part, (twin, _)): &(&usize, &(usize, f32))| {
+        nearest.get(twin).is_some_and(|(back, _)| back == *part)
+    };
+    (nearest
+        .iter()
+        .filter(is_mutual)
+        .map(|(&part, &twin)| (part, twin)))
+    .collect()
 }

@@ -135,6 +135,25 @@ impl<'a> Figures<'a> {
         height.max(f32::MIN_POSITIVE)
     }
 
+    /// The corners near a point of a sunk part and of those that join it, such as a foot with its toes and its shin.
+    pub fn limb_near(&self, subject: Subject, point: DVec3, radius: f64) -> Vec<Vec3A> {
+        let ([actor, _], [sunk, _]) = (subject.actors, subject.parts.unwrap_or_default());
+        let (parts, centre) = (self.filter.parts(actor), self.relative(point));
+        let is_near = |bounds| gap_squared(bounds, Aabb::around([centre])) < radius.powi(2) as f32;
+        let clusters = self.skinned[&actor].clusters_in(is_near).into_iter();
+        let own = clusters
+            .flat_map(|cluster| cluster.triangles())
+            .filter(|&(triangle, _)| {
+                let part =
+                    parts.part_of(parts.node_of(parts.model.triangles()[triangle as usize][0]));
+                parts.are_joined([part.min(sunk), part.max(sunk)])
+            });
+        let corners = own.flat_map(|(_, corners)| corners);
+        corners
+            .filter(|&corner| is_near(Aabb::around([corner])))
+            .collect()
+    }
+
     /// Two actors that only touch between two frames have nothing but a point.
     pub fn touch(&self, subject: Subject, point: DVec3) -> Fault {
         Fault {
@@ -202,6 +221,7 @@ impl<'a> Figures<'a> {
         Sheet {
             actor: &self.skinned[&subject.actors[side]],
             has,
+            part: None,
             crossed,
         }
     }
@@ -231,7 +251,10 @@ impl<'a> Figures<'a> {
             let has = (pair.parts.each_ref()).map(|part| |triangle| faces.is_in(triangle, part));
             let own =
                 (curve.iter()).filter(|one| (0..2).all(|side| has[side](one.triangles[side])));
-            let sheets = [0, 1].map(|side| self.sheet(subject, side, own.clone(), &has[side]));
+            let sheets = [0, 1].map(|side| Sheet {
+                part: Some(&pair.parts[side]),
+                ..self.sheet(subject, side, own.clone(), &has[side])
+            });
             for side in 0..2 {
                 // Of the two sides of a sheet, a viewer takes the smaller to be the wrong one.
                 let buried = match pair.buried_sides[side] {

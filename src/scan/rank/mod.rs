@@ -76,8 +76,20 @@ impl<'a> Ranker<'a> {
 
         let to_beat = Vec::from_iter(worst.iter().map(|first| WORSE * severity(first)));
         let is_worse = |one: &Measured| severity(one) > to_beat[one.run_frame.0];
+        // What is mostly in view shows more only by being larger.
+        let areas_to_beat =
+            Vec::from_iter(
+                worst
+                    .iter()
+                    .map(|first| match first.visible < MOSTLY_VISIBLE {
+                        true => 0.0,
+                        false => WORSE * first.area,
+                    }),
+            );
+        let may_be_worse =
+            |one: &Measured| one.area > areas_to_beat[one.run_frame.0] && is_worse(one);
         let others = Vec::from_iter(worst.iter().flat_map(|first| self.other_frames(first)));
-        for other in self.measure(world, posed, others.into_iter(), is_worse)? {
+        for other in self.measure(world, posed, others.into_iter(), may_be_worse)? {
             let so_far = &mut worst[other.run_frame.0];
             if is_worse(&other) && severity(&other) > severity(so_far) {
                 *so_far = other;

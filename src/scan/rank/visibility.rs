@@ -10,11 +10,11 @@ use crate::error::Result;
 use crate::model::aabb::Aabb;
 use crate::scan::findings::Kind;
 use crate::sight::frustum::Frustum;
-use crate::sight::skinned::SkinnedActor;
+use crate::sight::skinned::{SkinnedActor, gap_squared};
 use crate::world::World;
 
 /// Along a side of a view.
-const PIXELS: u32 = 48;
+const PIXELS: u32 = 32;
 /// Eyes around a clash.
 const EYES: usize = 10;
 /// The sines of their lowest and highest elevations. Players seldom look from below.
@@ -122,9 +122,12 @@ impl VisibilityBatch {
             let Some(frustum) = Frustum::from_eye(eye, &outline, 4.0 * lift) else {
                 continue;
             };
+            let at_eye = Aabb::around([eye]);
+            let is_outside = (actors.iter()).all(|one| gap_squared(one.bounds, at_eye) > 0.0);
             // Skin lies too closely under its cloth for any bias.
             let bears_points = fault.kind != Kind::Outfit;
-            let mut draws = (frustum.occluders(actors)).into_draws(&mut self.sight, bears_points);
+            let mut draws = (frustum.occluders(actors, is_outside.then_some(eye)))
+                .into_draws(&mut self.sight, bears_points);
             let points = (fault.points.iter()).map(|point| point.move_towards(eye, lift).into());
             draws.push(self.sight.draw(Role::CountPoints, points));
             let corners = fault.facets.iter().flat_map(|facet| {

@@ -8,6 +8,7 @@ use glam::Vec3A;
 use rustc_hash::FxHashSet;
 
 use super::cells::{Segment, cells, fan};
+use crate::Part;
 use crate::model::aabb::Aabb;
 use crate::model::part::BuriedSide;
 use crate::scan::filter::outfits::{Dress, Outfits};
@@ -34,6 +35,8 @@ pub struct Sheet<'a> {
     pub actor: &'a SkinnedActor<'a>,
     /// Whether a triangle belongs to it.
     pub has: &'a dyn Fn(u32) -> bool,
+    /// It holds them all, which speeds a search.
+    pub part: Option<&'a Part>,
     /// The triangles that the other side crosses, each with its segments.
     pub crossed: BTreeMap<u32, Vec<Segment>>,
 }
@@ -47,64 +50,73 @@ impl Sheet<'_> {
     pub fn below_floor(&self, height: f32) -> Vec<Facet> {
         let mut region = self.actor.bounds;
         region.max.y = 0.0;
-        self.flood(region, height, |_, point, _| (point.y < 0.0).then_some(0.0))
+        self.flood((region, f32::MAX), height, |_, point, _| {
+            (point.y < 0.0).then_some(0.0)
+        })
     }
 
     /// The skin that was dressed at rest, and now has cloth within it.
     pub fn out_of_cloth(&self, outfits: &Outfits, height: f32) -> Vec<Facet> {
         let layer_of = |triangle| self.actor.faces.mesh_material_of(triangle);
-        self.flood(self.actor.bounds, height, |triangle, point, outward| {
-            let skin = layer_of(triangle);
-            let role = |_, other| match layer_of(other) {
-                own if own == skin => Layer::Skin,
-                other if outfits.lies_over(other, skin) => Layer::Cloth,
-                _ => Layer::Other,
-            };
-            let cloth = || sunk_cloth(&[self.actor], (point, outward), MOST_POKE * height, role);
-            (outfits.dress_of(triangle) > Dress::Bare && cloth() != SunkCloth::Nowhere)
-                .then_some(0.0)
-        })
+        self.flood(
+            (self.actor.bounds, f32::MAX),
+            height,
+            |triangle, point, outward| {
+                let skin = layer_of(triangle);
+                let role = |_, other| match layer_of(other) {
+                    own if own == skin => Layer::Skin,
+                    other if outfits.lies_over(other, skin) => Layer::Cloth,
+                    _ => Layer::Other,
+                };
+                let cloth =
+                    || sunk_cloth(&[self.actor], (point, outward), MOST_POKE * height, role);
+                (outfits.dress_of(triangle) > Dress::Bare && cloth() != SunkCloth::Nowhere)
+                    .then_some(0.0)
+            },
+        )
     }
 
     /// What lies on the wrong side of another's faces.
     pub fn past(&self, other: &Sheet, side: BuriedSide, height: f32) -> Vec<Facet> {
-        let (sign, beyond_box) = match side {
-            BuriedSide::Behind => (-1.0, MOST_PASSED),
-            BuriedSide::InFront => (1.0, MOST_PASSED),
-            BuriedSide::Inside => (-1.0, 0.0),
-            BuriedSide::InsideLining => (1.0, 0.0),
-            BuriedSide::Nearer => {
-                let [behind, in_front] = [BuriedSide::Behind, BuriedSide::InFront]
-                    .map(|side| self.past(other, side, height));
-                return match total_area(&in_front) < total_area(&behind) {
-                    true => in_front,
-                    false => behind,
-                };
-            }
-        };
-        let Some(mut hint) = other.crossed.keys().next().copied() else {
+        let Some(&first) = other.crossed.keys().next() else {
             return Vec::new();
         };
-        let region = (other.actor.bounds).widened(Vec3A::splat(beyond_box * height));
-        self.flood(region, height, |_, point, _| {
-            let nearest = other.actor.nearest(point, hint, other.has);
-            hint = nearest.triangle;
-            (sign * nearest.squareness > SQUARELY && nearest.distance < MOST_PASSED * height)
-                .then_some(nearest.distance)
-        })
+        let on_side = |sign: f32, beyond_box: f32, most_area: f32| {
+            let region = (other.actor.bounds).widened(Vec3A::splat(beyond_box * height));
+            let mut hint = first;
+            self.flood((region, most_area), height, |_, point, _| {
+                let nearest = other.actor.nearest((point, hint), other.part, other.has);
+                hint = nearest.triangle;
+                (sign * nearest.squareness > SQUARELY && nearest.distance < MOST_PASSED * height)
+                    .then_some(nearest.distance)
+            })
+        };
+        match side {
+            BuriedSide::Inside => on_side(-1.0, 0.0, f32::MAX),
+            BuriedSide::InsideLining => on_side(1.0, 0.0, f32::MAX),
+            BuriedSide::Behind => on_side(-1.0, MOST_PASSED, f32::MAX),
+            BuriedSide::InFront | BuriedSide::Nearer => {
+                let behind = on_side(-1.0, MOST_PASSED, f32::MAX);
+                let in_front = on_side(1.0, MOST_PASSED, total_area(&behind));
+                match total_area(&in_front) < total_area(&behind) {
+                    true => in_front,
+                    false => behind,
+                }
+            }
+        }
     }
 
     /// Spreads from the crossed triangles for as long as `sunk_at` finds something wrong. That is given a triangle,
-    /// a point of it and its normal.
+    /// a point of it and its normal. It stays within a region, and stops once it has an area.
     fn flood(
         &self,
-        region: Aabb,
+        (region, mut area_left): (Aabb, f32),
         height: f32,
         mut sunk_at: impl FnMut(u32, Vec3A, Vec3A) -> Option<f32>,
     ) -> Vec<Facet> {
         let (mut facets, mut visited) = (Vec::new(), FxHashSet::default());
         let mut take = |triangle: u32| {
-            if !visited.insert(triangle) || !(self.has)(triangle) {
+            if area_left <= 0.0 || !visited.insert(triangle) || !(self.has)(triangle) {
                 return false;
             }
             let (corners, mut is_wrong) = (self.actor.triangle(triangle), false);
@@ -115,6 +127,7 @@ impl Sheet<'_> {
                 if let Some(sunk) = sunk_at(triangle, middle, outward) {
                     is_wrong = true;
                     if self.actor.shows_at(triangle, middle) {
+                        area_left -= fan(&cell).map(area_of).sum::<f32>();
                         facets.extend(fan(&cell).map(|corners| Facet { corners, sunk }));
                     }
                 }

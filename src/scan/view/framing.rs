@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3A};
 
 use crate::detect::visibility::sight::{Role, Sight, View};
 use crate::error::Result;
@@ -16,6 +16,8 @@ const AZIMUTHS: u32 = 12;
 const ELEVATIONS_IN_DEGREES: &[f64] = &[15.0, 50.0, -15.0];
 /// From above, a sunk foot only looks flat.
 const ELEVATIONS_OVER_FLOOR: &[f64] = &[8.0];
+/// A side shows at least this share of the greatest breadth.
+const BROAD: f32 = 0.9;
 const FOV_IN_DEGREES: f64 = 30.0;
 const ASPECT: f64 = 4.0 / 3.0;
 /// Along a side of the view that tells which segments of a curve show.
@@ -39,6 +41,18 @@ pub fn directions(kind: Kind) -> impl Iterator<Item = DVec3> {
             DVec3::new(x * level, up, z * level)
         })
     })
+}
+
+/// Of some level directions, those from which some points look broadest. A foot is then seen from its side.
+pub fn broadside(directions: Vec<DVec3>, points: &[Vec3A]) -> Vec<DVec3> {
+    let breadth = |direction: &DVec3| {
+        let across = direction.cross(DVec3::Y).as_vec3a();
+        let places = points.iter().map(|point| across.dot(*point));
+        places.clone().fold(f32::MIN, f32::max) - places.fold(f32::MAX, f32::min)
+    };
+    let most = directions.iter().map(breadth).fold(0.0, f32::max);
+    let is_broad = |one: &DVec3| most == 0.0 || breadth(one) >= BROAD * most;
+    directions.iter().copied().filter(is_broad).collect()
 }
 
 /// A camera on a ball, from the best of some directions. The figures' actors of these indices may be in the way.
@@ -86,7 +100,7 @@ pub fn shown(
         return Ok(vec![false; curve.len()]);
     };
     let mut sight = Sight::new(PIXELS);
-    let mut draws = (frustum.occluders(&figures.actors(actors))).into_draws(&mut sight, true);
+    let mut draws = (frustum.occluders(&figures.actors(actors), None)).into_draws(&mut sight, true);
     for point in points {
         draws.push(sight.draw(Role::CountPoints, [point.move_towards(eye, lift).into()]));
     }

@@ -161,6 +161,10 @@ impl Scan {
             Vec::from_iter((whole.iter().copied()).step_by(whole.len() / MOST_SEGMENTS + 1));
         let directions = match moment.game_camera {
             Some(eye) => vec![(eye - focus).normalize_or(DVec3::Z)],
+            None if subject.is_floor => {
+                let limb = figures.limb_near(subject, focus, radius);
+                framing::broadside(framing::directions(fault.kind).collect(), &limb)
+            }
             None => framing::directions(fault.kind).collect(),
         };
 

@@ -69,6 +69,7 @@ def scan(
     ignore_pairs: Iterable[tuple[str, str]] = (),
     near: float | str | None = None,
     min_size: float | None = None,
+    min_severity: float | None = None,
     camera: str | None = None,
     rank: bool = True,
     baseline: Path | None = None,
@@ -88,7 +89,8 @@ def scan(
     It gives what `occlide scan --json` prints. The keywords are that command's flags, with `start`
     and `end` for `--from` and `--to`. A scene that fails gives a dict as in `check`.
     """
-    numbers = {"start": start, "end": end, "fps": fps, "floor": floor, "min_size": min_size}
+    numbers = {"start": start, "end": end, "fps": fps, "floor": floor}
+    numbers |= {"min_size": min_size, "min_severity": min_severity}
     for name, number in numbers.items():
         if number is not None and not math.isfinite(number):
             raise InputError(f"{name} must be finite, and not {number}")
@@ -106,6 +108,7 @@ def scan(
         "ignore_pairs": list(ignore_pairs),
         "near": None if near is None else str(near),
         "min_size": min_size,
+        "min_severity": min_severity,
         "camera": camera,
         "rank": rank,
         "baseline": None if baseline is None else os.fspath(baseline),
