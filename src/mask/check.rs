@@ -19,7 +19,8 @@ pub struct Check {
     pub wrong_before: u64,
     /// The same with it.
     pub wrong_after: u64,
-    /// Of skin that rightly showed, at 10° or more to its surface, and that the mask takes away.
+    /// Of skin that rightly showed, at 10° or more to its surface, and that the mask took away.
+    /// Any such skin has been given back, but other poses may have more.
     pub new_holes: u64,
 }
 

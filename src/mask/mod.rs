@@ -111,10 +111,11 @@ pub fn mask(
     let check = loop {
         let (check, holes) = check::run(world, &mut search, round)?;
         round += 1;
-        if holes.is_empty() || round == MOST_CHECKS {
+        let is_last = holes.is_empty() || round == MOST_CHECKS;
+        search.keep(holes);
+        if is_last {
             break check;
         }
-        search.keep(holes);
     };
     let triangles = search.masked();
     require!(

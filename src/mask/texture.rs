@@ -15,8 +15,8 @@ use crate::sight::faces::Faces;
 const TEXELS: u32 = 2048;
 /// Each triangle is widened by this many texels, so that a filtered lookup on an edge reads that triangle.
 const BLEED: f32 = 1.0;
-/// A triangle spans no more than this many repeats of its image. That bounds the work.
-const MOST_REPEATS: f32 = 2.0;
+/// The boxes of all triangles cover their image no more than this many times. That bounds the work.
+const MOST_LAYERS: f32 = 64.0;
 
 /// A mask as an image: white where the body is masked, and black elsewhere.
 #[derive(Clone, Debug)]
@@ -74,15 +74,18 @@ fn texture(faces: &Faces, [masked, kept]: &[Vec<u32>; 2]) -> Result<Texture> {
         );
         materials.extend(material.and_then(|one| model.data.appearance.material_names.get(one)));
     }
+    let box_area = |&triangle: &u32| {
+        let [a, b, c] = faces.uvs(triangle);
+        (a.max(b).max(c) - a.min(b).min(c) + 1.0 / TEXELS as f32).element_product()
+    };
+    require!(
+        masked.iter().chain(kept).map(box_area).sum::<f32>() <= MOST_LAYERS,
+        "the body's UVs cover their image many times over, so no texture can mask it"
+    );
     let mut image = GrayImage::new(TEXELS, TEXELS);
     for (triangles, shade) in [(masked, u8::MAX), (kept, 0)] {
         for &triangle in triangles {
-            let corners @ [a, b, c] = faces.uvs(triangle);
-            require!(
-                (a.max(b).max(c) - a.min(b).min(c)).max_element() <= MOST_REPEATS,
-                "the body's UVs repeat their image many times, so no texture can mask it"
-            );
-            fill(&mut image, corners, Luma([shade]));
+            fill(&mut image, faces.uvs(triangle), Luma([shade]));
         }
     }
     require!(

@@ -1,6 +1,7 @@
 //! Tells a scene's triangles apart: the body's skin, the cloth that may hide it, and what is neither.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
 
@@ -27,19 +28,19 @@ pub struct Wardrobe {
     pub height: f32,
     /// For each of its triangles. Those of other actors are all cloth.
     layers: Vec<Layer>,
-    /// For each model by its serial, and each actor's serial.
-    faces: HashMap<u64, Faces>,
-    serials: Vec<u64>,
+    /// For each actor. Those of one model share them.
+    faces: Vec<Arc<Faces>>,
 }
 
 impl Wardrobe {
     pub fn new(scene: &Scene, body: &[Pattern]) -> Result<Self> {
         require!(!body.is_empty(), "--body is not given");
         let for_materials = check_globs(scene, body)?;
-        let mut faces = HashMap::new();
-        for model in scene.actors.iter().map(|actor| &actor.model) {
-            (faces.entry(model.data.serial)).or_insert_with(|| Faces::new(model));
-        }
+        let mut by_model = HashMap::new();
+        let faces = scene.actors.iter().map(|SceneActor { model, .. }| {
+            let shared = by_model.entry(model.data.serial);
+            Arc::clone(shared.or_insert_with(|| Arc::new(Faces::new(model))))
+        });
         let all = (scene.actors.iter()).map(|actor| layers_of(actor, body, &for_materials));
         let mut wearers = all
             .enumerate()
@@ -59,12 +60,7 @@ impl Wardrobe {
             height: height_of(Aabb::around(rest.iter().copied())),
             rest,
             layers,
-            faces,
-            serials: scene
-                .actors
-                .iter()
-                .map(|one| one.model.data.serial)
-                .collect(),
+            faces: faces.collect(),
         };
         for triangle in [wardrobe.within_body(), wardrobe.swinging()].concat() {
             wardrobe.layers[triangle as usize] = Layer::Other;
@@ -73,14 +69,17 @@ impl Wardrobe {
     }
 
     pub fn faces_of(&self, actor: usize) -> &Faces {
-        &self.faces[&self.serials[actor]]
+        &self.faces[actor]
     }
 
     pub fn layer_of(&self, actor: usize, triangle: u32) -> Layer {
-        match actor == self.wearer {
+        let layer = match actor == self.wearer {
             true => self.layers[triangle as usize],
             false => Layer::Cloth,
-        }
+        };
+        // Skin shows through a veil, and has not come through it.
+        let is_veil = layer == Layer::Cloth && self.faces[actor].hiding(triangle).is_none();
+        if is_veil { Layer::Other } else { layer }
     }
 
     pub fn body(&self) -> impl Iterator<Item = u32> {

@@ -125,7 +125,7 @@ impl SkinnedActor<'_> {
     }
 }
 
-/// Looks into a body from a point of its skin, for cloth that comes before the body's far side.
+/// Looks into a body from a point of its skin, for cloth that lies nearer to it than to the body's far side.
 /// `layer_of` is given an index into `actors`, and a triangle of that actor.
 pub fn sunk_cloth(
     actors: &[&SkinnedActor],
@@ -137,15 +137,18 @@ pub fn sunk_cloth(
     let start = COINCIDENT * reach;
     let finds_cloth = |direction: Vec3A| {
         let ray = (point - start * direction, direction);
-        let hits = actors.iter().enumerate().filter_map(|(actor, skinned)| {
-            let hit = skinned.cast(ray, reach, |hit| match layer_of(actor, hit.triangle) {
-                Layer::Skin => hit.is_leaving && hit.distance > 2.0 * start,
-                layer => layer == Layer::Cloth,
-            })?;
-            Some((hit.distance, layer_of(actor, hit.triangle)))
-        });
-        let first = hits.min_by(|one, other| one.0.total_cmp(&other.0));
-        first.is_some_and(|(_, layer)| layer == Layer::Cloth)
+        let first = |wanted: Layer, reach: f32| {
+            let hits = actors.iter().enumerate().filter_map(|(actor, skinned)| {
+                skinned.cast(ray, reach, |hit| {
+                    let is_far_side = hit.is_leaving && hit.distance > 2.0 * start;
+                    layer_of(actor, hit.triangle) == wanted
+                        && (wanted == Layer::Cloth || is_far_side)
+                })
+            });
+            hits.map(|hit| hit.distance).reduce(f32::min)
+        };
+        // Cloth in the far half has sunk in from the other side, as a sandal's sole into a foot.
+        first(Layer::Cloth, reach).is_some_and(|cloth| first(Layer::Skin, 2.0 * cloth).is_none())
     };
     let (x, y) = outward.any_orthonormal_pair();
     let mut aslant = [x, y, -x, -y].into_iter();

@@ -7,8 +7,9 @@ use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
-use super::opacity::Opacity;
+use super::opacity::{Coverage, Opacity};
 use crate::Part;
 use crate::model::Model;
 use crate::model::cluster::CLUSTER_TRIANGLES;
@@ -54,7 +55,7 @@ impl Faces {
         (mesh, submesh.and_then(|submesh| submesh.material))
     }
 
-    pub fn opacity(&self, material: Option<usize>) -> &Opacity {
+    fn opacity(&self, material: Option<usize>) -> &Opacity {
         let appearance = &self.model.data.appearance;
         match material.filter(|&index| index < self.opacities.len()) {
             Some(index) => (self.opacities[index])
@@ -67,6 +68,19 @@ impl Faces {
     pub fn shows_at(&self, triangle: u32, weights: impl FnOnce() -> Vec2) -> bool {
         let shows = &self.opacity(self.mesh_material_of(triangle).1).shows;
         shows.holds_at(|| self.uv_at(triangle, weights()))
+    }
+
+    /// A triangle's opacity, unless it hides nothing anywhere.
+    pub fn hiding(&self, triangle: u32) -> Option<&Opacity> {
+        let (opacity, surface) = (
+            self.opacity(self.mesh_material_of(triangle).1),
+            &self.model.data.surface,
+        );
+        let corners = surface.triangles[triangle as usize];
+        let is_opaque = corners
+            .iter()
+            .all(|&one| opacity.suits(surface.paints[one as usize].colour[3]));
+        (is_opaque && !matches!(opacity.hides, Coverage::Nowhere)).then_some(opacity)
     }
 
     pub fn uvs(&self, triangle: u32) -> [Vec2; 3] {
@@ -141,8 +155,13 @@ impl Faces {
     /// The connected patch around a triangle, of those that `take` takes. It must take none twice.
     pub fn flood(&self, start: u32, mut take: impl FnMut(u32) -> bool) -> Vec<u32> {
         let (mut patch, mut next) = (Vec::from_iter(take(start).then_some(start)), 0);
+        // Any number of triangles may meet at a vertex, so it spreads from each only once.
+        let mut spread_from = FxHashSet::default();
         while let Some(&triangle) = patch.get(next) {
-            patch.extend(self.neighbours(triangle).filter(|&other| take(other)));
+            let corners = self.welded(triangle).into_iter();
+            let around = (corners.filter(|&vertex| spread_from.insert(vertex)))
+                .flat_map(|vertex| self.around(vertex));
+            patch.extend(around.filter(|&other| take(other)));
             next += 1;
         }
         patch

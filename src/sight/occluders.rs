@@ -17,15 +17,12 @@ struct Group {
 
 impl Occluders {
     pub fn add(&mut self, actor: &SkinnedActor, triangle: u32, corners: Triangle) {
-        let faces = actor.faces;
-        let opacity = faces.opacity(faces.mesh_material_of(triangle).1);
-        let surface = &faces.model.data.surface;
-        let paints = surface.triangles[triangle as usize].map(|one| &surface.paints[one as usize]);
-        let cut_out = match &opacity.hides {
-            _ if !paints.iter().all(|paint| opacity.suits(paint.colour[3])) => return,
-            Coverage::Nowhere => return,
-            Coverage::Everywhere => None,
-            Coverage::Partly(image) => Some(image),
+        let Some(opacity) = actor.faces.hiding(triangle) else {
+            return;
+        };
+        let (cut_out, uvs) = match &opacity.hides {
+            Coverage::Partly(image) => (Some(image), actor.faces.uvs(triangle)),
+            _ => (None, Default::default()),
         };
         let is_alike = |group: &Group| {
             group.cut_out.as_ref().map(Arc::as_ptr) == cut_out.map(Arc::as_ptr)
@@ -46,7 +43,7 @@ impl Occluders {
         };
         self.0[group].corners.extend(order.map(|corner| Corner {
             position: corners[corner].into(),
-            uv: paints[corner].uv,
+            uv: uvs[corner],
         }));
     }
 

@@ -381,7 +381,7 @@ fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
 
     let estimated = shallow.replace(r#","ranked_by_area":true"#, "");
     sandbox.write(FILE, &estimated);
-    scan("").exits(0).says(&["estimated depths"]);
+    scan("").exits(0).says(&["depths of an older ranking"]);
     for flags in [
         "--prune-baseline",
         "--update-baseline --clips Slap",
@@ -389,7 +389,7 @@ fn an_estimated_depth_fails_nothing_and_an_update_measures_it() {
     ] {
         sandbox.write(FILE, &estimated);
         scan(flags).exits(0);
-        scan("").exits(0).says(&["estimated depths"]);
+        scan("").exits(0).says(&["depths of an older ranking"]);
     }
     sandbox.write(FILE, &estimated);
     scan("--update-baseline").exits(0);

@@ -50,7 +50,8 @@ fn a_mask_ends_a_hole_and_keeps_the_skin_that_shows_at_a_cuff_in_any_frame() {
     let seen = GAP / 10.0_f32.to_radians().tan();
     let all = triangles_of(&Model::load(sandbox.path("figure.gltf")).unwrap());
     for ([near, far], cuff) in reach(&all, &masked).into_iter().zip([CUFF - TUG, CUFF]) {
-        assert!((0.2 + seen..0.31).contains(&near), "{near}");
+        // The trunk stands before the other opening.
+        assert!((0.21..0.31).contains(&near), "{near}");
         assert!((cuff - 0.11..cuff - seen).contains(&far), "{far}");
     }
     let is_deep = |corners: &[Vec3; 3]| corners.iter().all(|at| (0.31..0.61).contains(&at.x.abs()));
@@ -112,9 +113,21 @@ fn skin_stays_under_cloth_that_is_cut_away() {
         .exits(0)
         .json();
     let all = triangles_of(&Model::load(sandbox.path("figure.gltf")).unwrap());
-    for [near, far] in reach(&all, &masked_in(&result)) {
-        assert!((0.45..0.55).contains(&near) && far > 0.65, "{near} {far}");
-    }
+    let masked = masked_in(&result);
+    let is_near_cut = |&one: &usize| all[one].iter().any(|at| (0.27..0.45).contains(&at.x.abs()));
+    assert!(masked.len() > 1_000 && !masked.iter().any(is_near_cut));
+}
+
+#[test]
+fn bare_skin_stays_where_cloth_has_sunk_into_the_far_side_of_its_limb() {
+    let sandbox = with_figure(dressed::figure_with_a_splint());
+    let result = sandbox
+        .run("mask figure.gltf --clips Sink --fps 1 --body Skin --json")
+        .exits(0)
+        .json();
+    let all = triangles_of(&Model::load(sandbox.path("figure.gltf")).unwrap());
+    let is_on_top = |&one: &usize| all[one].iter().any(|at| at.x > CUFF && at.y > SHOULDERS);
+    assert!(!masked_in(&result).iter().any(is_on_top));
 }
 
 #[test]

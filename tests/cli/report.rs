@@ -38,7 +38,7 @@ fn has_timelines_pictures_and_commands() {
     );
 
     let pictures = between(&page, "data:image/jpeg;base64,", "\"");
-    assert_eq!(pictures.len(), 3);
+    assert_eq!(pictures.len(), 2);
     for picture in pictures {
         let picture = image::load_from_memory(&BASE64_STANDARD.decode(picture).unwrap())
             .unwrap()
@@ -57,7 +57,7 @@ fn has_timelines_pictures_and_commands() {
             assert!((x - 320.0).hypot(y - 240.0) < 200.0, "{path}");
         }
     }
-    assert_eq!(page.matches(r#"<path class="halo" d="M"#).count(), 3);
+    assert_eq!(page.matches(r#"<path class="halo" d="M"#).count(), 2);
 
     let mut command = commands(&page).swap_remove(1);
     let camera = command.iter().position(|word| word.starts_with("--camera"));
@@ -80,9 +80,9 @@ fn states_its_settings_and_tags_each_row_for_the_filters() {
     let choices = between(&page, r#"<option value=""#, "</option>");
     let cards = between(&page, "<article", ">");
     for (name, kept) in [
-        ("Stab", [true, false, false]),
-        ("thigh", [false, true, true]),
-        ("Body", [true; 3]),
+        ("Stab", [true, false]),
+        ("thigh", [false, true]),
+        ("Body", [true; 2]),
     ] {
         let tag = (choices.iter()).find_map(|choice| choice.strip_suffix(&format!("\">{name}")));
         let has_tag = |card: &&str| card.split([' ', '"']).any(|word| Some(word) == tag);

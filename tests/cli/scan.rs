@@ -129,10 +129,12 @@ fn finds_exactly_the_planted_self_clashes() {
         .skip(2)
         .map(|row| row.split_whitespace().collect::<Vec<_>>())
         .collect();
-    assert_eq!(rows.len(), 3, "{table}");
+    assert_eq!(rows.len(), 2, "{table}");
     assert_eq!(
-        rows[1][1..7],
-        ["Slap", "Body", "(hand)", "Body", "(thigh)", "15-20"]
+        rows[1][1..9],
+        [
+            "through", "Slap", "Body", "(hand)", "Body", "(thigh)", "15-20,", "45-47"
+        ]
     );
     // Without events, the clashes of one pair of parts make one row.
     let plain = sandbox.run("scan puppet.gltf --self --clips Slap --no-rank");

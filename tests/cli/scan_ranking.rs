@@ -80,7 +80,10 @@ fn planted_faults_come_in_the_order_in_which_a_viewer_would_mind_them() {
         .exits(1);
     let page = sandbox.read("report.html");
     let cards = &page[page.find("<article").unwrap()..];
-    for (text, fold) in [(&*shown.stdout, "in the rest pose"), (cards, "<details")] {
+    for (text, fold) in [
+        (&*shown.stdout, "in the rest pose"),
+        (cards, "In the rest pose"),
+    ] {
         let places =
             ["Sword", "(shin)", "Buckler", "Rod", fold, "Cuff"].map(|name| text.find(name));
         assert!(
@@ -197,15 +200,15 @@ fn a_sword_through_a_helmet_and_the_head_in_it_is_one_event() {
         number(&helmet["visible"]) > 0.6 && head["visible"] == 0.0,
         "{result}"
     );
-    // The two slaps are a second apart.
+    // The two slaps are one fault.
     let events = items(&result["clashes"])
         .iter()
         .map(|clash| clash["event"].as_u64());
-    assert_eq!(BTreeSet::from_iter(events), [1, 2, 3].map(Some).into());
+    assert_eq!(BTreeSet::from_iter(events), [1, 2].map(Some).into());
     let table = sandbox.run(scan).stdout;
     let first_row = table.lines().nth(2).unwrap();
     assert!(
-        table.lines().count() == 5
+        table.lines().count() == 4
             && first_row.contains("Helmet")
             && first_row.contains("Body (head)"),
         "{table}"
@@ -368,7 +371,9 @@ fn ranking_changes_nothing_that_a_plain_scan_finds() {
             .take()
     });
     for clash in ranked.as_array_mut().unwrap() {
-        let added = ["depth", "visible", "severity", "event", "at_rest"];
+        let added = [
+            "kind", "point", "depth", "area", "visible", "severity", "event", "at_rest",
+        ];
         (clash.as_object_mut().unwrap()).retain(|key, _| !added.contains(&&**key));
     }
     assert_eq!(ranked, plain);

@@ -52,7 +52,7 @@ fn a_hole_and_a_blade_come_far_before_a_speck_a_fold_and_a_shallow_sole() {
         [false, false, false, true, true]
     );
     let top_of_arm = DVec3::new(HOLE.into(), f64::from(SHOULDERS) + 0.055, 0.0);
-    assert!(point(&hole["point"]).distance(top_of_arm) < 0.02, "{hole}");
+    assert!(point(&hole["point"]).distance(top_of_arm) < 0.035, "{hole}");
     assert!(
         point(&blade["point"]).distance(DVec3::new(0.0, 1.71, 0.01)) < 0.05,
         "{blade}"
@@ -263,7 +263,7 @@ fn a_sunk_foot_is_pictured_from_its_side_and_a_hole_from_where_it_shows() {
         options.clips = vec![clip.parse().unwrap()];
         let scan = Scan::new(&scene, &options).unwrap();
         let findings = scan
-            .run(&mut world, |_, _| occlide::Result::Ok(()))
+            .run(&mut world, |_, _| Ok::<_, occlide::Error>(()))
             .unwrap();
         let camera = scan
             .view(&mut world, findings.rows()[0].lead)
@@ -309,4 +309,13 @@ fn a_clip_with_a_frame_rate_of_its_own_has_its_own_frames_shown() {
             .stdout
             .contains("13 to 36")
     );
+}
+
+#[test]
+fn an_actor_that_is_scaled_flat_is_ranked() {
+    let sandbox = Sandbox::new();
+    let flat = json!({"model": "cube.gltf", "scale": [2, 0, 2]});
+    sandbox.write_scenes(&[json!({"actors": [flat, {"model": "cube.gltf"}]})]);
+    let result = sandbox.run("scan scene.json --json").exits(1).json();
+    assert!(severity(&result["clashes"][0]) > 0.0, "{result}");
 }

@@ -21,8 +21,8 @@ pub struct Origin {
     /// The stem of its scene's file. A scene of model files has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scene_file: Option<String>,
-    /// Whether its depths are those of the buried surface. Without this they are estimates, which may be off
-    /// by many times either way, except under the floor.
+    /// Whether its depths are those of the buried surface, in the frame with the most wrong pixels. Without this they are
+    /// estimates or of other frames, and may be off by many times either way, except under the floor.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ranked_by_area: bool,
 }

@@ -23,6 +23,8 @@ const POINTS: usize = 32;
 /// The curve of two neighbours may be only the fringe of a crease, which is no fault. So their wrong surface counts
 /// no further from it than this share of its length.
 const FRINGE: f32 = 0.25;
+/// An actor that is scaled flat, or that a clip blows up, counts as at least this share of its box high.
+const LEAST_HEIGHT: f32 = 0.05;
 /// Of the pairs of pieces that cross between two actors, only this many count: those with the longest curves.
 const MOST_PIECE_PAIRS: usize = 4;
 
@@ -129,7 +131,9 @@ impl<'a> Figures<'a> {
         let [one, other] = subject.actors.map(|actor| {
             let parts = self.filter.parts(actor);
             let is_rigid = !parts.model.data.surface.is_skinned();
-            (is_rigid, parts.height() * self.skinned[&actor].scale)
+            let skinned = &self.skinned[&actor];
+            let least = LEAST_HEIGHT * 2.0 * skinned.bounds.half_size().max_element();
+            (is_rigid, (parts.height() * skinned.scale).max(least))
         });
         let (_, height) = if one < other { one } else { other };
         height.max(f32::MIN_POSITIVE)

@@ -4,8 +4,9 @@ use crate::scan::findings::Kind;
 
 /// Lengths here are shares of the character's height. Wrong pixels that fill a square of this side are half as bad as can be.
 const HALF_WAY: f64 = 0.025;
-/// Surface that is missing is noticed less than skin that shows.
+/// Surface that is missing is noticed less than skin that shows, and least where the ground has it.
 const SUNK: f64 = 0.25;
+const UNDER_FLOOR: f64 = 0.125;
 /// A sole that is no deeper than this only seems to stand firmly.
 const SHALLOW: f64 = 0.01;
 /// What is minor keeps this share of its severity.
@@ -34,7 +35,11 @@ impl Measures {
 
     pub fn severity(self) -> f64 {
         let rising = |value: f64, half_way: f64| value / (value + half_way);
-        let noticed = if self.kind == Kind::Outfit { 1.0 } else { SUNK };
+        let noticed = match self.kind {
+            Kind::Outfit => 1.0,
+            Kind::Floor => UNDER_FLOOR,
+            _ => SUNK,
+        };
         let large = rising(noticed * self.area, HALF_WAY * HALF_WAY);
         let lasting = 0.3 + 0.7 * rising(self.seconds, 0.2);
         let seen = (100.0 - UNSEEN) * large * if self.is_minor() { MINOR } else { 1.0 };

@@ -17,7 +17,7 @@ use crate::sight::skinned::{SkinnedActor, Triangle, area_of};
 
 /// Lengths here are shares of the height. One point speaks for a cell of this size.
 const CELL: f32 = 0.04;
-/// Nothing counts that has passed a surface by more than this.
+/// Nothing counts that has passed an open surface by more than this.
 const MOST_PASSED: f32 = 0.2;
 /// Where the way to a face is less square to it than this cosine, a point lies past its rim.
 const SQUARELY: f32 = 0.5;
@@ -81,29 +81,45 @@ impl Sheet<'_> {
         let Some(&first) = other.crossed.keys().next() else {
             return Vec::new();
         };
-        let on_side = |sign: f32, beyond_box: f32, most_area: f32| {
-            let region = (other.actor.bounds).widened(Vec3A::splat(beyond_box * height));
+        let on_side = |sign: f32, (region, reach): (Aabb, f32), most_area: f32| {
             let mut hint = first;
             self.flood((region, most_area), height, |_, point, _| {
                 let nearest = other.actor.nearest((point, hint), other.part, other.has);
                 hint = nearest.triangle;
-                (sign * nearest.squareness > SQUARELY && nearest.distance < MOST_PASSED * height)
+                (sign * nearest.squareness > SQUARELY && nearest.distance < reach)
                     .then_some(nearest.distance)
             })
         };
+        // The back of a flared cuff faces all the world, so what is inside must also lie in its box.
+        let (bounds, reach) = (other.bounds(), MOST_PASSED * height);
+        let [within, near] = [
+            (bounds, f32::MAX),
+            (bounds.widened(Vec3A::splat(reach)), reach),
+        ];
         match side {
-            BuriedSide::Inside => on_side(-1.0, 0.0, f32::MAX),
-            BuriedSide::InsideLining => on_side(1.0, 0.0, f32::MAX),
-            BuriedSide::Behind => on_side(-1.0, MOST_PASSED, f32::MAX),
+            BuriedSide::Inside => on_side(-1.0, within, f32::MAX),
+            BuriedSide::InsideLining => on_side(1.0, within, f32::MAX),
+            BuriedSide::Behind => on_side(-1.0, near, f32::MAX),
             BuriedSide::InFront | BuriedSide::Nearer => {
-                let behind = on_side(-1.0, MOST_PASSED, f32::MAX);
-                let in_front = on_side(1.0, MOST_PASSED, total_area(&behind));
+                let behind = on_side(-1.0, near, f32::MAX);
+                let in_front = on_side(1.0, near, total_area(&behind));
                 match total_area(&in_front) < total_area(&behind) {
                     true => in_front,
                     false => behind,
                 }
             }
         }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let Some(part) = self.part else {
+            return self.actor.bounds;
+        };
+        let mut bounds = Aabb::EMPTY;
+        (self.actor).descend(Some(part), &|_| true, &mut |cluster| {
+            bounds = bounds.union(cluster.bounds)
+        });
+        bounds
     }
 
     /// Spreads from the crossed triangles for as long as `sunk_at` finds something wrong. That is given a triangle,

@@ -18,6 +18,8 @@ const ELEVATIONS_IN_DEGREES: &[f64] = &[15.0, 50.0, -15.0];
 const ELEVATIONS_OVER_FLOOR: &[f64] = &[8.0];
 /// A side shows at least this share of the greatest breadth.
 const BROAD: f32 = 0.9;
+/// The first view with this share of the best one's merit is taken, so that a pixel does not decide between mirror images.
+const AS_GOOD: f64 = 0.95;
 const FOV_IN_DEGREES: f64 = 30.0;
 const ASPECT: f64 = 4.0 / 3.0;
 /// Along a side of the view that tells which segments of a curve show.
@@ -75,7 +77,8 @@ pub fn choose(
         // Of views that are about as good, one from the front is the easiest to recognise.
         (seen + 1e-3) * (1.0 + 0.15 * directions[view].z)
     };
-    let best = (0..eyes.len()).max_by(|&one, &other| merit(one).total_cmp(&merit(other)));
+    let most_merit = (0..eyes.len()).map(merit).fold(0.0, f64::max);
+    let best = (0..eyes.len()).find(|&view| merit(view) >= AS_GOOD * most_merit);
     let eye = eye_in(directions[best.unwrap_or(0)]);
     Ok(Camera::new(
         eye.into(),

@@ -97,6 +97,16 @@ pub fn uv_of(at: Vec3) -> Vec2 {
 /// - `Tug` slides the left cuff up the arm, at 0.5 s alone.
 /// - `Sink` has the foot, which is long in Z, 5 cm under height 0.
 pub fn dressed_figure() -> Value {
+    figure_with(Triangles::new())
+}
+
+/// The figure, with a splint from its left cuff onward that is sunk 1 cm into the underside of the arm.
+pub fn figure_with_a_splint() -> Value {
+    let [from, to] = [0.75, 0.95].map(|x| vec3(x, SHOULDERS - 0.08, 0.0));
+    figure_with(bar(from, to, 0.05, 1))
+}
+
+fn figure_with(more_cloth: Triangles) -> Value {
     let mut file = Writer::default();
     file.node("hips", None, Vec3::Y);
     file.node("thigh", Some(HIPS), Vec3::Y * 0.9);
@@ -132,7 +142,10 @@ pub fn dressed_figure() -> Value {
         ),
     ];
     let rings = [centimetres(20, 70), vec![CUFF]].concat();
-    let coat: Vec<Limb> = vec![(tubes(&rings, ARM_RADIUS + GAP), sleeve_joint)];
+    let coat: Vec<Limb> = vec![
+        (tubes(&rings, ARM_RADIUS + GAP), sleeve_joint),
+        (more_cloth, sleeve_joint),
+    ];
     for (mesh, (name, limbs)) in [("Skin", skin), ("Coat", coat)].into_iter().enumerate() {
         let uvs =
             Vec::from_iter(limbs.iter().flat_map(|(corners, _)| corners).map(
