@@ -44,8 +44,10 @@ pub fn run(world: &mut World, search: &mut Search, round: usize) -> Result<(Chec
                 .map(|view| triangles(view).partition(|one| !bare.contains(one)))
                 .unzip()
         };
-        let (before, mut holes) = sorted(pose.locate(world, &cameras, (&search.dressed, &[]))?);
-        let (after, _) = sorted(pose.locate(world, &cameras, (&kept, &masked))?);
+        let mut locate =
+            |asked, removed| pose.locate(world, &cameras, (asked, removed), &search.at_rest);
+        let (before, mut holes) = sorted(locate(&search.dressed, &[])?);
+        let (after, _) = sorted(locate(&kept, &masked)?);
         holes.iter_mut().for_each(|bare| bare.retain(is_masked));
         check.views += cameras.len();
         check.wrong_before += pose.count(world, &cameras, (&before, &[]))?;

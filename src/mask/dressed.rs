@@ -104,15 +104,20 @@ impl<'a> Dressed<'a> {
             });
         match hits.min_by(|one, other| one.0.total_cmp(&other.0)) {
             Some((_, Layer::Cloth)) => Over::Cloth,
-            None if self.cloth_under(ray) == SunkCloth::Nowhere => Over::Nothing,
+            None if self.cloth_under(ray, false) == SunkCloth::Nowhere => Over::Nothing,
             _ => Over::Doubtful,
         }
     }
 
-    fn cloth_under(&self, point: (Vec3A, Vec3A)) -> SunkCloth {
+    fn cloth_under(&self, point: (Vec3A, Vec3A), was_covered: bool) -> SunkCloth {
         let layer_of = |actor, triangle| self.wardrobe.layer_of(actor, triangle);
         let actors = Vec::from_iter(&self.actors);
-        sunk_cloth(&actors, point, MOST_POKE * self.height, layer_of)
+        sunk_cloth(
+            &actors,
+            point,
+            (MOST_POKE * self.height, was_covered),
+            layer_of,
+        )
     }
 
     /// Cameras along some directions, which take in some triangles. There are none if none of those is there.
@@ -153,6 +158,7 @@ impl<'a> Dressed<'a> {
         world: &mut World,
         cameras: &[(Vec3A, Frustum)],
         (asked, removed): (&[u32], &[u32]),
+        at_rest: &[Over],
     ) -> Result<Vec<Vec<Showing>>> {
         let asked = Vec::from_iter(self.present(asked));
         let (mut sight, mut draws) = self.behind_occluders(removed);
@@ -175,7 +181,10 @@ impl<'a> Dressed<'a> {
                     Showing {
                         triangle,
                         elevation: -forward.dot(normal),
-                        cloth: self.cloth_under((point, normal)),
+                        cloth: self.cloth_under(
+                            (point, normal),
+                            at_rest[triangle as usize] == Over::Cloth,
+                        ),
                     }
                 });
                 showing.collect()

@@ -37,6 +37,7 @@ struct State {
     /// It has shown at any angle that the search takes.
     is_glimpsed: bool,
     is_in_margin: bool,
+    /// It or a neighbour has.
     has_come_through: bool,
 }
 
@@ -52,7 +53,8 @@ pub struct Search<'a> {
     pub frames: &'a Frames,
     /// The skin that is covered at rest, or has come through there.
     pub dressed: Vec<u32>,
-    /// For each of the wearer's triangles.
+    /// For each of the wearer's triangles, as are `states`.
+    pub at_rest: Vec<Over>,
     states: Vec<State>,
     sets_so_far: usize,
 }
@@ -60,12 +62,12 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(wardrobe: &'a Wardrobe, frames: &'a Frames) -> Result<Self> {
         let faces = wardrobe.faces_of(wardrobe.wearer);
-        let at_rest = Dressed::new(wardrobe, frames.moment((0, 0.0)))?;
+        let pose = Dressed::new(wardrobe, frames.moment((0, 0.0)))?;
         let all = 0..faces.model.triangle_count() as u32;
         let over: Vec<_> = all
             .clone()
             .into_par_iter()
-            .map(|one| at_rest.over(one))
+            .map(|one| pose.over(one))
             .collect();
         // What is doubtful counts only where it joins covered skin. A mouth does not, nor a fingertip before a glove.
         let mut is_dressed = vec![false; over.len()];
@@ -82,6 +84,7 @@ impl<'a> Search<'a> {
             frames,
             dressed,
             states: vec![State::default(); over.len()],
+            at_rest: over,
             sets_so_far: 0,
         };
         search.keep(bare);
@@ -139,8 +142,13 @@ impl<'a> Search<'a> {
         let at_stake = Vec::from_iter(glimpsed.iter().copied().filter(|one| is_masked(self, one)));
         self.keep(above(PROMISED_ELEVATION));
         self.add_margin(glimpsed);
-        for one in through {
-            self.states[one.triangle as usize].has_come_through = true;
+        // Where a hole ends, its last slivers are too small for a pixel.
+        let faces = self.wardrobe.faces_of(self.wardrobe.wearer);
+        for one in through
+            .iter()
+            .flat_map(|one: &&Showing| faces.neighbours(one.triangle))
+        {
+            self.states[one as usize].has_come_through = true;
         }
         !at_stake.iter().all(|one| is_masked(self, one))
     }
@@ -152,7 +160,7 @@ impl<'a> Search<'a> {
         loop {
             let asked = self.dressed_where(|state| !state.is_bare);
             let cameras = pose.cameras(&self.new_directions(sets.min(SETS_AGAIN)), &asked);
-            let showing = pose.locate(world, &cameras, (&asked, &self.masked()))?;
+            let showing = pose.locate(world, &cameras, (&asked, &self.masked()), &self.at_rest)?;
             sets = sets.saturating_sub(SETS_AGAIN);
             if self.note(&showing.concat()) {
                 sets = sets.max(SETS_AGAIN);

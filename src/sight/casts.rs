@@ -125,12 +125,14 @@ impl SkinnedActor<'_> {
     }
 }
 
-/// Looks into a body from a point of its skin, for cloth that lies nearer to it than to the body's far side.
+/// Looks into a body from a point of its skin, for cloth that comes before the body's far side.
+///
+/// Unless the point `was_covered` at rest, cloth counts only in the nearer half: a sandal's sole has sunk in from the other side.
 /// `layer_of` is given an index into `actors`, and a triangle of that actor.
 pub fn sunk_cloth(
     actors: &[&SkinnedActor],
     (point, outward): (Vec3A, Vec3A),
-    reach: f32,
+    (reach, was_covered): (f32, bool),
     layer_of: impl Fn(usize, u32) -> Layer,
 ) -> SunkCloth {
     // Cloth that lies just where the skin does flickers through it, so the rays start outside both.
@@ -147,8 +149,9 @@ pub fn sunk_cloth(
             });
             hits.map(|hit| hit.distance).reduce(f32::min)
         };
-        // Cloth in the far half has sunk in from the other side, as a sandal's sole into a foot.
-        first(Layer::Cloth, reach).is_some_and(|cloth| first(Layer::Skin, 2.0 * cloth).is_none())
+        let far_side_beyond = if was_covered { 1.0 } else { 2.0 };
+        let cloth = first(Layer::Cloth, reach);
+        cloth.is_some_and(|cloth| first(Layer::Skin, far_side_beyond * cloth).is_none())
     };
     let (x, y) = outward.any_orthonormal_pair();
     let mut aslant = [x, y, -x, -y].into_iter();

@@ -79,7 +79,9 @@ fn planted_faults_come_in_the_order_in_which_a_viewer_would_mind_them() {
         .run(&format!("{FAULTS} --report report.html"))
         .exits(1);
     let page = sandbox.read("report.html");
-    let cards = &page[page.find("<article").unwrap()..];
+    // A picture's base64 may spell a short name.
+    let tags = page[page.find("<article").unwrap()..].split('<');
+    let cards = &*String::from_iter(tags.filter(|tag| !tag.starts_with("img")));
     for (text, fold) in [
         (&*shown.stdout, "in the rest pose"),
         (cards, "In the rest pose"),

@@ -62,8 +62,9 @@ fn a_hole_and_a_blade_come_far_before_a_speck_a_fold_and_a_shallow_sole() {
         .run(&format!("{FAULTS} --report report.html"))
         .stdout;
     let page = sandbox.read("report.html");
-    let cards = &page[page.find("<article").unwrap()..];
-    for (text, folded) in [(&*table, "These are minor"), (cards, "<h2>Minor")] {
+    let tags = page[page.find("<article").unwrap()..].split('<');
+    let cards = &*String::from_iter(tags.filter(|tag| !tag.starts_with("img")));
+    for (text, folded) in [(&*table, "These are minor"), (cards, "h2>Minor")] {
         let places =
             ["Sword", "upper_arm.L", folded, "shin", "foot"].map(|word| text.find(word).unwrap());
         assert!(

@@ -148,7 +148,7 @@ fn source_of(scene: &Scene, actor: usize) -> Result<GltfFile> {
         ),
         None => GltfFile::open(path),
     };
-    file.context("--out needs a glTF or VRM model, while --texture and --json take any")
+    file.context("only --texture and --json can be given")
 }
 
 /// Each file, with its bytes and its materials. The second is `NAME-2.png`, and so on.

@@ -19,9 +19,16 @@ pub struct Shape {
     pub depth: usize,
 }
 
+impl Shape {
+    fn is_like(&self, other: &Self) -> bool {
+        self.depth == other.depth
+            && (self.area - other.area).abs() <= AREA_TOLERANCE * self.area.max(other.area)
+    }
+}
+
 /// Each part that has a twin on the other side, with that twin.
 pub fn twins(shapes: &[Shape], height: f32) -> BTreeMap<usize, usize> {
-    if shapes.is_empty() || shapes.len() > MOST_PARTS {
+    if shapes.len() > MOST_PARTS {
         return BTreeMap::new();
     }
     let [across_x, across_z] = [0, 2].map(|axis| twins_across(axis, shapes, MOST_MISFIT * height));
@@ -36,16 +43,20 @@ pub fn twins(shapes: &[Shape], height: f32) -> BTreeMap<usize, usize> {
 
 /// Each twin comes with how well it fits, from 0 to 1.
 fn twins_across(axis: usize, shapes: &[Shape], most_misfit: f32) -> BTreeMap<usize, (usize, f32)> {
-    // As many parts lie left of the plane as right of it, and a few props move the median only along the spine.
-    let mut places = Vec::from_iter(shapes.iter().map(|one| one.bounds.centre()[axis]));
-    places.sort_by(f32::total_cmp);
-    let plane = places[places.len() / 2].midpoint(places[(places.len() - 1) / 2]);
+    let pairs = shapes.iter().enumerate().flat_map(|(index, own)| {
+        let alike = shapes[..index].iter().filter(|other| own.is_like(other));
+        alike.map(|other| own.bounds.centre()[axis].midpoint(other.bounds.centre()[axis]))
+    });
+    // Twins have their middle on the plane, and parts that are alike by chance on either side of it.
+    let mut middles = Vec::from_iter(pairs);
+    middles.sort_by(f32::total_cmp);
+    let Some(&plane) = middles.get(middles.len() / 2) else {
+        return BTreeMap::new();
+    };
     let nearest = shapes.iter().filter_map(|own| {
         let mut image = own.bounds.centre();
         image[axis] = 2.0 * plane - image[axis];
-        let alike = shapes.iter().filter(|other| {
-            other.depth == own.depth && (other.area - own.area).abs() <= AREA_TOLERANCE * own.area
-        });
+        let alike = shapes.iter().filter(|other| own.is_like(other));
         let misfits = alike.map(|other| (other.part, image.distance(other.bounds.centre())));
         let (twin, misfit) = misfits.min_by(|one, other| one.1.total_cmp(&other.1))?;
         (twin != own.part && misfit < most_misfit)

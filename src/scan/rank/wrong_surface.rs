@@ -68,8 +68,14 @@ impl Sheet<'_> {
                     other if outfits.lies_over(other, skin) => Layer::Cloth,
                     _ => Layer::Other,
                 };
-                let cloth =
-                    || sunk_cloth(&[self.actor], (point, outward), MOST_POKE * height, role);
+                let cloth = || {
+                    sunk_cloth(
+                        &[self.actor],
+                        (point, outward),
+                        (MOST_POKE * height, true),
+                        role,
+                    )
+                };
                 (outfits.dress_of(triangle) > Dress::Bare && cloth() != SunkCloth::Nowhere)
                     .then_some(0.0)
             },

@@ -66,13 +66,24 @@ impl<'a> Fitting<'a> {
     /// For each triangle, whether it wears its cover.
     pub fn dressed(&self) -> (Vec<bool>, CoveredAreas) {
         let (mut is_dressed, mut areas) = (vec![false; self.covers.len()], CoveredAreas::new());
-        for patch in self.patches(true).filter(|patch| self.wears_cover(patch)) {
-            for (triangle, cover) in self.with_covers(&patch) {
-                is_dressed[triangle as usize] = true;
-                *areas
-                    .entry([triangle, cover].map(|one| self.layer_of(one)))
-                    .or_default() += self.area(triangle);
-            }
+        let pair = |(own, cover): (u32, u32)| [own, cover].map(|one| self.layer_of(one));
+        let (worn, others): (Vec<_>, Vec<_>) =
+            self.patches(true).partition(|one| self.wears_cover(one));
+        let pairs =
+            BTreeSet::from_iter(worn.iter().flat_map(|one| self.with_covers(one)).map(pair));
+        // Scraps of the same skin, such as a mask leaves, are too small to tell by themselves.
+        let scraps = others.iter().filter(|patch| {
+            self.with_covers(patch)
+                .all(|both| pairs.contains(&pair(both)))
+                && self.borders(patch)[1] == 0
+        });
+        for both @ (triangle, _) in worn
+            .iter()
+            .chain(scraps)
+            .flat_map(|one| self.with_covers(one))
+        {
+            is_dressed[triangle as usize] = true;
+            *areas.entry(pair(both)).or_default() += self.area(triangle);
         }
         (is_dressed, areas)
     }
@@ -89,7 +100,7 @@ impl<'a> Fitting<'a> {
             let stands_out = |&triangle: &u32| {
                 let point = (self.centre(triangle), self.outward(triangle));
                 let reach = MOST_POKE * self.parts.height();
-                sunk_cloth(&[&self.rest], point, reach, role) == SunkCloth::Beneath
+                sunk_cloth(&[&self.rest], point, (reach, false), role) == SunkCloth::Beneath
             };
             let covered = (areas.iter().filter(|(pair, _)| pair[0] == skin)).map(|(_, area)| area);
             self.area_of(patch) < MOST_HOLE * covered.sum::<f32>()
