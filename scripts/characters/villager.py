@@ -100,7 +100,7 @@ def _skin(body: Quads, face: _Face) -> Mesh:
 def _shirt(body: Quads) -> Mesh:
     x, y, _ = np.abs(body.points.T)
     hem, cuffs = smoothstep(1.14, 1.06, y), smoothstep(0.62, 0.64, x)
-    gap = 0.007 + 0.003 * hem - 0.003 * cuffs
+    gap = 0.007 + 0.003 * hem + 0.003 * cuffs
     return _layer(body, ["waist", "torso", "collar", "sleeve", "cuff"], gap)
 
 

@@ -35,14 +35,22 @@ pub fn run(world: &mut World, search: &mut Search, round: usize) -> Result<(Chec
         let cameras = pose.cameras(&search.new_directions(1), &search.dressed);
         // For each camera: the triangles that have come through, and those that rightly show.
         let sorted = |views: Vec<Vec<Showing>>| -> (Vec<Vec<u32>>, Vec<Vec<u32>>) {
-            let bare = search.bare_among(&views.concat());
-            let counts =
-                |one: &Showing| one.is_above(PROMISED_ELEVATION) || !bare.contains(&one.triangle);
-            let triangles =
-                |view: Vec<Showing>| view.into_iter().filter(counts).map(|one| one.triangle);
-            (views.into_iter())
-                .map(|view| triangles(view).partition(|one| !bare.contains(one)))
-                .unzip()
+            let is_bare = search.bare_among(&views.concat());
+            let triangles = |view: &[Showing], is_wanted: &dyn Fn(&Showing) -> bool| {
+                (view
+                    .iter()
+                    .filter(|one| is_wanted(one))
+                    .map(|one| one.triangle))
+                .collect()
+            };
+            let both = views.iter().map(|view| {
+                let rightly = |one: &Showing| is_bare(one) && one.is_above(PROMISED_ELEVATION);
+                (
+                    triangles(view, &|one| !is_bare(one)),
+                    triangles(view, &rightly),
+                )
+            });
+            both.unzip()
         };
         let mut locate =
             |asked, removed| pose.locate(world, &cameras, (asked, removed), &search.at_rest);

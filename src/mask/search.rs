@@ -130,9 +130,8 @@ impl<'a> Search<'a> {
 
     /// Takes in what shows in one pose. It says whether that is any skin that the mask would have taken away.
     fn note(&mut self, showing: &[Showing]) -> bool {
-        let bare = self.bare_among(showing);
-        let (shown, through): (Vec<_>, Vec<_>) =
-            showing.iter().partition(|one| bare.contains(&one.triangle));
+        let is_bare = self.bare_among(showing);
+        let (shown, through): (Vec<_>, Vec<_>) = showing.iter().partition(|one| is_bare(one));
         let above = |degrees: f32| {
             let steep = shown.iter().filter(|one: &&&Showing| one.is_above(degrees));
             Vec::from_iter(steep.map(|one| one.triangle))
@@ -170,23 +169,29 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The triangles that show without having come through cloth.
+    /// Tells which points of one pose show without having come through cloth.
     ///
-    /// Cloth that lies aslant is no proof of that, so such skin is bare if it joins bare skin.
-    pub fn bare_among(&self, showing: &[Showing]) -> FxHashSet<u32> {
+    /// Cloth that lies aslant is no proof either way, so such skin is bare if it joins bare skin.
+    pub fn bare_among(&self, showing: &[Showing]) -> impl Fn(&Showing) -> bool + use<> {
         let faces = self.wardrobe.faces_of(self.wardrobe.wearer);
-        let [mut bare, mut aslant] = [SunkCloth::Nowhere, SunkCloth::Aslant].map(|cloth| {
-            let own = showing.iter().filter(|one| one.cloth == cloth);
+        let [plain, mut aslant] = [SunkCloth::Nowhere, SunkCloth::Aslant].map(|cloth| {
+            let own =
+                (showing.iter()).filter(|one| one.cloth == cloth && one.is_above(LEAST_ELEVATION));
             FxHashSet::from_iter(own.map(|one| one.triangle))
         });
-        let is_bare = |one: u32| self.states[one as usize].is_bare || bare.contains(&one);
-        let joined = aslant
+        let is_bare = |one: u32| self.states[one as usize].is_bare || plain.contains(&one);
+        let starts = aslant
             .iter()
             .filter(|&&one| faces.neighbours(one).any(is_bare));
-        for start in Vec::from_iter(joined.copied()) {
-            bare.extend(faces.flood(start, |one| aslant.remove(&one)));
+        let mut joined = FxHashSet::default();
+        for start in Vec::from_iter(starts.copied()) {
+            joined.extend(faces.flood(start, |one| aslant.remove(&one)));
         }
-        bare
+        move |one| match one.cloth {
+            SunkCloth::Beneath => false,
+            SunkCloth::Aslant => joined.contains(&one.triangle),
+            SunkCloth::Nowhere => true,
+        }
     }
 
     /// Directions that no earlier call gave. Each set is turned by Shoemake's uniform rotation
