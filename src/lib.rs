@@ -41,7 +41,7 @@
 //! | `gltf` | `Model::load` and `ClipFile`, for glTF, VRM and `.vrma` files, and the `export` module |
 //! | `fbx` | FBX files in both; includes `gltf`, and needs a C compiler |
 //! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
-//! | `scan` | the `scan` module, which finds where animations clip; includes `scene` |
+//! | `scan` | the `scan` module, which finds where animations clip, and `mask`; includes `scene` |
 //! | `cli` | the `occlide` binary and its commands; includes `scan` and `fbx` |
 //! | `shaderc` (default) | compiles the shaders; without it the build takes SPIR-V that comes with the crate |
 //! | `demo` (default) | the binary's window; includes `cli` |

@@ -143,7 +143,7 @@ impl<'a> Dressed<'a> {
                     layer => layer == Layer::Cloth,
                 };
                 if hides {
-                    occluders.add(actor, triangle, corners);
+                    occluders.add(actor, (triangle, corners), true);
                 }
             }
         }

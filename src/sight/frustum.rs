@@ -93,7 +93,7 @@ impl Frustum {
                             && actor.outward(triangle, corners).dot(eye - corners[0]) < 0.0
                     };
                     if !outside.is_some_and(is_back) {
-                        occluders.add(actor, triangle, corners);
+                        occluders.add(actor, (triangle, corners), false);
                     }
                 }
             }

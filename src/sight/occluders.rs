@@ -16,7 +16,13 @@ struct Group {
 }
 
 impl Occluders {
-    pub fn add(&mut self, actor: &SkinnedActor, triangle: u32, corners: Triangle) {
+    /// `from_outside`, a wall's back need not hide, since a front comes before it.
+    pub fn add(
+        &mut self,
+        actor: &SkinnedActor,
+        (triangle, corners): (u32, Triangle),
+        from_outside: bool,
+    ) {
         let Some(opacity) = actor.faces.hiding(triangle) else {
             return;
         };
@@ -24,14 +30,20 @@ impl Occluders {
             Coverage::Partly(image) => (Some(image), actor.faces.uvs(triangle)),
             _ => (None, Default::default()),
         };
+        let faces_out = actor
+            .faces
+            .wall(triangle)
+            .is_some_and(|wall| !wall.is_reversed);
+        // Through a cut-out, the backs show too.
+        let is_one_sided = opacity.is_one_sided || (from_outside && faces_out && cut_out.is_none());
         let is_alike = |group: &Group| {
             group.cut_out.as_ref().map(Arc::as_ptr) == cut_out.map(Arc::as_ptr)
-                && group.is_one_sided == opacity.is_one_sided
+                && group.is_one_sided == is_one_sided
         };
         let group = self.0.iter().position(is_alike).unwrap_or_else(|| {
             self.0.push(Group {
                 cut_out: cut_out.cloned(),
-                is_one_sided: opacity.is_one_sided,
+                is_one_sided,
                 corners: Vec::new(),
             });
             self.0.len() - 1

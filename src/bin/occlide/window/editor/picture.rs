@@ -93,13 +93,14 @@ impl Editor {
         };
         let hatches = (self.hatching.hatches.iter()).filter(|hatch| has_no_glow(hatch.actor));
         let marked = DrawList {
-            is_ground_solid: false,
             camera: self.orbit.camera(),
             items: (0..actors.len()).map(item).collect(),
             hatches: hatches.cloned().collect(),
             tints: self.tints.clone(),
             markers: self.markers(scale),
             ground: self.rules.options().floor.unwrap_or(0.0),
+            // A player does not see what has sunk.
+            is_ground_solid: self.hides_marks && self.rules.options().floor.is_some(),
             x_ray: self.x_ray,
             shadows: triangles <= MOST_SHADOWED_TRIANGLES,
         };
