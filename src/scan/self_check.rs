@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::filter::subject::Subject;
 use super::filter::{CrossingFilter, length};
 use super::rank::depth::DepthBatch;
-use super::rank::fault::Figures;
+use super::rank::figures::Figures;
 use super::rank::hidden_creases::SkinShows;
 use crate::error::{Result, require};
 use crate::plan::actor::state::Actor;

@@ -61,6 +61,13 @@ struct Written {
     materials: Vec<String>,
 }
 
+/// A file that is ready to be written.
+struct Output {
+    file: OutputFile,
+    bytes: Vec<u8>,
+    materials: Vec<String>,
+}
+
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let scenes = load_scenes(&args.inputs, global.loading.loader(), usize::MAX);
     ensure!(
@@ -98,13 +105,24 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             } else {
                 file.to_glb()
             };
-            outputs.insert(0, (out.clone(), bytes?, Vec::new()));
+            let model = Output {
+                file: out.clone(),
+                bytes: bytes?,
+                materials: Vec::new(),
+            };
+            outputs.insert(0, model);
         }
-        let written = outputs.into_iter().map(|(file, bytes, materials)| {
-            file.write(|out| Ok(out.write_all(&bytes)?))?;
-            let file = file.path().display().to_string();
-            Ok(Written { file, materials })
-        });
+        let written = outputs.into_iter().map(
+            |Output {
+                 file,
+                 bytes,
+                 materials,
+             }| {
+                file.write(|out| Ok(out.write_all(&bytes)?))?;
+                let file = file.path().display().to_string();
+                Ok(Written { file, materials })
+            },
+        );
         Ok(Masked {
             extras: loaded.entry.extras.clone(),
             actor: actor.name.clone(),
@@ -151,12 +169,8 @@ fn source_of(scene: &Scene, actor: usize) -> Result<GltfFile> {
     file.context("only --texture and --json can be given")
 }
 
-/// Each file, with its bytes and its materials. The second is `NAME-2.png`, and so on.
-fn textures(
-    mask: &Mask,
-    model: &Model,
-    first: Option<&Path>,
-) -> Result<Vec<(OutputFile, Vec<u8>, Vec<String>)>> {
+/// The second is `NAME-2.png`, and so on.
+fn textures(mask: &Mask, model: &Model, first: Option<&Path>) -> Result<Vec<Output>> {
     let Some(first) = first else {
         return Ok(Vec::new());
     };
@@ -173,8 +187,11 @@ fn textures(
         } else {
             first.with_file_name(name)
         };
-        let file = OutputFile::check(&path, Kind::Picture)?;
-        Ok((file, texture.png, texture.materials))
+        Ok(Output {
+            file: OutputFile::check(&path, Kind::Picture)?,
+            bytes: texture.png,
+            materials: texture.materials,
+        })
     });
     with_files.collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! Both are crossings of skin and cloth that lay close at rest. Only the first can be seen.
 
-use super::fault::Figures;
+use super::figures::Figures;
 use super::visibility::{Glimpse, VisibilityBatch, eyes_around};
 use crate::error::Result;
 use crate::report::Crossing;

@@ -7,6 +7,7 @@ mod cells;
 pub(super) mod depth;
 pub(super) mod events;
 pub(super) mod fault;
+pub(super) mod figures;
 pub(super) mod hidden_creases;
 pub(super) mod rest;
 mod severity;
@@ -16,7 +17,8 @@ mod wrong_surface;
 use glam::{DVec3, Vec3A};
 
 use self::depth::DepthBatch;
-use self::fault::{Fault, Figures};
+use self::fault::Fault;
+use self::figures::Figures;
 use self::rest::RestCrossings;
 use self::severity::Measures;
 use self::visibility::{Glimpse, VisibilityBatch, eyes_around};

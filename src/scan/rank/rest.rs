@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::depth::DepthBatch;
-use super::fault::Figures;
+use super::figures::Figures;
 use crate::error::Result;
 use crate::report::Crossing;
 use crate::scan::filter::subject::Subject;

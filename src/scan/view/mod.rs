@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec3;
 
 use super::findings::{Clash, Touch};
-use super::rank::fault::Figures;
+use super::rank::figures::Figures;
 use super::scanner::Scan;
 use crate::error::{Error, Result, require};
 use crate::scene::Scene;
