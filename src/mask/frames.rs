@@ -1,6 +1,6 @@
 //! The poses that a mask must suit: the rest pose, the clips that a scan would play, and the range of motion.
 
-use super::Options;
+use super::options::Options;
 use crate::error::Result;
 use crate::scan::options::defaults;
 use crate::scan::track::takes::{self, Take};

@@ -25,6 +25,7 @@
 mod check;
 mod dressed;
 mod frames;
+mod options;
 mod search;
 mod texture;
 mod wardrobe;
@@ -33,6 +34,7 @@ use serde::Serialize;
 
 pub use self::check::Check;
 use self::frames::Frames;
+pub use self::options::Options;
 use self::search::Search;
 pub use self::texture::Texture;
 use self::wardrobe::Wardrobe;
@@ -42,29 +44,6 @@ use crate::scene::{Pattern, Scene};
 
 /// A mask that fails its check keeps the skin that was missed, and is checked in new poses, this many times at most.
 const MOST_CHECKS: usize = 4;
-
-/// What to mask. Messages call each field by its flag of `occlide mask`.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The body's meshes, or its materials, as in [`scan::Options`](crate::scan::Options). All else is the outfit.
-    pub body: Vec<Pattern>,
-    /// If there are any: play only these clips, besides the range of motion.
-    pub clips: Vec<Pattern>,
-    /// Frames for each second of animation. The default is 30.
-    pub fps: f64,
-}
-
-impl Options {
-    /// The defaults, for a body of one pattern.
-    pub fn new(body: Pattern) -> Self {
-        Self {
-            body: vec![body],
-            clips: Vec::new(),
-            fps: crate::scan::Options::default().fps,
-        }
-    }
-}
 
 /// The triangles that can go. Serialised, it is most of a line of `occlide mask --json`.
 #[derive(Clone, Debug, Serialize)]

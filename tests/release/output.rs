@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::program::Release;
 
 /// Only the form of these is promised: they are measurements, wordings, or one of many right answers.
-const FREE: [&str; 11] = [
+const FREE: [&str; 12] = [
     "device",
     "ms",
     "latency",
@@ -19,6 +19,8 @@ const FREE: [&str; 11] = [
     "size",
     "worst_frame",
     "severity",
+    // Events are numbered by severity.
+    "event",
 ];
 const TOLERANCE: f64 = 1e-3;
 /// The manual promises a depth only to this share of itself.
