@@ -147,11 +147,14 @@ pub fn sunk_cloth(
                         && (wanted == Layer::Cloth || is_far_side)
                 })
             });
-            hits.map(|hit| hit.distance).reduce(f32::min)
+            hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
         };
         let far_side_beyond = if was_covered { 1.0 } else { 2.0 };
-        let cloth = first(Layer::Cloth, reach);
-        cloth.is_some_and(|cloth| first(Layer::Skin, far_side_beyond * cloth).is_none())
+        first(Layer::Cloth, reach).is_some_and(|cloth| match first(Layer::Skin, 2.0 * reach) {
+            Some(far_side) => far_side.distance > far_side_beyond * cloth.distance,
+            // A body may have no far side, as once it is masked. The ray then leaves by the sleeve's.
+            None => !cloth.is_leaving,
+        })
     };
     let (x, y) = outward.any_orthonormal_pair();
     let mut aslant = [x, y, -x, -y].into_iter();

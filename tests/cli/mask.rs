@@ -223,4 +223,12 @@ fn the_villager_is_masked_in_his_clips_and_the_range_of_motion() {
     let scan = |model| sandbox.run(&format!("scan {model} --fps 5 --min-severity 5"));
     scan("builtin:villager").exits(1);
     scan("masked.gltf").exits(0);
+    // Behind what is left of his skin lies the far side of a sleeve, which it has not come through.
+    let left = sandbox.run("scan masked.gltf --fps 5 --json").json();
+    assert!(
+        items(&left["clashes"])
+            .iter()
+            .all(|clash| clash["depth"].as_f64() < Some(0.02)),
+        "{left}"
+    );
 }

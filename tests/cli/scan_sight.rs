@@ -320,3 +320,18 @@ fn an_actor_that_is_scaled_flat_is_ranked() {
     let result = sandbox.run("scan scene.json --json").exits(1).json();
     assert!(severity(&result["clashes"][0]) > 0.0, "{result}");
 }
+
+/// His limbs are over 8 cm thick, so a depth that is taken to the wrong cloth is far larger.
+#[test]
+fn a_holes_depth_at_a_bent_elbow_is_how_far_it_stands_out() {
+    let scan =
+        "scan builtin:villager --animation builtin:range --clips range --from 3 --to 3 --json";
+    let results =
+        [scan, "scan builtin:villager --json"].map(|scan| Sandbox::new().run(scan).exits(1).json());
+    for clash in results.iter().flat_map(|result| items(&result["clashes"])) {
+        assert!(
+            (0.002..0.02).contains(&clash["depth"].as_f64().unwrap()),
+            "{clash}"
+        );
+    }
+}

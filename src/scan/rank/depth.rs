@@ -1,18 +1,28 @@
 //! Asks the GPU how deep clashes are, for many moments at once.
 //!
 //! Each clash is a pose of its own, with copies of its one or two posed actors. The copy of one actor
-//! has only its [pairs of parts](crate::PartPair) tested.
+//! has only its [pairs of parts](PartPair) tested.
 
+use std::collections::BTreeSet;
+
+use super::figures::Figures;
 use crate::error::{Result, require};
+use crate::model::aabb::Aabb;
+use crate::model::part::BuriedSide;
 use crate::plan::actor::state::Actor;
 use crate::report::{Crossing, Report};
 use crate::scan::filter::CrossingFilter;
 use crate::scan::filter::subject::Subject;
+use crate::scan::findings::Kind;
 use crate::scene::Spawned;
-use crate::{Actors, Layers, Measures, Penetration, World};
+use crate::sight::skinned::gap_squared;
+use crate::{Actors, Layers, Measures, Part, PartPair, Penetration, World};
 
 /// The copies of no more clashes than this are kept waiting.
 const MOST_WAITING: usize = 256;
+
+/// A hole is measured against the cloth within this share of the height, and not against the sleeve's far side.
+const CLOTH_AROUND: f32 = 0.005;
 
 /// The depths of many clashes, which are measured in batches.
 #[derive(Default)]
@@ -35,10 +45,55 @@ impl CrossingFilter {
         let mut copies = vec![actors.posed_copy(spawned.ids[a])?];
         copies[0].measures = Measures::default().with_depth(true);
         match subject.parts {
-            Some(parts) => copies[0].part_pairs = self.pairs_along(a, parts, curve)?.into(),
+            Some(parts) => {
+                copies[0].part_pairs =
+                    match self.hole_and_cloth((actors, spawned), subject, curve)? {
+                        Some(pair) => vec![pair].into(),
+                        None => self.pairs_along(a, parts, curve)?.into(),
+                    }
+            }
             None => copies.push(actors.posed_copy(spawned.ids[b])?),
         }
         Ok(copies)
+    }
+
+    /// For skin through an outfit: the skin that is out, and the cloth around it. Two parts would not do, since at a bent
+    /// joint the skin of one lies far before the cloth of the other.
+    fn hole_and_cloth(
+        &self,
+        posed: (&mut Actors, &Spawned),
+        subject: Subject,
+        curve: &[Crossing],
+    ) -> Result<Option<PartPair>> {
+        if self.kind_of(subject, curve) != Kind::Outfit {
+            return Ok(None);
+        }
+        let figures = Figures::new(self, posed, subject)?;
+        let (fault, actor) = (
+            figures.fault(subject, curve)?,
+            figures.actors(&subject.actors)[0],
+        );
+        let (faces, outfits) = (actor.faces, self.outfits(subject.actors[0]));
+        let skin = Vec::from_iter(fault.facets.iter().map(|facet| facet.triangle));
+        let layers = BTreeSet::from_iter(skin.iter().map(|&one| faces.mesh_material_of(one)));
+        let around = Aabb::around(fault.facets.iter().flat_map(|facet| facet.corners));
+        let is_near = |bounds| gap_squared(bounds, around).sqrt() <= CLOTH_AROUND * fault.height;
+        let near = (actor.clusters_in(is_near).into_iter()).flat_map(|cluster| cluster.triangles());
+        let cloth = near.filter(|&(triangle, corners)| {
+            let own = faces.mesh_material_of(triangle);
+            is_near(Aabb::around(corners))
+                && !layers.contains(&own)
+                && layers.iter().any(|&skin| outfits.lies_over(own, skin))
+        });
+        let cloth = Vec::from_iter(cloth.map(|(triangle, _)| triangle));
+        if cloth.is_empty() {
+            return Ok(None);
+        }
+        let [skin, cloth] = [skin, cloth].map(|own| Part::of_triangles(&faces.model, &own));
+        Ok(Some(PartPair {
+            parts: [skin?, cloth?],
+            buried_sides: [BuriedSide::InFront, BuriedSide::Inside],
+        }))
     }
 }
 

@@ -25,6 +25,8 @@ const SQUARELY: f32 = 0.5;
 /// A piece of wrong surface.
 #[derive(Clone, Copy)]
 pub struct Facet {
+    /// The one of its model that it is a piece of.
+    pub triangle: u32,
     pub corners: Triangle,
     /// How far it lies behind the surface that it has passed. It is 0 if it has come out.
     pub sunk: f32,
@@ -150,7 +152,11 @@ impl Sheet<'_> {
                     is_wrong = true;
                     if self.actor.shows_at(triangle, middle) {
                         area_left -= fan(&cell).map(area_of).sum::<f32>();
-                        facets.extend(fan(&cell).map(|corners| Facet { corners, sunk }));
+                        facets.extend(fan(&cell).map(|corners| Facet {
+                            triangle,
+                            corners,
+                            sunk,
+                        }));
                     }
                 }
             }
