@@ -17,7 +17,7 @@ use crate::sight::casts::SunkCloth;
 pub const PROMISED_ELEVATION: f32 = 10.0;
 /// The search takes a little more, so that its views have a range of directions to hit.
 const LEAST_ELEVATION: f32 = 7.0;
-/// So does the skin within this share of the height of it.
+/// Skin within this share of the height of what shows stays too.
 const MARGIN: f32 = 0.01;
 /// Views come in sets of four, from the corners of a tetrahedron, so each set sees every surface at 19° or more.
 /// A mask takes at least this many sets.
@@ -37,7 +37,7 @@ struct State {
     /// It has shown at any angle that the search takes.
     is_glimpsed: bool,
     is_in_margin: bool,
-    /// It or a neighbour has.
+    /// It, or a neighbour, has been seen to stand out of its cloth.
     has_come_through: bool,
 }
 

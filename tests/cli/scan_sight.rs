@@ -335,3 +335,13 @@ fn a_holes_depth_at_a_bent_elbow_is_how_far_it_stands_out() {
         );
     }
 }
+
+#[test]
+fn skin_comes_through_a_jacket_though_what_lay_between_is_hidden() {
+    let sandbox = with_figure(dressed::figure_with_a_jacket());
+    let result = sandbox
+        .run("scan figure.gltf --clips Other --to 0 --hide Coat --json")
+        .exits(1)
+        .json();
+    assert_eq!(result["clashes"][0]["meshes"], json!([["Skin", "Jacket"]]));
+}

@@ -262,3 +262,18 @@ pub fn figure_with_an_outline() -> Value {
     file.file["materials"][1] = json!({"name": "outline"});
     file.file
 }
+
+/// The figure, with a `Jacket` 5 mm over the upper half of each sleeve.
+pub fn figure_with_a_jacket() -> Value {
+    let file = dressed_figure();
+    let nodes = file["nodes"].as_array().unwrap().len();
+    let mut file = Writer {
+        file,
+        places: vec![Vec3::ZERO; nodes],
+        parents: vec![None; nodes],
+    };
+    let jacket = tubes(&centimetres(25, 50), ARM_RADIUS + GAP + 0.005);
+    file.skinned("Jacket", vec![(jacket, sleeve_joint)]);
+    Writer::push(&mut file.file["scenes"][0]["nodes"], json!(nodes));
+    file.file
+}

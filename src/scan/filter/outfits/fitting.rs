@@ -85,6 +85,16 @@ impl<'a> Fitting<'a> {
             is_dressed[triangle as usize] = true;
             *areas.entry(pair(both)).or_default() += self.area(triangle);
         }
+        // A coat over a shirt is over the skin too, which counts once the shirt is hidden.
+        let layers = Vec::from_iter(areas.keys().copied());
+        for &[skin, between] in &layers {
+            let over = layers
+                .iter()
+                .filter(|&&[under, cloth]| under == between && cloth != skin);
+            for &[_, cloth] in over {
+                areas.entry([skin, cloth]).or_default();
+            }
+        }
         (is_dressed, areas)
     }
 
