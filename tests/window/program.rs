@@ -106,6 +106,7 @@ impl<'a> Program<'a> {
         self.wait_for_dialog(false);
         self.desktop.xdotool(&format!("key {key}"));
         self.wait_for_dialog(true);
+        self.desktop.xdotool("key ctrl+a");
         self.desktop.xdotool(&format!("type {path}"));
         self.desktop.xdotool("key Return");
     }

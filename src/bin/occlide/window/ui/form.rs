@@ -7,7 +7,7 @@ use super::theme;
 
 #[derive(Default)]
 pub struct Form {
-    has_been_shown: bool,
+    has_had_focus: bool,
     /// Whether Enter has been pressed in a field, in this frame.
     is_entered: bool,
     pub problem: Option<String>,
@@ -17,7 +17,7 @@ impl Form {
     /// A field that has the keyboard unless another does. At first, typing replaces its text.
     pub fn first_field(&mut self, ui: &mut Ui, text: &mut String, hint: &str) {
         let id = Id::new(hint);
-        if !std::mem::replace(&mut self.has_been_shown, true) {
+        if !self.has_had_focus {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let [start, end] = [0, text.chars().count()].map(CCursor::new);
             (state.cursor).set_char_range(Some(CCursorRange::two(start, end)));
@@ -27,6 +27,8 @@ impl Form {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         self.field(ui, TextEdit::singleline(text).id(id).hint_text(hint));
+        // Another widget may keep the keyboard for a frame, and a field without it may lose its selection.
+        self.has_had_focus |= ui.is_visible() && ui.memory(|memory| memory.has_focus(id));
     }
 
     pub fn field(&mut self, ui: &mut Ui, field: TextEdit) {
