@@ -56,6 +56,8 @@ mod detect;
 mod error;
 #[cfg(feature = "gltf")]
 pub mod export;
+#[cfg(feature = "scan")]
+pub mod fix;
 mod gpu;
 #[cfg(feature = "gltf")]
 mod import;

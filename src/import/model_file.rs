@@ -70,3 +70,10 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn model_of_gltf(bytes: &[u8]) -> Result<Model> {
     gltf::read("", bytes, None, Purpose::Model)?.build()
 }
+
+/// Whether a file is FBX, and not glTF.
+#[cfg(feature = "scan")]
+pub(crate) fn is_fbx(path: &Path) -> Result<bool> {
+    let format = read_bytes(path).and_then(|bytes| Format::of(&bytes));
+    Ok(format.map_err(|cause| Error::in_file(path, cause))? == Format::Fbx)
+}

@@ -185,7 +185,7 @@ impl Channel {
         self.interpolate(self.span(time), |n| Vec3::from_slice(&self.values[3 * n..]))
     }
 
-    fn rotation(&self, time: f32) -> Quat {
+    pub(crate) fn rotation(&self, time: f32) -> Quat {
         let span = self.span(time);
         let value = |n: usize| Vec4::from_slice(&self.values[4 * n..]);
         if self.interpolation == Interpolation::Linear {
@@ -214,7 +214,7 @@ impl Channel {
         }
     }
 
-    pub(super) fn sample_morph_weights(&self, time: f32, weights: &mut [f32]) {
+    pub(crate) fn sample_morph_weights(&self, time: f32, weights: &mut [f32]) {
         let driven = match self.property {
             Property::MorphWeights => weights,
             Property::MorphWeight(target) => &mut weights[target..=target],
@@ -227,7 +227,7 @@ impl Channel {
     }
 
     /// Nothing is half visible, so each key holds until the next, whatever the interpolation.
-    pub(super) fn sample_visibility(&self, time: f32) -> bool {
+    pub(crate) fn sample_visibility(&self, time: f32) -> bool {
         let values = self.values_per_key();
         self.values[values * self.span(time).before + values / 2] != 0.0
     }

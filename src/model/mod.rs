@@ -241,6 +241,14 @@ impl Model {
         Self { data: data.into() }
     }
 
+    /// A model with the same body, and another clip in place of one.
+    #[cfg(feature = "scan")]
+    pub(crate) fn with_clip(&self, index: usize, clip: Clip) -> Self {
+        let mut data = ModelData::clone(&self.data);
+        data.clips[index] = clip;
+        Self { data: data.into() }
+    }
+
     /// Differs between any two living models that are not clones, even if they share a body.
     #[cfg(feature = "scene")]
     pub(crate) fn identity(&self) -> usize {

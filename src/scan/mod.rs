@@ -27,7 +27,7 @@
 
 mod baseline;
 pub(crate) mod filter;
-mod findings;
+pub(crate) mod findings;
 pub(crate) mod options;
 mod rank;
 mod reopen;

@@ -40,12 +40,12 @@ pub fn scan(world: &mut World, scene: &Scene, options: &Options) -> Result<Findi
 /// The scan of one scene, planned and ready to run.
 pub struct Scan {
     /// Its actors alone, since each take copies it.
-    pub(super) scene: Scene,
+    pub(crate) scene: Scene,
     extras: Extras,
     pub(super) sources: Sources,
     takes: Vec<Take>,
     warnings: Vec<String>,
-    pub(super) filter: CrossingFilter,
+    pub(crate) filter: CrossingFilter,
     pub(super) viewer: Option<ResolvedViewer>,
 }
 
@@ -179,13 +179,14 @@ impl Scan {
             let rest_anchors = rest.as_ref().map(|rest| &rest.anchors);
             let mut tracker =
                 Tracker::new(PosedScene::new(&played)?, &self.filter, floor, rest_anchors);
-            self.with_actors(world, &played, &settings, |world, spawned| {
-                self.play(world, (take, &played, spawned), |frame, report| {
-                    tracker.add(frame, take.seconds(frame), report, spawned)?;
-                    props.add(&mut tracker.posed, take.seconds(frame), &self.filter)?;
-                    progress(take, frame)
-                })
-            })?;
+            self.filter
+                .with_actors(world, &played, &settings, |world, spawned| {
+                    self.play(world, (take, &played, spawned), |frame, report| {
+                        tracker.add(frame, take.seconds(frame), report, spawned)?;
+                        props.add(&mut tracker.posed, take.seconds(frame), &self.filter)?;
+                        progress(take, frame)
+                    })
+                })?;
             let measures = (has_sizes, rest.as_ref());
             links.extend(self.describe(world, index, tracker, measures, &mut findings)?);
         }
@@ -204,7 +205,7 @@ impl Scan {
         &self,
         world: &mut World,
         (take, played, spawned): (&Take, &Scene, &Spawned),
-        mut receive: impl FnMut(u32, &Report) -> Result<(), E>,
+        receive: impl FnMut(u32, &Report) -> Result<(), E>,
     ) -> Result<(), E> {
         let pose = |actors: &mut Actors, frame: u32| {
             let (before, seconds) = (take.seconds_at(f64::from(frame) - 1.0), take.seconds(frame));
@@ -213,17 +214,7 @@ impl Scan {
                 false => played.set_time(actors, spawned, seconds),
             }
         };
-        let stretch = self.filter.stretch_of_frames();
-        for first in (0..take.frames).step_by(stretch as usize) {
-            let frames = first..take.frames.min(first.saturating_add(stretch));
-            (self.filter).configure_for_poses(world, spawned, frames.clone(), pose)?;
-            world.test_poses(
-                frames.len(),
-                |actors, index| Ok(pose(actors, first + index as u32)?),
-                |index, report| receive(first + index as u32, &report),
-            )?;
-        }
-        Ok(())
+        (self.filter).test_frames(world, (spawned, take.frames), pose, receive)
     }
 
     /// Finds what crosses within each actor while it plays no clip.
@@ -233,9 +224,11 @@ impl Scan {
         }
         let mut scene = self.scene.clone();
         scene.actors.iter_mut().for_each(|actor| actor.clip = None);
-        let curves = self.with_actors(world, &scene, settings, |world, spawned| {
-            Ok::<_, Error>(self.filter.tracked_curves(&world.test()?, spawned))
-        })?;
+        let curves = self
+            .filter
+            .with_actors(world, &scene, settings, |world, spawned| {
+                Ok::<_, Error>(self.filter.tracked_curves(&world.test()?, spawned))
+            })?;
         RestCrossings::new(world, &mut PosedScene::new(&scene)?, &self.filter, curves)
     }
 
@@ -354,43 +347,22 @@ impl Scan {
             containment: false,
             ..Settings::default()
         };
-        self.with_actors(world, &alone, &settings, |world, spawned| {
-            world.settings_mut().self_collision = involved.len() == 1;
-            let report = world.test()?;
-            let index_of = |id| Some(involved[spawned.index_of(id)?]);
-            let curves = self.filter.curves_by(&report, index_of).into_iter();
-            // The same parts may have both a hole and a fold, and each is a clash of its own.
-            let is_own = |own: Subject| match clash.kind {
-                Some(Kind::Through | Kind::Fold) => own == subject,
-                _ => own.plain() == subject,
-            };
-            Ok((curves
-                .filter(|&(own, _)| is_own(own))
-                .flat_map(|(_, curve)| curve))
-            .collect())
-        })
-    }
-
-    /// Gives the world a scene's actors and the scan's settings, for as long as `work` runs.
-    fn with_actors<T, E: From<Error>>(
-        &self,
-        world: &mut World,
-        scene: &Scene,
-        settings: &Settings,
-        work: impl FnOnce(&mut World, &Spawned) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let mut settings = settings.clone();
-        self.filter.configure(&mut settings);
-        // Crossings say all that contacts would, so they are listed in their place.
-        let wants_bones = std::mem::take(&mut settings.contacts);
-        settings.crossings = settings.method == Method::Exact && wants_bones;
-        settings.for_scan.every_touch = self.options().swept;
-        let spawned = scene.spawn(world)?;
-        let own = std::mem::replace(world.settings_mut(), settings);
-        let result = work(world, &spawned);
-        *world.settings_mut() = own;
-        spawned.despawn(world)?;
-        result
+        self.filter
+            .with_actors(world, &alone, &settings, |world, spawned| {
+                world.settings_mut().self_collision = involved.len() == 1;
+                let report = world.test()?;
+                let index_of = |id| Some(involved[spawned.index_of(id)?]);
+                let curves = self.filter.curves_by(&report, index_of).into_iter();
+                // The same parts may have both a hole and a fold, and each is a clash of its own.
+                let is_own = |own: Subject| match clash.kind {
+                    Some(Kind::Through | Kind::Fold) => own == subject,
+                    _ => own.plain() == subject,
+                };
+                Ok((curves
+                    .filter(|&(own, _)| is_own(own))
+                    .flat_map(|(_, curve)| curve))
+                .collect())
+            })
     }
 }
 

@@ -69,6 +69,17 @@ impl Scene {
         })
     }
 
+    /// This scene with another clip in place of one of an actor's, for every actor of the same model.
+    #[cfg(feature = "scan")]
+    pub(crate) fn with_clip(&self, actor: usize, index: usize, clip: crate::Clip) -> Self {
+        let (old, mut scene) = (&self.actors[actor].model, self.clone());
+        let new = old.with_clip(index, clip);
+        let sharers =
+            (scene.actors.iter_mut()).filter(|one| one.model.identity() == old.identity());
+        sharers.for_each(|actor| actor.model = new.clone());
+        scene
+    }
+
     /// The length of the longest clip that an actor plays, in seconds.
     pub fn duration(&self) -> f64 {
         (self.actors.iter().map(SceneActor::duration)).fold(0.0, f64::max)

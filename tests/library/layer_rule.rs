@@ -34,7 +34,7 @@ const LAYERS: &[&[&str]] = &[
     &["scene"],
     &["sight"],
     &["scan"],
-    &["mask"],
+    &["fix", "mask"],
     &["unstable"],
 ];
 const VULKAN: [&str; 3] = ["ash", "gpu_allocator", "gpu"];

@@ -1,5 +1,8 @@
 //! The models that the program carries. A scene names one as `builtin:knight`.
 
+use std::path::Path;
+
+use occlide::export::GltfFile;
 use occlide::scene::{BUILTIN_PREFIX, Loader};
 use occlide::{Error, Model, Result};
 
@@ -22,13 +25,20 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The file of a built-in character. Its name comes without the prefix.
-pub fn file(name: &str) -> Option<&'static [u8]> {
+fn file(name: &str) -> Option<&'static [u8]> {
     match name {
         "knight" => Some(KNIGHT),
         "dragon" => Some(DRAGON),
         "villager" => Some(VILLAGER),
         _ => None,
     }
+}
+
+/// That file to edit, if a path names a built-in model.
+pub fn gltf_file(path: &Path) -> Option<Result<GltfFile>> {
+    let name = path.to_str()?.strip_prefix(BUILTIN_PREFIX)?;
+    let bytes = file(name).ok_or_else(|| Error::Invalid("--out needs a model file".into()));
+    Some(bytes.and_then(|bytes| GltfFile::from_bytes(name, bytes)))
 }
 
 /// The model of a name, which comes without its prefix.

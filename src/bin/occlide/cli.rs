@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::{bench, check, export, info, mask, scan, selftest};
+use crate::{bench, check, export, fix, info, mask, scan, selftest};
 
 /// Collision detection between skinned, animated meshes, on the GPU.
 ///
@@ -28,6 +28,11 @@ pub enum Command {
     /// Test each frame of the animation, and tell where it clips
     #[command(after_help = EXIT_STATUS)]
     Scan(Box<scan::Args>),
+    /// Mend what a scan would find by turning joints, and write the mended clips
+    #[command(
+        after_help = "Exit status: 0 when all that was taken on is mended, 1 when some is left, 2 on any error."
+    )]
+    Fix(Box<fix::Args>),
     /// Find the skin that an outfit hides in every frame, and write the model without it
     Mask(mask::Args),
     /// Write each scene's triangles, as the GPU skinned them, to an OBJ file

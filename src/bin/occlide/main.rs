@@ -8,6 +8,7 @@ mod check;
 mod cli;
 mod export;
 mod files;
+mod fix;
 mod info;
 mod json_flag;
 mod mask;
@@ -81,6 +82,7 @@ fn run(cli: &Cli) -> Result<Outcome> {
     match &cli.command {
         Some(Command::Check(args)) => check::run(args, &cli.global),
         Some(Command::Scan(args)) => scan::run(args, &cli.global),
+        Some(Command::Fix(args)) => fix::run(args, &cli.global),
         Some(Command::Mask(args)) => mask::run(args, &cli.global),
         Some(Command::Export(args)) => export::run(args, &cli.global),
         Some(Command::Info(args)) => info::run(args, &cli.global),

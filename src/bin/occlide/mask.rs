@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use occlide::export::GltfFile;
 use occlide::mask::{Check, Mask, Options, mask};
-use occlide::scene::{BUILTIN_PREFIX, Extras, LoadedScene, Pattern, Runner, Scene};
+use occlide::scene::{Extras, LoadedScene, Pattern, Runner, Scene};
 use occlide::{Model, Settings, scan};
 use serde::Serialize;
 
@@ -156,16 +156,7 @@ fn is_text_model(path: &Path) -> Result<bool> {
 
 fn source_of(scene: &Scene, actor: usize) -> Result<GltfFile> {
     let path = &scene.file.actors[actor].model;
-    let file = match path
-        .to_str()
-        .and_then(|text| text.strip_prefix(BUILTIN_PREFIX))
-    {
-        Some(name) => GltfFile::from_bytes(
-            name,
-            builtin::file(name).context("--out needs a model file")?,
-        ),
-        None => GltfFile::open(path),
-    };
+    let file = builtin::gltf_file(path).unwrap_or_else(|| GltfFile::open(path));
     file.context("only --texture and --json can be given")
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use super::{removal, write};
+use super::{animation, removal, write};
 use crate::error::{Error, Result};
 use crate::import::model_file::read_bytes;
 use crate::model::Model;
@@ -65,6 +65,13 @@ impl GltfFile {
         Ok(())
     }
 
+    /// Gives some of its clips the rotations that they have in a model, such as a mended one. `clips` are indices
+    /// into [`Model::clips`]. A channel whose keys are the same is not touched.
+    pub fn replace_rotations(&mut self, model: &Model, clips: &[usize]) -> Result<()> {
+        self.document = self.named(animation::with_rotations(&self.document, model, clips))?;
+        Ok(())
+    }
+
     /// The bytes of a `.glb` or `.vrm` file.
     pub fn to_glb(&self) -> Result<Vec<u8>> {
         self.named(write::glb(&self.document))
@@ -78,6 +85,30 @@ impl GltfFile {
 
     fn named<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|cause| Error::in_file(&self.path, cause))
+    }
+}
+
+#[cfg(feature = "scan")]
+impl GltfFile {
+    /// A new file of a model's nodes and some of its clips. `name` stands for it in messages.
+    pub(crate) fn of_clips(name: &Path, model: &Model, clips: &[usize]) -> Result<Self> {
+        Self::new(name, super::clips::of_clips(model, clips))
+    }
+
+    /// A new VRM animation of one clip of an avatar, which came from the file `source`.
+    pub(crate) fn of_vrm_animation(
+        name: &Path,
+        model: &Model,
+        clip: usize,
+        source: Option<&Path>,
+    ) -> Result<Self> {
+        Self::new(name, super::vrma::of_clip(model, clip, source))
+    }
+
+    pub(crate) fn clip_count(&self) -> usize {
+        self.document.json["animations"]
+            .as_array()
+            .map_or(0, Vec::len)
     }
 }
 

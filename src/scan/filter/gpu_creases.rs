@@ -28,7 +28,7 @@ impl CrossingFilter {
     }
 
     /// How many frames to give [`configure_for_poses`](Self::configure_for_poses) at a time.
-    pub(in crate::scan) fn stretch_of_frames(&self) -> u32 {
+    pub(super) fn stretch_of_frames(&self) -> u32 {
         if !self.tests_within_actors || self.crease_tables().is_empty() {
             return u32::MAX;
         }
@@ -37,7 +37,7 @@ impl CrossingFilter {
     }
 
     /// Has a world that is [configured](Self::configure) skip more creases. Its settings then suit these poses alone.
-    pub(in crate::scan) fn configure_for_poses(
+    pub(super) fn configure_for_poses(
         &self,
         world: &mut World,
         spawned: &Spawned,

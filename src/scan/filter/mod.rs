@@ -13,7 +13,8 @@ pub(crate) mod parts;
 pub(super) mod subject;
 mod symmetry;
 pub(super) mod testable;
-pub(super) mod triangle_distance;
+mod times;
+pub(crate) mod triangle_distance;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
@@ -64,13 +65,13 @@ use crate::{ActorId, Actors, Settings};
 /// # Ok::<(), occlide::Error>(())
 /// ```
 pub struct CrossingFilter {
-    pub(super) options: Options,
+    pub(crate) options: Options,
     /// For each actor: what those of its model share, and its scale.
     actors: Vec<(Arc<ModelFilter>, [f32; 3])>,
     /// For each actor that a character carries.
     holds: Vec<Option<Hold>>,
     is_between_materials: bool,
-    pub(super) tests_within_actors: bool,
+    pub(crate) tests_within_actors: bool,
     crease_tables: OnceLock<CreaseTables>,
 }
 
@@ -93,7 +94,7 @@ struct ModelFilter {
 
 /// One triangle of a crossing. A glob picks it by the name of its mesh, its bone, its part or its material.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
+pub(crate) struct Side<'a> {
     shared: &'a ModelFilter,
     pub mesh: usize,
     material: Option<usize>,
@@ -268,12 +269,12 @@ impl CrossingFilter {
         Ok(())
     }
 
-    pub(super) fn parts(&self, actor: usize) -> &Parts {
+    pub(crate) fn parts(&self, actor: usize) -> &Parts {
         &self.actors[actor].0.parts
     }
 
     /// A distance on the actor of this index.
-    pub(super) fn in_scene_units(&self, actor: usize, distance: Distance) -> f64 {
+    pub(crate) fn in_scene_units(&self, actor: usize, distance: Distance) -> f64 {
         let (shared, scale) = &self.actors[actor];
         (shared.parts.in_model_units(distance, *scale) * mean_scale(*scale)).into()
     }
@@ -322,7 +323,7 @@ impl CrossingFilter {
     }
 
     /// Whether the options' globs let two sides clash.
-    pub(super) fn admits(&self, [one, other]: &[Side; 2]) -> bool {
+    pub(crate) fn admits(&self, [one, other]: &[Side; 2]) -> bool {
         // Globs 2n and 2n + 1 are a pair, and either may match either side.
         let match_a_pair = |pairs: usize, option: fn(&ModelFilter) -> &GlobMatches| {
             (0..2 * pairs).any(|glob| one.matches(option, glob) && other.matches(option, glob ^ 1))
@@ -336,13 +337,13 @@ impl CrossingFilter {
             })
     }
 
-    pub(super) fn is_ignored(&self, side: &Side) -> bool {
+    pub(crate) fn is_ignored(&self, side: &Side) -> bool {
         (0..self.options.ignore.len()).any(|glob| side.matches(|shared| &shared.ignore, glob))
     }
 
     /// How near at rest two sides may lie and be excused, in the model's units: within an actor, or
     /// where one holds the other.
-    pub(super) fn crease_reach(&self, [a, b]: [usize; 2], [one, other]: &[Side; 2]) -> f32 {
+    pub(crate) fn crease_reach(&self, [a, b]: [usize; 2], [one, other]: &[Side; 2]) -> f32 {
         if a == b {
             let are_layers = one.mesh != other.mesh
                 || (self.is_between_materials && one.material != other.material);
@@ -381,12 +382,12 @@ impl CrossingFilter {
     }
 
     /// Every side that a crossing of the actor of this index can have.
-    pub(super) fn sides(&self, actor: usize) -> impl Iterator<Item = Side<'_>> {
+    pub(crate) fn sides(&self, actor: usize) -> impl Iterator<Item = Side<'_>> {
         let bindings = self.parts(actor).skin_bindings().iter();
         bindings.map(move |&(mesh_material, bone)| self.side_of(actor, mesh_material, bone))
     }
 
-    fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
+    pub(crate) fn side(&self, actor: usize, triangle: u32, bone: usize) -> Side<'_> {
         self.side_of(
             actor,
             self.parts(actor).faces.mesh_material_of(triangle),

@@ -7,14 +7,25 @@ type Triangle = [Vec3; 3];
 
 /// Whether some point of one triangle is less than `distance` from some point of the other.
 pub fn are_within(one: Triangle, other: Triangle, distance: f32) -> bool {
-    let is_near = |(from, to): (Vec3, Vec3)| from.distance(to) < distance;
-    let edge_pairs = edges(one)
-        .into_iter()
-        .flat_map(|edge| edges(other).map(|far| (edge, far)));
-    // The nearest points are on two edges, or else one is inside a face.
-    (edge_pairs.map(|(edge, far)| nearest_points(edge, far))).any(is_near)
-        || points_over_face(one, other).any(is_near)
-        || points_over_face(other, one).any(is_near)
+    closest_features(one, other).any(|(from, to)| from.distance(to) < distance)
+}
+
+/// The point of each triangle that is nearest to the other.
+pub fn nearest_points(one: Triangle, other: Triangle) -> [Vec3; 2] {
+    let gap = |(from, to): &(Vec3, Vec3)| from.distance_squared(*to);
+    let nearest = closest_features(one, other).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+    nearest.unwrap_or((one[0], other[0])).into()
+}
+
+/// The nearest points are on two edges, or else one is inside a face.
+fn closest_features(one: Triangle, other: Triangle) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let on_edges = (edges(one).into_iter()).flat_map(move |edge| {
+        edges(other)
+            .into_iter()
+            .map(move |far| nearest_on_edges(edge, far))
+    });
+    let reversed = points_over_face(other, one).map(|(far, own)| (own, far));
+    on_edges.chain(points_over_face(one, other)).chain(reversed)
 }
 
 fn edges([a, b, c]: Triangle) -> [[Vec3; 2]; 3] {
@@ -22,7 +33,7 @@ fn edges([a, b, c]: Triangle) -> [[Vec3; 2]; 3] {
 }
 
 /// The nearest points of two segments (Ericson, Real-Time Collision Detection, 5.1.9).
-fn nearest_points([start, end]: [Vec3; 2], [far_start, far_end]: [Vec3; 2]) -> (Vec3, Vec3) {
+fn nearest_on_edges([start, end]: [Vec3; 2], [far_start, far_end]: [Vec3; 2]) -> (Vec3, Vec3) {
     let along = end - start;
     let far_along = far_end - far_start;
     let share = |top: f32, bottom: f32| {
@@ -95,6 +106,8 @@ mod tests {
             let [lower, upper] = distance_bounds(one, other);
             assert!(are_within(one, other, upper + 1e-4), "{one:?} {other:?}");
             assert!(!are_within(one, other, lower - 1e-4), "{one:?} {other:?}");
+            let [from, to] = nearest_points(one, other);
+            assert!((lower - 1e-4..upper + 1e-4).contains(&from.distance(to)));
         }
     }
 }

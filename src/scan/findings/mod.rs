@@ -2,7 +2,7 @@
 
 pub(super) mod added_clips;
 mod kind;
-pub(super) mod rows;
+pub(crate) mod rows;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -3,9 +3,9 @@
 mod baseline_file;
 mod junit;
 mod options;
-mod report;
+pub mod report;
 mod shell;
-mod table;
+pub mod table;
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ use occlide::{Settings, World};
 use self::baseline_file::Edit;
 use self::junit::JUnit;
 pub use self::junit::record_refusal;
-pub use self::options::Args;
+pub use self::options::{Args, JobArgs, add_loading};
 use self::report::Page;
 #[cfg(feature = "demo")]
 pub use self::{
@@ -117,7 +117,7 @@ fn run_jobs(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(outputs.outcome)
 }
 
-fn load(job: Job, edit: Option<Edit>) -> Result<(Job, SceneList, Option<Baseline>)> {
+pub fn load(job: Job, edit: Option<Edit>) -> Result<(Job, SceneList, Option<Baseline>)> {
     let baseline = (job.baseline.as_ref()).map(|path| baseline_file::read(path, edit));
     let baseline = baseline.transpose()?;
     let loader = job.loader().with_builtins(builtin::model);

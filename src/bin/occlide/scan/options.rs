@@ -22,6 +22,34 @@ pub struct Args {
         conflicts_with_all = ["inputs", "from", "to", "fps", "all_clips", "clips", "within_actors", "swept",
             "filters", "camera", "no_rank", "min_severity", "baseline"])]
     pub project: Option<PathBuf>,
+    #[command(flatten)]
+    pub job: JobArgs,
+    /// Measure no depth or visibility, and order the clashes by size
+    #[arg(long, conflicts_with = "camera")]
+    pub no_rank: bool,
+    /// Accept all that is found into the baseline, and drop its lines that are found mended
+    #[arg(long)]
+    pub update_baseline: bool,
+    /// Drop the baseline's lines that are found mended, and accept nothing
+    #[arg(long, conflicts_with = "update_baseline")]
+    pub prune_baseline: bool,
+    /// Write a JUnit report for CI, with a test for each clip
+    #[arg(long, value_name = "FILE.xml")]
+    pub junit: Option<PathBuf>,
+    /// Write one self-contained page, with timelines and pictures
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub method: MethodArgs,
+    /// Print one line of JSON for each scene
+    #[arg(long)]
+    pub json: bool,
+}
+
+// The flags that say what to scan. `fix` has them too.
+#[derive(Debug, clap::Args)]
+#[group(id = "job")]
+pub struct JobArgs {
     /// The first frame's time in seconds, added to each actor's own
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     pub from: f64,
@@ -48,32 +76,12 @@ pub struct Args {
     /// Judge what shows from a game's camera: scene, a node's name, or X,Y,Z,TX,TY,TZ[,FOV] [default: from all around]
     #[arg(long, value_name = "CAMERA", allow_hyphen_values = true)]
     pub camera: Option<Viewer>,
-    /// Measure no depth or visibility, and order the clashes by size
-    #[arg(long, conflicts_with = "camera")]
-    pub no_rank: bool,
     /// Leave out the clashes that are less severe, from 0 to 100
     #[arg(long, value_name = "N", value_parser = finite, allow_negative_numbers = true)]
     pub min_severity: Option<f64>,
-    /// Accepted clashes, or an earlier --json output: fail only on what is new or has grown
+    /// Accepted clashes, or an earlier --json output: only what is new or has grown counts
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Accept all that is found into the baseline, and drop its lines that are found mended
-    #[arg(long)]
-    pub update_baseline: bool,
-    /// Drop the baseline's lines that are found mended, and accept nothing
-    #[arg(long, conflicts_with = "update_baseline")]
-    pub prune_baseline: bool,
-    /// Write a JUnit report for CI, with a test for each clip
-    #[arg(long, value_name = "FILE.xml")]
-    pub junit: Option<PathBuf>,
-    /// Write one self-contained page, with timelines and pictures
-    #[arg(long, value_name = "FILE.html")]
-    pub report: Option<PathBuf>,
-    #[command(flatten)]
-    pub method: MethodArgs,
-    /// Print one line of JSON for each scene
-    #[arg(long)]
-    pub json: bool,
 }
 
 // The flags that choose which crossings count. The window has them too.
@@ -117,6 +125,33 @@ fn length(text: &str) -> Result<f64, String> {
     length.ok_or("it cannot be negative".into())
 }
 
+impl JobArgs {
+    pub fn job(&self, inputs: &[PathBuf]) -> Job {
+        let mut job = Job::default();
+        job.inputs = inputs.into();
+        job.baseline.clone_from(&self.baseline);
+        let options = &mut job.options;
+        options.from = self.from;
+        options.to = self.to;
+        options.fps = self.fps;
+        options.all_clips = self.all_clips;
+        options.clips.clone_from(&self.clips);
+        options.within_actors = self.within_actors;
+        options.swept = self.swept;
+        options.camera.clone_from(&self.camera);
+        options.min_severity = self.min_severity;
+        self.filters.apply(options);
+        job
+    }
+}
+
+/// Adds the global flags to a job.
+pub fn add_loading(job: &mut Job, loading: &LoadArgs) {
+    job.animations.extend_from_slice(&loading.animations);
+    job.hide.extend_from_slice(&loading.hide);
+    job.bone_map = loading.bone_map.clone().or(job.bone_map.take());
+}
+
 impl Args {
     /// The project's scans, or the one that the flags describe. The global flags add to each.
     pub fn jobs(&self, loading: &LoadArgs) -> Result<Vec<Job>> {
@@ -126,9 +161,7 @@ impl Args {
             None => vec![self.job()],
         };
         for job in &mut jobs {
-            job.animations.extend_from_slice(&loading.animations);
-            job.hide.extend_from_slice(&loading.hide);
-            job.bone_map = loading.bone_map.clone().or(job.bone_map.take());
+            add_loading(job, loading);
             self.check(&job.options)?;
         }
         if let Some(edit) = self.baseline_edit() {
@@ -147,21 +180,8 @@ impl Args {
     }
 
     fn job(&self) -> Job {
-        let mut job = Job::default();
-        job.inputs.clone_from(&self.inputs);
-        job.baseline.clone_from(&self.baseline);
-        let options = &mut job.options;
-        options.from = self.from;
-        options.to = self.to;
-        options.fps = self.fps;
-        options.all_clips = self.all_clips;
-        options.clips.clone_from(&self.clips);
-        options.within_actors = self.within_actors;
-        options.swept = self.swept;
-        options.camera.clone_from(&self.camera);
-        options.ranks = !self.no_rank;
-        options.min_severity = self.min_severity;
-        self.filters.apply(options);
+        let mut job = self.job.job(&self.inputs);
+        job.options.ranks = !self.no_rank;
         job
     }
 

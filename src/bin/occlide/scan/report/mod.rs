@@ -1,10 +1,10 @@
 //! `--report`: one self-contained page, with a picture of each event and a timeline for each clip.
 
 mod command;
-mod marks;
+pub mod marks;
 mod menus;
-mod page;
-mod picture;
+pub mod page;
+pub mod picture;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,7 +15,7 @@ use occlide::World;
 use occlide::scan::{Clash, Job, Scanned, Take, View};
 
 use self::command::{moment_flags, opening_command};
-use self::marks::Marks;
+use self::marks::{Marks, SIZE};
 use self::page::{Card, SceneSection};
 use self::picture::PictureRenderer;
 use crate::args::Global;
@@ -118,7 +118,7 @@ impl<'a> Page<'a> {
             Some(renderer) => renderer,
             none => none.insert(PictureRenderer::new(self.global)?),
         };
-        let jpeg = renderer.jpeg(view, clash.floor)?;
+        let jpeg = renderer.jpeg(view, clash.floor, SIZE)?;
         Ok((jpeg, Marks::new(view, clash.between_frames.is_some())))
     }
 

@@ -36,7 +36,8 @@ pub struct SceneSection<'a> {
     pub has_several_actors: bool,
 }
 
-pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
+/// A page with the reports' style, and some more.
+pub fn document(title: &str, style: &str, body: &Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -44,20 +45,44 @@ pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "Clipping in " (printable(title)) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(menus::style(most_choices))) }
+                title { (title) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(style)) }
             }
-            body {
-                header { p.kicker { "Clipping report" } h1 { (printable(title)) } }
-                @for section in sections { (section) }
-                footer {
-                    "Made by occlide " (env!("CARGO_PKG_VERSION")) ". Severity runs from 0 to 100, and rises with the area "
-                    "that a viewer sees to be wrong, and with how long it lasts. A size is the length of the curve along which "
-                    "the surfaces cross. Depths and sizes are in scene units. Run the commands in the folder where the scan ran."
-                }
+            body { (body) }
+        }
+    }
+}
+
+/// A JPEG in base64, with the crossing over it.
+pub fn figure(jpeg: &str, marks: &Marks, alt: &str) -> Markup {
+    let [width, height] = SIZE;
+    html! {
+        figure {
+            img src={ "data:image/jpeg;base64," (jpeg) } width=(width) height=(height) alt=(alt);
+            svg viewBox={ "0 0 " (width) " " (height) } aria-hidden="true" {
+                path.covered d=(marks.hidden) {}
+                path.halo d=(marks.in_view) {}
+                path d=(marks.in_view) {}
             }
         }
     }
+}
+
+pub fn page(title: &str, sections: &[Markup], most_choices: usize) -> Markup {
+    let body = html! {
+        header { p.kicker { "Clipping report" } h1 { (printable(title)) } }
+        @for section in sections { (section) }
+        footer {
+            "Made by occlide " (env!("CARGO_PKG_VERSION")) ". Severity runs from 0 to 100, and rises with the area "
+            "that a viewer sees to be wrong, and with how long it lasts. A size is the length of the curve along which "
+            "the surfaces cross. Depths and sizes are in scene units. Run the commands in the folder where the scan ran."
+        }
+    };
+    document(
+        &format!("Clipping in {}", printable(title)),
+        &menus::style(most_choices),
+        &body,
+    )
 }
 
 impl SceneSection<'_> {
@@ -196,21 +221,12 @@ impl SceneSection<'_> {
             table::other_parts(row, self.has_several_actors),
             other_bones(row.lead),
         ];
-        let (clash, [width, height]) = (row.lead, SIZE);
+        let clash = row.lead;
         let take = &self.takes[clash.take];
         let worst = clash.worst_frame.unwrap_or(clash.first_frame);
         html! {
             article.known[row.standing() == Some(Standing::Known)] id=(self.anchor(index)) data-for=(menus.tags(&takes, [*row])) {
-                @if let Some((jpeg, marks)) = &card.picture {
-                    figure {
-                        img src={ "data:image/jpeg;base64," (jpeg) } width=(width) height=(height) alt={ "Frame " (worst) };
-                        svg viewBox={ "0 0 " (width) " " (height) } aria-hidden="true" {
-                            path.covered d=(marks.hidden) {}
-                            path.halo d=(marks.in_view) {}
-                            path d=(marks.in_view) {}
-                        }
-                    }
-                }
+                @if let Some((jpeg, marks)) = &card.picture { (figure(jpeg, marks, &format!("Frame {worst}"))) }
                 h3 { span.rank { (index + 1) } span { (self.title(row)) (badge(row)) } span.size { (score(row.lead)) } }
                 (track(&row.frames(), Some(worst), take))
                 dl {

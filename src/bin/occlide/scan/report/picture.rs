@@ -6,7 +6,6 @@ use image::codecs::jpeg::JpegEncoder;
 use occlide::scan::View;
 use occlide::{Actors, Settings};
 
-use super::marks::SIZE;
 use crate::args::Global;
 use crate::render::{DrawItem, DrawList, OffscreenRenderer};
 
@@ -29,7 +28,7 @@ impl PictureRenderer {
     }
 
     /// A JPEG, in base64. A floor cuts what has sunk into it.
-    pub fn jpeg(&mut self, view: &View, floor: Option<f64>) -> Result<String> {
+    pub fn jpeg(&mut self, view: &View, floor: Option<f64>, size: [u32; 2]) -> Result<String> {
         let spawned = view.scene.spawn(&mut self.actors)?;
         let mut list = DrawList {
             camera: view.camera,
@@ -44,7 +43,7 @@ impl PictureRenderer {
             });
         }
         let picture =
-            (self.renderer).picture(&mut self.actors, &Settings::default(), &list, SIZE)?;
+            (self.renderer).picture(&mut self.actors, &Settings::default(), &list, size)?;
         spawned.despawn(&mut self.actors)?;
 
         let mut jpeg = Vec::new();

@@ -1,0 +1,217 @@
+//! A section: the triangles of one mesh whose corners belong to the same parts, with a binary BVH over them.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use glam::Vec3A;
+
+use crate::model::aabb::Aabb;
+use crate::scan::filter::parts::Parts;
+use crate::sight::skinned::{Triangle, centre_of, gap_squared};
+
+pub struct Section {
+    pub mesh: usize,
+    /// The part of each corner, in order. Most sections lie within one part, and the others are strips between parts.
+    pub corner_parts: [usize; 3],
+    /// Indices into the model's vertices.
+    pub vertices: Vec<u32>,
+    /// Indices into the model's triangles, in the order of the BVH's leaves.
+    pub triangles: Vec<u32>,
+    /// For each joint of the palette, the box in bind space of the vertices that it moves.
+    pub joint_boxes: Vec<(usize, Aabb)>,
+    /// Each triangle's indices into `vertices`.
+    corners: Vec<[u32; 3]>,
+    /// For each node of the BVH, the box of its triangles' centres at rest.
+    rest_centres: Vec<Aabb>,
+}
+
+/// A section in one pose.
+pub struct Shape {
+    pub section: Arc<Section>,
+    pub vertices: Vec<Vec3A>,
+    boxes: Vec<Aabb>,
+}
+
+/// The BVH is implicit: a node halves its triangles, and the nodes are numbered depth first.
+#[derive(Clone)]
+struct Node {
+    index: usize,
+    leaves: Range<usize>,
+}
+
+impl Node {
+    fn root(leaves: usize) -> Self {
+        Self {
+            index: 0,
+            leaves: 0..leaves,
+        }
+    }
+
+    fn children(&self) -> Option<[Self; 2]> {
+        let (Range { start, end }, half) = (self.leaves.clone(), self.leaves.len() / 2);
+        let child = |index, leaves| Self { index, leaves };
+        (half > 0).then(|| {
+            [
+                child(self.index + 1, start..start + half),
+                child(self.index + 2 * half, start + half..end),
+            ]
+        })
+    }
+
+    /// Appends its box, and those below it.
+    fn fit(&self, boxes: &mut Vec<Aabb>, of_leaf: &impl Fn(usize) -> Aabb) -> Aabb {
+        boxes.push(Aabb::EMPTY);
+        boxes[self.index] = match self.children() {
+            Some([left, right]) => left.fit(boxes, of_leaf).union(right.fit(boxes, of_leaf)),
+            None => of_leaf(self.leaves.start),
+        };
+        boxes[self.index]
+    }
+}
+
+impl Section {
+    /// All those of a model.
+    pub fn of_model(parts: &Parts) -> Vec<Self> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (corners, triangle) in parts.model.triangles().iter().zip(0..) {
+            let mut corner_parts = corners.map(|vertex| parts.part_of(parts.node_of(vertex)));
+            corner_parts.sort_unstable();
+            let key = (parts.faces.mesh_material_of(triangle), corner_parts);
+            let centre = centre_of(parts.at_rest(triangle).map(Vec3A::from));
+            groups.entry(key).or_default().push((triangle, centre));
+        }
+        let section =
+            |(((mesh, _), corner_parts), leaves)| Self::new(parts, mesh, corner_parts, leaves);
+        groups.into_iter().map(section).collect()
+    }
+
+    fn new(
+        parts: &Parts,
+        mesh: usize,
+        corner_parts: [usize; 3],
+        mut leaves: Vec<(u32, Vec3A)>,
+    ) -> Self {
+        let surface = &parts.model.data.surface;
+        split_at_medians(&mut leaves);
+        let corners = (leaves.iter()).map(|&(triangle, _)| surface.triangles[triangle as usize]);
+        let mut vertices = Vec::from_iter(corners.clone().flatten());
+        vertices.sort_unstable();
+        vertices.dedup();
+        let mut joint_boxes = BTreeMap::new();
+        for &vertex in &vertices {
+            for influence in surface.influences_of(vertex as usize) {
+                let bounds = joint_boxes
+                    .entry(influence.joint as usize)
+                    .or_insert(Aabb::EMPTY);
+                *bounds = bounds.including(surface.positions[vertex as usize]);
+            }
+        }
+        let mut rest_centres = Vec::new();
+        Node::root(leaves.len()).fit(&mut rest_centres, &|leaf| Aabb::around([leaves[leaf].1]));
+        let own = |vertex| vertices.partition_point(|&other| other < vertex) as u32;
+        Self {
+            mesh,
+            corner_parts,
+            corners: corners.map(|corners| corners.map(own)).collect(),
+            triangles: leaves.iter().map(|&(triangle, _)| triangle).collect(),
+            joint_boxes: joint_boxes.into_iter().collect(),
+            vertices,
+            rest_centres,
+        }
+    }
+
+    /// The part that most of its corners belong to.
+    pub fn part(&self) -> usize {
+        self.corner_parts[1]
+    }
+
+    /// Whether all its triangles and another's lie within `near` of each other at rest.
+    pub fn rests_within(&self, near: f32, other: &Self) -> bool {
+        spans_within(self.rest_centres[0], other.rest_centres[0], near)
+    }
+
+    pub fn shape(self: &Arc<Self>, skin: impl Fn(u32) -> Vec3A) -> Shape {
+        let vertices = Vec::from_iter(self.vertices.iter().map(|&vertex| skin(vertex)));
+        let mut boxes = Vec::with_capacity(self.rest_centres.len());
+        Node::root(self.corners.len()).fit(&mut boxes, &|leaf| {
+            Aabb::around(self.corners[leaf].map(|corner| vertices[corner as usize]))
+        });
+        Shape {
+            section: self.clone(),
+            vertices,
+            boxes,
+        }
+    }
+}
+
+/// Which pairs of triangles a descent of two BVHs visits.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Their boxes lie no further apart than this.
+    pub gap: f32,
+    /// Their centres lay further apart at rest than this, in the model's units.
+    pub crease: Option<f32>,
+}
+
+impl Shape {
+    pub fn triangle(&self, leaf: usize) -> Triangle {
+        self.section.corners[leaf].map(|corner| self.vertices[corner as usize])
+    }
+
+    /// Visits pairs of a leaf of its own and one of another.
+    pub fn descend(
+        &self,
+        other: &Self,
+        reach: Reach,
+        visit: &mut impl FnMut([usize; 2]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let roots = [self, other].map(|shape| Node::root(shape.section.corners.len()));
+        self.descend_from(other, [&roots[0], &roots[1]], reach, visit)
+    }
+
+    fn descend_from(
+        &self,
+        other: &Self,
+        [own, far]: [&Node; 2],
+        reach: Reach,
+        visit: &mut impl FnMut([usize; 2]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let boxes = [self.boxes[own.index], other.boxes[far.index]];
+        let is_crease = |near| {
+            let centres = self.section.rest_centres[own.index];
+            spans_within(centres, other.section.rest_centres[far.index], near)
+        };
+        if gap_squared(boxes[0], boxes[1]) > reach.gap * reach.gap
+            || reach.crease.is_some_and(is_crease)
+        {
+            return ControlFlow::Continue(());
+        }
+        let [own_size, far_size] = boxes.map(|bounds| (bounds.max - bounds.min).length_squared());
+        let opens_own = far.leaves.len() == 1 || own_size > far_size;
+        if let Some(children) = own.children().filter(|_| opens_own) {
+            (children.iter()).try_for_each(|own| self.descend_from(other, [own, far], reach, visit))
+        } else if let Some(children) = far.children() {
+            (children.iter()).try_for_each(|far| self.descend_from(other, [own, far], reach, visit))
+        } else {
+            visit([own.leaves.start, far.leaves.start])
+        }
+    }
+}
+
+fn spans_within(one: Aabb, other: Aabb, near: f32) -> bool {
+    let farthest = (one.max - other.min).max(other.max - one.min);
+    farthest.length_squared() <= near * near
+}
+
+/// Orders the leaves so that each node's halves lie on either side of a plane across its longest axis.
+fn split_at_medians(leaves: &mut [(u32, Vec3A)]) {
+    if leaves.len() > 2 {
+        let bounds = Aabb::around(leaves.iter().map(|&(_, centre)| centre));
+        let (axis, half) = (bounds.half_size().max_position(), leaves.len() / 2);
+        leaves.select_nth_unstable_by(half, |one, other| one.1[axis].total_cmp(&other.1[axis]));
+        let (left, right) = leaves.split_at_mut(half);
+        split_at_medians(left);
+        split_at_medians(right);
+    }
+}
