@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::geometry::layout::{Filters, Layout, PartId, PartPair, in_order};
+use super::rig::joints::Joints;
 use super::solve::anchors::ends_limb;
 use super::solve::goal::Goal;
 use super::solve::problem::REACH_SECONDS;
@@ -103,8 +104,13 @@ impl<'a> Found<'a> {
     }
 }
 
-/// Every pair of parts that `between` names.
-pub fn named_pairs(scene: &Scene, filters: Filters, mended: usize) -> BTreeSet<PartPair> {
+/// Every pair of parts that `between` names. To free a palm and leave its fingers would be no use, so a hand is taken whole.
+pub fn named_pairs(
+    scene: &Scene,
+    filters: Filters,
+    mended: usize,
+    joints: &Joints,
+) -> BTreeSet<PartPair> {
     let (asked, mut pairs) = (filters.asked, BTreeSet::new());
     for actor in (0..scene.actors.len()).filter(|_| !asked.options.between.is_empty()) {
         for own in asked
@@ -124,7 +130,22 @@ pub fn named_pairs(scene: &Scene, filters: Filters, mended: usize) -> BTreeSet<P
             pairs.extend(admitted.map(|far| in_order(parts(far.part))));
         }
     }
-    pairs
+    let whole = |part: PartId| match part.actor == mended {
+        true => BTreeSet::from_iter(joints.whole_hand(part.node).map(|node| PartId {
+            node: asked.parts(mended).part_of(node),
+            ..part
+        })),
+        false => [part].into(),
+    };
+    let mut wider = BTreeSet::new();
+    for [these, those] in pairs.into_iter().map(|pair| pair.map(whole)) {
+        wider.extend(
+            these
+                .iter()
+                .flat_map(|&one| those.iter().map(move |&other| in_order([one, other]))),
+        );
+    }
+    wider
 }
 
 /// A goal, with the scan's clashes that it stands for, the most severe first.

@@ -65,7 +65,11 @@ impl<'a> Mender<'a> {
             proceed()?;
             let mut refiner = Refiner::new(&problem);
             let mut tried_now = tried.clone();
-            refiner.follow(&Search::new(&problem, &refiner.samples).next_path(&mut tried_now));
+            let search = Search::new(&problem, &refiner.samples);
+            if !search.is_promising() {
+                return Ok(Err(nearest.max(Obstacle::TurnLimit)));
+            }
+            refiner.follow(&search.next_path(&mut tried_now));
             match solve_and_check(world, &mut self.checker, (&problem, &mut refiner), proceed)? {
                 Ok(Solution { offsets, .. }) => {
                     self.offsets = self.offsets.plus(&offsets);

@@ -42,7 +42,7 @@ impl TakeMender<'_> {
             .playing()
             .map(|clip| clip.name().to_owned());
         let mut targets = match self.options.events.is_empty() {
-            true => named_pairs(played, self.filters, self.actor),
+            true => named_pairs(played, self.filters, self.actor, &self.joints),
             false => BTreeSet::new(),
         };
         if !targets.is_empty() || found.iter().any(|found| found.excuse.is_none()) {

@@ -13,6 +13,9 @@ const MOST_ADDED_CLIPS: usize = 16;
 /// A joint that no clip turns by this many degrees may be a twist bone or a helper.
 const IDLE_DEGREES: f32 = 1.0;
 
+/// All of a finger lies within this share of the height of the bone that it hangs from.
+const FINGER_REACH: f32 = 0.15;
+
 pub struct Joint {
     pub node: usize,
     /// The nearest joint above it, as an index into [`Joints::all`].
@@ -38,6 +41,8 @@ pub struct Joints {
     pub all: Vec<Joint>,
     /// The nearest joint at or above each node.
     mover_of_node: Vec<Option<usize>>,
+    /// For each node, the hand of which it is a finger, or else itself.
+    hand_of_node: Vec<usize>,
 }
 
 impl Joints {
@@ -58,17 +63,28 @@ impl Joints {
         let mut joints = Self {
             all: Vec::new(),
             mover_of_node: vec![None; is_bone.len()],
+            hand_of_node: (0..is_bone.len()).collect(),
         };
         for &node in &skeleton.parents_first {
             let parent = skeleton.parents[node].and_then(|above| joints.mover_of_node[above]);
             joints.mover_of_node[node] = parent;
+            if let Some(above) =
+                skeleton.parents[node].filter(|_| is_bone[node] && loads.is_finger(parts, node))
+            {
+                joints.hand_of_node[node] = joints.hand_of_node[above];
+            }
             let is_driven = skeleton.constraints.iter().any(|one| one.node == node)
                 || data.rig.on_springs.get(node) == Some(&true)
                 // A VRM animation holds only the bones that the avatar declares.
                 || (data.rig.humanoid.iter()).any(|own| !own.bones.values().any(|&bone| bone == node));
             let is_socket = loads.skin_below[node] == 0
                 && lineage(&skeleton.parents, node).any(|above| loads.has_skin[above]);
-            if parts.part_of(node) != node || loads.below[node] == 0 || is_driven || is_socket {
+            if parts.part_of(node) != node
+                || loads.is_finger(parts, node)
+                || loads.below[node] == 0
+                || is_driven
+                || is_socket
+            {
                 continue;
             }
             let rotations = seen_rotations(skeleton, node, &clips);
@@ -97,6 +113,12 @@ impl Joints {
         self.mover_of_node[node]
     }
 
+    /// A node, with its fingers if it is a hand, or with its hand and the others if it is a finger.
+    pub fn whole_hand(&self, node: usize) -> impl Iterator<Item = usize> {
+        let hands = &self.hand_of_node;
+        (0..hands.len()).filter(move |&other| hands[other] == hands[node])
+    }
+
     /// A joint, and then each above it.
     pub fn line(&self, joint: Option<usize>) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(joint, |&joint| self.all[joint].parent)
@@ -120,6 +142,8 @@ struct Loads {
     skin_below: Vec<usize>,
     has_skin: Vec<bool>,
     children: Vec<Vec<usize>>,
+    /// How far the furthest lies from the node's parent at rest.
+    reach: Vec<f32>,
 }
 
 impl Loads {
@@ -127,8 +151,16 @@ impl Loads {
         let (skeleton, surface) = (&parts.model.data.skeleton, &parts.model.data.surface);
         let count = skeleton.parents.len();
         let (mut below, mut skin_below) = (vec![0; count], vec![0; count]);
+        let mut reach = vec![0.0_f32; count];
         for mesh in &surface.meshes {
-            for node in (mesh.vertices.clone()).map(|vertex| parts.node_of(vertex as u32)) {
+            for vertex in mesh.vertices.clone() {
+                let node = parts.node_of(vertex as u32);
+                for (own, parent) in
+                    lineage(&skeleton.parents, node).zip(lineage(&skeleton.parents, node).skip(1))
+                {
+                    let pivot = Vec3::from(parts.rest_node(parent).translation);
+                    reach[own] = reach[own].max(pivot.distance(parts.rest[vertex]));
+                }
                 below[node] += 1;
                 skin_below[node] += usize::from(mesh.is_skinned);
             }
@@ -147,7 +179,15 @@ impl Loads {
             skin_below,
             has_skin,
             children,
+            reach,
         }
+    }
+
+    /// A large hand's fingers are parts of their own to a scan.
+    fn is_finger(&self, parts: &Parts, node: usize) -> bool {
+        let parent = parts.model.data.skeleton.parents[node];
+        let hangs_from_skin = parent.is_some_and(|parent| self.has_skin[parent]);
+        hangs_from_skin && self.reach[node] < FINGER_REACH * parts.height()
     }
 
     /// The way from a node to the next joint, if it may be the middle of a limb: its parent forks into no other.

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use clarabel::algebra::CscMatrix;
-use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT};
+use clarabel::solver::{
+    DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT, SecondOrderConeT,
+};
+use glam::Vec3;
 use nalgebra::{DMatrix, DVector};
 
 use super::contacts::Row;
@@ -15,6 +18,9 @@ const SHORTFALL_COST: f64 = 100.0;
 /// Costs are tiny in shares of the height, and Clarabel's tolerances are made for figures near 1.
 const COST_SCALE: f64 = 1e4;
 
+/// A linear function of the variables: its entries, and its constant.
+type Sparse = (Vec<(usize, f64)>, f64);
+
 /// Minimises `xᵀ P x + 2 qᵀ x`, and the shortfalls of its rows.
 pub struct Programme<'a> {
     /// The free coefficients, in order. Each has a variable for each axis.
@@ -23,8 +29,10 @@ pub struct Programme<'a> {
     /// The blocks of P on and above its diagonal, by column and then row.
     blocks: BTreeMap<[usize; 2], DMatrix<f64>>,
     linear: DVector<f64>,
-    /// The entries of each row, and its bound.
-    rows: Vec<(Vec<(usize, f64)>, f64)>,
+    /// Each is at least zero, but for its shortfall.
+    rows: Vec<Sparse>,
+    /// Each is a radius, and the three components of a vector that is no longer.
+    balls: Vec<[Sparse; 4]>,
 }
 
 impl<'a> Programme<'a> {
@@ -35,6 +43,7 @@ impl<'a> Programme<'a> {
             blocks: BTreeMap::new(),
             linear: DVector::zeros(coefficients.len() * axes),
             rows: Vec::new(),
+            balls: Vec::new(),
         }
     }
 
@@ -70,8 +79,22 @@ impl<'a> Programme<'a> {
             entries.extend(own.map(|(entry, variable)| (variable, weight * entry)));
         }
         if !entries.is_empty() {
-            self.rows.push((entries, row.bound));
+            self.rows.push((entries, -row.bound));
         }
+    }
+
+    /// Keeps one joint's coefficient within a radius. It is `earlier`, and each of these axes times its angle.
+    /// A B-spline lies within the hull of its coefficients, so that limits the turn at every time.
+    pub fn add_ball(&mut self, place: usize, axes: &[(usize, Vec3)], earlier: Vec3, radius: f32) {
+        let [x, y, z] = [0, 1, 2].map(|component| {
+            let entries = (axes.iter())
+                .map(|&(index, axis)| (place * self.axes + index, f64::from(axis[component])));
+            (
+                entries.filter(|&(_, entry)| entry != 0.0).collect(),
+                earlier[component].into(),
+            )
+        });
+        self.balls.push([(Vec::new(), radius.into()), x, y, z]);
     }
 
     /// The angles of each free coefficient, unless the solver breaks down.
@@ -83,7 +106,7 @@ impl<'a> Programme<'a> {
                 .map(|entry| COST_SCALE * entry)
                 .chain(vec![0.0; rows]),
         );
-        let bounds = Vec::from_iter(self.rows.iter().map(|(_, bound)| -bound));
+        let constants = Vec::from_iter(self.functions().map(|&(_, constant)| constant));
         let settings = DefaultSettings {
             verbose: false,
             max_iter: 40,
@@ -94,12 +117,13 @@ impl<'a> Programme<'a> {
             equilibrate_enable: false,
             ..DefaultSettings::default()
         };
-        let (costs, cones) = (self.costs(), [NonnegativeConeT(rows)]);
+        let (costs, mut cones) = (self.costs(), vec![NonnegativeConeT(rows)]);
+        cones.extend(self.balls.iter().map(|ball| SecondOrderConeT(ball.len())));
         let mut solver = DefaultSolver::new(
             &costs,
             &linear,
             &self.constraints(),
-            &bounds,
+            &constants,
             &cones,
             settings,
         )
@@ -140,19 +164,29 @@ impl<'a> Programme<'a> {
         CscMatrix::new(size, size, starts, rows, values)
     }
 
-    /// Clarabel takes `A x ≤ b`, so each is negated.
+    fn functions(&self) -> impl Iterator<Item = &Sparse> {
+        self.rows.iter().chain(self.balls.as_flattened())
+    }
+
+    /// Clarabel keeps `b − A x` within its cones, so each entry is negated.
     fn constraints(&self) -> CscMatrix<f64> {
         let mut columns = vec![Vec::new(); self.linear.len()];
-        for (row, (entries, _)) in self.rows.iter().enumerate() {
+        for (row, (entries, _)) in self.functions().enumerate() {
             (entries.iter()).for_each(|&(column, entry)| columns[column].push((row, -entry)));
-            columns.push(vec![(row, -1.0)]);
+            columns.extend((row < self.rows.len()).then(|| vec![(row, -1.0)]));
         }
         let mut starts = vec![0];
         for column in &columns {
             starts.push(starts[starts.len() - 1] + column.len());
         }
         let (rows, values) = columns.iter().flatten().copied().unzip();
-        CscMatrix::new(self.rows.len(), columns.len(), starts, rows, values)
+        CscMatrix::new(
+            self.functions().count(),
+            columns.len(),
+            starts,
+            rows,
+            values,
+        )
     }
 
     /// The weight of each free coefficient in a basis, by its place among them.

@@ -10,6 +10,7 @@ use super::jerk::jerk_ratio;
 use super::problem::Problem;
 use super::programme::Programme;
 use super::sample::Sample;
+use super::search::nearest_way_out;
 use crate::fix::geometry::layout::PartPair;
 use crate::fix::geometry::pose::Pose;
 use crate::fix::spline::Offsets;
@@ -29,6 +30,14 @@ const JERK: [f64; 2] = [1.1, 1.28];
 const MOST_SMOOTHING_SECONDS: f64 = 0.15;
 /// What a change from the last round costs. It keeps a round near where its constraints were linearised.
 const DAMPING: f64 = 0.15;
+/// A round that makes the faults no smaller has the next damped this many times as much.
+const MORE_DAMPING: f64 = 4.0;
+/// So much of the damping is for the angles themselves, since a twist moves little and is far from linear.
+const ANGLE_DAMPING: f64 = 2e-3;
+/// In a round, this many samples that know no clean pose are searched.
+const MOST_RESCUES: usize = 3;
+/// The solver meets a limit only so nearly.
+const TURN_SHARE: f32 = 0.995;
 
 /// Offsets to add to the earlier ones.
 #[derive(Clone)]
@@ -53,6 +62,9 @@ pub struct Refiner<'a> {
     /// The angles of each free coefficient.
     solution: Vec<Angles>,
     smoothing: f64,
+    damping: f64,
+    /// The joints that have reached the limit of a turn. Only they are constrained by it.
+    limited: BTreeSet<usize>,
     rounds: usize,
 }
 
@@ -65,6 +77,8 @@ impl<'a> Refiner<'a> {
                 .collect(),
             solution: vec![problem.freedom.zero(); problem.coefficients.len()],
             smoothing: SMOOTHING_SECONDS,
+            damping: 0.0,
+            limited: BTreeSet::new(),
             rounds: 0,
         }
     }
@@ -96,10 +110,9 @@ impl<'a> Refiner<'a> {
         while self.rounds < MOST_ROUNDS && stalled < PATIENCE.0 && polished < POLISHING_ROUNDS {
             proceed()?;
             self.rounds += 1;
-            let Some(solution) = self.programme().solve() else {
+            if !self.solve() {
                 break;
-            };
-            self.solution = solution;
+            }
             self.advance();
             let (faults, cost): (f32, _) = (self.faults().values().sum(), self.cost());
             let is_settled = (last_cost - cost).abs() < SETTLED * cost;
@@ -115,10 +128,18 @@ impl<'a> Refiner<'a> {
                 } else {
                     stalled + 1
                 };
+                self.damping = DAMPING.max(
+                    self.damping
+                        * if faults < least_faults {
+                            0.5
+                        } else {
+                            MORE_DAMPING
+                        },
+                );
                 least_faults = least_faults.min(faults);
                 continue;
             }
-            (least_faults, stalled) = (f32::MAX, 0);
+            (least_faults, stalled, self.damping) = (f32::MAX, 0, DAMPING);
             let offsets = self.offsets();
             let jerk = jerk_ratio(self.problem.survey, &self.problem.earlier.plus(&offsets));
             log::debug!("clean, with jerk {jerk:.3}");
@@ -171,18 +192,13 @@ impl<'a> Refiner<'a> {
 
     /// Where constraints contradict each other all of them give, so the goal's own crossing says least about why.
     fn obstacle(&self) -> Obstacle {
-        let is_at_limit = |sample: &Sample| {
-            let offsets = sample.offsets(self.problem, &sample.angles);
-            offsets
-                .iter()
-                .any(|offset| offset.length() > 0.9 * self.problem.limits.turn)
-        };
+        let is_at_limit = !self.joints_past(0.95 * self.problem.limits.turn).is_empty();
         let others = self
             .faults()
             .into_iter()
             .filter(|&(obstacle, _)| obstacle != Obstacle::NoRoom);
         match others.max_by(|one, other| one.1.total_cmp(&other.1)) {
-            _ if self.samples.iter().any(is_at_limit) => Obstacle::TurnLimit,
+            _ if is_at_limit => Obstacle::TurnLimit,
             Some((obstacle, _)) => obstacle,
             None => Obstacle::NoRoom,
         }
@@ -226,6 +242,15 @@ impl<'a> Refiner<'a> {
             if !self.samples[index].faults.is_empty() {
                 self.borrow_hints(index);
             }
+        }
+        let lost =
+            Vec::from_iter((0..self.samples.len()).filter(|&index| self.samples[index].is_lost));
+        for &index in lost
+            .iter()
+            .step_by(lost.len().div_ceil(MOST_RESCUES).max(1))
+        {
+            let found = nearest_way_out(self.problem, &self.samples[index]);
+            self.samples[index].hints.extend(found);
         }
         let angles = Vec::from_iter(
             self.samples
@@ -272,13 +297,48 @@ impl<'a> Refiner<'a> {
         !faulty.is_empty()
     }
 
+    /// Solves a round's programme, and again if more joints reach the limit. It says whether that has worked.
+    fn solve(&mut self) -> bool {
+        let (problem, mut programme) = (self.problem, self.programme());
+        let mut constrained = BTreeSet::new();
+        loop {
+            for &joint in &(&self.limited - &constrained) {
+                let own =
+                    (problem.freedom.axes.iter().enumerate()).filter(|(_, axis)| axis.0 == joint);
+                let axes = Vec::from_iter(own.map(|(index, axis)| (index, axis.1)));
+                for (place, &coefficient) in problem.coefficients.iter().enumerate() {
+                    let earlier = problem.earlier.coefficients[coefficient][joint];
+                    programme.add_ball(place, &axes, earlier, TURN_SHARE * problem.limits.turn);
+                }
+                constrained.insert(joint);
+            }
+            let Some(solution) = programme.solve() else {
+                return false;
+            };
+            self.solution = solution;
+            let over = self.joints_past(problem.limits.turn);
+            if over.is_subset(&self.limited) {
+                return over.is_empty();
+            }
+            self.limited.extend(over);
+        }
+    }
+
+    fn joints_past(&self, turn: f32) -> BTreeSet<usize> {
+        let total = self.problem.earlier.plus(&self.offsets());
+        let all = total
+            .coefficients
+            .iter()
+            .flat_map(|joints| joints.iter().enumerate());
+        all.filter(|(_, offset)| offset.length() > turn)
+            .map(|(joint, _)| joint)
+            .collect()
+    }
+
     fn programme(&self) -> Programme<'a> {
         let (problem, knots) = (self.problem, self.problem.earlier.knots);
         let mut programme = Programme::new(&problem.coefficients, problem.freedom.axes.len());
-        let (seconds, damping) = (
-            problem.survey.step,
-            if self.rounds > 1 { DAMPING } else { 0.0 },
-        );
+        let seconds = problem.survey.step;
         for sample in &self.samples {
             let basis = |derivative| knots.basis(sample.clip_time, derivative);
             let (anchors, slope) = sample.anchor_cost(problem);
@@ -286,17 +346,17 @@ impl<'a> Refiner<'a> {
             programme.add_slope(&(slope * seconds), basis(0));
             if is_step(sample.tick) {
                 let weights = [
-                    (0, 1.0 + damping),
+                    (0, 1.0),
                     (2, self.smoothing.powi(4)),
                     (3, self.smoothing.powi(6)),
                 ];
                 let bases =
                     weights.map(|(derivative, weight)| (basis(derivative), weight * seconds));
                 programme.add_squares(&sample.metric, &bases);
-                programme.add_slope(
-                    &(&sample.metric * &sample.angles * (-damping * seconds)),
-                    basis(0),
-                );
+                let mut damping = &sample.metric * self.damping;
+                damping.set_diagonal(&damping.diagonal().add_scalar(ANGLE_DAMPING * self.damping));
+                programme.add_squares(&damping, &[(basis(0), seconds)]);
+                programme.add_slope(&(damping * &sample.angles * -seconds), basis(0));
             }
             (sample.rows(problem).iter()).for_each(|row| programme.add_row(row, basis(0)));
         }

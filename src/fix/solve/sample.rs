@@ -12,7 +12,7 @@ use super::goal::Obstacle;
 use super::problem::Problem;
 use crate::fix::geometry::layout::{PartId, PartPair};
 use crate::fix::geometry::pose::Pose;
-use crate::fix::survey::Tick;
+use crate::fix::survey::{TICKS_IN_STEP, Tick};
 
 /// What a radian costs though it moves nothing, where moving the whole body by its height costs 1.
 const ANGLE_COST: f64 = 3e-4;
@@ -24,10 +24,8 @@ const MOST_STIFFNESS: f64 = 1e3;
 const GUARD_CLEARANCE: f32 = 0.5;
 /// How often the way from a clean pose to a crossing one is halved.
 const BISECTIONS: usize = 4;
-/// A limit holds this many radians inside what was asked, since its constraint is soft.
-const TURN_MARGIN: f32 = 0.012;
-/// A radian past a limit counts as much as this length of overlap.
-const LIMIT_LEVER: f32 = 0.5;
+/// A radian past a hinge's limit counts as much as this length of overlap.
+const HINGE_LEVER: f32 = 0.5;
 /// A constraint with more margin than this is left out of a round.
 const IDLE_MARGIN: f64 = 0.02;
 
@@ -51,6 +49,8 @@ pub struct Sample {
     /// Angles at which the goal's pairs may be apart, on the side that has been chosen.
     pub hints: Vec<Angles>,
     pub faults: Vec<Fault>,
+    /// Whether a pair of the goal crosses, and no angles are known that part it.
+    pub is_lost: bool,
     /// The offsets that earlier goals have left.
     earlier: Vec<Vec3>,
     anchors: Vec<Anchor>,
@@ -73,6 +73,7 @@ impl Sample {
             angles: freedom.zero(),
             hints: Vec::new(),
             faults: Vec::new(),
+            is_lost: false,
             earlier,
             anchors,
             watches: BTreeMap::new(),
@@ -109,9 +110,9 @@ impl Sample {
 
     /// Takes a round's angles: finds their faults, and what the next round must do about them.
     pub fn advance(&mut self, problem: &Problem, angles: Angles) {
-        let (pose, offsets) = (self.pose(problem, &angles), self.offsets(problem, &angles));
+        let pose = self.pose(problem, &angles);
         let curves = pose.curves(&problem.pairs);
-        self.faults.clear();
+        (self.faults, self.is_lost) = (Vec::new(), false);
         for (&pair, curve) in &curves {
             let allowance = problem.allowance(self.tick, pair);
             if curve.length <= allowance {
@@ -144,14 +145,6 @@ impl Sample {
                 self.faults.push((obstacle, slip - most));
                 anchor.weight = (anchor.weight * STIFFENING).min(MOST_STIFFNESS);
             }
-        }
-        let turn = offsets
-            .iter()
-            .map(|offset| offset.length())
-            .fold(0.0, f32::max);
-        if turn > problem.limits.turn {
-            self.faults
-                .push((Obstacle::TurnLimit, turn - problem.limits.turn));
         }
         self.angles = angles;
     }
@@ -186,46 +179,31 @@ impl Sample {
         let contacts = self.watches.values().flat_map(|watch| &watch.contacts);
         let mut rows = Vec::from_iter(contacts.map(|contact| contact.row.clone()));
         rows.retain(|row| row.margin(&self.angles) < IDLE_MARGIN);
-        rows.extend(self.limit_rows(problem));
+        // A hinge cannot pass its limit unseen between these.
+        if self.tick % (3 * TICKS_IN_STEP) == 0 {
+            rows.extend(self.hinge_rows(problem));
+        }
         rows
     }
 
-    /// Those for the joints that are near the limit of a turn, and the hinges that are near straight or fully bent.
-    fn limit_rows(&self, problem: &Problem) -> Vec<Row> {
-        let (axes, offsets) = (&problem.freedom.axes, self.offsets(problem, &self.angles));
-        let mut rows = Vec::new();
-        for joint in axes
-            .chunk_by(|one, next| one.0 == next.0)
-            .map(|own| own[0].0)
-        {
-            let mut keep_below = |most: f32, way: Vec3| {
-                let along = |&(own, axis): &(usize, Vec3)| {
-                    f64::from(if own == joint {
-                        -LIMIT_LEVER * axis.dot(way)
-                    } else {
-                        0.0
-                    })
-                };
-                let gradient = DVector::from_iterator(axes.len(), axes.iter().map(along));
-                let room = most - offsets[joint].dot(way);
-                if room < 0.4 * problem.limits.turn {
-                    rows.push(Row::keeping(
-                        0.0,
-                        LIMIT_LEVER * room,
-                        gradient,
-                        &self.angles,
-                    ));
-                }
+    /// Those for the hinges that are near straight, or fully bent.
+    fn hinge_rows(&self, problem: &Problem) -> Vec<Row> {
+        let (offsets, mut rows) = (self.offsets(problem, &self.angles), Vec::new());
+        for (index, &(joint, axis)) in problem.freedom.axes.iter().enumerate() {
+            let Some(hinge) = problem.survey.layout.joints.all[joint].hinge else {
+                continue;
             };
-            let margin = TURN_MARGIN.min(problem.limits.turn / 10.0);
-            keep_below(
-                problem.limits.turn - margin,
-                offsets[joint].normalize_or_zero(),
+            let (bend, turn) = (
+                problem.survey.frame(self.tick).pivots[joint].bend,
+                offsets[joint].dot(axis),
             );
-            if let Some(hinge) = problem.survey.layout.joints.all[joint].hinge {
-                let bend = problem.survey.frame(self.tick).pivots[joint].bend;
-                keep_below((bend - hinge.range[0]).max(0.0), -hinge.axis);
-                keep_below((hinge.range[1] - bend).max(0.0), hinge.axis);
+            for (room, sign) in [(bend - hinge.range[0], 1.0), (hinge.range[1] - bend, -1.0)] {
+                if room < problem.limits.turn {
+                    let mut gradient = problem.freedom.zero();
+                    gradient[index] = f64::from(sign * HINGE_LEVER);
+                    let value = HINGE_LEVER * (room.max(0.0) + sign * turn);
+                    rows.push(Row::keeping(0.0, value, gradient, &self.angles));
+                }
             }
         }
         rows
@@ -251,8 +229,9 @@ impl Sample {
             true => hinted.chain(known).find(is_clean),
             false => known.into_iter().chain(hinted).find(is_clean),
         };
-        if let Some(clean) = clean {
-            self.watch(pair, clean);
+        match clean {
+            Some(clean) => self.watch(pair, clean),
+            None => self.is_lost |= problem.goal.forbids(self.tick, pair),
         }
     }
 

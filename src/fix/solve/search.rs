@@ -13,6 +13,7 @@ use super::freedom::{Angles, column_of};
 use super::problem::Problem;
 use super::sample::Sample;
 use crate::fix::geometry::layout::{PartId, PartPair};
+use crate::fix::geometry::pose::Pose;
 use crate::fix::survey::Tick;
 
 const DIRECTIONS: usize = 42;
@@ -44,6 +45,7 @@ struct Candidate {
 pub struct Search {
     /// Each searched tick that has candidates, with its time in seconds.
     frames: Vec<(Tick, f64, Vec<Candidate>)>,
+    searched: usize,
 }
 
 /// The directions that earlier paths took at each tick.
@@ -54,7 +56,7 @@ impl Search {
         let survey = problem.survey;
         let crossings =
             (problem.goal.crossings.iter()).filter(|(pair, _)| pair[1] != PartId::FLOOR);
-        let signs = sides(crossings.clone().map(|(&pair, _)| pair).collect());
+
         let is_crossing = |sample: &&Sample| {
             crossings
                 .clone()
@@ -80,16 +82,25 @@ impl Search {
             .reduce(|sum, one| sum + one)
             .and_then(|mean| mean.cholesky())
         else {
-            return Self { frames: Vec::new() };
+            return Self {
+                frames: Vec::new(),
+                searched: 0,
+            };
         };
         let whitening = whitening.l().transpose();
         let frames = chosen.par_iter().map(|sample| {
-            let found = candidates(problem, sample, &signs, &whitening);
+            let found = candidates(problem, sample, &whitening);
             (sample.tick, survey.seconds(sample.tick), found)
         });
         Self {
+            searched: chosen.len(),
             frames: frames.filter(|(.., found)| !found.is_empty()).collect(),
         }
+    }
+
+    /// Whether most of the searched frames have a clean pose.
+    pub fn is_promising(&self) -> bool {
+        2 * self.frames.len() >= self.searched
     }
 
     /// The angles at each searched tick of the cheapest path that avoids those tried. It adds its own to them.
@@ -138,6 +149,14 @@ impl Search {
     }
 }
 
+/// The clean angles that are nearest to a sample's own, whatever their side.
+pub fn nearest_way_out(problem: &Problem, sample: &Sample) -> Option<Angles> {
+    let found = candidates(problem, sample, &sample.metric).into_iter();
+    found
+        .min_by(|one, other| one.cost.total_cmp(&other.cost))
+        .map(|nearest| nearest.angles)
+}
+
 /// The least of some costs, with its index.
 fn cheapest(costs: impl Iterator<Item = f64>) -> (f64, usize) {
     (costs
@@ -166,23 +185,27 @@ fn sides(mut open: Vec<PartPair>) -> BTreeMap<PartPair, f32> {
     of_pair
 }
 
-fn candidates(
-    problem: &Problem,
-    sample: &Sample,
-    signs: &BTreeMap<PartPair, f32>,
-    whitening: &DMatrix<f64>,
-) -> Vec<Candidate> {
-    let (layout, zero) = (problem.survey.layout, problem.freedom.zero());
+fn candidates(problem: &Problem, sample: &Sample, whitening: &DMatrix<f64>) -> Vec<Candidate> {
+    let (layout, start) = (problem.survey.layout, &sample.angles);
+    let signs = sides(
+        problem
+            .goal
+            .crossings
+            .keys()
+            .copied()
+            .filter(|pair| pair[1] != PartId::FLOOR)
+            .collect(),
+    );
     let pairs = Vec::from_iter(
         signs
             .keys()
             .filter(|&&pair| problem.goal.forbids(sample.tick, pair)),
     );
-    let pose = sample.pose(problem, &zero);
-    let velocities = (problem.freedom).velocities(&pose, &sample.offsets(problem, &zero));
+    let pose = sample.pose(problem, start);
+    let velocities = (problem.freedom).velocities(&pose, &sample.offsets(problem, start));
     let curves = pose.curves(pairs.iter().copied());
     let total: f32 = curves.values().map(|curve| curve.length).sum();
-    let mut jacobian = Matrix3xX::zeros(zero.len());
+    let mut jacobian = Matrix3xX::zeros(start.len());
     for (pair, curve) in &curves {
         let ([one, other], share) = (layout.movers_of(*pair), signs[pair] * curve.length / total);
         jacobian += velocities.jacobian(curve.centre, &[(one, share), (other, -share)]);
@@ -206,32 +229,28 @@ fn candidates(
         let unit = &inverse * column_of(direction);
         let steps = DISTANCES
             .iter()
-            .map(|&distance| &unit * distance)
+            .map(|&distance| start + &unit * distance)
             .take_while(is_allowed);
         let mut poses = steps.map(|angles| (sample.pose(problem, &angles), angles));
         let (pose, angles) =
             poses.find(|(pose, _)| !pairs.iter().any(|&&pair| pose.crosses(pair)))?;
-        Some((angles.dot(&(&metric * &angles)), direction, pose, angles))
+        let change = &angles - start;
+        Some((change.dot(&(&metric * &change)), direction, pose, angles))
     };
-    let mut found = Vec::from_iter(
-        (0..DIRECTIONS)
-            .map(spiral_direction)
-            .filter_map(nearest_clean),
-    );
-    found.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let candidate =
-        |(cost, direction, pose, angles): (f64, _, crate::fix::geometry::pose::Pose, Angles)| {
-            let excess = (pose.curves(&problem.pairs).into_iter()).map(|(pair, curve)| {
-                (curve.length - problem.allowance(sample.tick, pair)).max(0.0)
-            });
-            Candidate {
-                whitened: whitening * &angles,
-                cost: cost * (1.0 + CLASH_PENALTY * f64::from(excess.sum::<f32>())),
-                angles,
-                direction,
-            }
-        };
-    found.into_iter().map(candidate).collect()
+    let found = (0..DIRECTIONS)
+        .map(spiral_direction)
+        .filter_map(nearest_clean);
+    let candidate = |(cost, direction, pose, angles): (f64, _, Pose, Angles)| {
+        let excess = (pose.curves(&problem.pairs).into_iter())
+            .map(|(pair, curve)| (curve.length - problem.allowance(sample.tick, pair)).max(0.0));
+        Candidate {
+            whitened: whitening * &angles,
+            cost: cost * (1.0 + CLASH_PENALTY * f64::from(excess.sum::<f32>())),
+            angles,
+            direction,
+        }
+    };
+    found.map(candidate).collect()
 }
 
 /// One of the directions, which a Fibonacci spiral spreads evenly over the sphere.
