@@ -16,8 +16,8 @@ use crate::model::clip::Clip;
 
 /// Each takes another side, or frees more joints.
 const MOST_ATTEMPTS: usize = 5;
-/// The first few keep the clip's ends, where those are far enough from the clash.
-const ATTEMPTS_THAT_KEEP_ENDS: usize = 2;
+/// From the third on, an attempt is made only while those before it have tested fewer poses than this.
+const MOST_WORK: usize = 2_000;
 /// How often a solution may be sent back by the GPU's check.
 const MOST_CHECKS: usize = 3;
 
@@ -55,20 +55,17 @@ impl<'a> Mender<'a> {
             limits: self.limits,
         };
         let (mut blockers, mut tried) = (BTreeSet::new(), Tried::new());
-        let mut nearest = Obstacle::NoJoint;
+        let (mut nearest, mut work) = (Obstacle::NoJoint, 0);
         for attempt in 0..MOST_ATTEMPTS {
-            let problem =
-                match Problem::new(state, goal, &blockers, attempt < ATTEMPTS_THAT_KEEP_ENDS) {
-                    Ok(problem) => problem,
-                    Err(obstacle) => return Ok(Err(obstacle)),
-                };
+            let problem = match Problem::new(state, goal, &blockers, attempt == 0) {
+                Ok(problem) => problem,
+                Err(obstacle) => return Ok(Err(obstacle)),
+            };
             proceed()?;
             let mut refiner = Refiner::new(&problem);
             let mut tried_now = tried.clone();
             let search = Search::new(&problem, &refiner.samples);
-            if !search.is_promising() {
-                return Ok(Err(nearest.max(Obstacle::TurnLimit)));
-            }
+
             refiner.follow(&search.next_path(&mut tried_now));
             match solve_and_check(world, &mut self.checker, (&problem, &mut refiner), proceed)? {
                 Ok(Solution { offsets, .. }) => {
@@ -79,9 +76,16 @@ impl<'a> Mender<'a> {
                 Err(obstacle) => nearest = nearest.max(obstacle),
             }
             log::debug!("attempt {attempt} failed: {nearest:?}");
-            // A side that was blocked by what no free joint could move gets another try.
+            work += refiner.work();
+            if attempt > 0 && work > MOST_WORK {
+                break;
+            }
+            // A side gets another try if more joints may now turn, or the clip's ends may change.
             blockers.extend(refiner.blockers());
-            let is_freer = |next: Problem| next.freedom.axes.len() > problem.freedom.axes.len();
+            let is_freer = |next: Problem| {
+                next.freedom.axes.len() > problem.freedom.axes.len()
+                    || next.pins.len() < problem.pins.len()
+            };
             if !Problem::new(state, goal, &blockers, false).is_ok_and(is_freer) {
                 tried = tried_now;
             }

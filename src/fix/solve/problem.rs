@@ -12,7 +12,7 @@ use crate::fix::survey::{Survey, Tick};
 /// Nothing changes further than this from a clash, in seconds.
 pub const REACH_SECONDS: f64 = 0.5;
 /// Unasked, a clip's first or last pose is kept where the clash is this many seconds from it.
-const PIN_SECONDS: f64 = 0.35;
+const PIN_SECONDS: f64 = 0.15;
 /// About this many vertices stand for all in the cost of a turn.
 const WEIGHED_VERTICES: usize = 256;
 
@@ -43,6 +43,8 @@ pub struct Problem<'a> {
     pub freedom: Freedom,
     /// The coefficients of the splines that may change, in order.
     pub coefficients: Vec<usize>,
+    /// The times of those of the clip's ends that stay, though a free coefficient counts there.
+    pub pins: Vec<f64>,
     /// The steps that those reach, and the goal's own ticks.
     pub ticks: BTreeSet<Tick>,
     /// The pairs of parts that a free joint lies between.
@@ -74,15 +76,26 @@ impl<'a> Problem<'a> {
             (_, true) => PIN_SECONDS,
             _ => f64::INFINITY,
         };
-        let coefficients = free_coefficients(survey, earlier.knots, goal, pin_seconds);
+        let distance = distance_from(survey, goal);
+        let coefficients = free_coefficients(survey, earlier.knots, &distance);
+        if limits.pins_ends
+            && survey
+                .span
+                .iter()
+                .any(|&end| distance(end) < survey.step / 2.0)
+        {
+            return Err(Obstacle::PinnedEnd);
+        }
+        let pins = survey
+            .span
+            .into_iter()
+            .filter(|&end| (pin_seconds..REACH_SECONDS).contains(&distance(end)));
         let is_reached = |&tick: &Tick| {
             let basis = earlier.knots.basis(survey.frame(tick).clip_time, 0);
             (basis.iter())
                 .any(|(index, weight)| *weight > 1e-9 && coefficients.binary_search(index).is_ok())
         };
-        if !goal.ticks().iter().all(is_reached) {
-            return Err(Obstacle::PinnedEnd);
-        }
+
         let is_moved = |&pair: &PartPair| {
             let [one, other] = layout
                 .movers_of(pair)
@@ -106,6 +119,7 @@ impl<'a> Problem<'a> {
                 .collect(),
             pairs: layout.meetings.keys().copied().filter(is_moved).collect(),
             weighed: (weighed, share),
+            pins: pins.collect(),
             survey,
             earlier,
             limits,
@@ -167,35 +181,37 @@ fn free_joints(
     Ok(free)
 }
 
-/// Those that count at no step that is out of reach of the goal, nor at an end that is `pin_seconds` or more from it.
-fn free_coefficients(survey: &Survey, knots: Knots, goal: &Goal, pin_seconds: f64) -> Vec<usize> {
+/// The seconds from a time of the clip to the nearest at which the goal crosses.
+fn distance_from(survey: &Survey, goal: &Goal) -> impl Fn(f64) -> f64 {
     let [start, end] = survey.span;
     let mut clashing = Vec::from_iter(
         goal.ticks()
             .into_iter()
             .map(|tick| survey.frame(tick).clip_time),
     );
-    if knots.is_periodic {
+    if survey.is_loop {
         let around = |&time: &f64| [time - (end - start), time, time + (end - start)];
         clashing = clashing.iter().flat_map(around).collect();
     }
     clashing.sort_by(f64::total_cmp);
-    let distance = |time: f64| {
+    move |time: f64| {
         let next = clashing.partition_point(|&clash| clash < time);
         let near = &clashing[next.saturating_sub(1)..clashing.len().min(next + 1)];
         near.iter()
             .map(|clash| (clash - time).abs())
             .fold(f64::MAX, f64::min)
-    };
+    }
+}
+
+/// Those that count at no step that is out of the goal's reach.
+fn free_coefficients(survey: &Survey, knots: Knots, distance: impl Fn(f64) -> f64) -> Vec<usize> {
+    let [start, end] = survey.span;
     let steps = ((end - start) / survey.step).round() as usize;
     let times = (0..=steps).map(|step| start + step as f64 * survey.step);
     let far = times.filter(|&time| distance(time) > REACH_SECONDS - survey.step / 2.0);
-    let pinned = survey
-        .span
-        .into_iter()
-        .filter(|&time| distance(time) >= pin_seconds);
+
     let mut is_free = vec![true; knots.count()];
-    for (index, weight) in far.chain(pinned).flat_map(|time| knots.basis(time, 0)) {
+    for (index, weight) in far.flat_map(|time| knots.basis(time, 0)) {
         is_free[index] &= weight < 1e-9;
     }
     (0..knots.count()).filter(|&index| is_free[index]).collect()

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::freedom::Angles;
@@ -36,6 +37,8 @@ const MORE_DAMPING: f64 = 4.0;
 const ANGLE_DAMPING: f64 = 2e-3;
 /// In a round, this many samples that know no clean pose are searched.
 const MOST_RESCUES: usize = 3;
+/// What a radian costs at a pinned end. It leaves less than a thousandth of a degree.
+const PIN_COST: f64 = 1e4;
 /// The solver meets a limit only so nearly.
 const TURN_SHARE: f32 = 0.995;
 
@@ -110,6 +113,15 @@ impl<'a> Refiner<'a> {
         while self.rounds < MOST_ROUNDS && stalled < PATIENCE.0 && polished < POLISHING_ROUNDS {
             proceed()?;
             self.rounds += 1;
+            // An earlier goal's turns may have cleared this one too.
+            let is_cleared = self.rounds == 1 && self.is_clean(finer);
+            if is_cleared {
+                return Ok(Ok(Solution {
+                    offsets: self.offsets(),
+                    cost: 0.0,
+                    jerk: 1.0,
+                }));
+            }
             if !self.solve() {
                 break;
             }
@@ -163,6 +175,16 @@ impl<'a> Refiner<'a> {
             Some(best) => Ok(best),
             None => Err(self.obstacle()),
         })
+    }
+
+    /// Whether nothing is wrong with the present angles, at the samples or at some more ticks.
+    fn is_clean(&mut self, finer: &[Tick]) -> bool {
+        self.faults().is_empty() && !self.add_faulty(finer)
+    }
+
+    /// How many poses its rounds have tested.
+    pub fn work(&self) -> usize {
+        self.rounds * self.samples.len()
     }
 
     /// Looks at a tick from now on, and holds two parts there more firmly as they were.
@@ -338,7 +360,13 @@ impl<'a> Refiner<'a> {
     fn programme(&self) -> Programme<'a> {
         let (problem, knots) = (self.problem, self.problem.earlier.knots);
         let mut programme = Programme::new(&problem.coefficients, problem.freedom.axes.len());
-        let seconds = problem.survey.step;
+        let (seconds, axes) = (problem.survey.step, problem.freedom.axes.len());
+        for &end in &problem.pins {
+            programme.add_squares(
+                &DMatrix::identity(axes, axes),
+                &[(knots.basis(end, 0), PIN_COST)],
+            );
+        }
         for sample in &self.samples {
             let basis = |derivative| knots.basis(sample.clip_time, derivative);
             let (anchors, slope) = sample.anchor_cost(problem);

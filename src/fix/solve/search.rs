@@ -45,7 +45,6 @@ struct Candidate {
 pub struct Search {
     /// Each searched tick that has candidates, with its time in seconds.
     frames: Vec<(Tick, f64, Vec<Candidate>)>,
-    searched: usize,
 }
 
 /// The directions that earlier paths took at each tick.
@@ -82,10 +81,7 @@ impl Search {
             .reduce(|sum, one| sum + one)
             .and_then(|mean| mean.cholesky())
         else {
-            return Self {
-                frames: Vec::new(),
-                searched: 0,
-            };
+            return Self { frames: Vec::new() };
         };
         let whitening = whitening.l().transpose();
         let frames = chosen.par_iter().map(|sample| {
@@ -93,14 +89,8 @@ impl Search {
             (sample.tick, survey.seconds(sample.tick), found)
         });
         Self {
-            searched: chosen.len(),
             frames: frames.filter(|(.., found)| !found.is_empty()).collect(),
         }
-    }
-
-    /// Whether most of the searched frames have a clean pose.
-    pub fn is_promising(&self) -> bool {
-        2 * self.frames.len() >= self.searched
     }
 
     /// The angles at each searched tick of the cheapest path that avoids those tried. It adds its own to them.
@@ -204,6 +194,9 @@ fn candidates(problem: &Problem, sample: &Sample, whitening: &DMatrix<f64>) -> V
     let pose = sample.pose(problem, start);
     let velocities = (problem.freedom).velocities(&pose, &sample.offsets(problem, start));
     let curves = pose.curves(pairs.iter().copied());
+    if curves.is_empty() {
+        return Vec::new();
+    }
     let total: f32 = curves.values().map(|curve| curve.length).sum();
     let mut jacobian = Matrix3xX::zeros(start.len());
     for (pair, curve) in &curves {
