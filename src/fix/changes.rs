@@ -55,6 +55,8 @@ pub struct Change {
     /// The indices of its clashes in [`Findings::clashes`](crate::scan::Findings::clashes), the most severe first.
     #[serde(skip)]
     pub clashes: Vec<usize>,
+    #[serde(skip)]
+    pub(super) clip_index: Option<usize>,
 }
 
 /// How one bone was turned. The turn fades in from its first frame, and out to its last.

@@ -73,12 +73,13 @@ impl<'a> Found<'a> {
             let is_on_an_arm = |part: PartId, mover: Option<usize>| {
                 let node = mover.map(|joint| layout.joints.all[joint].node);
                 ends_limb(layout, part)
-                    && node.is_some_and(|node| {
-                        is_hand(PartId {
-                            actor: layout.actor,
-                            node,
-                        })
-                    })
+                    && (is_hand(part)
+                        || node.is_some_and(|node| {
+                            is_hand(PartId {
+                                actor: layout.actor,
+                                node,
+                            })
+                        }))
             };
             pair.iter().any(|&part| is_hand(part))
                 && is_on_an_arm(pair[0], one)
@@ -89,7 +90,7 @@ impl<'a> Found<'a> {
         if !clash.actors.into_iter().any(is_own) {
             self.excuse = Some("it is of other actors; --actor chooses whose clips change");
         } else if lasts && !self.pairs.is_empty() && self.pairs.iter().all(holds) {
-            self.excuse = Some("it is a grip");
+            self.excuse = Some("it is a grip, or where two limbs join");
         }
     }
 
@@ -251,6 +252,9 @@ pub fn tasks<'a>(
             tasks.push(task);
         }
     }
+    for one in found.iter().filter(|found| found.excuse.is_none()) {
+        adopt(&mut tasks, one, one.ticks(survey, take));
+    }
     tasks.sort_by_key(|task| {
         (
             task.event.unwrap_or(u32::MAX),
@@ -258,4 +262,32 @@ pub fn tasks<'a>(
         )
     });
     Ok(tasks)
+}
+
+/// A crossing on the border of two parts may be one's to the scan and the other's here. Its clash then joins that one's task.
+fn adopt<'a>(tasks: &mut [Task<'a>], found: &Found<'a>, span: RangeInclusive<Tick>) {
+    let has_it = |task: &Task| task.found.iter().any(|own| own.index == found.index);
+    let is_beside = |task: &Task| {
+        task.goal.crossings.iter().any(|(pair, ticks)| {
+            ticks.iter().any(|tick| span.contains(tick))
+                && found.pairs.iter().flatten().any(|part| pair.contains(part))
+        })
+    };
+    if let Some(index) = tasks
+        .iter()
+        .position(has_it)
+        .or_else(|| tasks.iter().position(is_beside))
+    {
+        // Between two actors, one clash has many pairs. The GPU's check holds the task to all of them.
+        let spans = found.pairs.iter().map(|&pair| (pair, vec![span.clone()]));
+        let goal = Goal {
+            spans: spans.collect(),
+            ..Goal::default()
+        };
+        tasks[index].absorb(Task {
+            goal,
+            event: found.clash.event,
+            found: vec![found.clone()],
+        });
+    }
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::changes::{Change, Outcome};
-use crate::Model;
+use crate::error::{Result, require};
 use crate::scene::{Extras, Scene};
+use crate::{Clip, Model};
 
 /// What a fix did to one scene. Serialised, it is most of what `occlide fix --json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -31,21 +32,43 @@ impl Fixed {
         (self.changes.iter()).all(|change| change.outcome != Outcome::Left)
     }
 
+    /// Takes over what an earlier fix of the same scan did to the clips that this one has left alone.
+    pub fn keep_other_clips_of(&mut self, earlier: &Self) -> Result<()> {
+        require!(
+            earlier.actor == self.actor && self.is_of(&earlier.model),
+            "the earlier fix is of another actor"
+        );
+        let own = Vec::from_iter(self.changes.iter().map(|change| change.clip_index));
+        for &clip in earlier
+            .changed_clips
+            .iter()
+            .filter(|&&clip| !own.contains(&Some(clip)))
+        {
+            self.model = self
+                .model
+                .with_clip(clip, earlier.model.clips()[clip].clone());
+            self.changed_clips.push(clip);
+        }
+        self.changed_clips.sort_unstable();
+        (self.changes).extend(
+            earlier
+                .changes
+                .iter()
+                .filter(|change| !own.contains(&change.clip_index))
+                .cloned(),
+        );
+        Ok(())
+    }
+
     /// Gives the mended model to each actor of a scene that has the old one.
     pub fn apply(&self, scene: &mut Scene) {
-        let has_same_clips = |model: &Model| {
-            (model.clips().iter().map(|clip| clip.name())).eq(self
-                .model
-                .clips()
-                .iter()
-                .map(|clip| clip.name()))
-        };
-        for actor in &mut scene.actors {
-            if actor.model.data.serial == self.model.data.serial
-                && (actor.model.clips().is_empty() || has_same_clips(&actor.model))
-            {
-                actor.model = self.model.clone();
-            }
-        }
+        let own = (scene.actors.iter_mut()).filter(|actor| self.is_of(&actor.model));
+        own.for_each(|actor| actor.model = self.model.clone());
+    }
+
+    /// A scan gives its range of motion to a model that has no clips.
+    fn is_of(&self, model: &Model) -> bool {
+        let [own, other] = [&self.model, model].map(|model| model.clips().iter().map(Clip::name));
+        model.data.serial == self.model.data.serial && (model.clips().is_empty() || own.eq(other))
     }
 }

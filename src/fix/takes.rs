@@ -38,9 +38,8 @@ impl TakeMender<'_> {
         (mut found, hindrance): (Vec<Found>, Option<&str>),
         proceed: &mut impl FnMut() -> Result<(), E>,
     ) -> Result<(Vec<Change>, Option<Clip>), E> {
-        let clip = played.actors[self.actor]
-            .playing()
-            .map(|clip| clip.name().to_owned());
+        let actor = &played.actors[self.actor];
+        let clip = actor.clip.zip(actor.playing().map(Clip::name));
         let mut targets = match self.options.events.is_empty() {
             true => named_pairs(played, self.filters, self.actor, &self.joints),
             false => BTreeSet::new(),
@@ -54,7 +53,7 @@ impl TakeMender<'_> {
         let taken = found.iter().filter(|found| found.excuse.is_none());
         targets.extend(taken.flat_map(|found| &found.pairs));
         if targets.is_empty() || hindrance.is_some() {
-            return Ok((untouched(&found, &clip, hindrance), None));
+            return Ok((untouched(&found, clip, hindrance), None));
         }
 
         let layout = Layout::new((played, self.actor), self.filters, &self.joints, &targets);
@@ -81,12 +80,12 @@ impl TakeMender<'_> {
             }
         }
 
-        let describe = |(task, result)| self.change((&survey, take), task, result, &clip);
+        let describe = |(task, result)| self.change((&survey, take), task, result, clip);
         let mut changes = Vec::from_iter(tasks.iter().zip(results).map(describe));
         let handled =
             BTreeSet::from_iter(changes.iter().flat_map(|change| &change.clashes).copied());
         found.retain(|found| !handled.contains(&found.index));
-        changes.extend(untouched(&found, &clip, None));
+        changes.extend(untouched(&found, clip, None));
         Ok((changes, mender.clip()?))
     }
 
@@ -107,7 +106,7 @@ impl TakeMender<'_> {
         (survey, take): (&Survey, &Take),
         task: &Task,
         result: Result<Offsets, Obstacle>,
-        clip: &Option<String>,
+        clip: Option<(usize, &str)>,
     ) -> Change {
         let (layout, ticks) = (survey.layout, task.goal.ticks());
         let names = |pair: &PartPair| pair.map(|part| layout.name(part).to_owned());
@@ -120,7 +119,8 @@ impl TakeMender<'_> {
         };
         Change {
             event: task.event,
-            clip: clip.clone(),
+            clip: clip.map(|(_, name)| name.into()),
+            clip_index: clip.map(|(index, _)| index),
             bones: task.goal.crossings.keys().map(names).collect(),
             first_frame: frames.first().copied().unwrap_or(0),
             last_frame: frames.last().copied().unwrap_or(0),
@@ -166,7 +166,7 @@ impl TakeMender<'_> {
 const NO_JOINT: &str = "no joint that may turn lies between its parts";
 
 /// A change for each event and reason, of clashes that no task has.
-fn untouched(found: &[Found], clip: &Option<String>, hindrance: Option<&str>) -> Vec<Change> {
+fn untouched(found: &[Found], clip: Option<(usize, &str)>, hindrance: Option<&str>) -> Vec<Change> {
     let mut groups = BTreeMap::<_, Vec<&Found>>::new();
     for one in found {
         let reason = match hindrance {
@@ -189,7 +189,8 @@ fn untouched(found: &[Found], clip: &Option<String>, hindrance: Option<&str>) ->
         let clashes = group.iter().map(|found| found.clash);
         Change {
             event,
-            clip: clip.clone(),
+            clip: clip.map(|(_, name)| name.into()),
+            clip_index: clip.map(|(index, _)| index),
             bones: Vec::from_iter(BTreeSet::from_iter(
                 clashes.clone().flat_map(|clash| clash.bones.clone()),
             )),

@@ -24,7 +24,7 @@ pub struct Loading {
 
 impl Loading {
     /// Gives a job these files, and returns it with the device.
-    fn into_job(self, mut job: Job) -> Call<(Job, Option<String>)> {
+    pub fn into_job(self, mut job: Job) -> Call<(Job, Option<String>)> {
         let hide: occlide::Result<_> = self.hide.iter().map(|text| text.parse()).collect();
         job.hide = hide.map_err(|error| invalid(format!("hide: {error}")))?;
         (job.inputs, job.animations, job.bone_map) = (self.inputs, self.animations, self.bone_map);

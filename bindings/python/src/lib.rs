@@ -7,6 +7,7 @@ mod commands;
 mod device;
 mod errors;
 mod exit;
+mod fix;
 mod frames;
 mod key;
 mod measure;
@@ -27,6 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         commands::{check, scan},
+        fix::mend,
         frames::Topology,
         measure::{measure, overlap, self_intersections, signed_distance},
         model::Model,

@@ -122,7 +122,7 @@ impl<'a> Layout<'a> {
             layout.add_floor(one, targets);
             for other in 0..layout.members.len() {
                 if other > one || !moves(other, &layout) {
-                    layout.add_meeting([one, other], targets);
+                    layout.add_meetings([one, other], targets);
                 }
             }
         }
@@ -165,9 +165,9 @@ impl<'a> Layout<'a> {
     /// The parts that a member has corners in. The one with most comes first.
     fn parts_of(&self, member: usize) -> [PartId; 3] {
         let Member { actor, section, .. } = &self.members[member];
-        [1, 0, 2].map(|corner| PartId {
+        section.corner_parts.map(|node| PartId {
             actor: *actor,
-            node: section.corner_parts[corner],
+            node,
         })
     }
 
@@ -188,17 +188,26 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn add_meeting(&mut self, mut members: [usize; 2], targets: &BTreeSet<PartPair>) {
+    /// A strip between parts meets as the part that has most of it, and as any that is to be mended.
+    fn add_meetings(&mut self, members: [usize; 2], targets: &BTreeSet<PartPair>) {
         let [one, other] = members.map(|member| &self.members[member]);
-        let actors = [one.actor, other.actor];
-        let [a, b] = actors.map(|actor| &self.scene.actors[actor]);
+        let [a, b] = [one, other].map(|member| &self.scene.actors[member.actor]);
         if one.mover == other.mover || (one.actor != other.actor && !a.meets(b, true)) {
             return;
         }
         let [these, those] = members.map(|member| self.parts_of(member));
-        let mut choices = (these.iter()).flat_map(|&own| those.map(|far| [own, far]));
-        let target = choices.find(|&both| targets.contains(&in_order(both)));
-        let both = target.unwrap_or([these[0], those[0]]);
+        let choices = these.iter().flat_map(|&own| those.map(|far| [own, far]));
+        let mut chosen =
+            BTreeSet::from_iter(choices.filter(|&both| targets.contains(&in_order(both))));
+        chosen.insert([these[0], those[0]]);
+        for both in chosen {
+            self.add_meeting(members, both, targets.contains(&in_order(both)));
+        }
+    }
+
+    fn add_meeting(&mut self, mut members: [usize; 2], both: [PartId; 2], is_target: bool) {
+        let [one, other] = members.map(|member| &self.members[member]);
+        let actors = [one.actor, other.actor];
         let sides_by = |filter: &'a CrossingFilter| {
             let triangles = [one, other].map(|member| member.section.triangles[0]);
             [0, 1].map(|side| filter.side(actors[side], triangles[side], both[side].node))
@@ -207,7 +216,7 @@ impl<'a> Layout<'a> {
         if !guard.admits(&sides_by(guard)) {
             return;
         }
-        let filter = if target.is_some() { asked } else { guard };
+        let filter = if is_target { asked } else { guard };
         let (pair, parts) = (in_order(both), self.parts(one.actor));
         let nodes = pair.map(|part| part.node);
         let near = filter.crease_reach(actors, &sides_by(filter));

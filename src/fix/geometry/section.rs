@@ -12,7 +12,7 @@ use crate::sight::skinned::{Triangle, centre_of, gap_squared};
 
 pub struct Section {
     pub mesh: usize,
-    /// The part of each corner, in order. Most sections lie within one part, and the others are strips between parts.
+    /// The part of each corner, with the one that most of them have first. Most sections lie within one part, and the others are strips between parts.
     pub corner_parts: [usize; 3],
     /// Indices into the model's vertices.
     pub vertices: Vec<u32>,
@@ -76,7 +76,10 @@ impl Section {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (corners, triangle) in parts.model.triangles().iter().zip(0..) {
             let mut corner_parts = corners.map(|vertex| parts.part_of(parts.node_of(vertex)));
-            corner_parts.sort_unstable();
+            if corner_parts[1] == corner_parts[2] {
+                corner_parts.reverse();
+            }
+            corner_parts[1..].sort_unstable();
             let key = (parts.faces.mesh_material_of(triangle), corner_parts);
             let centre = centre_of(parts.at_rest(triangle).map(Vec3A::from));
             groups.entry(key).or_default().push((triangle, centre));
@@ -123,7 +126,7 @@ impl Section {
 
     /// The part that most of its corners belong to.
     pub fn part(&self) -> usize {
-        self.corner_parts[1]
+        self.corner_parts[0]
     }
 
     /// Whether all its triangles and another's lie within `near` of each other at rest.

@@ -6,7 +6,7 @@ use glam::Vec3A;
 
 use super::freedom::{Shares, add_shares};
 use super::goal::Obstacle;
-use crate::fix::geometry::layout::{Layout, PartId, PartPair};
+use crate::fix::geometry::layout::{Layout, PartId, PartPair, in_order};
 use crate::fix::geometry::pose::Pose;
 use crate::fix::survey::{Survey, Tick};
 use crate::model::aabb::Aabb;
@@ -123,23 +123,20 @@ impl Holds {
             };
             leaves(one, other) && leaves(other, one)
         };
+        let are_limb_ends = |pair: &PartPair| {
+            is_of_two_limbs(pair) && pair.iter().all(|&part| ends_limb(layout, part))
+        };
         let lasting = &survey.lasting_pairs() - targets;
         let lasting = lasting.into_iter().filter(|pair| pair[1] != PartId::FLOOR);
-        let (mut grips, lasting): (BTreeSet<_>, BTreeSet<_>) = lasting.partition(|pair| {
-            is_of_two_limbs(pair) && pair.iter().all(|&part| ends_limb(layout, part))
-        });
+        let (mut grips, lasting): (BTreeSet<_>, BTreeSet<_>) = lasting.partition(are_limb_ends);
         // Skin that runs on from a shin to a foot that hangs from the root would be stretched.
         for (_, member) in own {
-            let [first, _, last] = member.section.corner_parts.map(|node| PartId {
+            let [own, others @ ..] = (member.section.corner_parts).map(|node| PartId {
                 node,
                 ..member.part()
             });
-            if is_of_two_limbs(&[first, last])
-                && ends_limb(layout, first)
-                && ends_limb(layout, last)
-            {
-                grips.insert([first, last]);
-            }
+            let pairs = others.map(|other| in_order([own, other])).into_iter();
+            grips.extend(pairs.filter(are_limb_ends));
         }
         let sunk = targets.iter().filter(|pair| pair[1] == PartId::FLOOR);
         Self {

@@ -1,8 +1,9 @@
 """Collision, depth and distance between skinned, animated meshes, on any Vulkan device.
 
 `measure`, `overlap`, `signed_distance` and `self_intersections` take vertices and faces, and
-`occlide.torch` has gradients for PyTorch. `check` and `scan` take files, as the commands of those
-names do. A `World` holds actors from one frame to the next. Warnings go to the logger "occlide".
+`occlide.torch` has gradients for PyTorch. `check`, `scan` and `fix` take files, as the commands of
+those names do. A `World` holds actors from one frame to the next. Warnings go to the logger
+"occlide".
 """
 
 from ._answers import (
@@ -18,7 +19,7 @@ from ._answers import (
     SignedDistances,
     Spot,
 )
-from ._commands import check, scan
+from ._commands import check, fix, scan
 from ._errors import DeviceError, Error, FileError, InputError
 from ._measure import Measurements, Overlaps, measure, overlap, self_intersections, signed_distance
 from ._native import Model, Part, Report, Topology, World, __version__
@@ -48,6 +49,7 @@ __all__ = [
     "World",
     "__version__",
     "check",
+    "fix",
     "measure",
     "overlap",
     "scan",

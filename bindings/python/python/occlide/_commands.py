@@ -1,4 +1,4 @@
-"""The commands `occlide check` and `occlide scan`, as functions."""
+"""The commands `occlide check`, `occlide scan` and `occlide fix`, as functions."""
 
 import json
 import math
@@ -91,33 +91,93 @@ def scan(
     """
     numbers = {"start": start, "end": end, "fps": fps, "floor": floor}
     numbers |= {"min_size": min_size, "min_severity": min_severity}
+    job = _job(
+        numbers,
+        {"clips": clips, "ignore": ignore},
+        {"between": between, "ignore_pairs": ignore_pairs},
+        {"self": self, "swept": swept, "all_clips": all_clips, "camera": camera, "rank": rank},
+        near,
+        baseline,
+    )
+    loading = _loading([path, *more], animations, bone_map, hide, device)
+    choices = _choices(method, views, resolution, contacts, containment, precision)
+    return [json.loads(line) for line in _native.scan(loading, choices, job)]
+
+
+def fix(
+    path: Path,
+    *more: Path,
+    out: Path,
+    actor: str | None = None,
+    lock: str | Iterable[str] = (),
+    pin_ends: bool = False,
+    clearance: float | str | None = None,
+    max_turn: float = 35.0,
+    start: float = 0.0,
+    end: float | None = None,
+    fps: float = 30.0,
+    self: bool = False,
+    swept: bool = False,
+    floor: float | None = None,
+    all_clips: bool = False,
+    clips: str | Iterable[str] = (),
+    between: Iterable[tuple[str, str]] = (),
+    ignore: str | Iterable[str] = (),
+    ignore_pairs: Iterable[tuple[str, str]] = (),
+    near: float | str | None = None,
+    min_size: float | None = None,
+    min_severity: float | None = None,
+    camera: str | None = None,
+    baseline: Path | None = None,
+    animations: Path | Iterable[Path] = (),
+    bone_map: Path | None = None,
+    hide: str | Iterable[str] = (),
+    device: str | None = None,
+) -> dict[str, Any]:
+    """Mends what a scan of one scene would find, and writes the mended clips to `out`.
+
+    It gives what `occlide fix --json` prints, and the keywords are that command's flags. A clash
+    that could not be mended is no error: its entry in `changes` has the outcome "left".
+    """
+    numbers = {"start": start, "end": end, "fps": fps, "floor": floor}
+    numbers |= {"min_size": min_size, "min_severity": min_severity}
+    job = _job(
+        numbers,
+        {"clips": clips, "ignore": ignore},
+        {"between": between, "ignore_pairs": ignore_pairs},
+        {"self": self, "swept": swept, "all_clips": all_clips, "camera": camera},
+        near,
+        baseline,
+    )
+    limits = {"actor": actor, "lock": _listed(lock), "pin_ends": pin_ends, "max_turn": max_turn}
+    limits["clearance"] = None if clearance is None else str(clearance)
+    loading = _loading([path, *more], animations, bone_map, hide, device)
+    fixed: dict[str, Any] = json.loads(_native.fix(loading, job, limits, os.fspath(out)))
+    return fixed
+
+
+def _job(
+    numbers: dict[str, float | None],
+    globs: dict[str, str | Iterable[str]],
+    pairs: dict[str, Iterable[tuple[str, str]]],
+    others: dict[str, Any],
+    near: float | str | None,
+    baseline: Path | None,
+) -> str:
+    """A scan's keywords, as the JSON of one in a project file."""
     for name, number in numbers.items():
         if number is not None and not math.isfinite(number):
             raise InputError(f"{name} must be finite, and not {number}")
-    job = {
-        "from": start,
-        "to": end,
-        "fps": fps,
-        "self": self,
-        "swept": swept,
-        "floor": floor,
-        "all_clips": all_clips,
-        "clips": _listed(clips),
-        "between": list(between),
-        "ignore": _listed(ignore),
-        "ignore_pairs": list(ignore_pairs),
+    job: dict[str, Any] = {
+        **{{"start": "from", "end": "to"}.get(name, name): one for name, one in numbers.items()},
+        **{name: _listed(one) for name, one in globs.items()},
+        **{name: list(one) for name, one in pairs.items()},
+        **others,
         "near": None if near is None else str(near),
-        "min_size": min_size,
-        "min_severity": min_severity,
-        "camera": camera,
-        "rank": rank,
         "baseline": None if baseline is None else os.fspath(baseline),
     }
-    loading = _loading([path, *more], animations, bone_map, hide, device)
-    choices = _choices(method, views, resolution, contacts, containment, precision)
     # NumPy's scalars are not JSON until they are taken out.
-    text = json.dumps(job, default=lambda scalar: scalar.item())
-    return [json.loads(line) for line in _native.scan(loading, choices, text)]
+    return json.dumps(job, default=lambda scalar: scalar.item())
 
 
 def _listed(values: Path | Iterable[Path]) -> list[Path]:

@@ -169,6 +169,9 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
+            WindowEvent::CloseRequested if self.editor.has_unsaved_mends() => {
+                open.interface.ask_to_quit(&mut self.editor)
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
             WindowEvent::DroppedFile(ref path) => self.editor.open_or_add(path.clone()),
@@ -182,7 +185,7 @@ impl ApplicationHandler for App<'_> {
             return;
         };
         let pause = open.try_frame(&mut self.editor, self.args);
-        if Some(open.frames) == self.args.frames || open.interface.wants_to_quit {
+        if Some(open.frames) == self.args.frames || self.editor.wants_to_quit {
             event_loop.exit();
         }
         let paused =

@@ -32,6 +32,7 @@ impl Editor {
         self.finish_loading();
         self.follow_files();
         self.follow_review();
+        self.show_mends();
         self.live.advance(seconds);
         self.follow_separations();
     }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::document::Document;
 use crate::files::{self, Kind, OutputFile};
 use crate::terminal::printable;
+use crate::window::review::Mends;
 use crate::window::scene::AnimatedScene;
 
 /// A step keeps its scene's models in memory, so older ones are dropped.
@@ -36,6 +37,8 @@ pub(super) enum Snapshot {
     /// Another scene was open.
     Document(Box<Document<AnimatedScene>>),
     Baseline(Rewrite),
+    /// The review's, before one more event was mended.
+    Mends(Mends),
 }
 
 /// A change to a baseline's bytes. With `None`, there is no such file.
@@ -106,6 +109,13 @@ impl History {
             Snapshot::Scene(animated) => Some(&mut **animated),
             _ => None,
         })
+    }
+
+    /// They hold only for the review that made them.
+    pub(super) fn forget_mends(&mut self) {
+        let stays = |step: &UndoStep| !matches!(step.earlier, Snapshot::Mends(_));
+        self.done.retain(stays);
+        self.undone.retain(stays);
     }
 
     pub(super) fn add(&mut self, name: String, earlier: Snapshot) {

@@ -6,6 +6,7 @@ mod files;
 mod flags;
 mod frame;
 mod history;
+mod mending;
 mod picture;
 mod reloading;
 mod reviewing;

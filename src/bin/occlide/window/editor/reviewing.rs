@@ -10,7 +10,7 @@ use occlide::{Method, Settings};
 use super::history::Rewrite;
 use super::state::Editor;
 use crate::window::review::{
-    ClashList, Message, Place, Reopened, Review, ScanRequest, Worker, are_same_actors,
+    ClashList, Mending, Message, Place, Reopened, Review, ScanRequest, Worker, are_same_actors,
 };
 use crate::window::scene::{AnimatedScene, LiveScene, ProjectScan, Source, literal_glob};
 use crate::window::tool::Tool;
@@ -164,12 +164,17 @@ impl Editor {
             worker,
             list: None,
             awaits_view: false,
+            mending: Mending::default(),
         });
         log::info!("review: started");
         Ok(())
     }
 
     pub fn end_review(&mut self) {
+        if self.has_unsaved_mends() {
+            self.tell("The review has ended, and its mends were not saved".into());
+        }
+        self.history.forget_mends();
         self.reviewer.end_review();
         self.rules.choose(Vec::new());
     }
@@ -212,6 +217,10 @@ impl Editor {
                     review.awaits_view = false;
                     self.orbit.take_place_of(camera);
                 }
+            }
+            Ok(Some(Message::Mended(mends))) => {
+                let finished = self.finish_mending(mends);
+                self.attempt(finished);
             }
             Err(error) => {
                 let resumption = self.reviewer.resumption();

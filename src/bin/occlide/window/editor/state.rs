@@ -103,6 +103,7 @@ pub struct Editor {
     pub(super) is_close_up: bool,
     pub notice: Option<Notice>,
     pub wants_capture: bool,
+    pub wants_to_quit: bool,
     pub(super) always_times: bool,
 
     pub reviewer: Reviewer,
@@ -161,6 +162,7 @@ impl Editor {
             is_close_up: false,
             notice: None,
             wants_capture: false,
+            wants_to_quit: false,
             always_times: false,
             reviewer: Reviewer::default(),
             separator: Separator::default(),

@@ -73,7 +73,7 @@ impl Editor {
                 !are_same_actors(&animated.scene.actors, self.live.scene_actors())
             }
             Snapshot::Document(_) => true,
-            Snapshot::Baseline(_) => false,
+            Snapshot::Baseline(_) | Snapshot::Mends(_) => false,
         }
     }
 
@@ -109,6 +109,7 @@ impl Editor {
                 })?;
                 Ok(now)
             }
+            Snapshot::Mends(mends) => self.swap_mends(mends).map(Snapshot::Mends),
             Snapshot::Baseline(rewrite) => {
                 let back = rewrite.make()?;
                 self.judge_review();

@@ -3,6 +3,7 @@
 mod entry;
 mod labels;
 mod list;
+mod mends;
 mod place;
 mod reopened;
 mod worker;
@@ -15,6 +16,7 @@ use occlide::scene::{Scene, SceneActor};
 
 pub use self::entry::Entry;
 pub use self::list::ClashList;
+pub use self::mends::{MendRequest, Mending, Mends, are_same, in_words};
 pub use self::place::Place;
 pub use self::reopened::{Reopened, StoredScan};
 pub use self::worker::{Message, ScanRequest, Worker};
@@ -95,6 +97,7 @@ pub struct Review {
     /// Once the scan has ended.
     pub list: Option<ClashList>,
     pub awaits_view: bool,
+    pub mending: Mending,
 }
 
 impl Review {

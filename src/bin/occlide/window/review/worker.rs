@@ -1,6 +1,6 @@
-//! The thread that scans, and then finds the camera for each clash that is visited.
+//! The thread that scans, and then finds the camera for each clash that is visited, and mends events.
 //!
-//! Both block, so they have a `World` of their own, and the window only ever polls.
+//! All of those block, so they have a `World` of their own, and the window only ever polls.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -8,9 +8,12 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow, ensure};
+use occlide::fix::fix;
 use occlide::scan::{Clash, Findings, Options, Scan};
 use occlide::scene::Scene;
 use occlide::{Camera, Config, Settings, World};
+
+use super::mends::{MendRequest, Mends};
 
 pub struct ScanRequest {
     pub scene: Scene,
@@ -25,6 +28,12 @@ pub enum Message {
     Found(Arc<Scan>, Box<Findings>),
     /// The camera for the clash of this index.
     View(usize, Camera),
+    Mended(Result<Mends>),
+}
+
+enum Request {
+    View(usize, Box<Clash>),
+    Mend(Box<MendRequest>),
 }
 
 #[derive(Default)]
@@ -37,7 +46,7 @@ struct Progress {
 pub struct Worker {
     progress: Arc<Progress>,
     /// The thread ends when this is dropped.
-    visits: Option<Sender<(usize, Clash)>>,
+    requests: Option<Sender<Request>>,
     messages: Receiver<Result<Message>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -45,7 +54,7 @@ pub struct Worker {
 impl Worker {
     pub fn start(request: ScanRequest) -> Result<Self> {
         let progress = Arc::new(Progress::default());
-        let (visits, asked) = mpsc::channel();
+        let (requests, asked) = mpsc::channel();
         let (tell, messages) = mpsc::channel();
         let shared = progress.clone();
         let thread = thread::Builder::new().name("scan".into()).spawn(move || {
@@ -56,21 +65,30 @@ impl Worker {
         })?;
         Ok(Self {
             progress,
-            visits: Some(visits),
+            requests: Some(requests),
             messages,
             thread: Some(thread),
         })
     }
 
-    /// How many frames have been scanned, and how many there are.
+    /// How many frames have been scanned, and how many there are. During a mend they are takes.
     pub fn progress(&self) -> [u64; 2] {
         [&self.progress.done, &self.progress.frames].map(|count| count.load(Relaxed))
     }
 
     pub fn ask_for_view(&self, index: usize, clash: Clash) {
-        if let Some(visits) = &self.visits {
+        self.ask(Request::View(index, clash.into()));
+    }
+
+    pub fn ask_to_mend(&self, request: MendRequest) {
+        self.progress.done.store(0, Relaxed);
+        self.ask(Request::Mend(request.into()));
+    }
+
+    fn ask(&self, request: Request) {
+        if let Some(requests) = &self.requests {
             // If the thread has failed, `poll` says so.
-            let _ = visits.send((index, clash));
+            let _ = requests.send(request);
         }
     }
 
@@ -85,7 +103,7 @@ impl Worker {
 
     pub fn stop(&mut self) {
         self.progress.is_stopped.store(true, Relaxed);
-        self.visits = None;
+        self.requests = None;
     }
 
     pub fn has_ended(&self) -> bool {
@@ -104,7 +122,7 @@ impl Drop for Worker {
 fn work(
     request: ScanRequest,
     progress: &Progress,
-    visits: &Receiver<(usize, Clash)>,
+    requests: &Receiver<Request>,
     messages: &Sender<Result<Message>>,
 ) -> Result<()> {
     let tell = |one| (messages.send(Ok(one))).map_err(|_| anyhow!("the review has ended"));
@@ -125,10 +143,44 @@ fn work(
     };
     tell(Message::Found(scan.clone(), findings.into()))?;
 
-    while let Ok(first) = visits.recv() {
-        // With a key held down, only the last clash is looked at.
-        let (index, clash) = visits.try_iter().last().unwrap_or(first);
-        tell(Message::View(index, scan.view(&mut world, &clash)?.camera))?;
+    while let Ok(first) = requests.recv() {
+        let (mut view, mut mends) = (None, Vec::new());
+        for request in [first].into_iter().chain(requests.try_iter()) {
+            match request {
+                // With a key held down, only the last clash is looked at.
+                Request::View(index, clash) => view = Some((index, clash)),
+                Request::Mend(request) => mends.push(*request),
+            }
+        }
+        if let Some((index, clash)) = view {
+            tell(Message::View(index, scan.view(&mut world, &clash)?.camera))?;
+        }
+        for request in mends {
+            tell(Message::Mended(mend(&mut world, &scan, request, progress)))?;
+        }
     }
     Ok(())
+}
+
+fn mend(
+    world: &mut World,
+    scan: &Scan,
+    mut request: MendRequest,
+    progress: &Progress,
+) -> Result<Mends> {
+    let options = request.narrow();
+    let proceed = |done: usize, takes: usize| {
+        progress.done.store(done as u64, Relaxed);
+        progress.frames.store(takes as u64, Relaxed);
+        ensure!(!progress.is_stopped.load(Relaxed), "it was stopped");
+        Ok(())
+    };
+    // The window poses its actors on the global pool, and must not queue behind the solver.
+    let pool = rayon::ThreadPoolBuilder::new().build()?;
+    let mut fixed = pool.install(|| fix(world, scan, &request.findings, &options, proceed))?;
+    if let Some(earlier) = &request.earlier.fixed {
+        fixed.keep_other_clips_of(earlier)?;
+    }
+    let fixed = Some(fixed.into());
+    Ok(Mends { options, fixed })
 }

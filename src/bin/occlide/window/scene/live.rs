@@ -1,8 +1,11 @@
 //! The scene in the window: its spawned actors, its clock, and the edits that can be made to it.
 
+use std::borrow::Cow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DMat4, DQuat, DVec3, Quat};
+use occlide::fix::Fixed;
 use occlide::scene::{ActorSpec, Scene, SceneActor, Spawned};
 use occlide::{ActorId, Actors, Pair, Result, Transform};
 
@@ -19,6 +22,8 @@ pub struct LiveScene {
     /// Added to each actor's own time.
     pub seconds: f64,
     pub is_playing: bool,
+    /// Clips that the actors play in place of their own, from when they are next spawned.
+    pub mended: Option<Arc<Fixed>>,
     revision: u64,
 }
 
@@ -35,6 +40,7 @@ impl LiveScene {
             actors: Actors::new(),
             spawned: Spawned::default(),
             seconds: 0.0,
+            mended: None,
             revision: next_revision(),
         };
         live.spawn()?;
@@ -51,7 +57,11 @@ impl LiveScene {
     }
 
     fn spawn(&mut self) -> Result<()> {
-        self.spawned = self.animated.scene.spawn(&mut self.actors)?;
+        let mut scene = Cow::Borrowed(&self.animated.scene);
+        self.mended
+            .iter()
+            .for_each(|fixed| fixed.apply(scene.to_mut()));
+        self.spawned = scene.spawn(&mut self.actors)?;
         self.pose()?;
         for &id in &self.spawned.ids {
             self.actors.set_drawn(id, true)?;

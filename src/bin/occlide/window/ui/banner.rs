@@ -37,6 +37,14 @@ pub fn words(editor: &Editor) -> Option<(String, Verdict)> {
             Verdict::Colliding,
         ),
     };
+    let mending = editor
+        .mending()
+        .filter(|mending| mending.mends.fixed.is_some());
+    let text = match mending.map(|mending| mending.shows_before) {
+        Some(true) => format!("Before · {text}"),
+        Some(false) => format!("After · {text}"),
+        None => text,
+    };
     Some(match others.len() {
         0 => (text, verdict),
         others => {

@@ -17,6 +17,7 @@ use crate::window::tool::Tool;
 
 const WIDTH: f32 = 440.0;
 const JSON: Endings = &["json", "jsonl", "ndjson"];
+const MODELS: Endings = &["glb", "gltf", "vrm", "vrma"];
 const INPUTS: Endings = &[
     "json", "jsonl", "ndjson", "glb", "gltf", "vrm", "vrma", "fbx",
 ];
@@ -32,6 +33,10 @@ pub enum Dialog {
     Save {
         browser: Browser,
         /// A file that the user has been told will be replaced.
+        warned_of: Option<PathBuf>,
+    },
+    SaveMends {
+        browser: Browser,
         warned_of: Option<PathBuf>,
     },
     Accept(Acceptance),
@@ -69,7 +74,20 @@ impl Dialog {
         Self::OpenScan(Browser::new(&editor.folder, "", JSON))
     }
 
+    /// For the mended clips while any are not saved, and otherwise for the scene.
     pub fn save(editor: &Editor) -> Self {
+        let mends = editor
+            .path_for_mends()
+            .filter(|_| editor.has_unsaved_mends());
+        if let Some((folder, name)) = mends
+            .as_ref()
+            .and_then(|path| path.parent().zip(path.file_name()))
+        {
+            return Self::SaveMends {
+                browser: Browser::new(folder, &name.to_string_lossy(), MODELS),
+                warned_of: None,
+            };
+        }
         let save_path =
             (editor.save_path.as_deref()).and_then(|path| path.parent().zip(path.file_name()));
         let (folder, name) = save_path.unwrap_or((&editor.folder, "scene.json".as_ref()));
@@ -132,24 +150,16 @@ impl Dialog {
             Self::Save { browser, warned_of } => {
                 title(ui, "Save the scene");
                 ui.label("The file holds this moment, with the camera and the method.");
-                let Some(path) = choose(ui, browser, editor, "Save") else {
-                    return false;
-                };
-                let is_known = [
-                    editor
-                        .save_path
-                        .as_ref()
-                        .filter(|_| !editor.have_texts_changed()),
-                    warned_of.as_ref(),
-                ]
-                .contains(&Some(&path));
-                browser.form.problem = if path.is_file() && !is_known {
-                    *warned_of = Some(path);
-                    problem(Err(anyhow!("That file exists. Save again to replace it.")))
-                } else {
-                    problem(editor.save(&path))
-                };
-                browser.form.problem.is_none()
+                let own = editor
+                    .save_path
+                    .clone()
+                    .filter(|_| !editor.have_texts_changed());
+                save(ui, (browser, warned_of), own, editor, Editor::save)
+            }
+            Self::SaveMends { browser, warned_of } => {
+                title(ui, "Save the mended clips");
+                ui.label("The file is the model with only those keys changed or, for clips from FBX or other files, the clips alone.");
+                save(ui, (browser, warned_of), None, editor, Editor::save_mends)
             }
             Self::Accept(acceptance) => acceptance.show(ui, editor),
             Self::Discard(command) => command.ask(ui, editor),
@@ -171,6 +181,27 @@ fn choose(
     }
     editor.folder = browser.folder().into();
     Some(path)
+}
+
+/// Returns whether a file has been written. Any but `own` is replaced only after a warning.
+fn save(
+    ui: &mut Ui,
+    (browser, warned_of): (&mut Browser, &mut Option<PathBuf>),
+    own: Option<PathBuf>,
+    editor: &mut Editor,
+    write: fn(&mut Editor, &Path) -> anyhow::Result<()>,
+) -> bool {
+    let Some(path) = choose(ui, browser, editor, "Save") else {
+        return false;
+    };
+    let is_known = [own.as_ref(), warned_of.as_ref()].contains(&Some(&path));
+    browser.form.problem = if path.is_file() && !is_known {
+        *warned_of = Some(path);
+        problem(Err(anyhow!("That file exists. Save again to replace it.")))
+    } else {
+        problem(write(editor, &path))
+    };
+    browser.form.problem.is_none()
 }
 
 fn chosen_in_words(editor: &Editor) -> Option<String> {

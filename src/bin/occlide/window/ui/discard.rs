@@ -3,7 +3,7 @@
 use egui::{Key, Ui};
 
 use super::theme;
-use crate::window::editor::Editor;
+use crate::window::editor::{Cause, Editor};
 use crate::window::scene::Source;
 
 #[derive(Clone)]
@@ -13,6 +13,10 @@ pub enum Command {
     RemoveSelected,
     Undo,
     Redo,
+    // These three ask only where mends would be lost.
+    Reread(Cause),
+    CloseReview,
+    Quit,
 }
 
 impl Command {
@@ -22,6 +26,7 @@ impl Command {
             Self::DuplicateSelected | Self::RemoveSelected => editor.selected.is_some(),
             Self::Undo => editor.undo_changes_actors(),
             Self::Redo => editor.redo_changes_actors(),
+            Self::Reread(_) | Self::CloseReview | Self::Quit => editor.has_unsaved_mends(),
         };
         changes_actors && editor.reviewer.review.is_some()
     }
@@ -34,6 +39,9 @@ impl Command {
             (Self::DuplicateSelected | Self::RemoveSelected, None) => {}
             (Self::Undo, _) => editor.undo(),
             (Self::Redo, _) => editor.redo(),
+            (Self::Reread(cause), _) => editor.reread(cause),
+            (Self::CloseReview, _) => editor.end_review(),
+            (Self::Quit, _) => editor.wants_to_quit = true,
         }
     }
 
@@ -44,6 +52,9 @@ impl Command {
             Self::Open(source) => format!("Opening \"{}\"", source.title()),
             Self::DuplicateSelected => "Duplicating an actor".into(),
             Self::RemoveSelected => "Removing an actor".into(),
+            Self::Reread(_) => "Reading the files again".into(),
+            Self::CloseReview => "This".into(),
+            Self::Quit => "Quitting".into(),
             Self::Undo => format!("Undoing {}", history.next_undo().unwrap_or_default()),
             Self::Redo => format!("Redoing {}", history.next_redo().unwrap_or_default()),
         };
@@ -51,6 +62,12 @@ impl Command {
         ui.label(format!(
             "{deed} closes it. What you have accepted stays in the baseline."
         ));
+        if editor.has_unsaved_mends() {
+            ui.colored_label(
+                theme::WRONG,
+                "Its mends are not saved, and will be lost. Ctrl+S saves them.",
+            );
+        }
         let answers = ui.horizontal(|ui| {
             let close = theme::toggle(ui, true, "Close it (Enter)");
             (close.clicked(), ui.button("Keep it (Esc)").clicked())

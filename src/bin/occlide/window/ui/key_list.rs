@@ -38,6 +38,7 @@ const LISTED: [(&str, &[(&str, &str)]); 5] = [
             ("R, S", "The panel; scan"),
             ("↓, ↑, Esc", "The next clash, the previous, none"),
             ("A", "Accept it, with a note"),
+            ("K, J", "Mend it; compare before and after"),
             ("H", "Hide the marks, or show them"),
         ],
     ),

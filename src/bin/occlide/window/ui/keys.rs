@@ -25,9 +25,8 @@ const REPEATING: [Key; 9] = [
 const TURN_DEGREES: f64 = 15.0;
 const GROWTH: f32 = 1.1;
 
-/// Obeys this frame's keys. Returns whether one of them was to quit.
-pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> bool {
-    let mut wants_to_quit = false;
+/// Obeys this frame's keys.
+pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
     // The event that opened a dialog.
     let mut opener = None;
     let events = ui.input(|input| input.events.clone());
@@ -45,7 +44,7 @@ pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> bool
         let is_free = dialog.is_none() && !ui.ctx().egui_wants_keyboard_input();
         match key {
             _ if repeat && !REPEATING.contains(&key) => {}
-            Key::Q if modifiers.command => wants_to_quit = true,
+            Key::Q if modifiers.command => *dialog = Dialog::obey_or_ask(Command::Quit, editor),
             Key::F12 => editor.wants_capture = true,
             Key::F1 if matches!(dialog, Some(Dialog::Keys)) => *dialog = None,
             _ if is_free => {
@@ -63,7 +62,6 @@ pub fn handle(ui: &Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> bool
         // An arrow among those keys would carry the keyboard on to the dialog's second field.
         ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
     }
-    wants_to_quit
 }
 
 fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut Option<Dialog>) {
@@ -88,11 +86,12 @@ fn handle_key(key: Key, modifiers: Modifiers, editor: &mut Editor, dialog: &mut 
         Key::C => editor.toggle(Tool::Compare),
         Key::P => editor.toggle(Tool::Plots),
         Key::R => editor.toggle(Tool::Review),
-        Key::S => editor.reread(Cause::Scan),
-        Key::F5 => editor.reread(Cause::Request),
+
         Key::ArrowUp => editor.visit_neighbour(false),
         Key::ArrowDown => editor.visit_neighbour(true),
         Key::A => *dialog = Dialog::accept(editor),
+        Key::K => editor.mend_chosen(),
+        Key::J => editor.compare_mends(),
         Key::T => editor.switch(|asked| asked.is_swept ^= true),
         Key::G => editor.switch(QuerySwitches::toggle_distance),
         Key::B => editor.switch(|asked| asked.measures.depth ^= true),
@@ -123,6 +122,8 @@ fn command_of(key: Key, modifiers: Modifiers) -> Option<Command> {
         Key::Z if modifiers.command && !modifiers.shift => Command::Undo,
         Key::Z | Key::Y if modifiers.command => Command::Redo,
         _ if modifiers.command || modifiers.alt => return None,
+        Key::S => Command::Reread(Cause::Scan),
+        Key::F5 => Command::Reread(Cause::Request),
         Key::D => Command::DuplicateSelected,
         Key::Delete | Key::Backspace => Command::RemoveSelected,
         Key::Num0 => Command::Open(Source::Duel),

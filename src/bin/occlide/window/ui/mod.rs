@@ -40,7 +40,7 @@ const BOTH_PANELS_WIDTH: f32 = 960.0;
 
 pub struct Interface {
     pub context: Context,
-    pub wants_to_quit: bool,
+
     run_info: RunInfo,
     dialog: Option<Dialog>,
     inspector: Inspector,
@@ -59,12 +59,17 @@ impl Interface {
         });
         Self {
             context,
-            wants_to_quit: false,
+
             run_info,
             dialog: None,
             inspector: Inspector::default(),
             rows: Rows::default(),
         }
+    }
+
+    /// Quits, unless it has to ask first.
+    pub fn ask_to_quit(&mut self, editor: &mut Editor) {
+        self.dialog = Dialog::obey_or_ask(discard::Command::Quit, editor);
     }
 
     /// Runs one frame of the interface. Returns what to paint, and the area left for the scene.
@@ -75,7 +80,7 @@ impl Interface {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, editor: &mut Editor) -> Rect {
-        self.wants_to_quit |= keys::handle(ui, editor, &mut self.dialog);
+        keys::handle(ui, editor, &mut self.dialog);
         let frame = Frame::new()
             .fill(theme::PANEL)
             .inner_margin(Margin::symmetric(12, 8));

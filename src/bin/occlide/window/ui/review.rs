@@ -3,6 +3,7 @@
 use egui::{Button, ComboBox, DragValue, Label, ProgressBar, RichText, TextEdit, Ui};
 
 use super::dialog::Dialog;
+use super::discard::Command;
 use super::review_detail;
 use super::review_list::{Rows, TEN_ROWS_HEIGHT};
 use super::theme::{self, toggle};
@@ -30,14 +31,20 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, rows: &mut Rows, dialog: &mut Opti
         theme::coloured_line(ui, theme::WRONG, "The scene has changed since this scan.");
     }
     steps(ui, editor, dialog);
-    let Some(list) = editor.reviewer.list_mut() else {
+    mends(ui, editor, dialog);
+    let Some(Review {
+        list: Some(list),
+        mending,
+        ..
+    }) = &mut editor.reviewer.review
+    else {
         return;
     };
     let spare = ui.available_height() - TEN_ROWS_HEIGHT;
     let height = ui.available_height() - spare.clamp(LEAST_DETAIL_HEIGHT, MOST_DETAIL_HEIGHT);
-    let in_list = rows.show(ui, list, height);
+    let in_list = rows.show(ui, list, &mending.mends, height);
     ui.separator();
-    if let Some(clash) = review_detail::show(ui, list).or(in_list) {
+    if let Some(clash) = review_detail::show(ui, list, &mending.mends).or(in_list) {
         editor.visit(clash);
     }
 }
@@ -98,7 +105,7 @@ fn commands(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         let is_open = editor.reviewer.review.is_some();
         let scan = toggle(ui, !is_open, if is_open { "Scan again" } else { "Scan" });
         if scan.on_hover_text("S").clicked() {
-            editor.reread(Cause::Scan);
+            *dialog = Dialog::obey_or_ask(Command::Reread(Cause::Scan), editor);
         }
         let open = ui.button("Open a scan…");
         if open.on_hover_text("What scan --json wrote").clicked() {
@@ -110,7 +117,7 @@ fn commands(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
             "Close"
         };
         if is_open && ui.button(end).clicked() {
-            editor.end_review();
+            *dialog = Dialog::obey_or_ask(Command::CloseReview, editor);
         }
     });
 }
@@ -167,9 +174,47 @@ fn steps(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         if accept.on_hover_text("Add it to the baseline (A)").clicked() {
             *dialog = Dialog::accept(editor);
         }
+        let mend = ui.add_enabled(has_choice, Button::new("Mend"));
+        if mend
+            .on_hover_text("Turn joints until it is clear (K)")
+            .clicked()
+        {
+            editor.mend_chosen();
+        }
         if let Some(list) = editor.reviewer.list_mut() {
-            let search = TextEdit::singleline(&mut list.search).hint_text("a clip or a part");
+            let search = TextEdit::singleline(&mut list.search).hint_text("clip or part");
             ui.add(search.desired_width(f32::INFINITY));
         }
     });
+}
+
+/// A row that is there only while something is mended, or being mended.
+fn mends(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
+    let Some(Review {
+        mending, worker, ..
+    }) = &mut editor.reviewer.review
+    else {
+        return;
+    };
+    if let Some(event) = mending.pending {
+        let [done, takes] = worker.progress();
+        let bar = ProgressBar::new(done as f32 / takes.max(1) as f32).corner_radius(4);
+        ui.add(bar.animate(true).text(format!("Mending event {event}")));
+    } else if mending.mends.fixed.is_some() {
+        let row = ui.horizontal(|ui| {
+            for (text, is_before) in [("Before", true), ("After", false)] {
+                if toggle(ui, mending.shows_before == is_before, text)
+                    .on_hover_text("J")
+                    .clicked()
+                {
+                    mending.shows_before = is_before;
+                }
+            }
+            let save = ui.add_enabled(mending.is_unsaved(), Button::new("Save clips…"));
+            save.on_hover_text("Ctrl+S").clicked()
+        });
+        if row.inner {
+            *dialog = Some(Dialog::save(editor));
+        }
+    }
 }

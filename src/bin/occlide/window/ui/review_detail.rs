@@ -5,10 +5,11 @@ use occlide::scan::Clash;
 
 use super::theme;
 use crate::scan::{caveat, length, source_frames};
-use crate::window::review::ClashList;
+use crate::terminal::printable;
+use crate::window::review::{ClashList, Mends, in_words};
 
 /// Returns the clash of the fault that was clicked.
-pub fn show(ui: &mut Ui, list: &ClashList) -> Option<usize> {
+pub fn show(ui: &mut Ui, list: &ClashList, mends: &Mends) -> Option<usize> {
     let (entry, visited) = list.chosen_entry().zip(list.visited)?;
     let area = ScrollArea::vertical().id_salt(("detail", list.chosen));
     let mut clicked = None;
@@ -26,6 +27,14 @@ pub fn show(ui: &mut Ui, list: &ClashList) -> Option<usize> {
             }
             if let Some(note) = &entry.note {
                 ui.label(small(note, theme::PASSED).italics());
+            }
+            for change in mends.changes_of(list.findings.clashes[visited].event) {
+                let colour = if change.reason.is_some() {
+                    theme::TEXT
+                } else {
+                    theme::PASSED
+                };
+                ui.label(small(&printable(in_words(change)), colour));
             }
             for fault in &entry.faults {
                 let colour = match fault.clashes.contains(&visited) {

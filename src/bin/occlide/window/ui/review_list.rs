@@ -5,7 +5,7 @@ use occlide::scan::Standing;
 
 use super::theme;
 use crate::terminal::count;
-use crate::window::review::{ClashList, Entry};
+use crate::window::review::{ClashList, Entry, Mends};
 
 const ROW_HEIGHT: f32 = 34.0;
 const GAP: f32 = 2.0;
@@ -20,7 +20,13 @@ pub struct Rows {
 
 impl Rows {
     /// Returns the lead clash of the entry that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, list: &mut ClashList, height: f32) -> Option<usize> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        list: &mut ClashList,
+        mends: &Mends,
+        height: f32,
+    ) -> Option<usize> {
         let has_new_choice = std::mem::replace(&mut self.followed, list.chosen) != list.chosen;
         let area = ScrollArea::vertical().id_salt("clashes").auto_shrink(false);
         // The last row would be hard to read.
@@ -35,8 +41,7 @@ impl Rows {
                     response.scroll_to_me(None);
                 }
                 if ui.is_rect_visible(area) {
-                    row(ui, area, response.contains_pointer(), list, entry);
-                }
+                    row(ui, area, response.contains_pointer(), (list, mends), entry); }
                 if response.clicked() {
                     clicked = list.entries[entry].clashes().next();
                 }
@@ -51,7 +56,13 @@ impl Rows {
     }
 }
 
-fn row(ui: &mut Ui, area: Rect, is_hovered: bool, list: &ClashList, index: usize) {
+fn row(
+    ui: &mut Ui,
+    area: Rect,
+    is_hovered: bool,
+    (list, mends): (&ClashList, &Mends),
+    index: usize,
+) {
     let entry = &list.entries[index];
     let (fill, faint) = match (list.chosen == Some(index), is_hovered) {
         (true, _) => (theme::ACCENT, theme::BRIGHT),
@@ -65,7 +76,12 @@ fn row(ui: &mut Ui, area: Rect, is_hovered: bool, list: &ClashList, index: usize
         theme::BRIGHT
     };
     let title = RichText::new(format!("{}. {}", index + 1, entry.lead().title)).color(colour);
-    let standing = standing(entry).map(|(word, colour)| RichText::new(word).small().color(colour));
+    let mended = mends
+        .standing(list, index)
+        .map(|word| (word.into(), theme::PASSED));
+    let standing = mended
+        .or(standing(entry))
+        .map(|(word, colour)| RichText::new(word).small().color(colour));
 
     let small = |text: String| RichText::new(text).small().color(faint);
     let more = (entry.faults.len() > 1).then(|| format!("+{}", entry.faults.len() - 1));

@@ -82,7 +82,7 @@ fn file_menu(ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) {
         *dialog = Some(Dialog::save(editor));
     }
     if item(ui, "Reload", "F5") {
-        editor.reread(Cause::Request);
+        *dialog = Dialog::obey_or_ask(Command::Reread(Cause::Request), editor);
     }
     ui.separator();
     let step = |ui: &mut Ui, verb, name: Option<&str>, keys| {
