@@ -58,42 +58,6 @@ impl<'a> Found<'a> {
         }
     }
 
-    /// Excuses it if it is a grip, or if it is none of the mended actor's business.
-    pub fn judge_by(&mut self, layout: &Layout, take: &Take) {
-        let clash = self.clash;
-        if self.excuse.is_some() || !layout.filters.asked.options.between.is_empty() {
-            return;
-        }
-        let is_own = |actor: usize| actor == layout.actor || layout.mover_of(actor, 0).is_some();
-        let is_hand = |part: PartId| {
-            part.actor == layout.actor && layout.parts(part.actor).twin_of(part.node).is_some()
-        };
-        let holds = |pair: &PartPair| {
-            let [one, other] = layout.movers_of(*pair);
-            let is_on_an_arm = |part: PartId, mover: Option<usize>| {
-                let node = mover.map(|joint| layout.joints.all[joint].node);
-                ends_limb(layout, part)
-                    && (is_hand(part)
-                        || node.is_some_and(|node| {
-                            is_hand(PartId {
-                                actor: layout.actor,
-                                node,
-                            })
-                        }))
-            };
-            pair.iter().any(|&part| is_hand(part))
-                && is_on_an_arm(pair[0], one)
-                && is_on_an_arm(pair[1], other)
-        };
-        let frames = clash.last_frame - clash.first_frame + 1;
-        let lasts = frames == take.frames || f64::from(frames) >= GRIP_SECONDS * take.fps();
-        if !clash.actors.into_iter().any(is_own) {
-            self.excuse = Some("it is of other actors; --actor chooses whose clips change");
-        } else if lasts && !self.pairs.is_empty() && self.pairs.iter().all(holds) {
-            self.excuse = Some("it is a grip, or where two limbs join");
-        }
-    }
-
     /// From the frame before it to the frame after, without those two.
     fn ticks(&self, survey: &Survey, take: &Take) -> RangeInclusive<Tick> {
         let at = |frame: f64| survey.tick_at(take.seconds(0) + frame / take.fps());
@@ -103,6 +67,47 @@ impl<'a> Found<'a> {
             .max(*survey.ticks.start())
             ..=(at(last + 1.0) - 1).max(at(last)).min(*survey.ticks.end())
     }
+}
+
+/// Excuses the grips, and what is none of the mended actor's business. That takes a layout.
+pub fn excuse_more(found: &mut [Found], layout: &Layout, take: &Take) {
+    if !layout.filters.asked.options.between.is_empty() {
+        return;
+    }
+    let may_be_grip = |found: &Found| {
+        !found.pairs.is_empty() && found.pairs.iter().all(|&pair| may_hold(layout, pair))
+    };
+    let lasts = |clash: &Clash| {
+        let frames = clash.last_frame - clash.first_frame + 1;
+        frames == take.frames || f64::from(frames) >= GRIP_SECONDS * take.fps()
+    };
+    // A grip that flickers is one all the same.
+    let grips = found
+        .iter()
+        .filter(|found| may_be_grip(found) && lasts(found.clash));
+    let events = BTreeSet::from_iter(grips.map(|found| found.clash.event));
+    let is_own = |actor: usize| actor == layout.actor || layout.mover_of(actor, 0).is_some();
+    for found in found.iter_mut().filter(|found| found.excuse.is_none()) {
+        if !found.clash.actors.into_iter().any(is_own) {
+            found.excuse = Some("it is of other actors; --actor chooses whose clips change");
+        } else if may_be_grip(found) && events.contains(&found.clash.event) {
+            found.excuse = Some("it is a grip, or where two limbs join");
+        }
+    }
+}
+
+/// Whether one part is a hand or a foot, and the other is one too or is carried by one. Those end limbs that come in twos.
+fn may_hold(layout: &Layout, pair: PartPair) -> bool {
+    let has_twin = |node| layout.parts(layout.actor).twin_of(node).is_some();
+    let is_hand = |part: PartId| part.actor == layout.actor && has_twin(part.node);
+    let is_in_hand = |part: PartId| {
+        (layout.mover_of(part.actor, part.node))
+            .is_some_and(|joint| has_twin(layout.joints.all[joint].node))
+    };
+    pair.into_iter().any(is_hand)
+        && pair
+            .into_iter()
+            .all(|part| ends_limb(layout, part) && (is_hand(part) || is_in_hand(part)))
 }
 
 /// Every pair of parts that `between` names. To free a palm and leave its fingers would be no use, so a hand is taken whole.

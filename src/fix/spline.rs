@@ -83,6 +83,14 @@ impl Offsets {
             .collect()
     }
 
+    /// A bound on each joint's turn, in radians.
+    pub fn peaks(&self) -> Vec<f32> {
+        let peak = |joint: usize| {
+            (self.coefficients.iter().map(|all| all[joint].length())).fold(0.0, f32::max)
+        };
+        (0..self.coefficients[0].len()).map(peak).collect()
+    }
+
     pub fn turns(&self, joint: usize) -> bool {
         (self.coefficients.iter()).any(|joints| joints[joint] != Vec3::ZERO)
     }

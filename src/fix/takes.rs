@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Change, Outcome};
-use super::choice::{Found, Task, named_pairs, tasks};
+use super::choice::{Found, Task, excuse_more, named_pairs, tasks};
 use super::geometry::layout::{Filters, Layout, PartPair};
 use super::mender::Mender;
 use super::options::Options;
@@ -19,6 +19,10 @@ use crate::model::clip::Clip;
 use crate::scan::Take;
 use crate::scan::findings::rows::by_rank;
 use crate::scene::Scene;
+
+/// To move something further than this share of the height makes another gesture, as of a stab that points at the sky.
+/// Only `between` can ask for that.
+const MOST_MOVEMENT: f32 = 1.0 / 3.0;
 
 /// What the takes of one scene share.
 pub struct TakeMender<'a> {
@@ -46,9 +50,7 @@ impl TakeMender<'_> {
         };
         if !targets.is_empty() || found.iter().any(|found| found.excuse.is_none()) {
             let layout = Layout::new((played, self.actor), self.filters, &self.joints, &targets);
-            found
-                .iter_mut()
-                .for_each(|found| found.judge_by(&layout, take));
+            excuse_more(&mut found, &layout, take);
         }
         let taken = found.iter().filter(|found| found.excuse.is_none());
         targets.extend(taken.flat_map(|found| &found.pairs));
@@ -98,6 +100,10 @@ impl TakeMender<'_> {
             turn: self.options.max_turn.to_radians() as f32,
             clearance: (clearance / layout.height()) as f32,
             pins_ends: self.options.pins_ends,
+            movement: match self.filters.asked.options.between.is_empty() {
+                true => MOST_MOVEMENT,
+                false => f32::INFINITY,
+            },
         }
     }
 
@@ -158,6 +164,9 @@ impl TakeMender<'_> {
             }
             Obstacle::PlantedFoot => "a planted foot would slide".into(),
             Obstacle::Grip(pair) => format!("{} would come apart", both(pair)),
+            Obstacle::Movement => {
+                "something would move by over a third of the height; --between allows that".into()
+            }
             Obstacle::Jerk => "the motion would jerk".into(),
         }
     }

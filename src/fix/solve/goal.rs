@@ -46,4 +46,5 @@ pub enum Obstacle {
     PlantedFoot,
     Grip(PartPair),
     Jerk,
+    Movement,
 }

@@ -8,7 +8,7 @@ pub(super) mod anchors;
 mod contacts;
 mod freedom;
 pub(super) mod goal;
-mod jerk;
+mod looks;
 pub(super) mod problem;
 mod programme;
 pub(super) mod refine;

@@ -21,6 +21,8 @@ pub struct Limits {
     /// In radians.
     pub turn: f32,
     pub clearance: f32,
+    /// How far a vertex may move.
+    pub movement: f32,
     pub pins_ends: bool,
 }
 

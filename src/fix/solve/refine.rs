@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::freedom::Angles;
 use super::goal::Obstacle;
-use super::jerk::jerk_ratio;
+use super::looks::{farthest_movement, jerk_ratio};
 use super::problem::Problem;
 use super::programme::Programme;
 use super::sample::Sample;
@@ -37,17 +37,22 @@ const MORE_DAMPING: f64 = 4.0;
 const ANGLE_DAMPING: f64 = 2e-3;
 /// In a round, this many samples that know no clean pose are searched.
 const MOST_RESCUES: usize = 3;
-/// What a radian costs at a pinned end. It leaves less than a thousandth of a degree.
+/// What a radian costs at a pinned end, or of a stilled joint. It leaves less than a thousandth of a degree.
 const PIN_COST: f64 = 1e4;
 /// The solver meets a limit only so nearly.
 const TURN_SHARE: f32 = 0.995;
+
+/// A joint that turns by less than this many radians, and this share of the largest turn, is tried without.
+const SLIGHT_TURN: (f32, f32) = (0.04, 0.2);
+/// Each joint that turns makes a solution this many times as dear.
+const JOINT_COST: f64 = 1.1;
 
 /// Offsets to add to the earlier ones.
 #[derive(Clone)]
 pub struct Solution {
     pub offsets: Offsets,
-    /// The vertices' movement, squared and summed over time.
-    pub cost: f64,
+    /// The vertices' movement, squared and summed over time, and more for each joint.
+    cost: f64,
     jerk: f64,
 }
 
@@ -68,6 +73,8 @@ pub struct Refiner<'a> {
     damping: f64,
     /// The joints that have reached the limit of a turn. Only they are constrained by it.
     limited: BTreeSet<usize>,
+    /// Those that are kept still, since they did little.
+    stilled: BTreeSet<usize>,
     rounds: usize,
 }
 
@@ -82,6 +89,7 @@ impl<'a> Refiner<'a> {
             smoothing: SMOOTHING_SECONDS,
             damping: 0.0,
             limited: BTreeSet::new(),
+            stilled: BTreeSet::new(),
             rounds: 0,
         }
     }
@@ -108,6 +116,7 @@ impl<'a> Refiner<'a> {
         finer: &[Tick],
         proceed: &mut impl FnMut() -> Result<(), E>,
     ) -> Result<Result<Solution, Obstacle>, E> {
+        self.stilled.clear();
         let (mut best, mut polished) = (None::<Solution>, 0);
         let (mut least_faults, mut stalled, mut last_cost) = (f32::MAX, 0, f64::MAX);
         while self.rounds < MOST_ROUNDS && stalled < PATIENCE.0 && polished < POLISHING_ROUNDS {
@@ -158,6 +167,10 @@ impl<'a> Refiner<'a> {
             if self.add_faulty(finer) {
                 continue;
             }
+            let peaks = offsets.peaks();
+            let cost =
+                cost * JOINT_COST.powi(peaks.iter().filter(|&&peak| peak > 0.0).count() as i32);
+            let has_stilled = best.is_none() && self.still_slight_joints(&peaks);
             let found = Solution {
                 offsets,
                 cost,
@@ -166,12 +179,18 @@ impl<'a> Refiner<'a> {
             best = Some(best.filter(|best| best.beats(&found)).unwrap_or(found));
             if jerk > JERK[0] && self.smoothing < MOST_SMOOTHING_SECONDS {
                 (self.smoothing, polished) = (1.5 * self.smoothing, 0);
-            } else if is_settled {
+            } else if is_settled && !has_stilled {
                 break;
             }
         }
         Ok(match best {
             Some(best) if best.jerk > JERK[1] => Err(Obstacle::Jerk),
+            Some(best)
+                if farthest_movement(self.problem, &best.offsets)
+                    > self.problem.limits.movement =>
+            {
+                Err(Obstacle::Movement)
+            }
             Some(best) => Ok(best),
             None => Err(self.obstacle()),
         })
@@ -202,6 +221,17 @@ impl<'a> Refiner<'a> {
             _ => None,
         };
         self.faults().into_keys().filter_map(pair_of).collect()
+    }
+
+    /// It says whether there were any.
+    fn still_slight_joints(&mut self, peaks: &[f32]) -> bool {
+        let slight = SLIGHT_TURN
+            .0
+            .min(SLIGHT_TURN.1 * peaks.iter().copied().fold(0.0, f32::max));
+        self.stilled = (0..peaks.len())
+            .filter(|&joint| peaks[joint] > 0.0 && peaks[joint] < slight)
+            .collect();
+        !self.stilled.is_empty()
     }
 
     fn faults(&self) -> BTreeMap<Obstacle, f32> {
@@ -337,7 +367,11 @@ impl<'a> Refiner<'a> {
             let Some(solution) = programme.solve() else {
                 return false;
             };
-            self.solution = solution;
+            let is_free = self.per_axis(|joint| !self.stilled.contains(&joint));
+            self.solution = solution
+                .iter()
+                .map(|angles| angles.component_mul(&is_free))
+                .collect();
             let over = self.joints_past(problem.limits.turn);
             if over.is_subset(&self.limited) {
                 return over.is_empty();
@@ -346,21 +380,31 @@ impl<'a> Refiner<'a> {
         }
     }
 
+    /// One for each axis of the joints that pass a test, and zero for the others.
+    fn per_axis(&self, test: impl Fn(usize) -> bool) -> Angles {
+        let axes = self.problem.freedom.axes.iter();
+        Angles::from_iterator(axes.len(), axes.map(|&(joint, _)| f64::from(test(joint))))
+    }
+
     fn joints_past(&self, turn: f32) -> BTreeSet<usize> {
         let total = self.problem.earlier.plus(&self.offsets());
-        let all = total
-            .coefficients
-            .iter()
-            .flat_map(|joints| joints.iter().enumerate());
-        all.filter(|(_, offset)| offset.length() > turn)
-            .map(|(joint, _)| joint)
-            .collect()
+        (total
+            .peaks()
+            .into_iter()
+            .zip(0..)
+            .filter(|&(peak, _)| peak > turn)
+            .map(|(_, joint)| joint))
+        .collect()
     }
 
     fn programme(&self) -> Programme<'a> {
         let (problem, knots) = (self.problem, self.problem.earlier.knots);
         let mut programme = Programme::new(&problem.coefficients, problem.freedom.axes.len());
         let (seconds, axes) = (problem.survey.step, problem.freedom.axes.len());
+        let stilled = DMatrix::from_diagonal(&self.per_axis(|joint| self.stilled.contains(&joint)));
+        for &coefficient in &problem.coefficients {
+            programme.add_squares(&stilled, &[([(coefficient, 0.25); 4], PIN_COST)]);
+        }
         for &end in &problem.pins {
             programme.add_squares(
                 &DMatrix::identity(axes, axes),

@@ -180,7 +180,7 @@ impl Artist<'_> {
         let mut view = near.clone();
         (view.scene.actors.iter_mut()).for_each(|actor| actor.time += seconds - near.seconds);
         let mut actors = Actors::new();
-        let ids = near.scene.spawn(&mut actors)?.ids;
+        let ids = view.scene.spawn(&mut actors)?.ids;
         let own = near
             .actors
             .iter()
@@ -193,7 +193,7 @@ impl Artist<'_> {
             let mut back = DVec3::from(near.camera.position) - DVec3::from(near.camera.target);
             // A view from above or below would hide how the body stands.
             back = (back.with_y(0.0).normalize_or(DVec3::Z) + 0.25 * DVec3::Y).normalize();
-            let distance = 0.45 * low.distance(high) / (near.camera.fov.to_radians() / 2.0).tan();
+            let distance = 0.5 * low.distance(high) / (near.camera.fov.to_radians() / 2.0).tan();
             view.camera.target = low.midpoint(high).into();
             view.camera.position = (low.midpoint(high) + distance * back).into();
             view.camera.aspect = f64::from(STRIP_SIZE[0]) / f64::from(STRIP_SIZE[1]);
