@@ -1,6 +1,6 @@
 //! Which of a take's clashes are taken on, and which of those are mended together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::geometry::layout::{Filters, Layout, PartId, PartPair, in_order};
@@ -210,18 +210,30 @@ pub fn tasks<'a>(
     let scanned = survey.tick_at(take.seconds(0))
         ..=survey.tick_at(take.seconds(take.frames.saturating_sub(1)) + 1.0 / take.fps());
     let mut tasks = Vec::<Task>::new();
+    let mut curves = BTreeMap::from_iter(
+        survey
+            .steps()
+            .map(|tick| (tick, survey.strict_curves(tick))),
+    );
+    // What no step shows may lie between two.
+    for found in found.iter().filter(|found| found.excuse.is_none()) {
+        let span = found.ticks(survey, take);
+        let shows = |tick: Tick| {
+            curves
+                .get(&tick)
+                .is_some_and(|own| found.pairs.iter().any(|pair| own.contains_key(pair)))
+        };
+        if !span.clone().any(shows) {
+            survey.add(span.clone())?;
+            curves.extend(span.map(|tick| (tick, survey.strict_curves(tick))));
+        }
+    }
     for &pair in targets {
         let own = Vec::from_iter(found.iter().filter(|found| found.pairs.contains(&pair)));
-        let crosses = |survey: &Survey, tick: Tick| survey.curves(tick).contains_key(&pair);
-        let mut ticks = BTreeSet::from_iter(survey.steps().filter(|&tick| crosses(survey, tick)));
-        // What no step shows may lie between two.
-        for found in own.iter().filter(|found| found.excuse.is_none()) {
-            let span = found.ticks(survey, take);
-            if !span.is_empty() && ticks.range(span.clone()).next().is_none() {
-                survey.add(span.clone())?;
-                ticks.extend(span.filter(|&tick| crosses(survey, tick)));
-            }
-        }
+        let ticks = curves
+            .iter()
+            .filter(|(_, own)| own.contains_key(&pair))
+            .map(|(&tick, _)| tick);
         for run in Vec::from_iter(ticks).chunk_by(|one, next| next - one <= TICKS_IN_STEP) {
             let overlaps = |found: &&&Found| {
                 run.iter()
@@ -233,9 +245,9 @@ pub fn tasks<'a>(
                 .partition(|found| found.excuse.is_none());
             let is_sought = seeks_more
                 && (own.is_empty() || own.iter().any(|found| found.excuse.is_none()))
-                && run.iter().any(|&tick| {
-                    scanned.contains(&tick) && survey.curves(tick)[&pair].length > GRAZE
-                });
+                && run
+                    .iter()
+                    .any(|&tick| scanned.contains(&tick) && curves[&tick][&pair].length > GRAZE);
             if taken.is_empty() && !(excused.is_empty() && is_sought) {
                 continue;
             }

@@ -141,6 +141,13 @@ impl<'a> Survey<'a> {
         curves.get_or_init(|| all_curves(self.layout, frame))
     }
 
+    /// What crosses in such a frame of the pairs to mend, by their strict rule.
+    pub fn strict_curves(&self, tick: Tick) -> Curves {
+        let pairs = self.layout.strict_meetings.keys();
+        (Pose::new(self.layout, self.frame(tick), &[]).strict_about(pairs.clone().copied()))
+            .curves(pairs)
+    }
+
     /// How long the crossing of two parts may be at a tick, if it is not to be mended. It may start or end a step off.
     pub fn allowance(&self, tick: Tick, pair: PartPair) -> f32 {
         let around = steps_around(tick)

@@ -78,10 +78,12 @@ pub struct Layout<'a> {
     pub movers: Vec<Vec<Option<usize>>>,
     /// Those of each pair of parts that a joint lies between. With the floor, both members are the part's.
     pub meetings: BTreeMap<PartPair, Vec<Meeting>>,
+    /// The same for the pairs to mend, with every triangle that has a corner in them. So none is left to argue over.
+    pub strict_meetings: BTreeMap<PartPair, Vec<Meeting>>,
 }
 
 impl<'a> Layout<'a> {
-    /// `targets` are the pairs to mend. Theirs is every triangle with a corner in them, so that none is left to argue over.
+    /// `targets` are the pairs to mend.
     pub fn new(
         (scene, actor): (&'a Scene, usize),
         filters: Filters<'a>,
@@ -96,6 +98,7 @@ impl<'a> Layout<'a> {
             members: Vec::new(),
             movers: Vec::new(),
             meetings: BTreeMap::new(),
+            strict_meetings: BTreeMap::new(),
         };
         let mut by_model = BTreeMap::<_, Vec<_>>::new();
         for (index, own) in scene.actors.iter().enumerate() {
@@ -178,13 +181,15 @@ impl<'a> Layout<'a> {
             guard.is_ignored(&guard.side(*actor, section.triangles[0], section.part()));
         if guard.options.floor.is_some() && !is_ignored {
             let pairs = self.parts_of(member).map(|part| [part, PartId::FLOOR]);
-            let pair = pairs.iter().find(|&pair| targets.contains(pair));
-            let meetings = self.meetings.entry(*pair.unwrap_or(&pairs[0]));
-            meetings.or_default().push(Meeting {
+            let meeting = Meeting {
                 members: [member; 2],
                 crease: None,
                 is_fork: false,
-            });
+            };
+            self.meetings.entry(pairs[0]).or_default().push(meeting);
+            for pair in &BTreeSet::from(pairs) & targets {
+                self.strict_meetings.entry(pair).or_default().push(meeting);
+            }
         }
     }
 
@@ -197,11 +202,9 @@ impl<'a> Layout<'a> {
         }
         let [these, those] = members.map(|member| self.parts_of(member));
         let choices = these.iter().flat_map(|&own| those.map(|far| [own, far]));
-        let mut chosen =
-            BTreeSet::from_iter(choices.filter(|&both| targets.contains(&in_order(both))));
-        chosen.insert([these[0], those[0]]);
-        for both in chosen {
-            self.add_meeting(members, both, targets.contains(&in_order(both)));
+        self.add_meeting(members, [these[0], those[0]], false);
+        for both in BTreeSet::from_iter(choices.filter(|&both| targets.contains(&in_order(both)))) {
+            self.add_meeting(members, both, true);
         }
     }
 
@@ -228,7 +231,12 @@ impl<'a> Layout<'a> {
         if both != pair {
             members.reverse();
         }
-        self.meetings.entry(pair).or_default().push(Meeting {
+        let meetings = if is_target {
+            &mut self.strict_meetings
+        } else {
+            &mut self.meetings
+        };
+        meetings.entry(pair).or_default().push(Meeting {
             members,
             crease,
             is_fork,

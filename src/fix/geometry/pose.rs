@@ -34,6 +34,7 @@ pub struct Pose<'a> {
     pub frame: &'a Frame,
     /// For each joint, where the offsets take what hangs from it.
     deltas: Vec<Affine3A>,
+    strict: Vec<PartPair>,
     palettes: Vec<OnceCell<Vec<Affine3A>>>,
     bounds: Vec<OnceCell<Aabb>>,
     shapes: Vec<OnceCell<Shape>>,
@@ -57,10 +58,17 @@ impl<'a> Pose<'a> {
             layout,
             frame,
             deltas,
+            strict: Vec::new(),
             palettes: vec![OnceCell::new(); frame.postures.len()],
             bounds: vec![OnceCell::new(); layout.members.len()],
             shapes: layout.members.iter().map(|_| OnceCell::new()).collect(),
         }
+    }
+
+    /// Has these pairs meet [strictly](Layout::strict_meetings).
+    pub fn strict_about(mut self, pairs: impl IntoIterator<Item = PartPair>) -> Self {
+        self.strict.extend(pairs);
+        self
     }
 
     /// Where the offsets take what hangs from a joint.
@@ -205,7 +213,11 @@ impl<'a> Pose<'a> {
     }
 
     fn meetings(&self, pair: PartPair) -> &'a [Meeting] {
-        self.layout.meetings.get(&pair).map_or(&[], Vec::as_slice)
+        let all = match self.strict.contains(&pair) {
+            true => &self.layout.strict_meetings,
+            false => &self.layout.meetings,
+        };
+        all.get(&pair).map_or(&[], Vec::as_slice)
     }
 
     fn palette(&self, actor: usize) -> &[Affine3A] {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec3;
+
 use super::anchors::Holds;
 use super::freedom::Freedom;
 use super::goal::{Goal, Obstacle};
 use crate::fix::geometry::layout::PartPair;
+use crate::fix::geometry::pose::Pose;
 use crate::fix::spline::{Knots, Offsets};
 use crate::fix::survey::{Survey, Tick};
 
@@ -119,7 +122,11 @@ impl<'a> Problem<'a> {
                 .filter(is_reached)
                 .chain(goal.ticks())
                 .collect(),
-            pairs: layout.meetings.keys().copied().filter(is_moved).collect(),
+            pairs: Vec::from_iter(BTreeSet::from_iter(
+                (layout.meetings.keys().chain(layout.strict_meetings.keys()))
+                    .copied()
+                    .filter(is_moved),
+            )),
             weighed: (weighed, share),
             pins: pins.collect(),
             survey,
@@ -136,6 +143,18 @@ impl<'a> Problem<'a> {
     /// Whether two parts are to be kept apart at a tick, though they may have crossed there.
     pub fn forbids(&self, tick: Tick, pair: PartPair) -> bool {
         self.goal.forbids(tick, pair) || self.mended.forbids(tick, pair)
+    }
+
+    /// A tick's frame with some offsets, which is strict about the pairs that are to be kept apart there.
+    pub fn pose(&self, tick: Tick, offsets: &[Vec3]) -> Pose<'a> {
+        let pairs = self
+            .goal
+            .spans
+            .keys()
+            .chain(self.mended.spans.keys())
+            .copied();
+        Pose::new(self.survey.layout, self.survey.frame(tick), offsets)
+            .strict_about(pairs.filter(|&pair| self.forbids(tick, pair)))
     }
 
     /// How long their crossing may be.

@@ -13,7 +13,7 @@ use super::programme::Programme;
 use super::sample::Sample;
 use super::search::nearest_way_out;
 use crate::fix::geometry::layout::PartPair;
-use crate::fix::geometry::pose::Pose;
+
 use crate::fix::spline::Offsets;
 use crate::fix::survey::{Tick, is_step};
 
@@ -339,8 +339,7 @@ impl<'a> Refiner<'a> {
     fn add_faulty(&mut self, ticks: &[Tick]) -> bool {
         let (problem, offsets) = (self.problem, self.problem.earlier.plus(&self.offsets()));
         let is_faulty = |&tick: &Tick| {
-            let frame = problem.survey.frame(tick);
-            let pose = Pose::new(problem.survey.layout, frame, &offsets.at(frame.clip_time));
+            let pose = problem.pose(tick, &offsets.at(problem.survey.frame(tick).clip_time));
             (pose.curves(&problem.pairs).iter())
                 .any(|(&pair, curve)| curve.length > problem.allowance(tick, pair))
         };

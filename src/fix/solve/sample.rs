@@ -85,12 +85,7 @@ impl Sample {
     }
 
     pub fn pose<'a>(&self, problem: &'a Problem, angles: &Angles) -> Pose<'a> {
-        let survey = problem.survey;
-        Pose::new(
-            survey.layout,
-            survey.frame(self.tick),
-            &self.offsets(problem, angles),
-        )
+        problem.pose(self.tick, &self.offsets(problem, angles))
     }
 
     /// The anchors' cost near the present angles, as `aᵀ H a + 2 gᵀ a` (Gauss-Newton).
