@@ -17,7 +17,7 @@ use crate::model::clip::Clip;
 /// Each takes another side, or frees more joints.
 const MOST_ATTEMPTS: usize = 5;
 /// From the third on, an attempt is made only while those before it have tested fewer poses than this.
-const MOST_WORK: usize = 2_000;
+const MOST_WORK: usize = 1_500;
 /// How often a solution may be sent back by the GPU's check.
 const MOST_CHECKS: usize = 3;
 
@@ -75,7 +75,10 @@ impl<'a> Mender<'a> {
                 }
                 Err(obstacle) => nearest = nearest.max(obstacle),
             }
-            log::debug!("attempt {attempt} failed: {nearest:?}");
+            log::debug!(
+                "attempt {attempt} has failed after {} poses: {nearest:?}",
+                refiner.work()
+            );
             work += refiner.work();
             if attempt > 0 && work > MOST_WORK {
                 break;
@@ -135,11 +138,6 @@ fn solve_and_check<E: From<Error>>(
                 .chain(halves),
         );
         let faults = checker.faults(world, problem, &scene, &ticks)?;
-        log::debug!(
-            "the GPU finds {} faults: {:?}",
-            faults.len(),
-            faults.first()
-        );
         if faults.is_empty() {
             return Ok(Ok(solution));
         }

@@ -65,7 +65,7 @@ pub fn fix<E: From<Error>>(
     options: &Options,
     mut progress: impl FnMut(usize, usize) -> Result<(), E>,
 ) -> Result<Fixed, E> {
-    let actor = options.actor_in(&scan.scene)?;
+    let actor = options.actor_for(scan)?;
     require_usable(scan, findings)?;
     let mut guarded = scan.options().clone();
     (guarded.between, guarded.within_actors) = (Vec::new(), true);

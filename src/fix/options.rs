@@ -1,12 +1,15 @@
 //! What a fix may change.
 
 use crate::error::{Result, require};
-use crate::scan::Distance;
+use crate::scan::{Distance, Scan};
 use crate::scene::pattern::require_matches;
 use crate::scene::{Pattern, Scene, SceneActor};
 
 /// The largest `max_turn`. Offsets add up as vectors, which holds only for turns well short of half a circle.
 const MOST_DEGREES: f64 = 90.0;
+
+/// The pose of every step of a take is kept while it is mended.
+const MOST_SECONDS: f64 = 300.0;
 
 /// What a fix may change. Messages call each field by its flag of `occlide fix`.
 #[derive(Clone, Debug)]
@@ -40,6 +43,24 @@ impl Default for Options {
 }
 
 impl Options {
+    /// As [`actor_in`](Self::actor_in), and it refuses a take or a clip that is too long.
+    pub(super) fn actor_for(&self, scan: &Scan) -> Result<usize> {
+        let actor = self.actor_in(&scan.scene)?;
+        for take in scan.takes() {
+            let own = &take.played_scene(&scan.scene)?.actors[actor];
+            let start = own.playing().map_or(0.0, |clip| clip.start().min(0.0));
+            let [from, to] =
+                [0, take.frames.saturating_sub(1)].map(|frame| own.time + take.seconds(frame));
+            let seconds = to.max(own.duration()) - from.min(start);
+            require!(
+                seconds <= MOST_SECONDS,
+                "{} would be played for {seconds:.0} s, and a fix takes at most {MOST_SECONDS} s at a time",
+                own.playing().map_or(&*own.name, |clip| clip.name())
+            );
+        }
+        Ok(actor)
+    }
+
     /// The index of the actor whose clips would change. It needs no device, and refuses options that make no sense for the scene.
     pub fn actor_in(&self, scene: &Scene) -> Result<usize> {
         require!(

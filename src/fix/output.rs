@@ -56,7 +56,7 @@ impl Output {
         scan: &Scan,
         options: &Options,
     ) -> Result<Self> {
-        let (name, actor) = (name.as_ref(), options.actor_in(&scan.scene)?);
+        let (name, actor) = (name.as_ref(), options.actor_for(scan)?);
         let mut clips = BTreeSet::new();
         for take in scan.takes() {
             clips.extend(take.played_scene(&scan.scene)?.actors[actor].clip);

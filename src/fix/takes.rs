@@ -142,20 +142,29 @@ impl TakeMender<'_> {
             moves_ends: result
                 .as_ref()
                 .is_ok_and(|offsets| moves_ends(survey, offsets)),
-            reason: result.err().map(|obstacle| self.explain(layout, obstacle)),
+            reason: result
+                .err()
+                .map(|obstacle| self.explain(layout, task, obstacle)),
             clashes: task.found.iter().map(|found| found.index).collect(),
         }
     }
 
-    fn explain(&self, layout: &Layout, obstacle: Obstacle) -> String {
+    fn explain(&self, layout: &Layout, task: &Task, obstacle: Obstacle) -> String {
+        let is_between_actors = task
+            .found
+            .iter()
+            .any(|found| found.clash.actors[0] != found.clash.actors[1]);
         let both =
             |[one, other]: PartPair| format!("{} and {}", layout.name(one), layout.name(other));
         match obstacle {
+            Obstacle::NoJoint if is_between_actors => {
+                format!("{NO_JOINT}; --actor mends the other's clip")
+            }
             Obstacle::NoJoint => NO_JOINT.into(),
             Obstacle::Locks => "--lock leaves no joint to turn between its parts".into(),
             Obstacle::PinnedEnd => "it is in a pose that --pin-ends keeps".into(),
             Obstacle::TurnLimit => format!(
-                "a joint would have to turn by over {}°",
+                "it could not be parted with turns of at most {}°",
                 self.options.max_turn
             ),
             Obstacle::NoRoom => "no smooth turn within the limits was found that parts them".into(),

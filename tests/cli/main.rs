@@ -9,6 +9,8 @@ mod carrying;
 mod check;
 mod clips;
 mod export;
+mod fix;
+mod fix_files;
 mod info;
 mod mask;
 mod measures;

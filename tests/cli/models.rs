@@ -1,5 +1,6 @@
 //! Small glTF files whose answers can be worked out by hand.
 
+pub mod caped;
 pub mod dressed;
 pub mod outfits;
 pub mod planted;
@@ -209,6 +210,13 @@ fn dressed_puppet(dress: impl FnOnce(&mut Writer)) -> Value {
     file.finish()
 }
 
+pub fn data_uri(bytes: &[u8]) -> String {
+    format!(
+        "data:application/octet-stream;base64,{}",
+        BASE64_STANDARD.encode(bytes)
+    )
+}
+
 /// Three corners for each triangle.
 type Triangles = Vec<Vec3>;
 type Limb = (Triangles, fn(Vec3) -> usize);
@@ -257,10 +265,7 @@ impl Writer {
 
     fn accessor<T: bytemuck::Pod>(&mut self, items: &[T], kind: &str, component: u32) -> usize {
         let bytes: &[u8] = bytemuck::cast_slice(items);
-        let uri = format!(
-            "data:application/octet-stream;base64,{}",
-            BASE64_STANDARD.encode(bytes)
-        );
+        let uri = data_uri(bytes);
         let index = Self::push(
             &mut self.file["buffers"],
             json!({"uri": uri, "byteLength": bytes.len()}),

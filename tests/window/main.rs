@@ -7,6 +7,7 @@ mod editing;
 mod lessons;
 mod lifetime;
 mod marking;
+mod mending;
 mod overlap;
 mod picture;
 mod program;

@@ -26,6 +26,10 @@ pub fn invalid(message: impl Into<String>) -> Raised {
     InputError::new_err(message.into()).into()
 }
 
+pub fn unwritable(path: &std::path::Path, cause: impl std::fmt::Display) -> Raised {
+    FileError::new_err(format!("cannot write {}: {cause}", path.display())).into()
+}
+
 pub fn is_device_error(error: &occlide::Error) -> bool {
     use ErrorKind::{DeviceLost, MissingFeature, NoDevice, Vulkan};
     matches!(

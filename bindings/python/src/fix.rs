@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 
 use crate::commands::Loading;
 use crate::device::with_runner;
-use crate::errors::{Call, invalid};
+use crate::errors::{Call, invalid, unwritable};
 use crate::waiting::{Signals, without_gil};
 
 #[derive(FromPyObject)]
@@ -45,6 +45,9 @@ impl Limits {
 #[pyo3(name = "fix")]
 pub fn mend(py: Python, loading: Loading, job: &str, limits: Limits, out: PathBuf) -> Call<String> {
     let options = limits.into_options()?;
+    if !std::path::absolute(&out).is_ok_and(|path| path.parent().is_some_and(Path::is_dir)) {
+        return Err(unwritable(&out, "its folder does not exist"));
+    }
     let (fixed, actor, bytes) = without_gil(py, || {
         let ((job, device), mut signals) =
             (loading.into_job(Job::from_json(job)?)?, Signals::new());
@@ -70,7 +73,7 @@ pub fn mend(py: Python, loading: Loading, job: &str, limits: Limits, out: PathBu
         Ok((fixed, actor, bytes))
     })?;
     py.check_signals()?;
-    write(&out, &bytes).map_err(PyErr::from)?;
+    write(&out, &bytes).map_err(|cause| unwritable(&out, cause))?;
     let mut json =
         serde_json::to_value(&fixed).map_err(|error| Error::Invalid(error.to_string()))?;
     (json["actor"], json["written"]) = (actor.into(), out.display().to_string().into());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::section::Section;
 use crate::fix::rig::joints::Joints;
 use crate::scan::CrossingFilter;
+use crate::scan::filter::floor::FLOOR;
 use crate::scan::filter::parts::Parts;
 use crate::scene::Scene;
 
@@ -160,9 +161,8 @@ impl<'a> Layout<'a> {
     }
 
     pub fn name(&self, part: PartId) -> &'a str {
-        (self.scene.actors.get(part.actor)).map_or("the floor", |actor| {
-            &actor.model.data.skeleton.names[part.node]
-        })
+        (self.scene.actors.get(part.actor))
+            .map_or(FLOOR, |actor| &actor.model.data.skeleton.names[part.node])
     }
 
     /// The parts that a member has corners in. The one with most comes first.

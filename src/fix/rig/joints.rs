@@ -26,6 +26,8 @@ pub struct Joint {
     pub is_locked: bool,
     /// Whether nearly all the model hangs from it.
     pub is_root: bool,
+    /// Whether much of the model hangs from it, in several limbs.
+    pub is_trunk: bool,
 }
 
 impl Joint {
@@ -103,9 +105,23 @@ impl Joints {
                 is_idle,
                 is_locked: locks.iter().any(|glob| glob.matches(&skeleton.names[node])),
                 is_root: 20 * loads.below[node] >= 19 * surface.positions.len(),
+                is_trunk: false,
             });
         }
+        joints.mark_trunk(|node| 5 * loads.below[node] > 2 * surface.positions.len());
         joints
+    }
+
+    fn mark_trunk(&mut self, is_heavy: impl Fn(usize) -> bool) {
+        let mut children = vec![0; self.all.len()];
+        for index in (0..self.all.len()).rev() {
+            let joint = &mut self.all[index];
+            joint.is_trunk |= children[index] > 1 && is_heavy(joint.node);
+            if let (Some(parent), is_trunk) = (joint.parent, joint.is_trunk) {
+                children[parent] += 1;
+                self.all[parent].is_trunk |= is_trunk;
+            }
+        }
     }
 
     /// The nearest joint at or above a node.

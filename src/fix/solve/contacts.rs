@@ -67,10 +67,12 @@ impl Witness<'_> {
         wanted: &Angles,
     ) -> Vec<Contact> {
         let (mut near, reach) = (Vec::new(), 2.0 * clearance);
-        let gap_of = |triangles| {
-            Some(nearest(triangles))
-                .map(|[a, b]| a.distance(b))
-                .filter(|&gap| gap < reach)
+        let gap_of = |[one, other]: [Triangle; 2]| {
+            if lies_beyond(one, other, reach) || lies_beyond(other, one, reach) {
+                return None;
+            }
+            let [a, b] = nearest([one, other]);
+            Some(a.distance(b)).filter(|&gap| gap < reach)
         };
         let _ = self
             .pose
@@ -167,6 +169,13 @@ fn most_pressing(mut contacts: Vec<Contact>, wanted: &Angles) -> Vec<Contact> {
         }
     }
     kept
+}
+
+/// Whether all of a triangle is further than `reach` from another's plane. It spares most searches for nearest points.
+fn lies_beyond(corners: Triangle, [a, b, c]: Triangle, reach: f32) -> bool {
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    let heights = Vec3A::from(corners.map(|corner| (corner - a).dot(normal)));
+    heights.min_element() > reach || heights.max_element() < -reach
 }
 
 fn nearest(triangles: [Triangle; 2]) -> [Vec3A; 2] {

@@ -16,6 +16,8 @@ use crate::fix::survey::{Survey, Tick};
 pub const REACH_SECONDS: f64 = 0.5;
 /// Unasked, a clip's first or last pose is kept where the clash is this many seconds from it.
 const PIN_SECONDS: f64 = 0.15;
+/// A joint of the trunk has this share of the limit of a turn. With all of it, a spine is bent into a zigzag.
+const TRUNK_SHARE: f32 = 0.5;
 /// About this many vertices stand for all in the cost of a turn.
 const WEIGHED_VERTICES: usize = 256;
 
@@ -138,6 +140,12 @@ impl<'a> Problem<'a> {
             freedom,
             coefficients,
         })
+    }
+
+    /// In radians.
+    pub fn most_turn(&self, joint: usize) -> f32 {
+        let is_trunk = self.survey.layout.joints.all[joint].is_trunk;
+        self.limits.turn * if is_trunk { TRUNK_SHARE } else { 1.0 }
     }
 
     /// Whether two parts are to be kept apart at a tick, though they may have crossed there.

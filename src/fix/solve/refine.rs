@@ -137,11 +137,6 @@ impl<'a> Refiner<'a> {
             self.advance();
             let (faults, cost): (f32, _) = (self.faults().values().sum(), self.cost());
             let is_settled = (last_cost - cost).abs() < SETTLED * cost;
-            log::debug!(
-                "round {}: cost {cost:.2e}, faults {:?}",
-                self.rounds,
-                self.faults()
-            );
             (last_cost, polished) = (cost, polished + usize::from(best.is_some()));
             if faults > 0.0 {
                 stalled = if faults < PATIENCE.1 * least_faults {
@@ -162,8 +157,7 @@ impl<'a> Refiner<'a> {
             }
             (least_faults, stalled, self.damping) = (f32::MAX, 0, DAMPING);
             let offsets = self.offsets();
-            let jerk = jerk_ratio(self.problem.survey, &self.problem.earlier.plus(&offsets));
-            log::debug!("clean, with jerk {jerk:.3}");
+            let jerk = jerk_ratio(self.problem, &offsets);
             if self.add_faulty(finer) {
                 continue;
             }
@@ -244,7 +238,7 @@ impl<'a> Refiner<'a> {
 
     /// Where constraints contradict each other all of them give, so the goal's own crossing says least about why.
     fn obstacle(&self) -> Obstacle {
-        let is_at_limit = !self.joints_past(0.95 * self.problem.limits.turn).is_empty();
+        let is_at_limit = !self.joints_past(0.95).is_empty();
         let others = self
             .faults()
             .into_iter()
@@ -359,7 +353,12 @@ impl<'a> Refiner<'a> {
                 let axes = Vec::from_iter(own.map(|(index, axis)| (index, axis.1)));
                 for (place, &coefficient) in problem.coefficients.iter().enumerate() {
                     let earlier = problem.earlier.coefficients[coefficient][joint];
-                    programme.add_ball(place, &axes, earlier, TURN_SHARE * problem.limits.turn);
+                    programme.add_ball(
+                        place,
+                        &axes,
+                        earlier,
+                        TURN_SHARE * problem.most_turn(joint),
+                    );
                 }
                 constrained.insert(joint);
             }
@@ -371,7 +370,7 @@ impl<'a> Refiner<'a> {
                 .iter()
                 .map(|angles| angles.component_mul(&is_free))
                 .collect();
-            let over = self.joints_past(problem.limits.turn);
+            let over = self.joints_past(1.0);
             if over.is_subset(&self.limited) {
                 return over.is_empty();
             }
@@ -385,15 +384,13 @@ impl<'a> Refiner<'a> {
         Angles::from_iterator(axes.len(), axes.map(|&(joint, _)| f64::from(test(joint))))
     }
 
-    fn joints_past(&self, turn: f32) -> BTreeSet<usize> {
+    /// Those of the free joints that turn by more than this share of their limit.
+    fn joints_past(&self, share: f32) -> BTreeSet<usize> {
         let total = self.problem.earlier.plus(&self.offsets());
-        (total
-            .peaks()
-            .into_iter()
-            .zip(0..)
-            .filter(|&(peak, _)| peak > turn)
-            .map(|(_, joint)| joint))
-        .collect()
+        let peaks = total.peaks();
+        let free = self.problem.freedom.axes.iter().map(|&(joint, _)| joint);
+        free.filter(|&joint| peaks[joint] > share * self.problem.most_turn(joint))
+            .collect()
     }
 
     fn programme(&self) -> Programme<'a> {

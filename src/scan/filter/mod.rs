@@ -2,7 +2,7 @@
 
 mod bends;
 mod crease_tables;
-pub(super) mod floor;
+pub(crate) mod floor;
 mod globs;
 mod gpu_creases;
 mod kinds;

@@ -87,6 +87,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     (options.actor, options.locks) = (args.actor.clone(), args.lock.clone());
     (options.pins_ends, options.clearance, options.max_turn) =
         (args.pin_ends, args.clearance, args.max_turn);
+    if let Some(scene) = job.scenes.good().next() {
+        // A scan would only say that it has nothing to test.
+        let mut scene = scene.clone();
+        scene.add_range_of_motion()?;
+        options.actor_in(&scene)?;
+    }
     files::require_distinct([&args.out].into_iter().chain(&args.report))?;
     let mut fixer = Fixer {
         args,
@@ -98,7 +104,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         progress: None,
         outcome: Outcome::Failed,
     };
-    // The files are written before the table, which a closed pipe may cut short.
+
     job.run(&mut new_runner(global), &mut fixer)?;
     Ok(fixer.outcome)
 }
