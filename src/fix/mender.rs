@@ -16,8 +16,8 @@ use crate::model::clip::Clip;
 
 /// Each takes another side, or frees more joints.
 const MOST_ATTEMPTS: usize = 5;
-/// From the third on, an attempt is made only while those before it have tested fewer poses than this.
-const MOST_WORK: usize = 1_500;
+/// From the third on, an attempt is made only while those before it have done less [work](Refiner::work) than this.
+const MOST_WORK: usize = 40_000;
 /// How often a solution may be sent back by the GPU's check.
 const MOST_CHECKS: usize = 3;
 
@@ -75,10 +75,7 @@ impl<'a> Mender<'a> {
                 }
                 Err(obstacle) => nearest = nearest.max(obstacle),
             }
-            log::debug!(
-                "attempt {attempt} has failed after {} poses: {nearest:?}",
-                refiner.work()
-            );
+            log::debug!("attempt {attempt} has failed: {nearest:?}");
             work += refiner.work();
             if attempt > 0 && work > MOST_WORK {
                 break;

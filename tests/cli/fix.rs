@@ -76,8 +76,7 @@ fn through_cape(model: &Model, clip: &str, seconds: f64) -> f64 {
     let all = vertices(model, clip, seconds);
     let cape = &all[model.mesh_vertices(1).unwrap()];
     let back = (cape[2] - cape[0]).cross(cape[1] - cape[0]).normalize();
-    let is_left_leg =
-        |&vertex: &usize| matches!(model.bind_positions()[vertex], [x, y, _] if x > 0.0 && y < 0.91);
+    let is_left_leg = |&vertex: &usize| matches!(model.bind_positions()[vertex], [x, y, _] if x > 0.0 && y < 0.91);
     let leg = model.mesh_vertices(0).unwrap().filter(is_left_leg);
     leg.map(|vertex| (all[vertex] - cape[0]).dot(back))
         .fold(f64::MIN, f64::max)
@@ -152,10 +151,8 @@ fn a_heel_leaves_a_cape_between_keys_too_while_the_other_foot_and_the_knees_plan
             .exits(0);
         let both @ [old, new] = &models(&sandbox, ["caped.gltf", "fixed.gltf"]);
         assert!(deepest(old, "Kick", 2.4) > 0.05);
-        assert!(
-            (-0.02..-0.002).contains(&deepest(new, "Kick", 2.4)),
-            "{interpolation}"
-        );
+        let depth = deepest(new, "Kick", 2.4);
+        assert!((-0.02..-0.002).contains(&depth), "{interpolation}: {depth}");
         for time in times(2.4).step_by(5) {
             let [before, after] = [old, new].map(|model| pose(model, "Kick", time));
             assert!(before[RIGHT_FOOT].0.abs_diff_eq(after[RIGHT_FOOT].0, 1e-4));

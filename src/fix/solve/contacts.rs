@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A};
 use nalgebra::DVector;
 
 use super::freedom::{Angles, Shares, Velocities, add_shares, column_of};
-use crate::fix::geometry::layout::PartPair;
+use crate::fix::geometry::layout::{PartId, PartPair};
 use crate::fix::geometry::pose::{Face, Pose};
 use crate::scan::filter::triangle_distance::nearest_points;
 use crate::sight::skinned::Triangle;
@@ -67,13 +67,7 @@ impl Witness<'_> {
         wanted: &Angles,
     ) -> Vec<Contact> {
         let (mut near, reach) = (Vec::new(), 2.0 * clearance);
-        let gap_of = |[one, other]: [Triangle; 2]| {
-            if lies_beyond(one, other, reach) || lies_beyond(other, one, reach) {
-                return None;
-            }
-            let [a, b] = nearest([one, other]);
-            Some(a.distance(b)).filter(|&gap| gap < reach)
-        };
+        let gap_of = |triangles| gap_within(triangles, reach);
         let _ = self
             .pose
             .visit_near(pair, reach, gap_of, &mut |faces, gap| {
@@ -139,6 +133,23 @@ impl Witness<'_> {
             normal,
         })
     }
+}
+
+/// Whether two parts, or a part and the floor, come within a distance.
+pub fn is_near(pose: &Pose, pair: PartPair, reach: f32) -> bool {
+    if pair[1] == PartId::FLOOR {
+        return !pose.low_vertices(pair, reach).is_empty();
+    }
+    let gap_of = |triangles| gap_within(triangles, reach);
+    (pose.visit_near(pair, reach, gap_of, &mut |_, _| ControlFlow::Break(()))).is_break()
+}
+
+fn gap_within([one, other]: [Triangle; 2], reach: f32) -> Option<f32> {
+    if lies_beyond(one, other, reach) || lies_beyond(other, one, reach) {
+        return None;
+    }
+    let [a, b] = nearest([one, other]);
+    Some(a.distance(b)).filter(|&gap| gap < reach)
 }
 
 /// Some of the triangles of two parts that cross in a pose.

@@ -54,11 +54,12 @@ pub struct Solution {
     /// The vertices' movement, squared and summed over time, and more for each joint.
     cost: f64,
     jerk: f64,
+    is_tight: bool,
 }
 
 impl Solution {
     fn beats(&self, other: &Self) -> bool {
-        let rank = |one: &Self| (one.jerk.max(JERK[0]), one.cost);
+        let rank = |one: &Self| (one.jerk.max(JERK[0]), one.is_tight, one.cost);
         rank(self) < rank(other)
     }
 }
@@ -129,6 +130,7 @@ impl<'a> Refiner<'a> {
                     offsets: self.offsets(),
                     cost: 0.0,
                     jerk: 1.0,
+                    is_tight: false,
                 }));
             }
             if !self.solve() {
@@ -165,15 +167,20 @@ impl<'a> Refiner<'a> {
             let cost =
                 cost * JOINT_COST.powi(peaks.iter().filter(|&&peak| peak > 0.0).count() as i32);
             let has_stilled = best.is_none() && self.still_slight_joints(&peaks);
+            let is_tight = self
+                .samples
+                .iter()
+                .any(|sample| sample.is_tight(self.problem));
             let found = Solution {
                 offsets,
                 cost,
                 jerk,
+                is_tight,
             };
             best = Some(best.filter(|best| best.beats(&found)).unwrap_or(found));
             if jerk > JERK[0] && self.smoothing < MOST_SMOOTHING_SECONDS {
                 (self.smoothing, polished) = (1.5 * self.smoothing, 0);
-            } else if is_settled && !has_stilled {
+            } else if is_settled && !has_stilled && !is_tight {
                 break;
             }
         }
@@ -195,9 +202,9 @@ impl<'a> Refiner<'a> {
         self.faults().is_empty() && !self.add_faulty(finer)
     }
 
-    /// How many poses its rounds have tested.
+    /// The poses that its rounds have tested, times their axes. Unlike a time, it is the same in every run.
     pub fn work(&self) -> usize {
-        self.rounds * self.samples.len()
+        self.rounds * self.samples.len() * self.problem.freedom.axes.len()
     }
 
     /// Looks at a tick from now on, and holds two parts there more firmly as they were.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use nalgebra::{DMatrix, DVector};
 
 use super::anchors::{Anchor, Hold};
-use super::contacts::{Contact, Row, Witness, suspects};
+use super::contacts::{Contact, Row, Witness, is_near, suspects};
 use super::freedom::{Angles, Shares, add_shares, column_of};
 use super::goal::Obstacle;
 use super::problem::Problem;
@@ -22,6 +22,8 @@ const STIFFENING: f64 = 4.0;
 const MOST_STIFFNESS: f64 = 1e3;
 /// Parts that were apart keep this share of the clearance.
 const GUARD_CLEARANCE: f32 = 0.5;
+/// Parts are tight where they lack this share of the clearance.
+const TIGHT: f32 = 0.25;
 /// How often the way from a clean pose to a crossing one is halved.
 const BISECTIONS: usize = 4;
 /// A radian past a hinge's limit counts as much as this length of overlap.
@@ -127,6 +129,17 @@ impl Sample {
             }
         }
 
+        // What has not crossed here may still be nearer than the clearance.
+        for &pair in problem.goal.spans.keys() {
+            let is_apart = problem.goal.forbids(self.tick, pair) && !curves.contains_key(&pair);
+            if is_apart
+                && !self.watches.contains_key(&pair)
+                && is_near(&pose, pair, problem.limits.clearance)
+            {
+                self.watch(pair, angles.clone());
+            }
+        }
+
         let mut watches = std::mem::take(&mut self.watches);
         for (&pair, watch) in &mut watches {
             let crossed = curves.contains_key(&pair) && pair[1] != PartId::FLOOR;
@@ -162,6 +175,14 @@ impl Sample {
         for anchor in self.anchors.iter_mut().filter(is_own) {
             anchor.weight = (anchor.weight * STIFFENING).min(MOST_STIFFNESS);
         }
+    }
+
+    /// Whether a pair of the goal has much less than its clearance, and so may touch between two ticks.
+    pub fn is_tight(&self, problem: &Problem) -> bool {
+        let own = (self.watches.iter()).filter(|&(&pair, _)| problem.goal.forbids(self.tick, pair));
+        let least = f64::from(-TIGHT * problem.limits.clearance);
+        (own.flat_map(|(_, watch)| &watch.contacts))
+            .any(|contact| contact.row.margin(&self.angles) < least)
     }
 
     /// The clean angles that it knows for the pairs that it watches.

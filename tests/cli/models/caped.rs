@@ -26,7 +26,7 @@ const BONES: [(&str, Option<usize>, [f32; 2]); 15] = [
 pub const LEFT_KNEE: usize = 10;
 pub const RIGHT_FOOT: usize = 14;
 
-/// It is 1.8 high and faces +Z. Its `Cape` is one sheet without bones, 0.25 behind it, down to the shins.
+/// It is 1.8 high and faces +Z. Its `Cape` is one sheet without bones, 0.25 behind it, down to the ground.
 ///
 /// - `Kick` lasts 2.4 s. At its middle the left heel goes back through the cape.
 /// - `Run` is a loop of 0.8 s that starts and ends there.
@@ -77,7 +77,7 @@ pub fn caped_figure(interpolation: &str) -> Value {
     file.skinned("Body", limbs);
     let cape = file.node("Cape", Some(1), vec3(0.0, 0.0, -0.25));
     let [a, b, c, d] =
-        [[-0.3, 0.1], [0.3, 0.1], [0.3, 1.5], [-0.3, 1.5]].map(|[x, y]| vec3(x, y, 0.0));
+        [[-0.3, 0.01], [0.3, 0.01], [0.3, 1.5], [-0.3, 1.5]].map(|[x, y]| vec3(x, y, 0.0));
     file.rigid(cape, vec![a, b, c, a, c, d]);
 
     let mut clip = |name: &str, turns: &[(usize, Vec3, &[(f32, f32)])]| {
