@@ -23,6 +23,7 @@
 //! |---|---|
 //! | load a character | `Model::load`, or [`ModelBuilder`] for your own meshes |
 //! | play clips from other files on it | `ClipFile` and `Model::with_clips` |
+//! | find where clips clash, and mend them | the `scan` and `fix` modules |
 //! | remove triangles from a glTF or VRM file | `export::GltfFile` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
 //! | ask when, how near, how deep and how much they touch | [`Actors::start_motion`] and [`Measures`] |
@@ -41,7 +42,7 @@
 //! | `gltf` | `Model::load` and `ClipFile`, for glTF, VRM and `.vrma` files, and the `export` module |
 //! | `fbx` | FBX files in both; includes `gltf`, and needs a C compiler |
 //! | `scene` | the `scene` module, which reads scene files; includes `gltf` |
-//! | `scan` | the `scan` module, which finds where animations clip, and `mask`; includes `scene` |
+//! | `scan` | the `scan` module, which finds where animations clip, `fix` and `mask`; includes `scene` |
 //! | `cli` | the `occlide` binary and its commands; includes `scan` and `fbx` |
 //! | `shaderc` (default) | compiles the shaders; without it the build takes SPIR-V that comes with the crate |
 //! | `demo` (default) | the binary's window; includes `cli` |

@@ -18,6 +18,8 @@ use crate::model::clip::Clip;
 const MOST_ATTEMPTS: usize = 5;
 /// From the third on, an attempt is made only while those before it have done less [work](Refiner::work) than this.
 const MOST_WORK: usize = 40_000;
+/// Once a take's failures have done this much work for each of its steps, a goal gets only one attempt.
+const MOST_WASTE: usize = 1_000;
 /// How often a solution may be sent back by the GPU's check.
 const MOST_CHECKS: usize = 3;
 
@@ -27,6 +29,7 @@ pub struct Mender<'a> {
     offsets: Offsets,
     mended: Goal,
     checker: Checker,
+    waste: usize,
 }
 
 impl<'a> Mender<'a> {
@@ -38,6 +41,7 @@ impl<'a> Mender<'a> {
             offsets: Offsets::zero(knots, survey.layout.joints.all.len()),
             mended: Goal::default(),
             checker: Checker::default(),
+            waste: 0,
         }
     }
 
@@ -67,17 +71,22 @@ impl<'a> Mender<'a> {
             let search = Search::new(&problem, &refiner.samples);
 
             refiner.follow(&search.next_path(&mut tried_now));
-            match solve_and_check(world, &mut self.checker, (&problem, &mut refiner), proceed)? {
-                Ok(Solution { offsets, .. }) => {
-                    self.offsets = self.offsets.plus(&offsets);
-                    self.mended.absorb(goal);
-                    return Ok(Ok(offsets));
-                }
-                Err(obstacle) => nearest = nearest.max(obstacle),
-            }
-            log::debug!("attempt {attempt} has failed: {nearest:?}");
+            let obstacle =
+                match solve_and_check(world, &mut self.checker, (&problem, &mut refiner), proceed)?
+                {
+                    Ok(Solution { offsets, .. }) => {
+                        self.offsets = self.offsets.plus(&offsets);
+                        self.mended.absorb(goal);
+                        return Ok(Ok(offsets));
+                    }
+                    Err(obstacle) => obstacle,
+                };
+            nearest = nearest.max(obstacle);
+            log::debug!("attempt {attempt} has failed: {obstacle:?}");
             work += refiner.work();
-            if attempt > 0 && work > MOST_WORK {
+            self.waste += refiner.work();
+            let is_hopeless = self.waste > MOST_WASTE * self.survey.steps().count().max(100);
+            if is_hopeless || (attempt > 0 && work > MOST_WORK) {
                 break;
             }
             // A side gets another try if more joints may now turn, or the clip's ends may change.

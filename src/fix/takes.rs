@@ -20,9 +20,11 @@ use crate::scan::Take;
 use crate::scan::findings::rows::by_rank;
 use crate::scene::Scene;
 
-/// To move something further than this share of the height makes another gesture, as of a stab that points at the sky.
-/// Only `between` can ask for that.
+/// Unless `between` insists on a clash, two more limits keep its mend from being worse than it. To move something by
+/// more than this share of the height makes another gesture, as of a stab that points at the sky.
 const MOST_MOVEMENT: f32 = 1.0 / 3.0;
+/// And a joint of the trunk has this share of the limit of a turn. With all of it, a spine is bent into a zigzag.
+const TRUNK_SHARE: f32 = 0.5;
 
 /// What the takes of one scene share.
 pub struct TakeMender<'a> {
@@ -96,14 +98,17 @@ impl TakeMender<'_> {
             .filters
             .guard
             .in_scene_units(self.actor, self.options.clearance);
+        let turn = self.options.max_turn.to_radians() as f32;
+        let (trunk_turn, movement) = match self.filters.asked.options.between.is_empty() {
+            true => (TRUNK_SHARE * turn, MOST_MOVEMENT),
+            false => (turn, f32::INFINITY),
+        };
         Limits {
-            turn: self.options.max_turn.to_radians() as f32,
+            turn,
+            trunk_turn,
+            movement,
             clearance: (clearance / layout.height()) as f32,
             pins_ends: self.options.pins_ends,
-            movement: match self.filters.asked.options.between.is_empty() {
-                true => MOST_MOVEMENT,
-                false => f32::INFINITY,
-            },
         }
     }
 
@@ -163,6 +168,11 @@ impl TakeMender<'_> {
             Obstacle::NoJoint => NO_JOINT.into(),
             Obstacle::Locks => "--lock leaves no joint to turn between its parts".into(),
             Obstacle::PinnedEnd => "it is in a pose that --pin-ends keeps".into(),
+            Obstacle::TurnLimit if self.filters.asked.options.between.is_empty() => format!(
+                "it could not be parted with turns of at most {}°, or {}° in the trunk",
+                self.options.max_turn,
+                self.options.max_turn * f64::from(TRUNK_SHARE)
+            ),
             Obstacle::TurnLimit => format!(
                 "it could not be parted with turns of at most {}°",
                 self.options.max_turn

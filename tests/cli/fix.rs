@@ -307,7 +307,7 @@ fn a_clash_with_another_actor_or_the_floor_is_mended_in_any_units() {
     let lowest = |model| {
         let left = times(0.8)
             .flat_map(|time| vertices(model, "Run", time))
-            .filter(|at| at.x > 0.0);
+            .filter(|at| (0.0..0.2).contains(&at.x));
         left.map(|at| at.y).fold(f64::MAX, f64::min)
     };
     assert!(

@@ -1,14 +1,14 @@
 //! A section: the triangles of one mesh whose corners belong to the same parts, with a binary BVH over them.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::Vec3A;
 
 use crate::model::aabb::Aabb;
 use crate::scan::filter::parts::Parts;
-use crate::sight::skinned::{Triangle, centre_of, gap_squared};
+use crate::sight::skinned::{Triangle, centre_of};
 
 pub struct Section {
     pub mesh: usize,
@@ -34,39 +34,57 @@ pub struct Shape {
 }
 
 /// The BVH is implicit: a node halves its triangles, and the nodes are numbered depth first.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Node {
-    index: usize,
-    leaves: Range<usize>,
+    number: u32,
+    /// Its leaves.
+    first: u32,
+    count: u32,
 }
 
 impl Node {
     fn root(leaves: usize) -> Self {
         Self {
-            index: 0,
-            leaves: 0..leaves,
+            number: 0,
+            first: 0,
+            count: leaves as u32,
         }
     }
 
-    fn children(&self) -> Option<[Self; 2]> {
-        let (Range { start, end }, half) = (self.leaves.clone(), self.leaves.len() / 2);
-        let child = |index, leaves| Self { index, leaves };
+    fn index(self) -> usize {
+        self.number as usize
+    }
+
+    fn children(self) -> Option<[Self; 2]> {
+        let (
+            Self {
+                number,
+                first,
+                count,
+            },
+            half,
+        ) = (self, self.count / 2);
+        let child = |number, first, count| Self {
+            number,
+            first,
+            count,
+        };
         (half > 0).then(|| {
             [
-                child(self.index + 1, start..start + half),
-                child(self.index + 2 * half, start + half..end),
+                child(number + 1, first, half),
+                child(number + 2 * half, first + half, count - half),
             ]
         })
     }
 
     /// Appends its box, and those below it.
-    fn fit(&self, boxes: &mut Vec<Aabb>, of_leaf: &impl Fn(usize) -> Aabb) -> Aabb {
+    fn fit(self, boxes: &mut Vec<Aabb>, of_leaf: &impl Fn(usize) -> Aabb) -> Aabb {
         boxes.push(Aabb::EMPTY);
-        boxes[self.index] = match self.children() {
+        boxes[self.index()] = match self.children() {
             Some([left, right]) => left.fit(boxes, of_leaf).union(right.fit(boxes, of_leaf)),
-            None => of_leaf(self.leaves.start),
+            None => of_leaf(self.first as usize),
         };
-        boxes[self.index]
+        boxes[self.index()]
     }
 }
 
@@ -151,7 +169,7 @@ impl Section {
 /// Which pairs of triangles a descent of two BVHs visits.
 #[derive(Clone, Copy)]
 pub struct Reach {
-    /// Their boxes lie no further apart than this.
+    /// Their boxes lie no further apart than this along any axis.
     pub gap: f32,
     /// Their centres lay further apart at rest than this, in the model's units.
     pub crease: Option<f32>,
@@ -170,35 +188,43 @@ impl Shape {
         visit: &mut impl FnMut([usize; 2]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let roots = [self, other].map(|shape| Node::root(shape.section.corners.len()));
-        self.descend_from(other, [&roots[0], &roots[1]], reach, visit)
+        let mut open = Vec::from_iter(self.reaches(other, roots, reach).then_some(roots));
+        while let Some([own, far]) = open.pop() {
+            let size = |bounds: Aabb| (bounds.max - bounds.min).length_squared();
+            let opens_own =
+                far.count == 1 || size(self.boxes[own.index()]) > size(other.boxes[far.index()]);
+            let next = if let Some(children) = own.children().filter(|_| opens_own) {
+                children.map(|own| [own, far])
+            } else if let Some(children) = far.children() {
+                children.map(|far| [own, far])
+            } else {
+                visit([own.first as usize, far.first as usize])?;
+                continue;
+            };
+            for nodes in next {
+                if self.reaches(other, nodes, reach) {
+                    open.push(nodes);
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 
-    fn descend_from(
-        &self,
-        other: &Self,
-        [own, far]: [&Node; 2],
-        reach: Reach,
-        visit: &mut impl FnMut([usize; 2]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let boxes = [self.boxes[own.index], other.boxes[far.index]];
+    #[inline(always)]
+    fn reaches(&self, other: &Self, [own, far]: [Node; 2], reach: Reach) -> bool {
+        let (one, next) = (self.boxes[own.index()], other.boxes[far.index()]);
         let is_crease = |near| {
-            let centres = self.section.rest_centres[own.index];
-            spans_within(centres, other.section.rest_centres[far.index], near)
+            spans_within(
+                self.section.rest_centres[own.index()],
+                other.section.rest_centres[far.index()],
+                near,
+            )
         };
-        if gap_squared(boxes[0], boxes[1]) > reach.gap * reach.gap
-            || reach.crease.is_some_and(is_crease)
-        {
-            return ControlFlow::Continue(());
-        }
-        let [own_size, far_size] = boxes.map(|bounds| (bounds.max - bounds.min).length_squared());
-        let opens_own = far.leaves.len() == 1 || own_size > far_size;
-        if let Some(children) = own.children().filter(|_| opens_own) {
-            (children.iter()).try_for_each(|own| self.descend_from(other, [own, far], reach, visit))
-        } else if let Some(children) = far.children() {
-            (children.iter()).try_for_each(|far| self.descend_from(other, [own, far], reach, visit))
-        } else {
-            visit([own.leaves.start, far.leaves.start])
-        }
+        (one.min - next.max)
+            .max(next.min - one.max)
+            .cmple(Vec3A::splat(reach.gap))
+            .all()
+            && !reach.crease.is_some_and(is_crease)
     }
 }
 

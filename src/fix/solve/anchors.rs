@@ -6,7 +6,7 @@ use glam::Vec3A;
 
 use super::freedom::{Shares, add_shares};
 use super::goal::Obstacle;
-use crate::fix::geometry::layout::{Layout, PartId, PartPair, in_order};
+use crate::fix::geometry::layout::{Layout, Member, PartId, PartPair, in_order};
 use crate::fix::geometry::pose::Pose;
 use crate::fix::survey::{Survey, Tick};
 use crate::model::aabb::Aabb;
@@ -100,12 +100,21 @@ impl Holds {
         let own =
             (layout.members.iter().enumerate()).filter(|(_, member)| member.actor == layout.actor);
         let height_of = |&vertex: &u32| parts.rest[vertex as usize].y;
+        // A cape's hem or a sword's point may reach the ground too, but nothing stands on them.
+        let may_be_foot = |member: &Member| {
+            let is_skinned = parts.model.data.surface.meshes[member.section.mesh].is_skinned;
+            let is_in_trunk = member
+                .mover
+                .is_some_and(|joint| layout.joints.all[joint].is_trunk);
+            !is_in_trunk && (is_skinned || parts.twin_of(member.section.part()).is_some())
+        };
+        let feet = own.clone().filter(|(_, member)| may_be_foot(member));
         let heights = own
             .clone()
             .flat_map(|(_, member)| &member.section.vertices)
             .map(height_of);
         let ground = heights.fold(f32::MAX, f32::min);
-        let soles = own.clone().map(|(index, member)| {
+        let soles = feet.map(|(index, member)| {
             let is_sole = |vertex: &u32| height_of(vertex) < ground + SOLE * parts.height();
             (
                 index,

@@ -16,8 +16,6 @@ use crate::fix::survey::{Survey, Tick};
 pub const REACH_SECONDS: f64 = 0.5;
 /// Unasked, a clip's first or last pose is kept where the clash is this many seconds from it.
 const PIN_SECONDS: f64 = 0.15;
-/// A joint of the trunk has this share of the limit of a turn. With all of it, a spine is bent into a zigzag.
-const TRUNK_SHARE: f32 = 0.5;
 /// About this many vertices stand for all in the cost of a turn.
 const WEIGHED_VERTICES: usize = 256;
 
@@ -25,6 +23,7 @@ const WEIGHED_VERTICES: usize = 256;
 pub struct Limits {
     /// In radians.
     pub turn: f32,
+    pub trunk_turn: f32,
     pub clearance: f32,
     /// How far a vertex may move.
     pub movement: f32,
@@ -144,8 +143,10 @@ impl<'a> Problem<'a> {
 
     /// In radians.
     pub fn most_turn(&self, joint: usize) -> f32 {
-        let is_trunk = self.survey.layout.joints.all[joint].is_trunk;
-        self.limits.turn * if is_trunk { TRUNK_SHARE } else { 1.0 }
+        match self.survey.layout.joints.all[joint].is_trunk {
+            true => self.limits.trunk_turn,
+            false => self.limits.turn,
+        }
     }
 
     /// Whether two parts are to be kept apart at a tick, though they may have crossed there.

@@ -19,7 +19,7 @@ use crate::fix::survey::{Tick, is_step};
 
 const MOST_ROUNDS: usize = 40;
 /// It gives up after this many rounds in which the faults have not shrunk to this share of their least.
-const PATIENCE: (usize, f32) = (6, 0.8);
+const PATIENCE: (usize, f32) = (5, 0.8);
 /// A clean round that saves less than this share of the cost is the last.
 const SETTLED: f64 = 0.08;
 /// After the first clean round, this many more may try to do better.

@@ -18,7 +18,7 @@ use crate::fix::survey::{TICKS_IN_STEP, Tick};
 const ANGLE_COST: f64 = 3e-4;
 const IDLE_ANGLE_COST: f64 = 6e-3;
 /// Each time that an anchor gives too far, it gets this many times as stiff.
-const STIFFENING: f64 = 4.0;
+const STIFFENING: f64 = 8.0;
 const MOST_STIFFNESS: f64 = 1e3;
 /// Parts that were apart keep this share of the clearance.
 const GUARD_CLEARANCE: f32 = 0.5;

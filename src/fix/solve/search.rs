@@ -17,6 +17,8 @@ use crate::fix::geometry::pose::Pose;
 use crate::fix::survey::Tick;
 
 const DIRECTIONS: usize = 42;
+/// Only the cheapest of a frame are tested for what else they cross.
+const MOST_CANDIDATES: usize = 28;
 /// Shares of the height.
 const DISTANCES: [f64; 11] = [
     0.004, 0.008, 0.014, 0.023, 0.035, 0.05, 0.075, 0.11, 0.16, 0.23, 0.33,
@@ -230,9 +232,13 @@ fn candidates(problem: &Problem, sample: &Sample, whitening: &DMatrix<f64>) -> V
         let change = &angles - start;
         Some((change.dot(&(&metric * &change)), direction, pose, angles))
     };
-    let found = (0..DIRECTIONS)
-        .map(spiral_direction)
-        .filter_map(nearest_clean);
+    let mut found = Vec::from_iter(
+        (0..DIRECTIONS)
+            .map(spiral_direction)
+            .filter_map(nearest_clean),
+    );
+    found.sort_by(|one, other| one.0.total_cmp(&other.0));
+    found.truncate(MOST_CANDIDATES);
     let candidate = |(cost, direction, pose, angles): (f64, _, Pose, Angles)| {
         let excess = (pose.curves(&problem.pairs).into_iter())
             .map(|(pair, curve)| (curve.length - problem.allowance(sample.tick, pair)).max(0.0));
@@ -243,7 +249,7 @@ fn candidates(problem: &Problem, sample: &Sample, whitening: &DMatrix<f64>) -> V
             direction,
         }
     };
-    found.map(candidate).collect()
+    found.into_iter().map(candidate).collect()
 }
 
 /// One of the directions, which a Fibonacci spiral spreads evenly over the sphere.
