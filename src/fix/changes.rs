@@ -59,7 +59,19 @@ pub struct Change {
     pub(super) clip_index: Option<usize>,
 }
 
+impl Change {
+    /// Leaves it after all, if it was mended.
+    pub(super) fn withdraw(&mut self, reason: &str) {
+        if self.outcome == Outcome::Mended {
+            (self.outcome, self.reason) = (Outcome::Left, Some(reason.into()));
+            (self.turns, self.moves_ends) = (Vec::new(), false);
+        }
+    }
+}
+
 /// How one bone was turned. The turn fades in from its first frame, and out to its last.
+///
+/// Its frames are those of the playing of the clip in which the clash starts, so some may lie outside the scan.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Turn {
@@ -70,11 +82,11 @@ pub struct Turn {
     /// The unit axis of that turn, in the bone's own space.
     pub axis: [f64; 3],
     /// The frame of that turn.
-    pub peak_frame: u32,
+    pub peak_frame: i64,
     /// The first frame in which it turns.
-    pub first_frame: u32,
+    pub first_frame: i64,
     /// The last. It is before the first if the turn runs across a loop's seam.
-    pub last_frame: u32,
+    pub last_frame: i64,
     /// The same three frames as the clip's own file counts them, if that has a frame rate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_frames: Option<SourceFrames>,

@@ -53,6 +53,7 @@ use self::takes::TakeMender;
 use crate::World;
 use crate::error::{Error, Result, require};
 use crate::scan::{CrossingFilter, Findings, Scan};
+use crate::scene::Scene;
 
 /// Mends what a scan has found, and blocks until that is done. The same input gives the same keys.
 ///
@@ -82,7 +83,7 @@ pub fn fix<E: From<Error>>(
     };
 
     let (mut scene, mut changes) = (scan.scene.clone(), Vec::new());
-    let (mut played_clips, mut changed) = (BTreeSet::new(), BTreeSet::new());
+    let mut changed = BTreeSet::new();
     for (index, take) in scan.takes().iter().enumerate() {
         let mut proceed = || progress(index, scan.takes().len());
         proceed()?;
@@ -96,19 +97,23 @@ pub fn fix<E: From<Error>>(
         let clip = played.actors[actor].clip;
         let hindrance = match clip {
             None => Some("the actor to mend plays no clip"),
-            Some(clip) if played_clips.contains(&clip) => {
-                Some("its clip was mended for another take")
-            }
+            Some(clip) if changed.contains(&clip) => Some("its clip was mended for another take"),
             Some(_) => None,
         };
-        let (own, mended) =
+        let (mut own, mended) =
             mender.mend(world, (take, &played), (found, hindrance), &mut proceed)?;
-        changes.extend(own);
-        played_clips.extend(clip);
-        if let Some((index, mended)) = clip.zip(mended) {
-            scene = scene.with_clip(actor, index, mended);
-            changed.insert(index);
+        if let Some((clip, mended)) = clip.zip(mended) {
+            let with_mend = scene.with_clip(actor, clip, mended);
+            if spoils_another_take(world, &mender, (scan, index), clip, [&scene, &with_mend])? {
+                own.iter_mut().for_each(|change| {
+                    change.withdraw("it would make a clash where another take plays this clip")
+                });
+            } else {
+                scene = with_mend;
+                changed.insert(clip);
+            }
         }
+        changes.extend(own);
     }
     changes.sort_by_key(|change| {
         (
@@ -123,6 +128,34 @@ pub fn fix<E: From<Error>>(
         model: scene.actors[actor].model.clone(),
         changed_clips: changed.into_iter().collect(),
     })
+}
+
+fn spoils_another_take(
+    world: &mut World,
+    mender: &TakeMender,
+    (scan, own): (&Scan, usize),
+    clip: usize,
+    [old, new]: [&Scene; 2],
+) -> Result<bool> {
+    for (_, take) in scan
+        .takes()
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| index != own)
+    {
+        let (old, new) = (take.played_scene(old)?, take.played_scene(new)?);
+        if old.actors[mender.actor].clip == Some(clip)
+            && check::spoils(
+                world,
+                (mender.filters.guard, mender.actor),
+                take,
+                [&old, &new],
+            )?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn require_usable(scan: &Scan, findings: &Findings) -> Result<()> {

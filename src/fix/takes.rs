@@ -121,7 +121,10 @@ impl TakeMender<'_> {
     ) -> Change {
         let (layout, ticks) = (survey.layout, task.goal.ticks());
         let names = |pair: &PartPair| pair.map(|part| layout.name(part).to_owned());
-        let frames = ticks.iter().map(|&tick| frame_at(survey, take, tick));
+        let frames = ticks.iter().map(|&tick| {
+            frame_at(survey, take, tick).clamp(0, take.frames.saturating_sub(1).into()) as u32
+        });
+        let first = ticks.first().copied().unwrap_or(0);
         let scanned =
             (task.found.iter()).flat_map(|found| [found.clash.first_frame, found.clash.last_frame]);
         let frames = match task.found.is_empty() {
@@ -142,7 +145,7 @@ impl TakeMender<'_> {
             },
             turns: (result
                 .iter()
-                .flat_map(|offsets| turns_of(survey, take, offsets)))
+                .flat_map(|offsets| turns_of(survey, (take, first), offsets)))
             .collect(),
             moves_ends: result
                 .as_ref()

@@ -2,22 +2,22 @@
 
 use super::changes::Turn;
 use super::spline::Offsets;
-use super::survey::{Survey, Tick};
+use super::survey::{Survey, TICKS_IN_STEP, Tick};
 use crate::scan::{SourceFrames, Take};
 
 /// A bone counts as turning while it does so by this many degrees.
 const LEAST_DEGREES: f32 = 0.05;
 
 /// The frame of a take that is nearest to a tick.
-pub fn frame_at(survey: &Survey, take: &Take, tick: Tick) -> u32 {
-    ((survey.seconds(tick) - take.seconds(0)) * take.fps()).round() as u32
+pub fn frame_at(survey: &Survey, take: &Take, tick: Tick) -> i64 {
+    ((survey.seconds(tick) - take.seconds(0)) * take.fps()).round() as i64
 }
 
-/// The largest first.
-pub fn turns_of(survey: &Survey, take: &Take, offsets: &Offsets) -> Vec<Turn> {
+/// The largest first. Their frames are those of the playing of the clip that holds a tick.
+pub fn turns_of(survey: &Survey, (take, tick): (&Take, Tick), offsets: &Offsets) -> Vec<Turn> {
     let joints = 0..survey.layout.joints.all.len();
     let mut turns =
-        Vec::from_iter(joints.filter_map(|joint| turn_of(survey, take, offsets, joint)));
+        Vec::from_iter(joints.filter_map(|joint| turn_of(survey, (take, tick), offsets, joint)));
     turns.sort_by(|one, other| other.degrees.total_cmp(&one.degrees));
     turns
 }
@@ -27,21 +27,28 @@ pub fn moves_ends(survey: &Survey, offsets: &Offsets) -> bool {
     ends.any(|offset| offset.length().to_degrees() >= LEAST_DEGREES)
 }
 
-fn turn_of(survey: &Survey, take: &Take, offsets: &Offsets, joint: usize) -> Option<Turn> {
+fn turn_of(
+    survey: &Survey,
+    (take, within): (&Take, Tick),
+    offsets: &Offsets,
+    joint: usize,
+) -> Option<Turn> {
     let actor = &survey.layout.scene.actors[survey.layout.actor];
     let (skeleton, clip) = (&actor.model.data.skeleton, actor.playing()?);
-    let time_of = |tick: Tick| survey.frame(tick).clip_time;
+    let length = survey.tick_at(survey.seconds(0) + survey.span[1] - survey.span[0]);
+    let wraps = actor.looped && length > 0 && !(0..=length).contains(&within);
+    let start = if wraps {
+        within - within.rem_euclid(length)
+    } else {
+        0
+    };
+    let steps = || (start..=start + length).step_by(TICKS_IN_STEP as usize);
+    let time_of = |tick: Tick| survey.span[0] + survey.seconds(tick) - survey.seconds(start);
     let degrees = |tick: Tick| offsets.of_joint(joint, time_of(tick)).length().to_degrees();
-    let peak = survey
-        .steps()
-        .max_by(|&one, &other| degrees(one).total_cmp(&degrees(other)))?;
-    let turning = Vec::from_iter(
-        survey
-            .steps()
-            .filter(|&tick| degrees(tick) >= LEAST_DEGREES),
-    );
+    let peak = steps().max_by(|&one, &other| degrees(one).total_cmp(&degrees(other)))?;
+    let turning = Vec::from_iter(steps().filter(|&tick| degrees(tick) >= LEAST_DEGREES));
     let mut ends = [*turning.first()?, *turning.last()?];
-    if offsets.knots.is_periodic && ends == [*survey.ticks.start(), *survey.ticks.end()] {
+    if offsets.knots.is_periodic && ends == [start, start + length] {
         let gaps = turning.array_windows().filter(|[one, next]| {
             survey.seconds(*next) - survey.seconds(*one) > offsets.knots.spacing
         });

@@ -119,6 +119,10 @@ fn the_knights_sword_leaves_its_head_and_the_turns_are_as_told() {
         assert!(movement(&both, "Clumsy", time) < 1e-5, "{time}");
     }
     assert_eq!(movement(&both, "Attack", 0.4), 0.0);
+    assert_eq!(
+        both[1].clips()[both[1].find_clip("Clumsy").unwrap()].frame_rate(),
+        Some(30.0)
+    );
     let turn = &change["turns"][0];
     let node = both[0].find_node(turn["bone"].as_str().unwrap()).unwrap();
     let [old, new] = both.map(|model| pose(&model, "Clumsy", frame(&turn["peak_frame"]))[node].1);
@@ -347,4 +351,40 @@ fn bad_input_is_refused_before_anything_is_written() {
         assert!(!sandbox.path("new.glb").exists());
     }
     assert_eq!(sandbox.read("caped.gltf"), before);
+}
+
+#[test]
+fn a_small_actor_is_not_swallowed_to_end_its_crossing() {
+    let sandbox = Sandbox::new();
+    let scene = |model: &str| {
+        let ball = json!({"model": "builtin:ball", "scale": 0.015, "position": [0, 1.2, 0.26]});
+        json!({"actors": [{"model": model, "clip": "Walk"}, ball]})
+    };
+    sandbox.write_scenes(&[scene("builtin:knight")]);
+    sandbox.run("fix scene.json --out fixed.glb").exits(0);
+    sandbox.write_scenes(&[scene("fixed.glb")]);
+    sandbox.run("scan scene.json --no-rank").exits(0);
+}
+
+#[test]
+fn a_clip_that_an_earlier_take_played_unchanged_is_mended() {
+    let sandbox = studio();
+    // The second cube passes over the raised hand in `Near` alone.
+    let paths = [
+        ("Far", &[(0.0, 9.0), (1.0, 9.0)][..]),
+        ("Near", &[(0.0, 3.0), (1.0, 3.0)]),
+    ];
+    sandbox.write(
+        "prop.gltf",
+        crate::models::passers(&["Cube"], 0, &paths).to_string(),
+    );
+    let hero = json!({"model": "caped.gltf", "clip": "Wave", "loop": false});
+    let prop = json!({"model": "prop.gltf", "position": [-2.1, 2.07, -0.08]});
+    sandbox.write_scenes(&[json!({"actors": [hero, prop]})]);
+    let command = "fix scene.json --clips Far --clips Near --to 1 --out fixed.glb --json";
+    let result = sandbox.run(command).exits(0).json();
+    assert_eq!(outcomes(&result), ["mended"]);
+    let turn = &result["changes"][0]["turns"][0];
+    let frames = ["first_frame", "peak_frame", "last_frame"].map(|key| turn[key].as_i64().unwrap());
+    assert!(frames.is_sorted() && frames[0] >= 0, "{turn}");
 }

@@ -6,10 +6,13 @@ use serde_json::{Value, json};
 use super::document::{Document, Object};
 use super::write;
 use crate::error::{Result, require};
+use crate::import::gltf::animation::FRAMES_KEY;
 use crate::import::message::invalid;
 use crate::import::model_file::model_of_gltf;
 use crate::model::Model;
 use crate::model::channel::{Channel, Interpolation, Property};
+use crate::model::clip::Clip;
+use crate::model::frames::Frames;
 
 /// A copy of the document in which some clips have the rotations of a model's.
 pub(super) fn with_rotations(
@@ -52,6 +55,7 @@ pub(super) fn with_rotations(
             };
             if !old.channels_of(channel.node).iter().any(is_same) {
                 set_rotation(&mut document, model, index, channel)?;
+                state_frames(document.object(&format!("/animations/{index}"))?, clip);
             }
         }
     }
@@ -87,6 +91,15 @@ fn set_rotation(
     let target = json!({"node": channel.node, "path": "rotation"});
     channels.extend(is_new.then(|| json!({"sampler": sampler, "target": target})));
     Ok(())
+}
+
+/// Extras that are no object have no room for them.
+pub(super) fn state_frames(animation: &mut Object, clip: &Clip) {
+    if let Some(Frames { rate, at_zero }) = clip.frames
+        && let Value::Object(extras) = animation.entry("extras").or_insert(json!({}))
+    {
+        extras.insert(FRAMES_KEY.into(), json!({"rate": rate, "at_zero": at_zero}));
+    }
 }
 
 fn list_in<'a>(object: &'a mut Object, key: &str) -> Result<&'a mut Vec<Value>> {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4};
 use gltf::json::accessor::ComponentType;
 use serde_json::{Value, json};
 
-use super::animation::{floats, sampler_of, transform_of};
+use super::animation::{floats, sampler_of, state_frames, transform_of};
 use super::document::{Document, Object};
 use crate::error::Result;
 use crate::model::Model;
@@ -76,7 +76,7 @@ pub(super) fn of_clips(model: &Model, clips: &[usize]) -> Result<Document> {
         {
             animation.add_visibility(&mut document, channel)?;
         }
-        animation.finish(&mut document, clip.name())?;
+        animation.finish(&mut document, clip)?;
     }
     Ok(document)
 }
@@ -100,9 +100,12 @@ impl Animation {
         Ok(())
     }
 
-    pub fn finish(self, document: &mut Document, name: &str) -> Result<()> {
-        let animation = json!({"name": name, "samplers": self.samplers, "channels": self.channels});
-        document.append("animations", animation).map(drop)
+    pub fn finish(self, document: &mut Document, clip: &Clip) -> Result<()> {
+        let animation =
+            json!({"name": clip.name(), "samplers": self.samplers, "channels": self.channels});
+        let index = document.append("animations", animation)?;
+        state_frames(document.object(&format!("/animations/{index}"))?, clip);
+        Ok(())
     }
 
     fn add(&mut self, sampler: Value, target: Value) {

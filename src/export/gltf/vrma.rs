@@ -76,7 +76,7 @@ pub(super) fn of_clip(model: &Model, clip: usize, source: Option<&Path>) -> Resu
             }
         }
     }
-    animation.finish(&mut document, clip.name())?;
+    animation.finish(&mut document, clip)?;
     document.json["extensionsUsed"] = json!([EXTENSION]);
     document.json["extensions"] = json!({EXTENSION: extension});
     Ok(document)

@@ -1,7 +1,7 @@
 //! A frame with offsets to its joints: where things are in it, and what crosses.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
@@ -109,7 +109,10 @@ impl<'a> Pose<'a> {
     pub fn crosses(&self, pair: PartPair) -> bool {
         match pair[1] {
             PartId::FLOOR => self.curve(pair).is_some(),
-            _ => (self.visit_crossings(pair, &mut |_, _| ControlFlow::Break(()))).is_break(),
+            _ => {
+                (self.visit_crossings(pair, &mut |_, _| ControlFlow::Break(()))).is_break()
+                    || self.swallowed(pair).is_some()
+            }
         }
     }
 
@@ -128,10 +131,12 @@ impl<'a> Pose<'a> {
             moment += start.distance(end) * start.midpoint(end);
             ControlFlow::Continue(())
         });
-        (length > 0.0).then(|| Curve {
-            length,
-            centre: moment / length,
-        })
+        (length > 0.0)
+            .then(|| Curve {
+                length,
+                centre: moment / length,
+            })
+            .or_else(|| self.swallowed(pair))
     }
 
     /// Those of these pairs that cross.
@@ -196,6 +201,52 @@ impl<'a> Pose<'a> {
         ControlFlow::Continue(())
     }
 
+    /// A part of one actor that lies wholly inside a part of another crosses nothing, and is no less a clash.
+    fn swallowed(&self, pair: PartPair) -> Option<Curve> {
+        if pair[0].actor == pair[1].actor || !self.strict.contains(&pair) {
+            return None;
+        }
+        let members = [0, 1].map(|side| {
+            BTreeSet::from_iter(
+                self.meetings(pair)
+                    .iter()
+                    .map(|meeting| meeting.members[side]),
+            )
+        });
+        let boxes = members.each_ref().map(|own| {
+            own.iter()
+                .map(|&member| self.bounds(member))
+                .fold(Aabb::EMPTY, Aabb::union)
+        });
+        [[0, 1], [1, 0]].into_iter().find_map(|[inner, outer]| {
+            let has_inside = !self.layout.scene.actors[pair[outer].actor].surface_only;
+            let own = boxes[inner];
+            let fits = !own.is_empty()
+                && gap_squared(own, boxes[outer]) == 0.0
+                && own.half_size().length() < boxes[outer].half_size().length();
+            let is_there = |member: &&usize| !self.bounds(**member).is_empty();
+            let point = self
+                .shape(
+                    *members[inner]
+                        .iter()
+                        .find(is_there)
+                        .filter(|_| has_inside && fits)?,
+                )
+                .vertices[0];
+            let shapes = members[outer]
+                .iter()
+                .filter(is_there)
+                .map(|&member| self.shape(member));
+            let triangles = shapes.flat_map(|shape| {
+                (0..shape.section.triangles.len()).map(|leaf| shape.triangle(leaf))
+            });
+            (winding_number(point, triangles).abs() > 0.5).then(|| Curve {
+                length: own.half_size().length(),
+                centre: own.centre(),
+            })
+        })
+    }
+
     /// Whether two triangles are joined at a corner, or are the crease of a fork.
     fn is_excused(&self, pair: PartPair, meeting: &Meeting, triangles: [u32; 2]) -> bool {
         if pair[0].actor != pair[1].actor {
@@ -228,4 +279,14 @@ impl<'a> Pose<'a> {
             .collect()
         })
     }
+}
+
+/// The sum of the triangles' solid angles, in whole spheres (Van Oosterom and Strackee).
+fn winding_number(point: Vec3A, triangles: impl Iterator<Item = Triangle>) -> f32 {
+    let halves = triangles.map(|corners| {
+        let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
+        a.dot(b.cross(c))
+            .atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    });
+    halves.sum::<f32>() / std::f32::consts::TAU
 }

@@ -1,4 +1,4 @@
-//! A section: the triangles of one mesh whose corners belong to the same parts, with a binary BVH over them.
+//! A section: some triangles of one mesh whose corners belong to the same parts, with a binary BVH over them.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -9,6 +9,9 @@ use glam::Vec3A;
 use crate::model::aabb::Aabb;
 use crate::scan::filter::parts::Parts;
 use crate::sight::skinned::{Triangle, centre_of};
+
+/// A section is skinned whole, so a large obstacle is cut up, and costs only where something comes near.
+const MOST_TRIANGLES: usize = 1_024;
 
 pub struct Section {
     pub mesh: usize,
@@ -102,19 +105,23 @@ impl Section {
             let centre = centre_of(parts.at_rest(triangle).map(Vec3A::from));
             groups.entry(key).or_default().push((triangle, centre));
         }
-        let section =
-            |(((mesh, _), corner_parts), leaves)| Self::new(parts, mesh, corner_parts, leaves);
-        groups.into_iter().map(section).collect()
+        let mut sections = Vec::new();
+        for (((mesh, _), corner_parts), mut leaves) in groups {
+            split_at_medians(&mut leaves);
+            let mut open = vec![&leaves[..]];
+            while let Some(own) = open.pop() {
+                if own.len() > MOST_TRIANGLES {
+                    open.extend(<[_; 2]>::from(own.split_at(own.len() / 2)));
+                } else {
+                    sections.push(Self::new(parts, mesh, corner_parts, own));
+                }
+            }
+        }
+        sections
     }
 
-    fn new(
-        parts: &Parts,
-        mesh: usize,
-        corner_parts: [usize; 3],
-        mut leaves: Vec<(u32, Vec3A)>,
-    ) -> Self {
+    fn new(parts: &Parts, mesh: usize, corner_parts: [usize; 3], leaves: &[(u32, Vec3A)]) -> Self {
         let surface = &parts.model.data.surface;
-        split_at_medians(&mut leaves);
         let corners = (leaves.iter()).map(|&(triangle, _)| surface.triangles[triangle as usize]);
         let mut vertices = Vec::from_iter(corners.clone().flatten());
         vertices.sort_unstable();

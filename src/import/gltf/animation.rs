@@ -25,6 +25,8 @@ struct Animation {
     channels: Vec<ChannelJson>,
     #[serde(default)]
     samplers: Vec<json::animation::Sampler>,
+    #[serde(default)]
+    extras: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +115,17 @@ pub(super) fn read_all(
     Ok(())
 }
 
+/// A mended clip has keys between its frames, so it states those in its `extras`.
+pub(crate) const FRAMES_KEY: &str = "occlide_frames";
+
+fn stated_frames(extras: &serde_json::Value) -> Option<Frames> {
+    let [rate, at_zero] = ["rate", "at_zero"].map(|key| extras[FRAMES_KEY][key].as_f64());
+    Some(Frames {
+        rate: rate.filter(|&rate| rate > 0.0)?,
+        at_zero: at_zero?,
+    })
+}
+
 /// glTF states no frames, but exporters put frame N at N over the rate.
 fn frames_of(channels: &[Channel]) -> Option<Frames> {
     let mut lists = Vec::from_iter(channels.iter().map(|channel| &*channel.times));
@@ -138,7 +151,7 @@ impl AnimationReader<'_> {
         }
         let name = animation.name.filter(|name| !name.is_empty());
         let mut clip = Clip::new(name.unwrap_or_else(|| format!("clip {index}")), channels)?;
-        clip.frames = frames_of(clip.channels());
+        clip.frames = stated_frames(&animation.extras).or_else(|| frames_of(clip.channels()));
         Ok(clip)
     }
 

@@ -5,7 +5,7 @@
 //! from a [`Quota`](super::quota::Quota).
 
 mod accessor;
-mod animation;
+pub(crate) mod animation;
 mod bind_pose;
 mod buffer;
 mod container;

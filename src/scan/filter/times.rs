@@ -52,18 +52,15 @@ impl CrossingFilter {
         Ok(())
     }
 
-    /// Has `receive` told of the curves at each time, in order.
+    /// Has `receive` told at each time of the curves, and of the pairs of actors of which one is inside the other.
     pub(crate) fn test_times(
         &self,
         world: &mut World,
         scene: &Scene,
         times: &[f64],
-        mut receive: impl FnMut(BTreeMap<Subject, Vec<Crossing>>),
+        mut receive: impl FnMut(BTreeMap<Subject, Vec<Crossing>>, Vec<[usize; 2]>),
     ) -> Result<()> {
-        let settings = Settings {
-            containment: false,
-            ..Settings::default()
-        };
+        let settings = Settings::default();
         self.with_actors(world, scene, &settings, |world, spawned| {
             let pose = |actors: &mut Actors, frame: u32| {
                 scene.set_time(actors, spawned, times[frame as usize])
@@ -73,7 +70,14 @@ impl CrossingFilter {
                     report.is_complete(),
                     "the device's buffers cannot hold the work"
                 );
-                receive(self.tracked_curves(report, spawned));
+                let nested = report
+                    .pairs
+                    .iter()
+                    .filter(|pair| pair.contained.is_some() && pair.a != pair.b);
+                let nested = nested.filter_map(|pair| {
+                    Some([spawned.index_of(pair.a)?, spawned.index_of(pair.b)?])
+                });
+                receive(self.tracked_curves(report, spawned), nested.collect());
                 Ok(())
             })
         })

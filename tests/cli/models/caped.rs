@@ -26,6 +26,9 @@ const BONES: [(&str, Option<usize>, [f32; 2]); 15] = [
 pub const LEFT_KNEE: usize = 10;
 pub const RIGHT_FOOT: usize = 14;
 
+/// A node, its axis, and its keys.
+type Swing<'a> = (usize, Vec3, &'a [(f32, f32)]);
+
 /// It is 1.8 high and faces +Z. Its `Cape` is one sheet without bones, 0.25 behind it, down to the ground.
 ///
 /// - `Kick` lasts 2.4 s. At its middle the left heel goes back through the cape.
@@ -80,7 +83,7 @@ pub fn caped_figure(interpolation: &str) -> Value {
         [[-0.3, 0.01], [0.3, 0.01], [0.3, 1.5], [-0.3, 1.5]].map(|[x, y]| vec3(x, y, 0.0));
     file.rigid(cape, vec![a, b, c, a, c, d]);
 
-    let mut clip = |name: &str, turns: &[(usize, Vec3, &[(f32, f32)])]| {
+    let mut clip = |name: &str, turns: &[Swing]| {
         let channels = turns
             .iter()
             .map(|&(node, axis, keys)| swing(&mut file, node, axis, keys, interpolation));

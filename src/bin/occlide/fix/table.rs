@@ -65,13 +65,13 @@ pub fn turns_in_short(change: &Change) -> String {
 /// A turn's bone, degrees, axis, frames, peak, and its frames in the clip's own file where those differ.
 pub fn cells(turn: &Turn) -> [String; 6] {
     let [x, y, z] = turn.axis.map(|part| (part * 1e2).round() / 1e2 + 0.0);
-    let scanned = [turn.first_frame, turn.peak_frame, turn.last_frame].map(i64::from);
+    let scanned = [turn.first_frame, turn.peak_frame, turn.last_frame];
     let own = (turn.source_frames).filter(|own| [own.first, own.worst, own.last] != scanned);
     [
         turn.bone.clone(),
         format!("{:.1}°", turn.degrees),
         format!("{x:5.2} {y:5.2} {z:5.2}"),
-        frame_range(turn.first_frame..=turn.last_frame),
+        format!("{} to {}", turn.first_frame, turn.last_frame),
         turn.peak_frame.to_string(),
         own.map_or(String::new(), |own| {
             format!(
