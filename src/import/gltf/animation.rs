@@ -25,8 +25,6 @@ struct Animation {
     channels: Vec<ChannelJson>,
     #[serde(default)]
     samplers: Vec<json::animation::Sampler>,
-    #[serde(default)]
-    extras: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -151,7 +149,8 @@ impl AnimationReader<'_> {
         }
         let name = animation.name.filter(|name| !name.is_empty());
         let mut clip = Clip::new(name.unwrap_or_else(|| format!("clip {index}")), channels)?;
-        clip.frames = stated_frames(&animation.extras).or_else(|| frames_of(clip.channels()));
+        let stated = stated_frames(&self.file.document.animations.extras(index));
+        clip.frames = stated.or_else(|| frames_of(clip.channels()));
         Ok(clip)
     }
 

@@ -150,6 +150,16 @@ impl JsonList<'_> {
         Ok(())
     }
 
+    /// An item's `extras`, which [`read`](Self::read) leaves out. They are null unless they are valid.
+    pub fn extras(&self, index: usize) -> serde_json::Value {
+        #[derive(Deserialize)]
+        struct Item {
+            extras: serde_json::Value,
+        }
+        let item = (self.items.get(index)).and_then(|json| serde_json::from_str(json.get()).ok());
+        item.map(|Item { extras }| extras).unwrap_or_default()
+    }
+
     /// The `uri` of each item that has one.
     pub fn uris(&self) -> impl Iterator<Item = Cow<'_, str>> {
         #[derive(Deserialize)]
