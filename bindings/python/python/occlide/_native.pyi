@@ -15,6 +15,7 @@ __all__ = [
     "World",
     "__version__",
     "check",
+    "fix",
     "measure",
     "overlap",
     "scan",
