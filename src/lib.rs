@@ -27,6 +27,8 @@
 //! | remove triangles from a glTF or VRM file | `export::GltfFile` |
 //! | place and pose actors, and cast rays and spheres | [`Actors`] |
 //! | ask when, how near, how deep and how much they touch | [`Actors::start_motion`] and [`Measures`] |
+//! | judge a shot against an earlier pose | [`Actors::set_history`] and [`Probe::at`] |
+//! | keep characters out of walls and of each other | [`Pusher`] |
 //! | find how far points lie inside an actor or outside it | [`Actors::ask_signed_distances`] |
 //! | test the parts of one actor against each other | [`PartPair`] |
 //! | test them on a device of occlide's own | [`World`] |
@@ -95,19 +97,20 @@ pub use model::part::{Part, PartPair};
 pub use model::{ClipKey, Model};
 pub use plan::actor::animation::Track;
 pub use plan::actor::measures::Measures;
-pub use plan::actor::placement::{Layers, Transform};
+pub use plan::actor::placement::Layers;
 pub use plan::actor::registry::Actors;
+pub use plan::axes::Axes;
 pub use plan::probe::Probe;
+pub use plan::push::Pusher;
 pub use plan::views::{Camera, Views};
 pub use report::{
     ActorId, Bone, BuriedSurface, Contact, Crossing, Event, Hit, Impact, Latency, Method, ModelId,
     Near, Overlap, Pair, Penetration, ProbeResult, QueryCounts, Report, SignedDistance, Spot,
-    StageTime, Verdict,
+    StageTime, Transform, Verdict,
 };
 pub use world::measure::collision::Measurement;
 pub use world::measure::mesh_frames::MeshFrames;
 pub use world::measure::point_frames::PointFrames;
 pub use world::measure::topology::Topology;
 pub use world::playback::{Activity, Pace, Playback};
-pub use world::separation::axes::Axes;
 pub use world::{Config, World};

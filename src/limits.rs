@@ -24,6 +24,11 @@ pub const PAIRS: usize = 1_000_000;
 pub const PROBES: usize = 1_000_000;
 /// Meetings of a probe and an actor's box, in one frame.
 pub const PROBE_MEETINGS: usize = 2_000_000;
+/// Poses that one frame keeps for its probes: one for each actor and each moment, or refused frame, in which a probe
+/// comes near it. A probe that needs more is [untested](crate::ProbeResult::Untested).
+pub const KEPT_POSES: usize = 16_384;
+/// Records in one actor's history. Past them, the oldest are dropped.
+pub const HISTORY_RECORDS: usize = 4_096;
 /// Points whose signed distance is asked in one frame.
 pub const POINTS: usize = 2_000_000;
 /// Vertices that get gradients in one frame. Each pair that asks, and whose boxes overlap, counts those of its larger actor.

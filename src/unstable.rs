@@ -43,7 +43,7 @@ pub fn candidate_pairs(actors: &mut Actors) -> Result<Vec<(ActorId, ActorId)>> {
 
 /// Poses and bounds the actors, as a frame does first.
 pub fn pose_all(actors: &mut Actors) -> Result<()> {
-    crate::plan::frame::pose_all(actors)
+    crate::plan::actor::pose_all::pose_all(actors)
 }
 
 /// What it takes to skin an actor.

@@ -32,6 +32,7 @@ use crate::gpu::{CommandChain, Commands, Gpu, HostDevice};
 use crate::limits;
 use crate::plan::actor::registry::{Actors, Tester};
 use crate::plan::events::OngoingCollisions;
+use crate::plan::foreknown::Foreknown;
 use crate::plan::frame::FramePlan;
 use crate::report::{Latency, Method, Report, next_serial};
 
@@ -67,6 +68,7 @@ enum Answers {
 
 struct Awaited {
     expected: Expected,
+    foreknown: Foreknown,
     uploads: Vec<Arc<Upload>>,
     /// What its commands use stays alive, even if later frames replace it.
     _uses: (Tables, ImageInUse),
@@ -168,8 +170,8 @@ impl Detector {
 
     /// Poses the actors, and records their test and their probes into the `VkCommandBuffer` `commands`.
     ///
-    /// It returns `None` if the ring is full. Then, and on an error, it has recorded nothing and
-    /// the probes wait for the next frame. Give one detector the same `Actors` each time.
+    /// It returns `None` if the ring is full. Then, and on an error, it has recorded nothing, and the probes
+    /// wait for the next frame with the poses that they were cast for. Give one detector the same `Actors` each time.
     ///
     /// One command buffer must stay short of the driver's watchdog. So in a large crowd
     /// [`Method::Basic`] leaves the last pairs [untested](crate::Verdict::Untested).
@@ -190,18 +192,25 @@ impl Detector {
         settings: &Settings,
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
-        require!(commands != 0, "the command buffer is null");
-        actors.tester = Tester::Detector;
-        settings.check(actors)?;
-        if self.ring.next_slot().is_none() {
-            return Ok(None);
+        let mut record = || {
+            require!(commands != 0, "the command buffer is null");
+            actors.tester = Tester::Detector;
+            settings.check(actors)?;
+            if self.ring.next_slot().is_none() {
+                return Ok(None);
+            }
+            self.forget_removed_models(actors);
+            let plan = FramePlan::new(actors, settings.extra_pairs(), settings.precision)?;
+            let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
+            // SAFETY: the caller vouches for all of it.
+            unsafe { self.record_plan(destination, plan, settings, host_vertices) }
+        };
+        let recorded = record();
+        match recorded {
+            Ok(Some(_)) => actors.clear_probes(),
+            _ => actors.pin_queries(),
         }
-        self.forget_removed_models(actors);
-        let plan = FramePlan::new(actors, settings.extra_pairs(), settings.precision)?;
-        let destination = Destination::Host(vk::CommandBuffer::from_raw(commands));
-        // SAFETY: the caller vouches for all of it.
-        let ticket = unsafe { self.record_plan(destination, plan, settings, host_vertices) }?;
-        Ok(ticket.inspect(|_| actors.clear_probes()))
+        recorded
     }
 
     pub(crate) fn forget_removed_models(&mut self, actors: &Actors) {
@@ -213,7 +222,7 @@ impl Detector {
     pub(crate) unsafe fn record_plan(
         &mut self,
         mut destination: Destination,
-        plan: FramePlan,
+        mut plan: FramePlan,
         settings: &Settings,
         host_vertices: &[HostVertices],
     ) -> Result<Option<Ticket>> {
@@ -224,7 +233,7 @@ impl Detector {
         {
             // SAFETY: the caller vouches that none of the chain is pending.
             unsafe { chain.begin(0) }?;
-            return Ok(self.launch_idle(&plan, &roles, settings));
+            return Ok(self.launch_idle(plan, &roles, settings));
         }
         self.depth_target
             .make_ready(&self.resources.pipelines, settings, plan.pairs.len())?;
@@ -341,6 +350,7 @@ impl Detector {
         let (lists, capacities) = (std::mem::take(&mut program.lists), program.capacities);
         drop(program);
         let awaited = Awaited {
+            foreknown: std::mem::take(&mut plan.foreknown),
             expected: Expected {
                 frame: PastFrame::new(plan),
                 outputs,
@@ -367,13 +377,13 @@ impl Detector {
     /// Gives such a frame its number and its place in the ring, unless that is full.
     fn launch_idle(
         &mut self,
-        plan: &FramePlan,
+        plan: FramePlan,
         roles: &Roles,
         settings: &Settings,
     ) -> Option<Ticket> {
         self.ring.next_slot()?;
         let (number, tables) = (self.ring.next_frame(), &self.resources.tables);
-        let ticket = Ticket::new(self.serial, number, tables, plan, roles, 0);
+        let ticket = Ticket::new(self.serial, number, tables, &plan, roles, 0);
         self.launch(Answers::Known(plan.blank_report().into()), settings);
         Some(ticket)
     }
@@ -420,7 +430,7 @@ impl Detector {
                     self.resources.geometry.confirm(&awaited.uploads);
                     expected.teach(readback, &mut self.resources.list_sizes);
                     (self.hints).read(readback, expected.outputs.hints.as_ref(), &expected.frame);
-                    expected.report(&self.gpu, readback)
+                    (awaited.foreknown).complete(expected.report(&self.gpu, readback))
                 }
             };
             Ok(Report {
@@ -433,7 +443,7 @@ impl Detector {
                 ..report
             })
         })??;
-        if !report.is_complete() {
+        if report.has_overflowed() {
             // Memory that ran out may have come free since.
             self.resources.affordable_rows = self.resources.affordable_rows.saturating_mul(2);
         }

@@ -35,11 +35,6 @@ impl Expected {
         let (probe_flags, point_flags) = probe_flags.split_at(frame.near_probes.len());
         let mut report = Report {
             signed_distances: outputs.signed_distances.read(readback, frame, point_flags),
-            actors: frame
-                .actors
-                .iter()
-                .map(|actor| (actor.id, actor.user_data))
-                .collect(),
             pairs: (0..)
                 .zip(pair_flags)
                 .map(|(index, &flags)| self.pair(index, flags))

@@ -6,21 +6,21 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::actor::measures::Measures;
+use super::actor::pose_all::{ACTORS_PER_CHUNK, pose_all};
 use super::actor::posed_joints::PosedJoints;
 use super::actor::precision::Precision;
 use super::actor::registry::Actors;
 use super::actor::state::Actor;
 use super::broad_phase::candidates::{BroadPhase, NearProbe};
+use super::foreknown::Foreknown;
 use super::motion::path::Path;
 use super::motion::substeps::Motions;
 use super::parts::{PlannedPartPair, PlannedParts};
 use super::points::PlannedPoints;
+use super::queries::pending::Target;
 use crate::error::Result;
 use crate::limits;
 use crate::report::{ActorId, ProbeResult, Report};
-
-/// Fewer actors than this are posed sooner than other threads wake.
-const ACTORS_PER_CHUNK: usize = 32;
 
 /// A sweep may take a pass for a touch by five times this share of the precision: each actor's deviation
 /// counts twice, and then the sweep stops this far short.
@@ -47,7 +47,7 @@ pub(crate) struct PlannedPair {
 
 #[derive(Default)]
 pub(crate) struct FramePlan<'a> {
-    /// Every actor, sorted by id.
+    /// Every actor, and then the stand-ins of probes and points. They are sorted by id.
     pub actors: Vec<&'a Actor>,
     /// The pairs of actors, sorted, and then one for each pair of `parts`.
     pub pairs: Vec<PlannedPair>,
@@ -64,15 +64,19 @@ pub(crate) struct FramePlan<'a> {
     pub measured: Vec<(usize, Measures)>,
     /// Of sweeps and depths. It is 0 in a frame that has neither.
     pub precision: Precision,
+    pub foreknown: Foreknown,
 }
 
 impl<'a> FramePlan<'a> {
     /// `precision` is that of [`Settings`](crate::Settings).
     pub(crate) fn new(scene: &'a mut Actors, extra: ExtraPairs, precision: f32) -> Result<Self> {
         pose_all(scene)?;
+        scene.recall_moments();
         let scene = &*scene;
         let mut actors: Vec<&Actor> = scene.iter().collect();
         actors.sort_unstable_by_key(|actor| actor.id);
+        let (present, foreknown) = (actors.len(), Foreknown::new(scene, &actors));
+        actors.extend(scene.one_off.stand_ins().map(|one| &one.actor));
 
         let needs_precision = actors
             .iter()
@@ -84,7 +88,7 @@ impl<'a> FramePlan<'a> {
         };
         let slop = SWEEP_SHARE * precision.finest;
         let mut motions = Motions::new(trace_all(scene, &actors, precision)?);
-        let broad_phase = BroadPhase::new(&actors, |index| {
+        let broad_phase = BroadPhase::new(&actors[..present], |index| {
             let actor = actors[index];
             let (corners, margin) = match motions.path(index) {
                 Some(path) => (path.corners(&actor.posed_joints), slop),
@@ -107,15 +111,11 @@ impl<'a> FramePlan<'a> {
             .into_iter()
             .map(pair)
             .collect();
-        let near_probes = broad_phase.near_probes(&scene.one_off.probes)?;
+        let near_probes = scene.one_off.near_probes(&broad_phase)?;
 
         let shows = |index: &usize| !actors[*index].posed_joints.bounds.is_empty();
         if extra.each_with_itself {
-            pairs.extend(
-                (0..actors.len())
-                    .filter(shows)
-                    .map(|index| pair((index, index))),
-            );
+            pairs.extend((0..present).filter(shows).map(|index| pair((index, index))));
             pairs.sort_unstable();
         }
         let index_of = |id| {
@@ -148,7 +148,12 @@ impl<'a> FramePlan<'a> {
             )?;
         }
         let point_sets = Vec::from_iter(scene.one_off.point_sets.iter().map(|set| PlannedPoints {
-            actor: index_of(set.actor).filter(|_| !set.points.is_empty()),
+            actor: (set.target.filter(|_| !set.points.is_empty())).and_then(
+                |target| match target {
+                    Target::Present(actor) => index_of(actor),
+                    Target::StandIn(index) => Some(present + index).filter(shows),
+                },
+            ),
             points: set.points.clone(),
         }));
         let plan = Self {
@@ -161,6 +166,7 @@ impl<'a> FramePlan<'a> {
             probe_count: scene.one_off.probes.len(),
             point_sets,
             slot_count: scene.slots.len(),
+            foreknown,
             ..Self::default()
         };
         plan.with_parts_and_measures()
@@ -213,12 +219,11 @@ impl<'a> FramePlan<'a> {
     }
 
     /// Its report, if it [is answered](Self::is_answered): all actors are apart, and all probes miss.
-    pub(crate) fn blank_report(&self) -> Report {
-        Report {
-            actors: Vec::from_iter(self.actors.iter().map(|actor| (actor.id, actor.user_data))),
+    pub(crate) fn blank_report(self) -> Report {
+        self.foreknown.complete(Report {
             probes: vec![ProbeResult::Miss; self.probe_count],
             ..Report::default()
-        }
+        })
     }
 
     /// From the coordinates of a pair's `b` to those of its `a`.
@@ -295,36 +300,6 @@ impl<'a> FramePlan<'a> {
 fn asked_of(a: &Actor, b: &Actor) -> Measures {
     let others = |other: &Actor| if a.id == b.id { 0 } else { other.layers.layers };
     a.measures.of(others(b)).union(b.measures.of(others(a)))
-}
-
-pub(crate) fn pose_all(scene: &mut Actors) -> Result<()> {
-    // Carriers are sampled on all cores, before any rider asks where they are.
-    update(&mut scene.slots, |actor| actor.mount.is_none())?;
-    let riders = Vec::from_iter(
-        scene
-            .iter()
-            .filter(|actor| actor.mount.is_some())
-            .map(|actor| actor.id),
-    );
-    for &rider in &riders {
-        scene.placed(rider)?;
-    }
-    if riders.is_empty() {
-        Ok(())
-    } else {
-        update(&mut scene.slots, |_| true)
-    }
-}
-
-fn update(slots: &mut [Option<Actor>], is_ready: fn(&Actor) -> bool) -> Result<()> {
-    let update = |slots: &mut [Option<Actor>]| {
-        let mut ready = slots.iter_mut().flatten().filter(|actor| is_ready(actor));
-        ready.try_for_each(Actor::update_pose)
-    };
-    if slots.len() < 2 * ACTORS_PER_CHUNK {
-        return update(slots);
-    }
-    slots.par_chunks_mut(ACTORS_PER_CHUNK).try_for_each(update)
 }
 
 /// Each actor's path, or nothing if none moves.

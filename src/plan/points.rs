@@ -7,34 +7,21 @@ use glam::DVec3;
 use super::actor::state::Actor;
 use crate::error::{Result, require};
 use crate::limits;
-use crate::report::ActorId;
 
-#[derive(Clone, Debug)]
-pub(crate) struct PointSet {
-    pub actor: ActorId,
-    /// In world space.
-    pub points: Arc<[[f64; 3]]>,
-}
-
-impl PointSet {
-    pub(super) fn new(actor: &Actor, points: &[[f64; 3]]) -> Result<Self> {
-        let reach = DVec3::splat(limits::REACH.into());
-        for (index, &point) in points.iter().enumerate() {
-            require!(
-                (DVec3::from(point) - actor.position)
-                    .abs()
-                    .cmple(reach)
-                    .all(),
-                "point {index} is {point:?}, which is not finite or not within {:e} of {:?}",
-                limits::REACH,
-                actor.name
-            );
-        }
-        Ok(Self {
-            actor: actor.id,
-            points: points.into(),
-        })
+pub(super) fn check_points(actor: &Actor, points: &[[f64; 3]]) -> Result<()> {
+    let reach = DVec3::splat(limits::REACH.into());
+    for (index, &point) in points.iter().enumerate() {
+        require!(
+            (DVec3::from(point) - actor.position)
+                .abs()
+                .cmple(reach)
+                .all(),
+            "point {index} is {point:?}, which is not finite or not within {:e} of {:?}",
+            limits::REACH,
+            actor.name
+        );
     }
+    Ok(())
 }
 
 /// A set of points in one frame.

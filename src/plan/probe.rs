@@ -19,6 +19,10 @@ pub struct Probe {
     pub half_axis: [f32; 3],
     /// Whether [`Report::hits_along`](crate::Report::hits_along) lists every actor on its way.
     pub passes_through: bool,
+    /// The time in the actors' [histories](crate::Actors::set_history) at which it is judged, if not in the present.
+    pub moment: Option<f64>,
+    /// A number of the caller's, which [`Report::probe_user_data`](crate::Report::probe_user_data) gives back.
+    pub user_data: u64,
 }
 
 impl Probe {
@@ -36,6 +40,8 @@ impl Probe {
             mask: u64::MAX,
             half_axis: [0.0; 3],
             passes_through: false,
+            moment: None,
+            user_data: 0,
         }
     }
 
@@ -58,6 +64,22 @@ impl Probe {
     /// This probe, against only these layers.
     pub fn with_mask(self, mask: u64) -> Self {
         Self { mask, ..self }
+    }
+
+    /// This probe, against the actors as they were at a time on the clock of [`remember`](crate::Actors::remember).
+    ///
+    /// It meets an actor that keeps no history as that is now. It is [untested](crate::ProbeResult::Untested) if the
+    /// moment lies outside the history of any actor that it could touch.
+    pub fn at(self, seconds: f64) -> Self {
+        Self {
+            moment: Some(seconds),
+            ..self
+        }
+    }
+
+    /// This probe, with a number of the caller's.
+    pub fn with_user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 
     pub(super) fn check(&self, index: usize) -> Result<()> {
@@ -84,6 +106,10 @@ impl Probe {
             "probe {index} has the half axis {:?}, which is not within {:e}",
             self.half_axis,
             limits::REACH
+        );
+        require!(
+            self.moment.is_none_or(f64::is_finite),
+            "probe {index} names a moment that is not finite"
         );
         Ok(())
     }

@@ -150,6 +150,6 @@ pub enum ProbeResult {
     Miss,
     /// It touched a surface.
     Hit(Hit),
-    /// There is no answer, because a GPU list was full.
+    /// There is no answer: a GPU list was full, or the poses that it was cast for are not known.
     Untested,
 }

@@ -4,6 +4,7 @@ mod answers;
 mod bone;
 mod ids;
 mod measures;
+mod transform;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,6 +14,7 @@ pub use self::bone::Bone;
 pub use self::ids::{ActorId, ModelId};
 pub(crate) use self::ids::{SLOT_BITS, next_serial};
 pub use self::measures::{BuriedSurface, Impact, Near, Overlap, Penetration, SignedDistance, Spot};
+pub use self::transform::Transform;
 
 /// When the GPU ran one stage of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +80,15 @@ pub struct DepthImages {
     pub back: [Vec<f32>; 2],
 }
 
+/// An actor as a frame had it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TestedActor {
+    pub id: ActorId,
+    pub user_data: u64,
+    /// In world space.
+    pub transform: Transform,
+}
+
 /// Everything that one frame's tests found.
 ///
 /// The default stands for no report yet: it has no actors, so every verdict is [`Verdict::Untested`].
@@ -86,9 +97,11 @@ pub struct Report {
     pub(crate) frame: u64,
     pub(crate) method: Method,
     pub(crate) latency: Latency,
-    /// The actors of that frame, sorted, with their user data.
-    pub(crate) actors: Vec<(ActorId, u64)>,
-    /// The user data of the actors whose collisions have ended. They may be gone.
+    /// The serial of the `Actors` that were tested, or 0 for none.
+    pub(crate) source: u64,
+    /// Sorted.
+    pub(crate) actors: Vec<TestedActor>,
+    /// The user data of the actors whose collisions have ended, or that were hit in an earlier pose. They may be gone.
     pub(crate) departed: BTreeMap<ActorId, u64>,
     pub(crate) pairs: Vec<Pair>,
     /// Sorted by actor, and then in the order in which they were set.
@@ -97,6 +110,9 @@ pub struct Report {
     pub(crate) signed_distances: Vec<Option<Vec<SignedDistance>>>,
     pub(crate) events: Vec<Event>,
     pub(crate) probes: Vec<ProbeResult>,
+    pub(crate) probe_data: Vec<u64>,
+    /// How many probes and sets of points are untested because their poses are not known.
+    pub(crate) unanswerable: usize,
     /// Sorted by probe and distance, for the probes that pass through.
     pub(crate) passed: (Vec<usize>, Vec<Hit>),
     pub(crate) stages: Vec<StageTime>,
@@ -134,19 +150,26 @@ impl Report {
         }
     }
 
-    /// What [`Actors::set_user_data`](crate::Actors::set_user_data) had given an actor of this frame
-    /// or of one of its events, even if it has been despawned since.
+    /// What [`Actors::set_user_data`](crate::Actors::set_user_data) had given an actor of this frame,
+    /// or of one of its events or hits, even if it has been despawned since.
     pub fn user_data(&self, actor: ActorId) -> Option<u64> {
-        let in_frame = self.place_of(actor).map(|place| self.actors[place].1);
+        let in_frame = self
+            .place_of(actor)
+            .map(|place| self.actors[place].user_data);
         in_frame.or_else(|| self.departed.get(&actor).copied())
+    }
+
+    /// Where an actor of this frame stood when it was tested. It is in world space, for an attached actor too.
+    pub fn transform(&self, actor: ActorId) -> Option<Transform> {
+        Some(self.actors[self.place_of(actor)?].transform)
     }
 
     fn place_of(&self, actor: ActorId) -> Option<usize> {
         // Until an actor is despawned, the order of the ids is that of the slots.
         let guess = actor.slot as usize;
         match self.actors.get(guess) {
-            Some(&(id, _)) if id == actor => Some(guess),
-            _ => self.actors.binary_search_by_key(&actor, |&(id, _)| id).ok(),
+            Some(one) if one.id == actor => Some(guess),
+            _ => self.actors.binary_search_by_key(&actor, |one| one.id).ok(),
         }
     }
 
@@ -179,7 +202,7 @@ impl Report {
     }
 
     /// The answer for each point of a set, by the index that [`ask_signed_distances`](crate::Actors::ask_signed_distances)
-    /// gave. There is none if a GPU list was full.
+    /// gave. There is none if the set is untested, as [a probe](ProbeResult::Untested) may be.
     pub fn signed_distances(&self, set: usize) -> Option<&[SignedDistance]> {
         self.signed_distances.get(set)?.as_deref()
     }
@@ -201,6 +224,11 @@ impl Report {
         &self.probes
     }
 
+    /// The number that a probe of this frame [was given](crate::Probe::with_user_data).
+    pub fn probe_user_data(&self, probe: usize) -> Option<u64> {
+        self.probe_data.get(probe).copied()
+    }
+
     /// A probe's first touch of each actor on its way, nearest first, if it was cast
     /// [`through`](crate::Probe::through) them. An untested probe has none.
     pub fn hits_along(&self, probe: usize) -> &[Hit] {
@@ -211,12 +239,18 @@ impl Report {
         &hits[first..end]
     }
 
-    /// Whether every pair, probe and point has an answer. If not, the full lists grow for later frames.
+    /// Whether every pair, probe and point has an answer. Any list that was full grows for later frames.
     pub fn is_complete(&self) -> bool {
-        let is_tested = |pair: &Pair| pair.verdict != Verdict::Untested;
-        self.pairs.iter().chain(&self.part_pairs).all(is_tested)
-            && self.signed_distances.iter().all(Option::is_some)
-            && !self.probes.contains(&ProbeResult::Untested)
+        self.unanswerable == 0 && !self.has_overflowed()
+    }
+
+    /// Whether a GPU list was full, so that another try may answer more.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        let is_untested = |pair: &Pair| pair.verdict == Verdict::Untested;
+        let probes = (self.probes.iter()).filter(|probe| matches!(probe, ProbeResult::Untested));
+        let point_sets = self.signed_distances.iter().filter(|set| set.is_none());
+        self.pairs.iter().chain(&self.part_pairs).any(is_untested)
+            || probes.count() + point_sets.count() > self.unanswerable
     }
 
     /// The GPU's time for each stage, in order, if [`Settings::timestamps`](crate::Settings::timestamps) was on.

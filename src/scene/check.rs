@@ -54,7 +54,7 @@ impl Scene {
             self.sweep_until(world, spawned, 0.0)?;
         }
         (spawned.ids.iter()).try_for_each(|&id| world.set_measures(id, asked.measures()))?;
-        self.cast_probes(world)?;
+        self.cast_probes(world, spawned)?;
         let report = world.test()?;
         let more = more(world)?;
         let mut pairs = Vec::from_iter(more.iter().chain(report.pairs()));

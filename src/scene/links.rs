@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::actor::SceneActor;
+use super::schema::ProbeSpec;
 use crate::error::{Error, Result, require};
 use crate::{ActorId, Actors, limits};
 
@@ -31,6 +32,22 @@ impl<'a> Links<'a> {
             self.ignored(index)?;
         }
         (0..self.actors.len()).try_for_each(|index| self.check_chain(index))
+    }
+
+    pub fn check_probes(&self, probes: &[ProbeSpec]) -> Result<()> {
+        for (index, probe) in probes.iter().enumerate() {
+            for name in &probe.ignore {
+                require!(
+                    self.index_of(name).is_some(),
+                    "probes[{index}].ignore: the scene has no actor {name:?}"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).copied()
     }
 
     /// `ids` has one for each actor.
@@ -107,7 +124,7 @@ impl<'a> Links<'a> {
     }
 
     fn find(&self, index: usize, key: &str, name: &str) -> Result<usize> {
-        self.indices.get(name).copied().ok_or_else(|| {
+        self.index_of(name).ok_or_else(|| {
             Error::Invalid(format!(
                 "actors[{index}].{key}: the scene has no actor {name:?}"
             ))

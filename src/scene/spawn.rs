@@ -116,8 +116,26 @@ impl Scene {
     }
 
     /// Adds the scene's probes to the next frame, and returns the index of the first.
-    pub fn cast_probes(&self, actors: &mut Actors) -> Result<usize> {
-        actors.cast(&self.probes)
+    pub fn cast_probes(&self, actors: &mut Actors, spawned: &Spawned) -> Result<usize> {
+        let ignored = |index: usize| {
+            self.file
+                .probes
+                .get(index)
+                .map_or(&[][..], |one| &one.ignore)
+        };
+        if (0..self.probes.len()).all(|index| ignored(index).is_empty()) {
+            return actors.cast(&self.probes);
+        }
+        let (links, first) = (Links::new(&self.actors), actors.cast(&[])?);
+        for (index, &probe) in self.probes.iter().enumerate() {
+            // An actor may have been taken out of the scene since it was loaded.
+            let places = ignored(index)
+                .iter()
+                .filter_map(|name| links.index_of(name));
+            let spared = Vec::from_iter(places.filter_map(|place| spawned.ids.get(place).copied()));
+            actors.cast_sparing(&[probe], &spared)?;
+        }
+        Ok(first)
     }
 
     /// Removes the models that neither an actor nor this scene uses, if together they have more

@@ -97,7 +97,7 @@ impl KeptPoses {
         let mut retests = 0;
         for (&number, report) in steps.iter().zip(split(joined, &self.poses(steps))) {
             let step = &mut self.steps[(number - self.first_step) as usize];
-            let is_complete = report.is_complete();
+            let is_complete = !report.has_overflowed();
             step.failed_tries += usize::from(!is_complete);
             if !is_complete && step.failed_tries < MOST_TRIES {
                 retests += 1;

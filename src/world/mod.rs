@@ -1,5 +1,6 @@
 //! The `World`: a `Detector` with a device and a queue of its own.
 
+mod cast_now;
 mod kept_poses;
 pub(crate) mod measure;
 pub(crate) mod playback;
@@ -13,6 +14,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk::{self, Handle};
 use glam::{DVec3, Vec3};
@@ -68,6 +70,8 @@ pub struct World {
     detector: Detector,
     /// Oldest first.
     submitted: VecDeque<Submitted>,
+    /// The reports of the frames before those, if a blocking call has read them, and when it did.
+    read_early: VecDeque<(Report, Instant)>,
     /// One more than the number of the last frame that was taken.
     frames_taken: u64,
     idle_buffers: Vec<FrameBuffers>,
@@ -114,6 +118,7 @@ impl World {
             settings: Settings::default(),
             detector,
             submitted: VecDeque::new(),
+            read_early: VecDeque::new(),
             frames_taken: 0,
             idle_buffers: buffers.collect(),
             timeline: Timeline::new(&gpu, "frames completed")?,
@@ -150,15 +155,30 @@ impl World {
 
     /// Starts the test of the actors and probes as they are now, and gives the frame's number.
     ///
-    /// With a full ring it gives `None` and changes nothing: [`poll`](Self::poll) makes room.
+    /// With a full ring it gives `None`: [`poll`](Self::poll) makes room. The probes then wait for a
+    /// later frame, with the poses that they were cast for.
     /// A frame that has nothing for the GPU to do is ready as soon as those before it are.
     pub fn submit(&mut self) -> Result<Option<u64>> {
-        self.submit_with(None, |_, _| ())
+        let submitted = match self.idle_buffers.len() > self.read_early.len() {
+            true => self.submit_with(None, |_, _| ()),
+            false => Ok(None),
+        };
+        if !matches!(submitted, Ok(Some(_))) {
+            self.actors.pin_queries();
+        }
+        submitted
     }
 
     /// The report of the oldest frame, if that has run.
     pub fn poll(&mut self) -> Result<Option<Report>> {
-        let mut report = self.poll_without_events()?;
+        let mut report = match self.read_early.pop_front() {
+            Some((mut report, read_at)) => {
+                report.latency.frames = self.frames_taken - 1 - report.frame;
+                report.latency.time += read_at.elapsed();
+                Some(report)
+            }
+            None => self.poll_without_events()?,
+        };
         if let Some(report) = &mut report {
             self.detector.collisions().update(report);
         }
@@ -179,8 +199,8 @@ impl World {
 
     /// Tests the actors and probes as they are now, and blocks for the answer. It is for tools.
     ///
-    /// If a GPU list fills it tries again, so the report is complete unless the device has no room
-    /// for the lists. Its events are those of all tries together.
+    /// If a GPU list fills it tries again, so no list leaves anything untested unless the device has
+    /// no room for it. Its events are those of all tries together.
     ///
     /// # Errors
     /// Among others, if a frame has been submitted and not yet polled.
@@ -188,14 +208,14 @@ impl World {
         let one_off = self.actors.one_off.clone();
         let mut report = self.run_alone()?;
         for _ in 1..MOST_TRIES {
-            if report.is_complete() {
+            if !report.has_overflowed() {
                 return Ok(report);
             }
             self.actors.one_off.clone_from(&one_off);
             let earlier = std::mem::replace(&mut report, self.run_alone()?);
             crate::plan::events::merge(&mut report, earlier);
         }
-        if !report.is_complete() {
+        if report.has_overflowed() {
             log::warn!("the frame's lists do not fit this device's buffers");
         }
         Ok(report)
@@ -298,7 +318,7 @@ impl World {
     fn require_empty_ring(&self) -> Result<()> {
         // Frames that a lost device has left behind are not the caller's fault.
         self.timeline.value()?;
-        let waiting = self.submitted.len();
+        let waiting = self.submitted.len() + self.read_early.len();
         require!(
             waiting == 0,
             "{waiting} submitted frames must be polled first"

@@ -59,7 +59,6 @@ impl<'a> Readback<'a> {
 /// An actor as it was in a frame. It may have moved or gone since.
 pub(crate) struct PastActor {
     pub id: ActorId,
-    pub user_data: u64,
     pub model: Model,
     position: DVec3,
 }
@@ -131,7 +130,6 @@ impl PastFrame {
     pub(crate) fn new(plan: FramePlan) -> Self {
         let actors = plan.actors.iter().map(|actor| PastActor {
             id: actor.id,
-            user_data: actor.user_data,
             model: actor.model.clone(),
             position: actor.position,
         });

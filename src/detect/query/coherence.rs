@@ -95,6 +95,10 @@ impl Hints {
         words: Option<&HintWords>,
         frame: &PastFrame,
     ) {
+        // A frame of probes alone may come between two frames of a game.
+        if frame.pairs.is_empty() {
+            return;
+        }
         self.witnesses.clear();
         self.marks.clear();
         match words {

@@ -130,6 +130,12 @@ impl Animation {
         (plays_on && tracks.clone().all(is_same)).then_some(tracks)
     }
 
+    /// Whether another plays the same clips, and one of them at an earlier time.
+    pub(crate) fn runs_back_to(&self, end: &Self) -> bool {
+        let mut tracks = self.continued_by(end).into_iter().flatten();
+        tracks.any(|(one, later)| later.seconds < one.seconds)
+    }
+
     /// Part of the way to another, if both play the same clips.
     pub(crate) fn towards(&self, end: &Self, share: f64) -> Option<Self> {
         let mut tracks = self.continued_by(end)?.map(|(one, later)| Track {

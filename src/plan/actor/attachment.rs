@@ -1,11 +1,11 @@
 //! The ties between actors: one may follow a node of another, or ignore it. Despawning cuts them.
 
-use super::placement::{Placement, Transform};
+use super::placement::Placement;
 use super::registry::Actors;
 use super::state::{Actor, Mount};
 use crate::error::{Result, require};
 use crate::limits;
-use crate::report::ActorId;
+use crate::report::{ActorId, Transform};
 
 impl Actors {
     /// Has an actor follow a node of another, as a sword follows a hand. The two are not tested
@@ -40,12 +40,7 @@ impl Actors {
         if self.get(actor)?.mount.is_none() {
             return Ok(());
         }
-        let Placement {
-            position,
-            orientation,
-        } = self.placed(actor)?.placement;
-        let mut transform = Transform::of(&orientation.as_affine3a());
-        transform.position = (position + orientation.translation).into();
+        let transform = self.placed(actor)?.world_transform();
         self.remount(actor, None)?;
         // A carrier whose pose is not finite must not keep its rider, or itself, from going.
         let placed = self.set_transform(actor, transform);

@@ -20,12 +20,7 @@ impl Actors {
     pub(crate) fn posed_copy(&mut self, id: ActorId) -> Result<Actor> {
         let actor = self.placed(id)?;
         actor.update_pose()?;
-        let mut copy = actor.clone();
-        (copy.mount, copy.start, copy.is_drawn) = (None, None, false);
-        copy.riders.clear();
-        copy.ignored.clear();
-        (copy.measures, copy.part_pairs) = Default::default();
-        Ok(copy)
+        Ok(actor.untied())
     }
 
     /// Adds what [`posed_copy`](Self::posed_copy) gave, under a new id.
@@ -39,6 +34,16 @@ impl Actors {
 }
 
 impl Actor {
+    /// A copy with no ties, no motion and no questions.
+    pub(crate) fn untied(&self) -> Self {
+        let mut copy = self.clone();
+        (copy.mount, copy.start, copy.is_drawn) = (None, None, false);
+        copy.riders.clear();
+        copy.ignored.clear();
+        (copy.measures, copy.part_pairs) = Default::default();
+        copy
+    }
+
     /// One vertex of a posed actor, in world space.
     pub(crate) fn world_vertex(&self, index: u32) -> DVec3 {
         let (index, joints) = (index as usize, &self.posed_joints);

@@ -5,6 +5,7 @@ mod attachment;
 mod copies;
 pub(crate) mod measures;
 pub(crate) mod placement;
+pub(crate) mod pose_all;
 pub(crate) mod posed_joints;
 pub(crate) mod precision;
 mod properties;

@@ -4,27 +4,7 @@ use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4, Mat3A, Vec3};
 
 use crate::error::{Error, Result, require};
 use crate::model::matrix::rotation_of;
-
-/// Where an actor stands: scale, then rotation, then position, as on a glTF node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transform {
-    /// In world space.
-    pub position: [f64; 3],
-    /// A quaternion `[x, y, z, w]`. It is normalised for you.
-    pub rotation: [f32; 4],
-    /// Along each of the model's axes. It may be negative.
-    pub scale: [f32; 3],
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self {
-            position: [0.0; 3],
-            rotation: [0.0, 0.0, 0.0, 1.0],
-            scale: [1.0; 3],
-        }
-    }
-}
+use crate::report::Transform;
 
 impl Transform {
     /// The parts of a matrix, without any shear.
@@ -103,6 +83,14 @@ impl Placement {
         Self {
             orientation: self.orientation * node * own,
             ..self
+        }
+    }
+
+    /// As one transform in world space, without any shear.
+    pub(crate) fn as_transform(self) -> Transform {
+        Transform {
+            position: (self.position + self.orientation.translation).into(),
+            ..Transform::of(&self.orientation.as_affine3a())
         }
     }
 

@@ -45,7 +45,7 @@ fn suiting(size: f32) -> f32 {
 }
 
 /// Its longest side at rest, which neither a turn nor a pose changes.
-fn size_of(actor: &Actor) -> f32 {
+pub(crate) fn size_of(actor: &Actor) -> f32 {
     let scale = [0, 1, 2].map(|axis| actor.orientation.matrix3.col(axis).length());
     (actor.model.data.rest_size * Vec3A::from(scale)).max_element()
 }

@@ -3,13 +3,13 @@
 use glam::Vec3A;
 
 use super::measures::Measures;
-use super::placement::{Layers, Placement, Transform};
+use super::placement::{Layers, Placement};
 use super::registry::Actors;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::aabb::Aabb;
 use crate::model::part::PartPair;
-use crate::report::ActorId;
+use crate::report::{ActorId, Transform};
 
 impl Actors {
     /// Names an actor in debug labels and errors. Until then it has its model's name.

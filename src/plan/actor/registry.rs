@@ -6,8 +6,8 @@ use super::state::Actor;
 use crate::error::{Error, Result, require};
 use crate::limits;
 use crate::model::Model;
-use crate::plan::points::PointSet;
-use crate::plan::probe::Probe;
+use crate::plan::history::record::Histories;
+use crate::plan::queries::pending::OneOffQueries;
 use crate::report::{ActorId, Method, ModelId, SLOT_BITS, next_serial};
 
 const _: () = assert!(limits::ACTORS <= 1 << SLOT_BITS);
@@ -22,16 +22,19 @@ pub struct Actors {
     pub(crate) slots: Vec<Option<Actor>>,
     free_slots: Vec<u32>,
     pub(crate) one_off: OneOffQueries,
+    pub(crate) histories: Histories,
     pub(crate) tester: Tester,
+    pub(crate) serial: Serial,
 }
 
-/// What is asked of the next frame alone.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct OneOffQueries {
-    pub probes: Vec<Probe>,
-    pub point_sets: Vec<PointSet>,
-    /// Of all those sets.
-    points: usize,
+/// Tells some actors from all others, so that a report can say whose it is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Serial(pub u64);
+
+impl Default for Serial {
+    fn default() -> Self {
+        Self(next_serial())
+    }
 }
 
 /// What will test some actors. A `World` says so whenever it lends its own out.
@@ -88,49 +91,13 @@ impl Actors {
     pub(crate) fn vacate(&mut self, actor: ActorId) {
         self.slots[actor.slot as usize] = None;
         self.free_slots.push(actor.slot);
+        self.histories.lengths.remove(&actor);
+        self.histories.kept.remove(&actor);
     }
 
     /// An actor's model.
     pub fn model(&self, actor: ActorId) -> Result<&Model> {
         Ok(&self.get(actor)?.model)
-    }
-
-    /// Adds probes to the next frame, and returns the index of the first in that frame's
-    /// [`Report::probes`](crate::Report::probes). If one is invalid, none is added.
-    pub fn cast(&mut self, probes: &[Probe]) -> Result<usize> {
-        let first = self.one_off.probes.len();
-        limits::check("probes in a frame", first + probes.len(), limits::PROBES)?;
-        for (index, probe) in probes.iter().enumerate() {
-            probe.check(index)?;
-        }
-        self.one_off.probes.extend(probes);
-        Ok(first)
-    }
-
-    /// Asks the next frame how far some points in world space lie from an actor's surface, and whether inside it.
-    /// It returns the index of this set of points in that frame's [`Report::signed_distances`](crate::Report::signed_distances).
-    ///
-    /// Like probes, points are answered exactly, whatever the method.
-    pub fn ask_signed_distances(&mut self, actor: ActorId, points: &[[f64; 3]]) -> Result<usize> {
-        let total = self.one_off.points + points.len();
-        limits::check("points in a frame", total, limits::POINTS)?;
-        limits::check(
-            "sets of points in a frame",
-            self.one_off.point_sets.len() + 1,
-            limits::PROBES,
-        )?;
-        let set = PointSet::new(self.placed(actor)?, points)?;
-        self.one_off.point_sets.push(set);
-        self.one_off.points = total;
-        Ok(self.one_off.point_sets.len() - 1)
-    }
-
-    /// Withdraws the probes, and the points, that no frame has taken yet.
-    ///
-    /// Probes wait while the ring is full, and the frame that takes them has later poses. A host that
-    /// casts them anew in each of its frames clears them first.
-    pub fn clear_probes(&mut self) {
-        self.one_off = OneOffQueries::default();
     }
 
     /// A copy of all of it, with the same ids.
@@ -140,7 +107,9 @@ impl Actors {
             slots: self.slots.clone(),
             free_slots: self.free_slots.clone(),
             one_off: self.one_off.clone(),
+            histories: self.histories.clone(),
             tester: self.tester,
+            serial: self.serial,
         }
     }
 

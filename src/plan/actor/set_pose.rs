@@ -3,12 +3,12 @@
 use glam::{Affine3A, DVec3, Mat4};
 
 use super::animation::{Animation, Track};
-use super::placement::{Placement, Transform};
+use super::placement::Placement;
 use super::registry::Actors;
 use crate::error::{Result, require};
 use crate::limits;
 use crate::model::{ClipKey, matrix};
-use crate::report::ActorId;
+use crate::report::{ActorId, Transform};
 
 impl Actors {
     /// Poses an actor at a time of a clip, held at the clip's ends.
@@ -89,14 +89,15 @@ impl Actors {
 
     /// Poses an actor from an engine's own animation.
     ///
-    /// There is one matrix for each of the model's nodes: column-major, affine, in model space,
-    /// and without the inverse bind. One that is transposed, or reaches past [`limits::REACH`], is refused.
+    /// There is one matrix for each of the model's [nodes](crate::Model::node_names), whether a skin has it
+    /// as a joint or not: column-major, affine, in model space, and without the inverse bind.
+    /// One that is transposed, or reaches past [`limits::REACH`], is refused.
     pub fn set_joints(&mut self, actor: ActorId, matrices: &[[f32; 16]]) -> Result<()> {
         let actor = self.get_mut(actor)?;
         let (given, nodes) = (matrices.len(), actor.model.node_names().len());
         require!(
             given == nodes,
-            "{given} joint matrices for the {nodes} nodes of {}",
+            "{given} joint matrices for the {nodes} nodes of {}: every node takes one, and not just the joints of its skins",
             actor.model.name()
         );
         let checked = |(node, columns): (usize, &[f32; 16])| {

@@ -12,7 +12,7 @@ use glam::{Affine3A, DAffine3, DVec3, Vec3A};
 
 use super::animation::Animation;
 use super::measures::Measures;
-use super::placement::{Layers, Placement, Transform};
+use super::placement::{Layers, Placement};
 use super::posed_joints::PosedJoints;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -22,7 +22,7 @@ use crate::model::bvh::Bvh;
 use crate::model::part::PartPair;
 use crate::model::pose::Pose;
 use crate::model::surface::Mesh;
-use crate::report::{ActorId, ModelId};
+use crate::report::{ActorId, ModelId, Transform};
 
 thread_local! {
     /// For the actors that keep no pose. It stays in the cache, as a crowd's own poses would not.
@@ -228,6 +228,11 @@ impl Actor {
         self.position = placement.position + self.anchor.as_dvec3();
         self.orientation = self.anchored(placement).as_affine3a();
         self.placement = placement;
+    }
+
+    /// Where it was last placed.
+    pub(crate) fn world_transform(&self) -> Transform {
+        (self.mount).map_or(self.transform, |_| self.placement.as_transform())
     }
 
     /// The orientation that it has in some placement.

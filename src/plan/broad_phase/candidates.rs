@@ -9,12 +9,12 @@ use crate::plan::actor::state::Actor;
 use crate::plan::probe::Probe;
 
 pub(crate) struct BroadPhase<'a> {
-    actors: &'a [&'a Actor],
+    pub actors: &'a [&'a Actor],
     tree: AabbTree,
 }
 
 /// The part of a probe's path that runs near one actor.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct NearProbe {
     pub probe: usize,
     pub actor: usize,
@@ -61,36 +61,30 @@ impl<'a> BroadPhase<'a> {
         Ok(pairs)
     }
 
-    /// Where each probe passes through each actor's box, in the order of the probes.
-    pub(crate) fn near_probes(&self, probes: &[Probe]) -> Result<Vec<NearProbe>> {
-        let mut near = Vec::new();
-        for (index, probe) in probes.iter().enumerate() {
-            let path = ProbeSegment::of(probe);
-            let span_in = |volume: &Volume| {
-                (probe.mask & volume.layers.layers != 0).then(|| path.span_in(volume))?
-            };
-            self.tree.visit_where(&span_in, &mut |actor, (start, end)| {
-                let from = path.from - self.actors[actor].position;
-                near.push(NearProbe {
-                    probe: index,
-                    actor,
-                    start,
-                    origin: (from + path.direction * start).as_vec3(),
-                    direction: path.direction.as_vec3(),
-                    length: (end - start) as f32,
-                    radius: probe.radius,
-                    half_axis: probe.half_axis.into(),
-                    passes_through: probe.passes_through,
-                });
-            });
-            limits::check(
-                "meetings of a probe and an actor's box",
-                near.len(),
-                limits::PROBE_MEETINGS,
-            )?;
-        }
-        Ok(near)
+    /// Visits where a probe, which has this index, passes through each actor's box.
+    pub(crate) fn visit_near(&self, index: usize, probe: &Probe, mut visit: impl FnMut(NearProbe)) {
+        let path = ProbeSegment::of(probe);
+        let span_in = |volume: &Volume| {
+            (probe.mask & volume.layers.layers != 0)
+                .then(|| path.span_in([volume.min, volume.max]))?
+        };
+        self.tree.visit_where(&span_in, &mut |actor, span| {
+            let near = path.part(index, probe, self.actors[actor], span);
+            visit(NearProbe { actor, ..near });
+        });
     }
+}
+
+impl NearProbe {
+    /// Where a probe passes through one posed actor's box, if it does. The actor's index is left at 0.
+    pub(crate) fn of(index: usize, probe: &Probe, actor: &Actor) -> Option<Self> {
+        let path = ProbeSegment::of(probe);
+        Some(path.part(index, probe, actor, path.span_in(actor.world_bounds()?)?))
+    }
+}
+
+pub(crate) fn comes_near(probe: &Probe, corners: [DVec3; 2]) -> bool {
+    ProbeSegment::of(probe).span_in(corners).is_some()
 }
 
 #[derive(Clone, Copy)]
@@ -113,8 +107,23 @@ impl ProbeSegment {
         }
     }
 
+    fn part(&self, index: usize, probe: &Probe, actor: &Actor, span: (f64, f64)) -> NearProbe {
+        let (start, end) = span;
+        NearProbe {
+            probe: index,
+            actor: 0,
+            start,
+            origin: (self.from - actor.position + self.direction * start).as_vec3(),
+            direction: self.direction.as_vec3(),
+            length: (end - start) as f32,
+            radius: probe.radius,
+            half_axis: probe.half_axis.into(),
+            passes_through: probe.passes_through,
+        }
+    }
+
     /// The distances at which the sphere enters and leaves a box, if it meets it.
-    fn span_in(&self, &Volume { min, max, .. }: &Volume) -> Option<(f64, f64)> {
+    fn span_in(&self, [min, max]: [DVec3; 2]) -> Option<(f64, f64)> {
         // With a margin, a clipped path starts clear of the surface and ends past it.
         let margin = self.radius + 1e-3 * (self.radius + min.distance(max));
         let (low, high) = (min - margin - self.from, max + margin - self.from);

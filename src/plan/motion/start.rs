@@ -27,11 +27,7 @@ impl Actors {
         self.check_method(self.get(actor)?)?;
         self.check_can_move(self.get(actor)?)?;
         let actor = self.get_mut(actor)?;
-        actor.start = Some(Box::new(Start {
-            transform: actor.transform,
-            animation: actor.animation.clone(),
-            pose: actor.is_touched_up.then(|| actor.pose.clone()),
-        }));
+        actor.start = Some(actor.as_start().into());
         Ok(())
     }
 
@@ -92,7 +88,8 @@ impl Actors {
     }
 }
 
-fn pose_between(actor: &Actor, start: &Start, fraction: f64, pose: &mut Pose) {
+/// Writes the pose at a fraction of the way from `start` to an actor's present one, which must have been sampled.
+pub(crate) fn pose_between(actor: &Actor, start: &Start, fraction: f64, pose: &mut Pose) {
     let (data, end) = (&*actor.model.data, &actor.pose);
     let playing = start.animation.towards(&actor.animation, fraction);
     if let Some(playing) = &playing {
@@ -129,6 +126,14 @@ fn slerp_nodes(data: &ModelData, ends: [&[Affine3A]; 2], share: f32, nodes: &mut
 }
 
 impl Actor {
+    pub(crate) fn as_start(&self) -> Start {
+        Start {
+            transform: self.transform,
+            animation: self.animation.clone(),
+            pose: self.is_touched_up.then(|| self.pose.clone()),
+        }
+    }
+
     /// Whether its own part in its motion changes nothing but its position.
     pub(crate) fn only_glides(&self) -> bool {
         self.start.as_ref().is_none_or(|start| {

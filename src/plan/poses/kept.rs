@@ -3,6 +3,7 @@
 use crate::plan::actor::precision::Precision;
 use crate::plan::actor::state::Actor;
 use crate::plan::broad_phase::candidates::NearProbe;
+use crate::plan::foreknown::Foreknown;
 use crate::plan::frame::{FramePlan, PlannedPair};
 use crate::plan::motion::substeps::Motions;
 use crate::plan::points::PlannedPoints;
@@ -10,8 +11,9 @@ use crate::report::{ActorId, next_serial};
 
 /// A [`FramePlan`] that owns its actors. Its indices of actors are into `roster`.
 pub(crate) struct KeptPose {
-    /// Every actor of the pose, sorted, with its user data.
-    pub(super) roster: Vec<(ActorId, u64)>,
+    /// Every actor and stand-in of the pose, sorted.
+    pub(super) roster: Vec<ActorId>,
+    pub(super) foreknown: Foreknown,
     /// Of those that are in a pair, or near a probe or a point. Their ids sort as the originals' do,
     /// and after those of every pose that was kept before.
     pub(super) copies: Vec<Actor>,
@@ -66,9 +68,11 @@ impl KeptPose {
             motions,
             measured: _,
             precision,
+            foreknown,
         } = plan;
         Self {
-            roster: Vec::from_iter(actors.iter().map(|actor| (actor.id, actor.user_data))),
+            roster: actors.iter().map(|actor| actor.id).collect(),
+            foreknown,
             copies,
             originals,
             pairs,

@@ -12,6 +12,7 @@ pub(crate) fn split(joined: Report, poses: &[&KeptPose]) -> Vec<Report> {
         frame,
         method,
         latency,
+        source: _,
         actors: _,
         departed: _,
         pairs,
@@ -19,6 +20,8 @@ pub(crate) fn split(joined: Report, poses: &[&KeptPose]) -> Vec<Report> {
         signed_distances,
         events: _,
         probes,
+        probe_data: _,
+        unanswerable: _,
         passed: (passing_probes, passed_hits),
         mut stages,
         crossings,
@@ -37,11 +40,10 @@ pub(crate) fn split(joined: Report, poses: &[&KeptPose]) -> Vec<Report> {
         end_probe += pose.probe_count;
         let own_probes = probes.by_ref().take(pose.probe_count);
         let own_passed = std::iter::from_fn(|| passed.next_if(|&(probe, _)| probe < end_probe));
-        Report {
+        pose.foreknown.clone().complete(Report {
             frame,
             method,
             latency,
-            actors: pose.roster.clone(),
             pairs: pose.take_own(&mut pairs),
             part_pairs: pose.take_own(&mut part_pairs),
             crossings: pose.take_own(&mut crossings),
@@ -61,7 +63,7 @@ pub(crate) fn split(joined: Report, poses: &[&KeptPose]) -> Vec<Report> {
             stages: std::mem::take(&mut stages),
             depth_images: depth_images.take_if(|_| pose.watched.is_some()),
             ..Report::default()
-        }
+        })
     };
     poses.iter().map(report_of).collect()
 }
@@ -78,7 +80,7 @@ impl KeptPose {
     fn restored<T: NamesActors>(&self, mut answer: T) -> T {
         answer.rename(|id| {
             let copy = self.copies.partition_point(|copy| copy.id < id);
-            self.roster[self.originals[copy]].0
+            self.roster[self.originals[copy]]
         });
         answer
     }

@@ -38,7 +38,9 @@ impl Scene {
             let actor = resolver.actor(&file.actors[index], name);
             actors.push(actor.map_err(|cause| Error::Invalid(format!("actors[{index}].{cause}")))?);
         }
-        Links::new(&actors).check()?;
+        let links = Links::new(&actors);
+        links.check()?;
+        links.check_probes(&file.probes)?;
         let probes = (file.probes.iter())
             .map(|spec| Probe {
                 mask: resolver.bits(&spec.mask).unwrap_or(u64::MAX),

@@ -171,6 +171,9 @@ pub struct ProbeSpec {
     /// The layers that it can touch. Without the key, that is all.
     #[serde(skip_serializing_if = "is_default")]
     pub mask: Option<Vec<String>>,
+    /// The names of the actors that it spares.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore: Vec<String>,
 }
 
 /// A clip, by index or by name.

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::axes::Subspace;
 use crate::plan::actor::state::Actor;
+use crate::plan::axes::Subspace;
 
 /// Faces whose normals have a greater cosine than this count as one.
 const SAME_WAY: f64 = 0.95;

@@ -2,7 +2,6 @@
 //!
 //! `search` chooses the moves to try, and `trials` tests them on the GPU.
 
-pub(crate) mod axes;
 mod crossed;
 mod open_side;
 mod search;
@@ -10,13 +9,13 @@ mod trials;
 
 use glam::DVec3;
 
-use self::axes::{Axes, Subspace};
 use self::search::Search;
 use self::trials::Trials;
 use super::World;
 use crate::detect::frame::settings::Settings;
 use crate::error::{Result, require};
 use crate::plan::actor::state::Actor;
+use crate::plan::axes::{Axes, Subspace};
 use crate::plan::events::OngoingCollisions;
 use crate::report::ActorId;
 

@@ -6,8 +6,8 @@
 
 use glam::DVec3;
 
-use super::axes::Subspace;
 use crate::error::Result;
+use crate::plan::axes::Subspace;
 
 /// Each scouting step is this much longer than the last, on a line, in a plane and in space.
 const SCOUT_GROWTH: [f64; 3] = [1.05, 1.2, 1.5];

@@ -122,7 +122,7 @@ impl Player<'_> {
             true => (self.scene).sweep(actors, self.spawned, seconds - FRAME_SECONDS, seconds)?,
             false => self.scene.set_time(actors, self.spawned, seconds)?,
         }
-        self.scene.cast_probes(actors).map(drop)
+        self.scene.cast_probes(actors, self.spawned).map(drop)
     }
 }
 

@@ -52,8 +52,7 @@ impl Editor {
             self.rules.configure(self.live.scene(), &mut self.settings);
         }
 
-        let probes = self.live.scene().probes.clone();
-        let first = self.live.actors.cast(&probes)?;
+        let probes = self.live.cast_probes()?;
         for gesture in &mut self.gestures {
             if matches!(gesture.target, DragTarget::Wanted) {
                 let probe = self.live.actors.cast(&[gesture.ray])?;
@@ -62,7 +61,7 @@ impl Editor {
         }
         Ok(FrameRequest {
             actors_revision: self.actors_revision,
-            probes: first..first + probes.len(),
+            probes,
             inspected: self.inspected,
             moment: (self.live.seconds, self.orbit),
             question: (self.separation_question()).map(|one| (one, self.separations().is_some())),

@@ -1,6 +1,6 @@
 //! A scene with its motion: where everyone is, and in what pose, at each moment.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -199,6 +199,10 @@ impl AnimatedScene {
                 (until.position, until.rotation) = (motion.position, motion.rotation);
                 until
             });
+        }
+        let names: HashSet<_> = self.scene.actors.iter().map(|actor| &actor.name).collect();
+        for probe in &mut file.probes {
+            probe.ignore.retain(|name| names.contains(name));
         }
         file
     }

@@ -295,6 +295,13 @@ impl LiveScene {
         Self::new(animated)
     }
 
+    /// Adds the scene's probes to the next frame, and gives their place in its report.
+    pub fn cast_probes(&mut self) -> Result<std::ops::Range<usize>> {
+        let scene = &self.animated.scene;
+        let first = scene.cast_probes(&mut self.actors, &self.spawned)?;
+        Ok(first..first + scene.probes.len())
+    }
+
     /// What the actor carried stays where it is.
     pub fn remove(&mut self, index: usize) -> Result<()> {
         self.actors.despawn(self.spawned.ids.remove(index))?;

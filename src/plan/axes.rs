@@ -1,4 +1,4 @@
-//! The directions that a separation may take.
+//! The directions that a separation or a push may take.
 
 use std::f64::consts::TAU;
 
@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 /// Turns by this angle never repeat, and always fall into the widest gap.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
-/// Where [`World::separation`](crate::World::separation) may move an actor. Vectors are in world
-/// space, and may have any length but zero.
+/// Where [`World::separation`](crate::World::separation) or a [`Pusher`](crate::Pusher) may move an actor.
+/// Vectors are in world space, and may have any length but zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Axes {
@@ -24,10 +24,11 @@ pub enum Axes {
 }
 
 /// The orthonormal basis of a line, a plane or all of space.
-pub(super) struct Subspace(Vec<DVec3>);
+#[derive(Clone, Debug)]
+pub(crate) struct Subspace(Vec<DVec3>);
 
 impl Subspace {
-    pub(super) fn of(axes: Axes) -> Result<Self> {
+    pub(crate) fn of(axes: Axes) -> Result<Self> {
         let unit = |vector: [f64; 3]| {
             let unit = DVec3::from(vector).try_normalize();
             unit.ok_or_else(|| Error::Invalid(format!("the axis {vector:?} is zero or not finite")))
@@ -39,24 +40,29 @@ impl Subspace {
         }))
     }
 
-    pub(super) fn dimensions(&self) -> usize {
+    pub(crate) fn dimensions(&self) -> usize {
         self.0.len()
     }
 
     /// Both ways along each of its axes.
-    pub(super) fn axes(&self) -> impl Iterator<Item = DVec3> {
+    pub(crate) fn axes(&self) -> impl Iterator<Item = DVec3> {
         self.0.iter().flat_map(|&axis| [axis, -axis])
     }
 
+    /// The part of a vector that lies within it.
+    pub(crate) fn part_of(&self, vector: DVec3) -> DVec3 {
+        self.0.iter().map(|&axis| axis * axis.dot(vector)).sum()
+    }
+
     /// Its direction that is nearest to a unit vector, unless that stands square on it.
-    pub(super) fn project(&self, vector: DVec3) -> Option<DVec3> {
-        let within: DVec3 = self.0.iter().map(|&axis| axis * axis.dot(vector)).sum();
+    pub(crate) fn project(&self, vector: DVec3) -> Option<DVec3> {
+        let within = self.part_of(vector);
         (within.length() > 1e-3).then(|| within.normalize())
     }
 
     /// Evenly spread directions: `count` on a sphere (a Fibonacci lattice), and as dense on a circle.
     /// Each `turn` gives others.
-    pub(super) fn spread(&self, count: usize, turn: usize) -> Vec<DVec3> {
+    pub(crate) fn spread(&self, count: usize, turn: usize) -> Vec<DVec3> {
         let phase = turn as f64 * GOLDEN_ANGLE;
         match self.0[..] {
             [x, y, z] => Vec::from_iter((0..count).map(|index| {
@@ -70,7 +76,7 @@ impl Subspace {
     }
 
     /// Directions at an angle from one, all around it. Each `turn` gives others.
-    pub(super) fn around(&self, centre: DVec3, angle: f64, turn: usize) -> Vec<DVec3> {
+    pub(crate) fn around(&self, centre: DVec3, angle: f64, turn: usize) -> Vec<DVec3> {
         let sideways = match self.0[..] {
             [_, _, _] => {
                 let across = centre.any_orthonormal_pair().into();
