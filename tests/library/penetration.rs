@@ -446,6 +446,26 @@ fn faces_that_lie_flush_take_little_work_at_any_size_and_precision() {
 }
 
 #[test]
+fn a_crate_on_a_rooms_floor_and_close_to_its_wall_takes_little_work() {
+    for (gap, sunk) in [(0.001, 0.0), (0.003, 0.0), (0.001, 0.0005)] {
+        let mut stage = Stage::new(Method::Exact);
+        let room = Body::of(Shape::cube(2.0).inside_out());
+        let place = [1.4, -1.5 - sunk, 1.5 - gap];
+        let [a, b] = stage.set_pair(&room, &Body::of(Shape::cube(0.5)).at(place));
+        stage.set_surface_only(a, true).unwrap();
+        stage
+            .set_measures(b, Measures::default().with_depth(true))
+            .unwrap();
+        let report = stage.one_frame();
+        let found = report.pair(a, b).unwrap().penetration.as_deref();
+        assert!(
+            found.is_some_and(|found| (found.depth - sunk).abs() < 1e-5),
+            "{gap}, {sunk}: {found:?}"
+        );
+    }
+}
+
+#[test]
 fn a_hidden_mesh_holds_nothing_and_is_near_nothing() {
     let mut stage = Stage::new(Method::Exact);
     let outer = Body::of_shapes([Shape::sphere(1.0, 16), Shape::sphere(0.3, 16)]);

@@ -21,12 +21,37 @@ pub struct Collision {
     pub impact: Option<Impact>,
     /// If they overlap, and either asks for its depth.
     pub penetration: Option<Penetration>,
+    /// The space that is inside both, if they overlap and either asks for it.
+    pub volume: Option<f32>,
 }
 
 impl Collision {
     /// The index of a collider in each array of two, if it is one of them.
     pub fn side_of(&self, collider: Entity) -> Option<usize> {
         self.colliders.iter().position(|&one| one == collider)
+    }
+
+    /// This collision with one of its colliders first in each array, and its directions turned to match.
+    pub fn seen_from(&self, collider: Entity) -> Option<Self> {
+        let mut seen = self.clone();
+        if self.side_of(collider)? == 0 {
+            return Some(seen);
+        }
+        seen.colliders.reverse();
+        for contact in &mut seen.contacts {
+            contact.normal = -contact.normal;
+            contact.bones.reverse();
+            contact.spots.reverse();
+        }
+        if let Some(impact) = &mut seen.impact {
+            impact.normal = -impact.normal;
+            impact.bones.reverse();
+            impact.spots = impact.spots.map(|[first, second]| [second, first]);
+        }
+        if let Some(penetration) = &mut seen.penetration {
+            penetration.push = -penetration.push;
+        }
+        Some(seen)
     }
 }
 
@@ -36,7 +61,7 @@ impl Collision {
 pub struct Contact {
     /// A point on both surfaces.
     pub point: Vec3,
-    /// The unit normal of the second collider's triangle.
+    /// The unit normal of the second collider's triangle. [`Collision::seen_from`] negates it if it swaps the two.
     pub normal: Vec3,
     /// On each, the joint with the most weight at the point. For a mesh without a skin it is the
     /// mesh's parent, which is its glTF node, or the collider if that has the mesh itself.
@@ -132,6 +157,28 @@ pub enum CollisionChanged {
     Ended(CollisionEnded),
 }
 
+/// For observers on a collider's entity: it has begun to touch another. Each of the two gets one.
+#[derive(EntityEvent, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TouchBegan {
+    /// The collider that is told.
+    pub entity: Entity,
+    /// The one that it touches.
+    pub other: Entity,
+    /// With `entity` first in each array.
+    pub collision: Collision,
+}
+
+/// For observers on a collider's entity: it has parted from another, or that one is gone.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TouchEnded {
+    /// The collider that is told.
+    pub entity: Entity,
+    /// The one that it touched.
+    pub other: Entity,
+}
+
 /// A cast's first touch of a surface, from either side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -157,7 +204,7 @@ pub enum CastResult {
     Miss,
     /// It touched a surface.
     Hit(Hit),
-    /// There is no answer. A [`Fault`] has said why.
+    /// There is no answer. A [`Fault`] has said why, or the plugin's thread was too far behind to keep the cast's poses.
     Untested,
 }
 
@@ -188,7 +235,7 @@ impl CastAnswered {
 #[non_exhaustive]
 pub struct Fault {
     /// The collider at fault, if there is one. It is left out until it is mended, unless only its sweep,
-    /// its margin or its depth was refused.
+    /// its measures or its self-collision was refused.
     pub collider: Option<Entity>,
     /// The cause.
     pub error: occlide::Error,
@@ -197,7 +244,7 @@ pub struct Fault {
 impl Fault {
     pub(crate) fn logged(collider: Option<Entity>, error: occlide::Error) -> Self {
         match collider {
-            Some(collider) => error!("collider {collider} is left out: {error}"),
+            Some(collider) => error!("collider {collider}: {error}"),
             None => error!("{error}"),
         }
         Self { collider, error }

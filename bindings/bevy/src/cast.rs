@@ -39,19 +39,38 @@ impl Cast {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CastId(u64);
 
-/// The casts that wait for the next test.
+#[derive(Clone, Debug)]
+pub(crate) struct Asked {
+    pub id: CastId,
+    pub cast: Cast,
+    pub spared: Vec<Entity>,
+}
+
+/// The casts of this frame. Each is judged against this frame's poses, however late its answer comes.
 #[derive(Resource, Debug, Default)]
 pub struct Casts {
-    pub(crate) waiting: Vec<(CastId, Cast)>,
+    pub(crate) waiting: Vec<Asked>,
+    /// The rays of the pointers. They go with every test, and their answers are not the game's.
+    pub(crate) standing: Vec<Asked>,
     count: u64,
 }
 
 impl Casts {
     /// Adds a cast. Exactly one [`CastAnswered`](crate::CastAnswered) with this id comes in a later frame.
     pub fn cast(&mut self, cast: Cast) -> CastId {
-        let id = CastId(self.count);
-        self.count += 1;
-        self.waiting.push((id, cast));
+        self.cast_sparing(cast, [])
+    }
+
+    /// The same, for one that passes through some colliders and through those below them, as a shot does
+    /// through whoever fires it and his gun.
+    pub fn cast_sparing(&mut self, cast: Cast, spared: impl IntoIterator<Item = Entity>) -> CastId {
+        let (id, spared) = (self.next_id(), spared.into_iter().collect());
+        self.waiting.push(Asked { id, cast, spared });
         id
+    }
+
+    pub(crate) fn next_id(&mut self) -> CastId {
+        self.count += 1;
+        CastId(self.count)
     }
 }

@@ -21,6 +21,9 @@ pub struct Collider {
     pub surface_only: bool,
     /// Whether its collisions get a [`Penetration`](crate::Penetration).
     pub depth: bool,
+    /// Whether its collisions get a [`volume`](crate::Collision::volume).
+    #[reflect(default)]
+    pub volume: bool,
     /// Colliders within this distance of it are in [`Collisions::near`](crate::Collisions::near).
     pub within: f32,
 }
@@ -34,6 +37,7 @@ impl Default for Collider {
             swept: false,
             surface_only: false,
             depth: false,
+            volume: false,
             within: 0.0,
         }
     }
@@ -69,6 +73,14 @@ impl Collider {
     pub fn with_depth(self) -> Self {
         Self {
             depth: true,
+            ..self
+        }
+    }
+
+    /// This collider, with the volume that it shares with others measured.
+    pub fn with_volume(self) -> Self {
+        Self {
+            volume: true,
             ..self
         }
     }

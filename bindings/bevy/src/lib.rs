@@ -27,6 +27,8 @@
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used))]
+// The thread answers for the optional plugins whether they are there or not.
+#![cfg_attr(not(all(feature = "gizmos", feature = "picking")), allow(dead_code))]
 
 mod answers;
 mod assets;
@@ -34,24 +36,38 @@ mod cast;
 mod collider;
 mod collisions;
 mod geometry;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod hierarchy;
 mod layout;
 mod models;
 mod morphs;
+#[cfg(feature = "picking")]
+mod picking;
 mod places;
 mod plugin;
 mod rig;
+mod self_collision;
+mod separation;
 mod snapshot;
 mod stage;
+mod tester;
+mod trail;
 mod translate;
 mod worker;
 
 pub use answers::{
     CastAnswered, CastResult, Collision, CollisionBegan, CollisionChanged, CollisionEnded, Contact,
-    Fault, Hit, Impact, Near, Penetration, Spot,
+    Fault, Hit, Impact, Near, Penetration, Spot, TouchBegan, TouchEnded,
 };
 pub use cast::{Cast, CastId, Casts};
 pub use collider::{Collider, Intangible, Teleported};
 pub use collisions::Collisions;
+#[cfg(feature = "gizmos")]
+pub use gizmos::{OcclideGizmos, OcclideGizmosPlugin};
 pub use occlide;
+#[cfg(feature = "picking")]
+pub use picking::OcclidePickingPlugin;
 pub use plugin::{OcclidePlugin, OcclideSystems};
+pub use self_collision::SelfCollision;
+pub use separation::{SeparationAnswered, SeparationId, Separations};

@@ -11,11 +11,14 @@ use occlide::{Error, Model, ModelBuilder};
 use crate::geometry::Geometry;
 use crate::hierarchy::{Found, Hierarchy};
 use crate::layout::Layout;
+use crate::trail::Tip;
 
 pub(crate) struct Built {
     pub model: Model,
     /// How many morph targets each mesh has.
     pub morph_targets: Vec<usize>,
+    /// Found when a trail first needs them.
+    pub tips: OnceLock<Vec<Tip>>,
 }
 
 /// Empty until the thread has built it.
@@ -105,6 +108,7 @@ impl Order {
         Ok(Built {
             model: self.builder.build()?,
             morph_targets,
+            tips: OnceLock::new(),
         })
     }
 }

@@ -7,22 +7,29 @@ use std::thread::JoinHandle;
 
 use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
+use bevy::ecs::system::SystemParam;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
-use crate::answers::{CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault};
+use crate::answers::{
+    CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault, TouchBegan, TouchEnded,
+};
 use crate::cast::Casts;
 use crate::collider::{Collider, Intangible, Teleported};
 use crate::collisions::Collisions;
 use crate::models::Models;
 use crate::places::{Places, note_places};
 use crate::rig::{Riggings, outdate_models, rig_colliders};
-use crate::snapshot::{Poses, Snapshot};
-use crate::worker::{Findings, Worker};
+use crate::separation::{SeparationAnswered, Separations};
+use crate::snapshot::{Poses, Snapshot, Test};
+use crate::tester::Findings;
+use crate::worker::Worker;
 
 /// One being tested and one waiting keep the thread busy. More would only make the answers later.
 const MOST_UNANSWERED: usize = 2;
+/// While the thread is behind, the poses of so many frames may wait for it with their casts.
+const MOST_KEPT: usize = 32;
 
 /// Tests every [`Collider`]. It needs Bevy's time, transform, asset and mesh plugins, and no renderer.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +45,7 @@ pub struct OcclidePlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum OcclideSystems {
-    /// In `PreUpdate`: writes the messages and [`Collisions`] of the tests that have finished.
+    /// In `PreUpdate`: writes the messages and [`Collisions`] of the tests that have finished, and triggers observers.
     Receive,
     /// In `PostUpdate`, before the animations: finds each collider's meshes.
     Gather,
@@ -65,17 +72,22 @@ impl OcclidePlugin {
             .init_resource::<Models>()
             .init_resource::<Places>()
             .init_resource::<Riggings>()
+            .init_resource::<Separations>()
+            .init_resource::<WantsTrails>()
             .insert_resource(Link {
                 snapshots: to_worker,
                 findings: SyncCell::new(from_worker),
                 arrived: VecDeque::new(),
                 unanswered: 0,
+                kept: 0,
                 thread: None,
             })
             .add_message::<CollisionBegan>()
             .add_message::<CollisionEnded>()
             .add_message::<CollisionChanged>()
             .add_message::<CastAnswered>()
+            .add_message::<SeparationAnswered>()
+            .add_message::<StandingCastAnswered>()
             .add_message::<Fault>()
             .configure_sets(
                 PostUpdate,
@@ -105,13 +117,22 @@ impl OcclidePlugin {
     }
 }
 
+/// The answer to one of [`Casts::standing`].
+#[derive(Message)]
+pub(crate) struct StandingCastAnswered(pub CastAnswered);
+
+#[derive(Resource, Default)]
+pub(crate) struct WantsTrails(pub bool);
+
 #[derive(Resource)]
 struct Link {
     snapshots: Sender<Snapshot>,
     findings: SyncCell<Receiver<Findings>>,
     arrived: VecDeque<Findings>,
-    /// Snapshots whose findings the game has not been given.
+    /// Tests whose findings the game has not been given.
     unanswered: usize,
+    /// The same for the snapshots that have poses for their casts alone.
+    kept: usize,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -132,42 +153,49 @@ impl Drop for Link {
     }
 }
 
-/// While the thread is behind, frames go untested and casts wait. Sweeps cover the gap.
+/// While the thread is behind, frames go untested, and only their casts are answered. Sweeps cover the gap.
 fn submit(
     mut commands: Commands,
     mut link: ResMut<Link>,
     mut casts: ResMut<Casts>,
+    mut separations: ResMut<Separations>,
+    wants_trails: Res<WantsTrails>,
     poses: Poses,
     time: Res<Time>,
 ) {
     // Skipping a frame also works off an answer that is queued, which would delay all later ones.
-    if link.unanswered >= MOST_UNANSWERED || !link.arrived.is_empty() {
+    let is_tested = link.unanswered < MOST_UNANSWERED && link.arrived.is_empty();
+    if !is_tested && casts.waiting.is_empty() {
         return;
     }
+    let has_poses = is_tested || link.kept < MOST_KEPT;
     let snapshot = Snapshot {
-        posed_at: time.elapsed(),
-        bodies: poses.bodies(),
         casts: take(&mut casts.waiting),
+        bodies: has_poses.then(|| poses.bodies()),
+        test: is_tested.then(|| Test {
+            posed_at: time.elapsed(),
+            standing_casts: casts.standing.clone(),
+            separations: take(&mut separations.waiting),
+            wants_trails: wants_trails.0,
+        }),
     };
     // If the thread is gone, `receive` says so.
     let _ = link.snapshots.send(snapshot);
-    link.unanswered += 1;
-    for entity in &poses.teleported {
-        commands.entity(entity).try_remove::<Teleported>();
+    if is_tested {
+        link.unanswered += 1;
+        for entity in &poses.teleported {
+            commands.entity(entity).try_remove::<Teleported>();
+        }
+    } else if has_poses {
+        link.kept += 1;
+    } else {
+        warn_once!("casts are untested: occlide's thread is {MOST_KEPT} frames behind");
     }
 }
 
-/// It takes one answer a frame at most. With two, a game could not tell which came first of a pair's
+/// It takes one test a frame at most. With two, a game could not tell which came first of a pair's
 /// end and its beginning, and `Collisions` would skip a brief touch.
-fn receive(
-    mut link: ResMut<Link>,
-    mut collisions: ResMut<Collisions>,
-    mut began: MessageWriter<CollisionBegan>,
-    mut ended: MessageWriter<CollisionEnded>,
-    mut changed: MessageWriter<CollisionChanged>,
-    mut casts: MessageWriter<CastAnswered>,
-    mut faults: MessageWriter<Fault>,
-) -> Result {
+fn receive(mut link: ResMut<Link>, mut outlets: Outlets) -> Result {
     loop {
         match link.findings.get().try_recv() {
             Ok(findings) => link.arrived.push_back(findings),
@@ -175,20 +203,65 @@ fn receive(
             Err(TryRecvError::Disconnected) => return Err("occlide's thread has panicked".into()),
         }
     }
-    let Some(findings) = link.arrived.pop_front() else {
-        return Ok(());
-    };
-    link.unanswered -= 1;
-    if let Some(latest) = findings.collisions {
-        *collisions = latest;
+    let mut has_test = false;
+    while let Some(findings) = (link.arrived).pop_front_if(|next| !(has_test && next.had_test)) {
+        has_test |= findings.had_test;
+        link.unanswered -= usize::from(findings.had_test);
+        link.kept -= usize::from(findings.had_poses && !findings.had_test);
+        outlets.tell(findings);
     }
-    changed.write_batch(findings.ended.iter().copied().map(CollisionChanged::Ended));
-    changed.write_batch(findings.began.iter().cloned().map(CollisionChanged::Began));
-    ended.write_batch(findings.ended);
-    began.write_batch(findings.began);
-    casts.write_batch(findings.casts);
-    faults.write_batch(findings.faults);
     Ok(())
+}
+
+#[derive(SystemParam)]
+struct Outlets<'w, 's> {
+    commands: Commands<'w, 's>,
+    collisions: ResMut<'w, Collisions>,
+    began: MessageWriter<'w, CollisionBegan>,
+    ended: MessageWriter<'w, CollisionEnded>,
+    changed: MessageWriter<'w, CollisionChanged>,
+    casts: MessageWriter<'w, CastAnswered>,
+    standing_casts: MessageWriter<'w, StandingCastAnswered>,
+    separations: MessageWriter<'w, SeparationAnswered>,
+    faults: MessageWriter<'w, Fault>,
+}
+
+impl Outlets<'_, '_> {
+    fn tell(&mut self, findings: Findings) {
+        if let Some(latest) = findings.collisions {
+            *self.collisions = latest;
+        }
+        let sides = |[one, other]: [Entity; 2]| [(one, other), (other, one)];
+        for ended in findings.ended {
+            for (entity, other) in sides(ended.colliders) {
+                self.commands.trigger(TouchEnded { entity, other });
+            }
+            self.changed.write(CollisionChanged::Ended(ended));
+            self.ended.write(ended);
+        }
+        for began in findings.began {
+            for (entity, other) in sides(began.colliders) {
+                if let Some(collision) = began.seen_from(entity) {
+                    self.commands.trigger(TouchBegan {
+                        entity,
+                        other,
+                        collision,
+                    });
+                }
+            }
+            self.changed.write(CollisionChanged::Began(began.clone()));
+            self.began.write(began);
+        }
+        self.casts.write_batch(findings.casts);
+        (self.standing_casts).write_batch(
+            findings
+                .standing_casts
+                .into_iter()
+                .map(StandingCastAnswered),
+        );
+        self.separations.write_batch(findings.separations);
+        self.faults.write_batch(findings.faults);
+    }
 }
 
 #[cfg(test)]
@@ -196,40 +269,94 @@ mod tests {
     use bevy::mesh::MeshPlugin;
 
     use super::*;
-    use crate::{Cast, CastResult};
+    use crate::{Cast, CastId, CastResult};
+
+    /// An app whose thread starts when it is told to.
+    struct Stalled {
+        app: App,
+        worker: Option<Worker>,
+    }
+
+    impl Stalled {
+        fn new() -> Self {
+            let mut app = App::new();
+            app.add_plugins((MinimalPlugins, TransformPlugin));
+            app.add_plugins((AssetPlugin::default(), MeshPlugin));
+            let worker = Some(OcclidePlugin::default().install(&mut app));
+            Self { app, worker }
+        }
+
+        /// It returns once the cube has its model.
+        fn cube(&mut self, x: f32, collider: Collider) -> Entity {
+            let world = self.app.world_mut();
+            let mesh = Mesh3d(world.add_asset(Mesh::from(Cuboid::default())));
+            let cube = world
+                .spawn((mesh, collider, Transform::from_xyz(x, 0.0, 0.0)))
+                .id();
+            loop {
+                self.app.update();
+                if self.app.world().resource::<Riggings>()[&cube].rig.is_some() {
+                    return cube;
+                }
+            }
+        }
+
+        /// One frame, in which a cube is put somewhere and shot at there.
+        fn shoot(&mut self, cube: Entity, x: f32) -> CastId {
+            let (world, at) = (self.app.world_mut(), Vec3::X * x);
+            world
+                .entity_mut(cube)
+                .insert(Transform::from_translation(at));
+            let id = (world.resource_mut::<Casts>()).cast(Cast::ray(at + Vec3::Z, at));
+            self.app.update();
+            id
+        }
+
+        fn start_and_await<M: Message>(&mut self, count: usize) -> Vec<M> {
+            let worker = self.worker.take().unwrap();
+            self.app.world_mut().resource_mut::<Link>().start(worker);
+            let (mut all, start) = (Vec::new(), std::time::Instant::now());
+            while all.len() < count {
+                assert!(start.elapsed().as_secs() < 600, "it hangs");
+                self.app.update();
+                all.extend(self.app.world_mut().resource_mut::<Messages<M>>().drain());
+            }
+            all
+        }
+    }
 
     /// A system that waited for the device would hang here, since nothing answers at first.
     #[test]
-    fn frames_go_on_while_the_device_does_not_answer() {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TransformPlugin));
-        app.add_plugins((AssetPlugin::default(), MeshPlugin));
-        let worker = OcclidePlugin::default().install(&mut app);
-        let world = app.world_mut();
-        let cube = world.add_asset(Mesh::from(Cuboid::default()));
-        let cube = world.spawn((Mesh3d(cube), Collider::default())).id();
-        let cast = |app: &mut App| {
-            let ray = Cast::ray(Vec3::X, Vec3::ZERO);
-            app.world_mut().resource_mut::<Casts>().cast(ray)
-        };
-        let has_model = |app: &App| app.world().resource::<Riggings>()[&cube].rig.is_some();
-        let mut ids = Vec::new();
-        while ids.len() < 100 || !has_model(&app) {
-            ids.push(cast(&mut app));
-            app.update();
-        }
-        assert_eq!(app.world().resource::<Link>().unanswered, MOST_UNANSWERED);
-        assert_eq!(app.world().resource::<Collisions>().posed_at(), None);
+    fn while_the_device_does_not_answer_casts_keep_their_poses_or_are_untested() {
+        let mut stalled = Stalled::new();
+        let cube = stalled.cube(0.0, Collider::default());
+        stalled.app.update();
+        let ids = Vec::from_iter((0..100).map(|frame| stalled.shoot(cube, 2.0 * frame as f32)));
+        let world = stalled.app.world();
+        assert_eq!(world.resource::<Link>().unanswered, MOST_UNANSWERED);
+        assert_eq!(world.resource::<Collisions>().posed_at(), None);
 
-        app.world_mut().resource_mut::<Link>().start(worker);
-        let mut answers = Vec::new();
-        while answers.len() < ids.len() {
-            app.update();
-            let mut messages = app.world_mut().resource_mut::<Messages<CastAnswered>>();
-            answers.extend(messages.drain());
-        }
+        let answers = stalled.start_and_await::<CastAnswered>(ids.len());
         assert!(answers.iter().map(|answer| answer.id).eq(ids));
-        let last = answers.last().unwrap().result;
-        assert!(matches!(last, CastResult::Hit(hit) if hit.collider == cube));
+        for (frame, answer) in answers.iter().enumerate() {
+            match answer.result {
+                CastResult::Hit(hit) => assert!(frame < MOST_KEPT && hit.collider == cube),
+                other => assert!(frame >= MOST_KEPT && other == CastResult::Untested),
+            }
+        }
+    }
+
+    #[test]
+    fn a_sweep_covers_the_frames_in_which_only_casts_were_answered() {
+        let mut stalled = Stalled::new();
+        stalled.cube(0.0, Collider::default());
+        let bullet = stalled.cube(-5.0, Collider::default().swept());
+        stalled.app.update();
+        for x in [-5.0, 5.0, 6.0] {
+            stalled.shoot(bullet, x);
+        }
+        let began = stalled.start_and_await::<CollisionBegan>(1);
+        let fraction = began[0].impact.unwrap().fraction;
+        assert!((fraction - 4.0 / 11.0).abs() < 1e-2, "{fraction}");
     }
 }

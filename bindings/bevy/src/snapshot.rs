@@ -7,28 +7,48 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use crate::cast::{Cast, CastId};
+use crate::cast::Asked;
 use crate::collider::{Collider, Teleported};
 use crate::morphs::Morphs;
 use crate::places::Places;
 use crate::rig::{Rig, Rigging, Riggings};
+use crate::self_collision::SelfCollision;
+use crate::separation::Question;
 
-/// All that one test needs.
+/// What one frame hands to the thread.
 pub(crate) struct Snapshot {
+    pub casts: Vec<Asked>,
+    /// There are none if the thread is too far behind to be given more. The casts are then untested.
+    pub bodies: Option<Vec<Body>>,
+    /// Without one, only the casts are answered.
+    pub test: Option<Test>,
+}
+
+/// What is asked along with the collisions.
+pub(crate) struct Test {
     pub posed_at: Duration,
-    pub bodies: Vec<Body>,
-    pub casts: Vec<(CastId, Cast)>,
+    pub standing_casts: Vec<Asked>,
+    pub separations: Vec<Question>,
+    pub wants_trails: bool,
 }
 
 /// One collider in one frame.
 pub(crate) struct Body {
     pub entity: Entity,
     pub collider: Collider,
+    pub self_collision: Option<SelfCollision>,
     pub rig: Arc<Rig>,
     pub is_whole: bool,
     pub carrier: Option<Entity>,
     pub has_jumped: bool,
     pub pose: Pose,
+}
+
+impl Body {
+    pub fn transform(&self) -> Option<GlobalTransform> {
+        let own = (self.rig.layout.nodes.iter()).position(|node| node.entity == self.entity)?;
+        Some(self.pose.nodes[own].into())
+    }
 }
 
 #[derive(PartialEq)]
@@ -43,7 +63,7 @@ pub(crate) struct Pose {
 pub(crate) struct Poses<'w, 's> {
     riggings: Res<'w, Riggings>,
     places: Res<'w, Places>,
-    colliders: Query<'w, 's, (Entity, &'static Collider)>,
+    colliders: Query<'w, 's, (Entity, &'static Collider, Option<&'static SelfCollision>)>,
     morphs: Morphs<'w, 's>,
     pub teleported: Query<'w, 's, Entity, With<Teleported>>,
 }
@@ -51,20 +71,24 @@ pub(crate) struct Poses<'w, 's> {
 impl Poses<'_, '_> {
     /// The colliders that have a model.
     pub fn bodies(&self) -> Vec<Body> {
-        let bodies = self.colliders.iter().filter_map(|(entity, &collider)| {
-            let rigging = self.riggings.get(&entity)?;
-            let carrier_of = |below: &Entity| self.riggings.get(below)?.carrier;
-            Some(Body {
-                entity,
-                collider,
-                pose: self.pose(entity, rigging)?,
-                rig: rigging.rig.clone()?,
-                is_whole: rigging.is_whole,
-                carrier: rigging.carrier,
-                has_jumped: std::iter::successors(Some(entity), carrier_of)
-                    .any(|one| self.teleported.contains(one)),
-            })
-        });
+        let bodies = self
+            .colliders
+            .iter()
+            .filter_map(|(entity, &collider, own)| {
+                let rigging = self.riggings.get(&entity)?;
+                let carrier_of = |below: &Entity| self.riggings.get(below)?.carrier;
+                Some(Body {
+                    entity,
+                    collider,
+                    self_collision: own.cloned(),
+                    pose: self.pose(entity, rigging)?,
+                    rig: rigging.rig.clone()?,
+                    is_whole: rigging.is_whole,
+                    carrier: rigging.carrier,
+                    has_jumped: std::iter::successors(Some(entity), carrier_of)
+                        .any(|one| self.teleported.contains(one)),
+                })
+            });
         bodies.collect()
     }
 

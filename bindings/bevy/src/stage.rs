@@ -17,13 +17,19 @@ pub(crate) struct Member {
     pub body: Body,
     /// The actor of its carrier.
     ignored: Option<ActorId>,
+    /// Why its self-collision is not tested.
+    refusal: Option<Error>,
 }
 
 #[derive(Default)]
 pub(crate) struct Stage {
     pub members: BTreeMap<Entity, Member>,
+    /// The members right below each collider.
+    riders: HashMap<Entity, Vec<Entity>>,
     /// By the address of the promise, which cannot be reused while it is held here.
     models: HashMap<usize, (Arc<Promise>, ModelId)>,
+    /// The actors have been set for casts since the last test, whose poses their sweeps must still start from.
+    pub is_between_tests: bool,
 }
 
 impl Stage {
@@ -46,6 +52,12 @@ impl Stage {
             refused.extend(actors.despawn(member.actor).err().map(|e| (entity, e)));
         }
         self.spare_carriers(actors);
+        self.riders.clear();
+        for (&entity, member) in &self.members {
+            if let Some(carrier) = member.body.carrier {
+                self.riders.entry(carrier).or_default().push(entity);
+            }
+        }
         // A model stays for as long as a rig holds it, so it has no actors when it goes.
         self.models.retain(|_, (promise, model)| {
             Arc::strong_count(promise) > 1 || actors.remove_model(*model).is_err()
@@ -65,15 +77,60 @@ impl Stage {
             None => self.spawn(actors, &body)?,
         };
         let last_pose = earlier.as_ref().map(|earlier| &earlier.body.pose);
-        if let Err(error) = update(actors, actor, &body, last_pose, refused) {
+        let updated = set_questions(actors, actor, &body, refused).and_then(|()| {
+            self.set_motion(actors, actor, &body, last_pose.is_some(), refused)?;
+            match last_pose == Some(&body.pose) {
+                true => Ok(()),
+                false => set_pose(actors, actor, &body.pose),
+            }
+        });
+        if let Err(error) = updated {
             actors.despawn(actor)?;
             return Err(error);
         }
+        let refusal = match &earlier {
+            Some(same) if same.body.self_collision == body.self_collision => same.refusal.clone(),
+            _ => set_self_collision(actors, actor, &body).err(),
+        };
+        refused.extend(refusal.clone().map(|error| (body.entity, error)));
         Ok(Member {
             actor,
             body,
             ignored: earlier.and_then(|earlier| earlier.ignored),
+            refusal,
         })
+    }
+
+    fn set_motion(
+        &self,
+        actors: &mut Actors,
+        actor: ActorId,
+        body: &Body,
+        has_pose: bool,
+        refused: &mut Vec<(Entity, Error)>,
+    ) -> occlide::Result<()> {
+        if !(body.collider.swept && has_pose) || body.has_jumped {
+            return actors.stop_motion(actor);
+        }
+        if !(self.is_between_tests && actors.is_moving(actor)?) {
+            refused.extend(actors.start_motion(actor).err().map(|e| (body.entity, e)));
+        }
+        Ok(())
+    }
+
+    /// The actors of some colliders, and of the colliders below them.
+    pub fn actors_under(&self, colliders: &[Entity]) -> Vec<ActorId> {
+        let mut all = colliders.to_vec();
+        let mut next = 0;
+        while let Some(collider) = all.get(next) {
+            let riders = self.riders.get(collider).into_iter().flatten();
+            all.extend(riders);
+            next += 1;
+        }
+        Vec::from_iter(
+            all.iter()
+                .filter_map(|one| Some(self.members.get(one)?.actor)),
+        )
     }
 
     fn spawn(&mut self, actors: &mut Actors, body: &Body) -> occlide::Result<ActorId> {
@@ -105,32 +162,31 @@ impl Stage {
     }
 }
 
-/// `last_pose` is the one that the actor has now, unless it is new.
-fn update(
+fn set_questions(
     actors: &mut Actors,
     actor: ActorId,
     body: &Body,
-    last_pose: Option<&Pose>,
     refused: &mut Vec<(Entity, Error)>,
 ) -> occlide::Result<()> {
     let collider = body.collider;
     let (layers, mask) = (collider.layers, collider.mask);
-    let measures = Measures::default().with_margin(collider.within);
+    let measures = (Measures::default().with_margin(collider.within))
+        .with_depth(collider.depth)
+        .with_volume(collider.volume);
     actors.set_layers(actor, Layers { layers, mask })?;
-    if let Err(error) = actors.set_measures(actor, measures.with_depth(collider.depth)) {
+    if let Err(error) = actors.set_measures(actor, measures) {
         refused.push((body.entity, error));
         actors.set_measures(actor, Measures::default())?;
     }
-    actors.set_surface_only(actor, collider.surface_only)?;
-    if collider.swept && last_pose.is_some() && !body.has_jumped {
-        refused.extend(actors.start_motion(actor).err().map(|e| (body.entity, e)));
-    } else {
-        actors.stop_motion(actor)?;
+    actors.set_surface_only(actor, collider.surface_only)
+}
+
+fn set_self_collision(actors: &mut Actors, actor: ActorId, body: &Body) -> occlide::Result<()> {
+    actors.set_part_pairs(actor, &[])?;
+    match &body.self_collision {
+        Some(asked) => actors.set_part_pairs(actor, &asked.part_pairs(&body.rig)?),
+        None => Ok(()),
     }
-    if last_pose != Some(&body.pose) {
-        set_pose(actors, actor, &body.pose)?;
-    }
-    Ok(())
 }
 
 fn set_pose(actors: &mut Actors, actor: ActorId, pose: &Pose) -> occlide::Result<()> {

@@ -94,6 +94,7 @@ impl Translator<'_> {
                 deepest: point(penetration.deepest),
                 push: penetration.push.into(),
             }),
+            volume: pair.overlap.as_ref().map(|overlap| overlap.volume as f32),
         })
     }
 
@@ -109,7 +110,11 @@ impl Translator<'_> {
         })
     }
 
-    pub fn cast(&self, id: CastId, probe: usize) -> CastAnswered {
+    /// A cast that was refused has no probe.
+    pub fn cast(&self, id: CastId, probe: Option<usize>) -> CastAnswered {
+        let Some(probe) = probe else {
+            return CastAnswered::untested(id);
+        };
         let result = match &self.report.probes()[probe] {
             ProbeResult::Miss => CastResult::Miss,
             ProbeResult::Hit(hit) => self.hit(hit).map_or(CastResult::Untested, CastResult::Hit),

@@ -41,6 +41,13 @@ pub struct OcclidePartPairId {
     pub value: u64,
 }
 
+/// Turns late reports into the moves that keep actors apart. It remembers where they met.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct OcclidePusherId {
+    pub value: u64,
+}
+
 impl OcclideWorldId {
     pub fn actor(self, actor: ActorId) -> OcclideActorId {
         OcclideActorId {

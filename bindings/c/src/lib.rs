@@ -12,12 +12,14 @@ mod library;
 
 mod model;
 mod model_def;
+mod skin;
 
 mod world;
 
 mod settings;
 
 mod actor;
+mod history;
 mod pose;
 mod probe;
 
@@ -28,6 +30,7 @@ mod detector;
 mod measure;
 mod overlap;
 mod parts;
+mod pusher;
 mod separation;
 mod signed_distance;
 

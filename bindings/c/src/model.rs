@@ -39,6 +39,9 @@ pub struct OcclideModelInfo {
     pub vertex_count: u32,
     pub triangle_count: u32,
     pub warning_count: u32,
+    /// What skin weights refer to. See `occlide_model_get_joint`.
+    pub joint_count: u32,
+    pub reserved: u32,
 }
 growable!(OcclideModelInfo, warning_count);
 
@@ -159,6 +162,8 @@ pub unsafe extern "C" fn occlide_model_get_info(
                 vertex_count: model.vertex_count() as u32,
                 triangle_count: model.triangle_count() as u32,
                 warning_count: model.warnings().len() as u32,
+                joint_count: model.skin_joints().len() as u32,
+                reserved: 0,
             })
         })
     })

@@ -20,7 +20,7 @@ pub struct OcclideTransform {
 }
 
 impl OcclideTransform {
-    fn of(
+    pub fn of(
         Transform {
             position,
             rotation,
@@ -186,7 +186,7 @@ pub extern "C" fn occlide_actor_rest(actor: OcclideActorId) -> OcclideStatus {
 }
 
 /// Poses an actor from your own animation. Each of its model's `count` nodes has 16 floats: a
-/// column-major matrix in model space, without the inverse bind.
+/// column-major matrix in model space, without the inverse bind. That is `node_count` of its info, and not `joint_count`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn occlide_actor_set_joints(
     actor: OcclideActorId,

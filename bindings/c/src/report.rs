@@ -11,6 +11,7 @@ use crate::answers::{
 };
 use crate::border::{Growable, Output, give, invalid, item};
 use crate::ids::{OcclideActorId, OcclideReportId, OcclideWorldId};
+use crate::pose::OcclideTransform;
 use crate::registry::Registry;
 use crate::status::{Call, OcclideStatus, guard};
 
@@ -28,18 +29,18 @@ impl OcclideReportId {
         guard(|| REPORTS.with(self.value, |(report, teller)| work(report, teller)))
     }
 
-    /// The same for one that gives a plain value.
+    pub fn read<T>(self, find: impl FnOnce(&Report) -> Call<T>) -> Call<T> {
+        REPORTS.with(self.value, |(report, _)| find(report))
+    }
+
+    /// As `call`, for a function that gives a plain value.
     fn get<T>(
         self,
         out: Option<&mut MaybeUninit<T>>,
         name: &str,
         find: impl FnOnce(&Report) -> Call<T>,
     ) -> OcclideStatus {
-        guard(|| {
-            give(out, name, || {
-                REPORTS.with(self.value, |(report, _)| find(report))
-            })
-        })
+        guard(|| give(out, name, || self.read(find)))
     }
 
     /// The same for a struct that may grow.
@@ -112,7 +113,7 @@ pub extern "C" fn occlide_report_get_verdict(
     })
 }
 
-/// Your number for an actor of the frame or of its events, even a destroyed one, or `OCCLIDE_STATUS_ABSENT`.
+/// Your number for an actor of the frame, its events or its hits, even a destroyed one, or `OCCLIDE_STATUS_ABSENT`.
 #[unsafe(no_mangle)]
 pub extern "C" fn occlide_report_get_user_data(
     report: OcclideReportId,
@@ -121,6 +122,19 @@ pub extern "C" fn occlide_report_get_user_data(
 ) -> OcclideStatus {
     report.get(data, "data", |report| {
         Ok(report.user_data(actor.id()).ok_or(OcclideStatus::Absent)?)
+    })
+}
+
+/// Where an actor stood in world space when the frame tested it, or `OCCLIDE_STATUS_ABSENT`.
+#[unsafe(no_mangle)]
+pub extern "C" fn occlide_report_get_transform(
+    report: OcclideReportId,
+    actor: OcclideActorId,
+    transform: Option<&mut MaybeUninit<OcclideTransform>>,
+) -> OcclideStatus {
+    report.get(transform, "transform", |report| {
+        let tested = report.transform(actor.id()).ok_or(OcclideStatus::Absent)?;
+        Ok(OcclideTransform::of(tested))
     })
 }
 
@@ -267,6 +281,19 @@ pub extern "C" fn occlide_report_get_probe(
             is_tested: *item(report.probes(), probe, "probe")? != ProbeResult::Untested,
             hit_count: hits_of(report, probe)?.len() as u32,
         })
+    })
+}
+
+/// The `user_data` of one probe.
+#[unsafe(no_mangle)]
+pub extern "C" fn occlide_report_get_probe_user_data(
+    report: OcclideReportId,
+    probe: u32,
+    data: Option<&mut MaybeUninit<u64>>,
+) -> OcclideStatus {
+    report.get(data, "data", |report| {
+        let data = report.probe_user_data(probe as usize);
+        data.ok_or_else(|| invalid(format!("there is no probe {probe}")))
     })
 }
 

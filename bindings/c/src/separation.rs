@@ -6,14 +6,27 @@ use occlide::Axes;
 
 use crate::border::{array, fill, invalid, needed};
 use crate::ids::OcclideActorId;
-use crate::status::OcclideStatus;
+use crate::status::{Call, OcclideStatus};
 
-/// The `axes` of a separation: it may lead anywhere.
+/// The `axes` of a separation or a pusher: it may lead anywhere.
 pub const OCCLIDE_AXES_ALL: u32 = 0;
-/// The `axes` of a separation: it stays in the plane whose normal is `vector`. (0, 1, 0) keeps to level ground.
+/// The `axes` of a separation or a pusher: it stays in the plane whose normal is `vector`. (0, 1, 0) keeps to level ground.
 pub const OCCLIDE_AXES_PLANE: u32 = 1;
-/// The `axes` of a separation: it leads along `vector`, or against it.
+/// The `axes` of a separation or a pusher: it leads along `vector`, or against it.
 pub const OCCLIDE_AXES_LINE: u32 = 2;
+
+/// # Safety
+/// `vector` is null, or points at three doubles.
+pub unsafe fn read_axes(axes: u32, vector: *const f64) -> Call<Axes> {
+    // SAFETY: as the caller vouches.
+    let vector = || unsafe { array::<[f64; 3]>(vector.cast(), 1, "vector") };
+    match axes {
+        OCCLIDE_AXES_ALL => Ok(Axes::All),
+        OCCLIDE_AXES_PLANE => Ok(Axes::Plane(vector()?[0])),
+        OCCLIDE_AXES_LINE => Ok(Axes::Line(vector()?[0])),
+        other => Err(invalid(format!("there is no set of axes {other}"))),
+    }
+}
 
 /// Finds a short move of an actor after which it collides with none of `count` others, and does not make it.
 /// `vector` and `step` are three doubles in world space. With `OCCLIDE_AXES_ALL`, `vector` may be null.
@@ -34,13 +47,7 @@ pub unsafe extern "C" fn occlide_actor_find_separation(
         // SAFETY: the header's contract.
         let others = unsafe { array(others, count as usize, "others") }?;
         // SAFETY: as above.
-        let vector = || unsafe { array::<[f64; 3]>(vector.cast(), 1, "vector") };
-        let axes = match axes {
-            OCCLIDE_AXES_ALL => Axes::All,
-            OCCLIDE_AXES_PLANE => Axes::Plane(vector()?[0]),
-            OCCLIDE_AXES_LINE => Axes::Line(vector()?[0]),
-            other => return Err(invalid(format!("there is no set of axes {other}"))),
-        };
+        let axes = unsafe { read_axes(axes, vector) }?;
         let others = Vec::from_iter(others.iter().map(|other| other.id()));
         let found = stage.own()?.separation(actor.id(), &others, axes)?;
         let found = found.ok_or(OcclideStatus::Absent)?;

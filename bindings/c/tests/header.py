@@ -9,6 +9,7 @@ IDS = {
     "OcclideActorId": "actor",
     "OcclideReportId": "report",
     "OcclidePartPairId": "parts",
+    "OcclidePusherId": "pusher",
 }
 # The pointers that a function's comment allows to be null, where it has no other.
 MAY_BE_NULL = {"occlide_world_submit", "occlide_actor_set_host_skinned"}

@@ -91,12 +91,15 @@ int main(void) {
     OcclideModelId jointed = chest_and_hand();
     OcclidePartPairId parts = chest_against_hand(jointed);
     OK(occlide_destroy_model(jointed));
-    call_with_nulls(world, model, actor, report, parts);
+    OcclidePusherId pusher;
+    OK(occlide_create_pusher(OCCLIDE_AXES_ALL, NULL, &pusher));
+    call_with_nulls(world, model, actor, report, parts, pusher);
+    OK(occlide_destroy_pusher(pusher));
     OK(occlide_destroy_part_pair(parts));
     OK(occlide_destroy_world(world));
     OK(occlide_report_get_pair(report, 0, &pair, sizeof pair));
     OK(occlide_destroy_report(report));
     OK(occlide_destroy_model(model));
-    call_with_stale_ids(world, model, actor, report, parts);
+    call_with_stale_ids(world, model, actor, report, parts, pusher);
     puts("passed");
 }

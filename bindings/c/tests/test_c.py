@@ -76,6 +76,7 @@ def test_the_cpp_example_agrees_with_scan(examples: Path, tmp_path: Path) -> Non
     [
         ("cc -std=c99", "world.c"),
         ("cc -std=c99", "overlap.c"),
+        ("cc -std=c99", "late.c"),
         ("cc -std=c99", "mistakes.c"),
         ("c++ -std=c++17", "detector.cpp"),
     ],

@@ -13,6 +13,8 @@ mod key;
 mod measure;
 mod model;
 mod part;
+mod probes;
+mod pusher;
 mod report;
 mod settings;
 mod shared;
@@ -33,6 +35,7 @@ mod _native {
         measure::{measure, overlap, self_intersections, signed_distance},
         model::Model,
         part::Part,
+        pusher::Pusher,
         report::Report,
         world::World,
     };

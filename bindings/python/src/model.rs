@@ -1,13 +1,15 @@
 //! `occlide.Model`.
 
+use std::iter::repeat;
 use std::path::PathBuf;
 
 use occlide::{BoneMap, ClipFile, MeshInput, ModelBuilder};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{faces, points, to_array};
+use crate::arrays::{faces, points, to_array, to_matrices};
 use crate::errors::Call;
+use crate::report::make;
 use crate::waiting::without_gil;
 
 /// Meshes with their nodes and clips. It never changes, and any number of worlds may use it.
@@ -86,6 +88,35 @@ impl Model {
     #[getter]
     fn faces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         to_array(py, self.0.triangles().as_flattened(), &[-1, 3])
+    }
+
+    /// Each vertex's position before skinning and morphing, in an array of shape (n, 3).
+    #[getter]
+    fn bind_positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_array(py, self.0.bind_positions().as_flattened(), &[-1, 3])
+    }
+
+    /// The joints that move each vertex, and their weights.
+    #[getter]
+    fn skin<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let of_vertices = || (0..self.0.vertex_count()).map(|vertex| self.0.skin_weights(vertex));
+        let width = of_vertices().map(Iterator::count).max().unwrap_or(1);
+        let padded = of_vertices().flat_map(|own| own.chain(repeat((0, 0.0))).take(width));
+        let (joints, weights): (Vec<_>, Vec<_>) =
+            padded.map(|(joint, weight)| (joint as i64, weight)).unzip();
+        let (nodes, inverse_binds): (Vec<_>, Vec<_>) = (self
+            .0
+            .skin_joints()
+            .map(|(node, matrix)| (node as i64, matrix)))
+        .unzip();
+        let shape = [-1, width as isize];
+        let fields = (
+            to_array(py, &joints, &shape)?,
+            to_array(py, &weights, &shape)?,
+            to_array(py, &nodes, &[-1])?,
+            to_matrices(py, &inverse_binds)?,
+        );
+        make(py, "Skin", fields)
     }
 
     /// What was left out of its files.

@@ -102,6 +102,20 @@ impl Report {
         self.0.probes().iter().enumerate().map(of_probe).collect()
     }
 
+    /// For each probe, the `user_data` that it was cast with.
+    #[getter]
+    fn probe_user_data(&self) -> Vec<u64> {
+        (0..)
+            .map_while(|probe| self.0.probe_user_data(probe))
+            .collect()
+    }
+
+    /// Where an actor stood in world space when it was tested, or None if it was not in this frame.
+    fn transform<'py>(&self, py: Python<'py>, actor: u64) -> PyResult<Option<Object<'py>>> {
+        let tested = self.0.transform(actor.into());
+        tested.map(|one| transform(py, one)).transpose()
+    }
+
     fn __repr__(&self) -> String {
         format!(
             "<occlide.Report of frame {} with {} collisions>",
@@ -119,12 +133,25 @@ fn name_of(verdict: Verdict) -> &'static str {
     }
 }
 
-fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
+pub fn make<'py>(
+    py: Python<'py>,
+    class: &str,
+    fields: impl PyCallArgs<'py>,
+) -> PyResult<Object<'py>> {
     py.import("occlide._answers")?.call_method1(class, fields)
 }
 
 fn triple<T>(numbers: [T; 3]) -> (T, T, T) {
     numbers.into()
+}
+
+pub fn transform(py: Python<'_>, one: occlide::Transform) -> PyResult<Object<'_>> {
+    let rotation: (f32, f32, f32, f32) = one.rotation.into();
+    make(
+        py,
+        "Transform",
+        (triple(one.position), rotation, triple(one.scale)),
+    )
 }
 
 fn vectors<'py>(py: Python<'py>, vectors: &[[f32; 3]]) -> PyResult<Object<'py>> {

@@ -1,6 +1,6 @@
 //! `occlide.World`. An actor is the integer that its id converts to.
 
-use occlide::{Config, Layers, Measures, PartPair, Probe, Track};
+use occlide::{ActorId, Config, Layers, Measures, PartPair, Track};
 use pyo3::prelude::*;
 
 use crate::arrays::{Argument, points, to_array, to_matrices, transposed, vector};
@@ -8,13 +8,18 @@ use crate::errors::{Call, naming};
 use crate::key::Key;
 use crate::model::Model;
 use crate::part::Part;
-use crate::report::Report;
+use crate::probes::{Cast, Each};
+use crate::report::{Report, transform};
 use crate::settings::{Choices, axes};
 use crate::shared::SharedWorld;
 
 /// Actors, tested on a Vulkan device of its own. Threads may share it, and take turns.
 #[pyclass(module = "occlide", frozen)]
-pub struct World(SharedWorld);
+pub struct World(pub SharedWorld);
+
+pub fn ids(actors: Vec<u64>) -> Vec<ActorId> {
+    actors.into_iter().map(ActorId::from).collect()
+}
 
 #[pymethods]
 #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
@@ -148,6 +153,14 @@ impl World {
         })
     }
 
+    /// An actor's position, rotation and scale, as they were given.
+    fn transform<'py>(&self, py: Python<'py>, actor: u64) -> Call<Bound<'py, PyAny>> {
+        let given = self
+            .0
+            .with_actor(py, actor, |world, id| world.transform(id))?;
+        Ok(transform(py, given)?)
+    }
+
     /// Poses an actor at a time of a clip, which is held at its ends unless it loops.
     #[pyo3(signature = (actor, clip, seconds, *, r#loop = false))]
     fn play(&self, py: Python, actor: u64, clip: Key, seconds: f64, r#loop: bool) -> Call {
@@ -176,7 +189,8 @@ impl World {
         self.0.with_actor(py, actor, |world, id| world.rest(id))
     }
 
-    /// Poses an actor by a matrix in model space for each node, in an array of shape (nodes, 4, 4).
+    /// Poses an actor by a matrix in model space for each of its model's `node_names`, be that a joint or not, in an
+    /// array of shape (nodes, 4, 4).
     fn set_joints(&self, py: Python, actor: u64, matrices: &Bound<PyAny>) -> Call {
         let matrices = Argument::new("matrices", matrices)?
             .require_shape("(nodes, 4, 4)", |shape| matches!(shape, [_, 4, 4]))?;
@@ -348,32 +362,81 @@ impl World {
     }
 
     /// Adds rays, spheres or capsules to the next frame, and gives the index of the first in its `hits`.
-    /// `start` and `end` have the shape (3,) or (n, 3).
-    #[pyo3(signature = (start, end, *, radius = 0.0, half_axis = None, mask = None, through = false))]
-    fn cast(
+    /// `start` and `end` have the shape (3,) or (n, 3). They pass through the actors in `sparing`. `at` is a moment
+    /// in the actors' histories. It and `user_data` are one number for all, or one for each.
+    #[pyo3(signature = (start, end, *, radius = 0.0, half_axis = None, mask = None, through = false, sparing = None, at = None, user_data = None))]
+    fn cast<'py>(
         &self,
-        py: Python,
-        start: &Bound<PyAny>,
-        end: &Bound<PyAny>,
+        py: Python<'py>,
+        start: &Bound<'py, PyAny>,
+        end: &Bound<'py, PyAny>,
         radius: f32,
-        half_axis: Option<&Bound<PyAny>>,
+        half_axis: Option<&Bound<'py, PyAny>>,
         mask: Option<u64>,
         through: bool,
+        sparing: Option<Vec<u64>>,
+        at: Option<Each<f64>>,
+        user_data: Option<Each<u64>>,
     ) -> Call<usize> {
-        let start = Argument::new("start", start)?
-            .require_shape("(3,) or (n, 3)", |shape| matches!(shape, [3] | [_, 3]))?;
-        let end =
-            Argument::new("end", end)?.require_shape("of start", |shape| shape == start.shape)?;
-        let half_axis = half_axis.map_or(Ok([0.0; 3]), |value| vector("half_axis", value))?;
-        let (starts, ends) = (start.finite()?, end.finite()?);
-        let probes = Vec::from_iter((starts.as_chunks().0.iter().zip(ends.as_chunks().0)).map(
-            |(&from, &to)| {
-                let mut probe = Probe::capsule(from, to, half_axis, radius);
-                (probe.mask, probe.passes_through) = (mask.unwrap_or(u64::MAX), through);
-                probe
-            },
-        ));
-        self.0.with(py, |world| world.cast(&probes))
+        let cast = Cast {
+            start,
+            end,
+            radius,
+            half_axis,
+            mask,
+            through,
+            at,
+            user_data,
+        };
+        let (probes, spared) = (cast.probes()?, ids(sparing.unwrap_or_default()));
+        self.0
+            .with(py, |world| world.cast_sparing(&probes, &spared))
+    }
+
+    /// Casts the same, and waits for a report of them alone. Frames may be in flight.
+    #[pyo3(signature = (start, end, *, radius = 0.0, half_axis = None, mask = None, through = false, sparing = None, at = None, user_data = None))]
+    fn cast_now<'py>(
+        &self,
+        py: Python<'py>,
+        start: &Bound<'py, PyAny>,
+        end: &Bound<'py, PyAny>,
+        radius: f32,
+        half_axis: Option<&Bound<'py, PyAny>>,
+        mask: Option<u64>,
+        through: bool,
+        sparing: Option<Vec<u64>>,
+        at: Option<Each<f64>>,
+        user_data: Option<Each<u64>>,
+    ) -> Call<Report> {
+        let cast = Cast {
+            start,
+            end,
+            radius,
+            half_axis,
+            mask,
+            through,
+            at,
+            user_data,
+        };
+        let (probes, spared) = (cast.probes()?, ids(sparing.unwrap_or_default()));
+        (self.0.with(py, |world| world.cast_now(&probes, &spared))).map(Report)
+    }
+
+    /// Has an actor, and what it carries, keep the last seconds of its past, for probes that are cast `at` a moment.
+    fn set_history(&self, py: Python, actor: u64, seconds: f64) -> Call {
+        self.0
+            .with_actor(py, actor, |world, id| world.set_history(id, seconds))
+    }
+
+    /// Notes how each actor with a history stands, as of a time on your own clock. Call it once a tick.
+    fn remember(&self, py: Python, now: f64) -> Call {
+        self.0.with(py, |world| world.remember(now))
+    }
+
+    /// Says that an actor has jumped since the last `remember`, so that no probe finds it on the way.
+    fn break_history(&self, py: Python, actor: u64) -> Call {
+        self.0
+            .with_actor(py, actor, |world, id| world.break_history(id))
     }
 
     /// Asks the next frame how far points of shape (n, 3) lie from an actor, and gives the index for its `signed_distances`.
@@ -401,7 +464,7 @@ impl World {
             plane.map(|value| vector("plane", value)).transpose()?,
             line.map(|value| vector("line", value)).transpose()?,
         )?;
-        let others = Vec::from_iter(others.into_iter().map(Into::into));
+        let others = ids(others);
         let found = self
             .0
             .with_actor(py, actor, |world, id| world.separation(id, &others, axes))?;

@@ -2,7 +2,7 @@
 #![allow(unused)]
 
 use bevy::prelude::*;
-use bevy_occlide::{Collider, CollisionBegan, OcclidePlugin};
+use bevy_occlide::{Collider, CollisionBegan, Hit, OcclidePickingPlugin, OcclidePlugin};
 
 fn block(app: &mut App, mut commands: Commands, assets: Res<AssetServer>) {
     // The block goes here.

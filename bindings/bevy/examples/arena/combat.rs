@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_occlide::{
-    Cast, CastAnswered, CastResult, Casts, Collider, CollisionBegan, Collisions, Intangible, Spot,
+    Cast, CastAnswered, CastResult, Casts, Collider, Collisions, Hit, Intangible, Spot, TouchBegan,
 };
 
 use crate::fighter::{Dragon, Fighter, Knight, Sword};
@@ -31,10 +31,13 @@ struct Landed {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Score>()
-        .add_systems(
-            Update,
-            (arm_sword, land_blows, bump, throw_darts, land_darts),
-        )
+        .add_systems(Update, (arm_sword, bump, throw_darts, land_darts))
+        .add_observer(|sword: On<Add, Sword>, mut commands: Commands| {
+            commands.entity(sword.entity).observe(land_blow);
+        })
+        .add_observer(|fighter: On<Add, Fighter>, mut commands: Commands| {
+            commands.entity(fighter.entity).observe(land_click);
+        })
         .add_observer(leave_mark);
 }
 
@@ -48,30 +51,41 @@ fn arm_sword(
 }
 
 /// A sweep says where the blade first touched, even if it has come out again since.
-fn land_blows(
+fn land_blow(
+    began: On<TouchBegan>,
     mut commands: Commands,
-    mut began: MessageReader<CollisionBegan>,
     mut knight: Single<&mut Fighter, With<Knight>>,
-    sword: Single<Entity, With<Sword>>,
     mut score: ResMut<Score>,
 ) {
-    for collision in began.read() {
-        let Some((side, impact)) = collision.side_of(*sword).zip(collision.impact) else {
-            continue;
-        };
-        // A blade that starts inside its victim has no first spot, but it may cross the skin now.
-        let crossing = collision.contacts.first().map(|one| (one.bones, one.spots));
-        let touch = impact.spots.map(|spots| (impact.bones, spots)).or(crossing);
-        if let Some((bones, spots)) = touch.filter(|_| !knight.has_struck) {
-            knight.has_struck = true;
-            score.blows += 1;
-            commands.trigger(Landed {
-                what: "a blow",
-                colour: Color::srgb(1.0, 0.05, 0.05),
-                bone: bones[1 - side],
-                spot: spots[1 - side],
-            });
-        }
+    let Some(impact) = began.collision.impact.filter(|_| !knight.has_struck) else {
+        return;
+    };
+    // A blade that starts inside its victim has no first spot, but it may cross the skin now.
+    let crossing = (began.collision.contacts.first()).map(|one| (one.bones, one.spots));
+    let touch = impact.spots.map(|spots| (impact.bones, spots)).or(crossing);
+    // The observer's own collider comes first.
+    if let Some(([_, bone], [_, spot])) = touch {
+        knight.has_struck = true;
+        score.blows += 1;
+        commands.trigger(Landed {
+            what: "a blow",
+            colour: Color::srgb(1.0, 0.05, 0.05),
+            bone,
+            spot,
+        });
+    }
+}
+
+/// Bevy's own pointer event, which occlide's backend has told the bone.
+fn land_click(click: On<Pointer<Click>>, mut commands: Commands, mut score: ResMut<Score>) {
+    if let Some(hit) = click.hit.extra_as::<Hit>() {
+        score.darts += 1;
+        commands.trigger(Landed {
+            what: "a click",
+            colour: Color::srgb(0.1, 1.0, 0.3),
+            bone: hit.bone,
+            spot: hit.spot,
+        });
     }
 }
 
@@ -112,24 +126,22 @@ fn bump(
     }
 }
 
+/// Until a person takes over, the knight throws a dart now and then. It passes through him and his sword.
 fn throw_darts(
     time: Res<Time>,
-    buttons: Res<ButtonInput<MouseButton>>,
-    window: Single<&Window>,
-    camera: Single<(&Camera, &GlobalTransform)>,
+    knight: Single<(Entity, &Transform), With<Knight>>,
+    dragon: Single<&Transform, With<Dragon>>,
     score: Res<Score>,
     mut casts: ResMut<Casts>,
 ) {
-    let ((camera, eye), now) = (*camera, time.elapsed_secs());
-    let aim = if buttons.just_pressed(MouseButton::Left) {
-        window.cursor_position()
-    } else {
-        let is_due = !score.is_played && now % 0.6 < time.delta_secs();
-        let about_the_dragon = Vec2::new(0.6, 0.5) + 0.05 * Vec2::from_angle(4.0 * now);
-        is_due.then(|| about_the_dragon * window.size())
-    };
-    if let Some(Ok(ray)) = aim.map(|aim| camera.viewport_to_world(eye, aim)) {
-        casts.cast(Cast::ray(ray.origin, ray.get_point(100.0)));
+    let ((knight, place), now) = (*knight, time.elapsed_secs());
+    if !score.is_played && now % 0.6 < time.delta_secs() {
+        let scatter = Vec3::new(0.0, 0.25 * (4.0 * now).sin(), 0.2 + 0.1 * (4.0 * now).cos());
+        let [from, to] = [
+            place.translation + Vec3::Y * 1.3,
+            dragon.translation + Vec3::Y * 0.7,
+        ];
+        casts.cast_sparing(Cast::ray(from, from.lerp(to + scatter, 2.0)), [knight]);
     }
 }
 

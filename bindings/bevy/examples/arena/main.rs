@@ -1,7 +1,8 @@
 //! A knight against a dragon. Every blow and dart lands on the posed mesh, and leaves a mark on its bone.
 //!
-//! WASD walks, Space swings the sword, and a click throws a dart. The knight fights by himself until
-//! you press a key. With a file's name as its argument, the game saves a picture after the first blows, and ends.
+//! WASD walks, Space swings the sword, G switches the gizmos, and a click on a fighter throws a dart.
+//! The knight fights by himself until you press a key. With a file's name as its argument,
+//! the game saves a picture after the first blows, and ends.
 
 mod combat;
 mod fighter;
@@ -12,7 +13,9 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk};
 use bevy::time::TimeUpdateStrategy;
-use bevy_occlide::{Collisions, Fault, OcclidePlugin};
+use bevy_occlide::{
+    Collisions, Fault, OcclideGizmos, OcclideGizmosPlugin, OcclidePickingPlugin, OcclidePlugin,
+};
 
 use crate::combat::Score;
 use crate::fighter::{Dragon, Fighter, Knight};
@@ -32,10 +35,11 @@ fn main() -> AppExit {
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(assets).set(window))
         .add_plugins(OcclidePlugin::default())
+        .add_plugins((OcclidePickingPlugin::default(), OcclideGizmosPlugin))
         .add_plugins((fighter::plugin, combat::plugin))
         .insert_resource(ClearColor(Color::srgb(0.08, 0.09, 0.13)))
         .add_systems(Startup, build_arena)
-        .add_systems(Update, (walk_and_swing, swipe, show_score))
+        .add_systems(Update, (walk_and_swing, swipe, switch_gizmos, show_score))
         .add_systems(Update, give_up.run_if(on_message::<Fault>));
     if let Some(file) = std::env::args_os().nth(1) {
         // A fixed step plays the same fight on a slow machine.
@@ -131,6 +135,12 @@ fn swipe(
     }
 }
 
+fn switch_gizmos(keys: Res<ButtonInput<KeyCode>>, mut store: ResMut<GizmoConfigStore>) {
+    if keys.just_pressed(KeyCode::KeyG) {
+        store.config_mut::<OcclideGizmos>().0.enabled ^= true;
+    }
+}
+
 fn show_score(score: Res<Score>, mut window: Single<&mut Window>) {
     let Score {
         blows,
@@ -139,7 +149,7 @@ fn show_score(score: Res<Score>, mut window: Single<&mut Window>) {
         ..
     } = *score;
     let title = format!(
-        "{blows} blows and {darts} darts landed, {swipes} swipes taken. WASD walks, Space swings, a click throws."
+        "{blows} blows and {darts} darts landed, {swipes} swipes taken. WASD walks, Space swings, a click throws, G for gizmos."
     );
     if window.title != title {
         window.title = title;

@@ -157,6 +157,7 @@ fn random_scenes_have_the_contacts_hits_distances_and_depths_that_check_finds() 
             Cast::sphere(from, to, number(&probe["radius"]))
         }));
         let answers = game.cast_all(&casts);
+        game.settle();
 
         let (found, expected) = (game.collisions(), items(&result["collisions"]));
         assert_eq!(found.iter().count(), expected.len(), "{scene}");

@@ -64,7 +64,11 @@ impl Game {
         Self::with(OcclidePlugin::default())
     }
 
-    pub fn with(mut plugin: OcclidePlugin) -> Self {
+    pub fn with(plugin: OcclidePlugin) -> Self {
+        Self::with_more(plugin, |_| ())
+    }
+
+    pub fn with_more(mut plugin: OcclidePlugin, add_more: impl FnOnce(&mut App)) -> Self {
         if log::set_logger(&COMPLAINTS).is_ok() {
             log::set_max_level(log::LevelFilter::Warn);
         }
@@ -78,6 +82,7 @@ impl Game {
             .add_plugins((WorldSerializationPlugin, ImagePlugin::default(), MeshPlugin))
             .add_plugins((GltfPlugin::default(), AnimationPlugin, plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(1)));
+        add_more(&mut app);
         app.finish();
         app.cleanup();
         Self {

@@ -7,5 +7,8 @@ mod faults;
 mod game;
 mod hierarchy;
 mod joints;
+mod measures;
+mod observers;
 mod order;
+mod picking;
 mod sweeps;

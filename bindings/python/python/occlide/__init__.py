@@ -17,12 +17,14 @@ from ._answers import (
     Pair,
     Penetration,
     SignedDistances,
+    Skin,
     Spot,
+    Transform,
 )
 from ._commands import check, fix, scan
 from ._errors import DeviceError, Error, FileError, InputError
 from ._measure import Measurements, Overlaps, measure, overlap, self_intersections, signed_distance
-from ._native import Model, Part, Report, Topology, World, __version__
+from ._native import Model, Part, Pusher, Report, Topology, World, __version__
 
 __all__ = [
     "BuriedSurface",
@@ -42,10 +44,13 @@ __all__ = [
     "Pair",
     "Part",
     "Penetration",
+    "Pusher",
     "Report",
     "SignedDistances",
+    "Skin",
     "Spot",
     "Topology",
+    "Transform",
     "World",
     "__version__",
     "check",

@@ -1,4 +1,4 @@
-"""What a `Report` holds. Points are in world space, and `a` is the older of two actors."""
+"""What reports and models give. Points are in world space, and `a` is the older of two actors."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -103,6 +103,29 @@ class SignedDistances(NamedTuple):
     distance: NDArray[np.float64]
     face: NDArray[np.int64]
     barycentric: NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Skin(_HoldsArrays):
+    """A row of `joints` and `weights` for each vertex, padded with weights of 0.
+
+    A joint is an index into `nodes` and `inverse_binds`. It takes a bind position through its
+    inverse bind, and then through its node's transform.
+    """
+
+    joints: NDArray[np.int64]
+    weights: NDArray[np.float32]
+    nodes: NDArray[np.int64]
+    inverse_binds: NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Transform:
+    """Where an actor stands, as on a glTF node. The rotation is (x, y, z, w)."""
+
+    position: Vector
+    rotation: tuple[float, float, float, float]
+    scale: Vector
 
 
 @dataclass(frozen=True, slots=True)

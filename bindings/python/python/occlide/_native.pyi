@@ -5,11 +5,12 @@ from typing import Any, Literal, Self, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._answers import Event, Hit, Pair, SignedDistances, Vector, Verdict
+from ._answers import Event, Hit, Pair, SignedDistances, Skin, Transform, Vector, Verdict
 
 __all__ = [
     "Model",
     "Part",
+    "Pusher",
     "Report",
     "Topology",
     "World",
@@ -48,6 +49,10 @@ class Model:
     @property
     def faces(self) -> NDArray[np.uint32]: ...
     @property
+    def bind_positions(self) -> NDArray[np.float32]: ...
+    @property
+    def skin(self) -> Skin: ...
+    @property
     def warnings(self) -> list[str]: ...
 
 @final
@@ -85,6 +90,14 @@ class Report:
     def events(self) -> list[Event]: ...
     @property
     def hits(self) -> list[list[Hit] | None]: ...
+    @property
+    def probe_user_data(self) -> list[int]: ...
+    def transform(self, actor: int) -> Transform | None: ...
+
+@final
+class Pusher:
+    def __new__(cls, *, plane: ArrayLike | None = None, line: ArrayLike | None = None) -> Self: ...
+    def moves(self, world: World, report: Report | None, movers: Sequence[int]) -> _Floats: ...
 
 @final
 class World:
@@ -121,6 +134,7 @@ class World:
         rotation: ArrayLike | None = None,
         scale: ArrayLike | None = None,
     ) -> None: ...
+    def transform(self, actor: int) -> Transform: ...
     def play(self, actor: int, clip: int | str, seconds: float, *, loop: bool = False) -> None: ...
     def blend(
         self, actor: int, tracks: Sequence[tuple[int | str, float, float]], *, loop: bool = False
@@ -162,7 +176,26 @@ class World:
         half_axis: ArrayLike | None = None,
         mask: int | None = None,
         through: bool = False,
+        sparing: Sequence[int] | None = None,
+        at: float | Sequence[float] | None = None,
+        user_data: int | Sequence[int] | None = None,
     ) -> int: ...
+    def cast_now(
+        self,
+        start: ArrayLike,
+        end: ArrayLike,
+        *,
+        radius: float = 0.0,
+        half_axis: ArrayLike | None = None,
+        mask: int | None = None,
+        through: bool = False,
+        sparing: Sequence[int] | None = None,
+        at: float | Sequence[float] | None = None,
+        user_data: int | Sequence[int] | None = None,
+    ) -> Report: ...
+    def set_history(self, actor: int, seconds: float) -> None: ...
+    def remember(self, now: float) -> None: ...
+    def break_history(self, actor: int) -> None: ...
     def ask_signed_distances(self, actor: int, points: ArrayLike) -> int: ...
     def separation(
         self,
