@@ -78,3 +78,26 @@ fn a_bad_tie_is_refused_by_its_key() {
     ]);
     assert_eq!(ran.lines()[6]["collisions"], json!([]));
 }
+
+#[test]
+fn a_probe_spares_the_actors_that_it_ignores() {
+    let sandbox = Sandbox::new();
+    let scene = |ignored: [&[&str]; 3]| {
+        let probe = |ignore| json!({"from": [0, 0, -5], "to": [0, 0, 5], "ignore": ignore});
+        json!({"probes": ignored.map(probe), "actors": [
+            {"name": "shooter", "model": "cube.gltf"},
+            {"name": "target", "model": "cube.gltf", "position": [0, 0, 3]},
+        ]})
+    };
+    sandbox.write_scenes(&[
+        scene([&[], &["shooter"], &["target", "shooter"]]),
+        scene([&[], &["nobody"], &[]]),
+    ]);
+    let ran = sandbox.run("check scene.json --json").exits(2);
+    let ran = ran.says(&[r#"line 2: probes[1].ignore: the scene has no actor "nobody""#]);
+    let lines = ran.lines();
+    let victims = items(&lines[0]["hits"])
+        .iter()
+        .map(|hit| hit["actor"].as_str());
+    assert!(victims.eq([Some("shooter"), Some("target"), None]));
+}

@@ -254,6 +254,9 @@ fn bad_vertices_are_named_and_nothing_is_recorded() {
         assert_ne!(DRIVER.with_borrow(|driver| driver.barriers), 0);
         assert_eq!(report.frame(), 0);
         couple.check(&report, true);
-        check_ray(&report);
+        // The vertices that it was cast for went with the frame that was refused.
+        assert_eq!(report.probes(), [occlide::ProbeResult::Untested]);
+        cast_ray(&mut actors);
+        check_ray(&host.test(&mut actors, &[good]));
     });
 }

@@ -227,3 +227,44 @@ fn poses_that_share_a_frame_keep_their_own_moments() {
     tested.unwrap();
     assert_eq!(seen, 4);
 }
+
+#[test]
+fn what_is_picked_up_spoils_no_shot_and_what_is_thrown_keeps_its_past() {
+    let mut stage = Stage::new(Method::Exact);
+    let sword = cube_at(&mut stage, [2.0, 0.0, 0.0]);
+    let runner = runner(&mut stage);
+    stage.attach(sword, runner, 0).unwrap();
+    stage.remember(1.05).unwrap();
+    stage.cast(&[18.0, 22.0].map(|x| shot(x).at(0.9))).unwrap();
+    assert_eq!(victims(&stage.answer()), [Some(runner), None]);
+
+    stage.detach(sword).unwrap();
+    stage.set_position(sword, [25.0, 0.0, 0.0]).unwrap();
+    stage.remember(1.1).unwrap();
+    stage.cast(&[22.0, 25.0].map(|x| shot(x).at(1.07))).unwrap();
+    assert_eq!(victims(&stage.answer()), [Some(sword), None]);
+}
+
+#[test]
+fn a_jump_holds_under_a_paused_clock_and_for_a_carrier_without_history() {
+    let mut stage = Stage::new(Method::Exact);
+    let (cart, rider) = (
+        cube_at(&mut stage, [0.0; 3]),
+        cube_at(&mut stage, [2.0, 0.0, 0.0]),
+    );
+    stage.attach(rider, cart, 0).unwrap();
+    stage.set_history(rider, 5.0).unwrap();
+    for (jumper, x, [before, now], was_at) in [
+        (cart, 20.0, [0.0, 1.0], 2.0),
+        (rider, 12.0, [1.0, 2.0], 22.0),
+    ] {
+        stage.remember(before).unwrap();
+        stage.set_position(jumper, [x, 0.0, 0.0]).unwrap();
+        stage.break_history(jumper).unwrap();
+        for _ in 0..1 + usize::from(jumper == rider) {
+            stage.remember(now).unwrap();
+        }
+        stage.cast(&[shot(was_at).at(now - 0.5)]).unwrap();
+        assert_eq!(victims(&stage.answer()), [Some(rider)]);
+    }
+}

@@ -169,3 +169,45 @@ fn mistakes_are_named() {
     assert!(matches!(gone, Err(Error::StaleActor)));
     Pusher::new(Axes::Line([0.0; 3])).unwrap_err();
 }
+
+#[test]
+fn a_small_mover_that_slides_fast_stays_on_its_side_of_a_wall() {
+    let mut game = Game::new();
+    let wall = game.stage.add(&Body::of(Shape::sheet(5.0, 1)));
+    game.stage.set_surface_only(wall, true).unwrap();
+    game.add_mover(&Body::of(Shape::cube(0.05)).at([-2.0, 0.0, 0.2]), 0.1);
+    for _ in 0..50 {
+        game.frame(DVec3::new(0.06, 0.0, -0.01));
+        assert!(game.position(0).z > 0.05);
+    }
+}
+
+#[test]
+fn a_limb_that_keeps_growing_into_a_huts_wall_does_not_throw_its_owner_out() {
+    let mut game = Game::new();
+    let hut = Shape::cube(1.6).joined(Shape::cube(1.5).inside_out());
+    game.stage.add(&Body::of(hut));
+    let mover = game.add_mover(&Body::of(Shape::cube(0.5)).at([0.99, 0.0, 0.0]), 0.2);
+    for frame in 0..30 {
+        let mut grown = game.stage.transform(mover).unwrap();
+        grown.scale[0] = 1.0 + 0.01 * frame as f32;
+        game.stage.set_transform(mover, grown).unwrap();
+        game.frame(DVec3::ZERO);
+        assert!((0.8..1.0).contains(&game.position(0).x));
+    }
+}
+
+#[test]
+fn what_a_movers_mask_leaves_out_does_not_push_it() {
+    let mut game = Game::new();
+    let cube = Body::of(Shape::cube(0.5));
+    let ghost = game.add_mover(&cube, 0.2);
+    game.add_mover(&cube.at([0.9, 0.1, 0.1]), 0.2);
+    let measures = game.stage.measures(ghost).unwrap().with_mask(2);
+    game.stage.set_measures(ghost, measures).unwrap();
+    for _ in 0..20 {
+        game.frame(DVec3::ZERO);
+    }
+    assert_eq!(game.position(0), DVec3::ZERO);
+    assert!(game.position(1).x > 1.0);
+}

@@ -12,7 +12,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use occlide::Probe;
 
-use crate::answers::Hit;
+use crate::answers::{CastResult, Hit};
 use crate::cast::{Asked, Cast, CastId, Casts};
 use crate::plugin::{OcclideSystems, StandingCastAnswered};
 
@@ -84,7 +84,9 @@ fn follow_pointers(
     let Rays { mask, each } = &mut *rays;
     each.retain(|key, _| ray_map.map.contains_key(key));
     for StandingCastAnswered(answer) in answers.read() {
-        if let Some(ray) = each.values_mut().find(|ray| ray.id == answer.id) {
+        if let Some(ray) = each.values_mut().find(|ray| ray.id == answer.id)
+            && answer.result != CastResult::Untested
+        {
             ray.hits = Some(answer.along.clone());
         }
     }

@@ -347,6 +347,25 @@ mod tests {
     }
 
     #[test]
+    fn casts_of_an_untested_frame_each_spare_their_own() {
+        let mut stalled = Stalled::new();
+        let row = [0.0, 2.0].map(|x| stalled.cube(x, Collider::default()));
+        let mut casts = stalled.app.world_mut().resource_mut::<Casts>();
+        let shot = Cast::ray(Vec3::NEG_X, Vec3::X * 5.0);
+        for spared in 0..=2 {
+            casts.cast_sparing(shot, row[..spared].iter().copied());
+        }
+        casts.cast(shot.through());
+        let answers = stalled.start_and_await::<CastAnswered>(4);
+        let found = answers.iter().map(|answer| match answer.result {
+            CastResult::Hit(hit) => (Some(hit.collider), answer.along.len()),
+            other => (None, usize::from(other != CastResult::Miss)),
+        });
+        let [first, second] = row.map(Some);
+        assert!(found.eq([(first, 0), (second, 0), (None, 0), (first, 2)]));
+    }
+
+    #[test]
     fn a_sweep_covers_the_frames_in_which_only_casts_were_answered() {
         let mut stalled = Stalled::new();
         stalled.cube(0.0, Collider::default());

@@ -118,8 +118,8 @@ impl Stage {
         Ok(())
     }
 
-    /// The actors of some colliders, and of the colliders below them.
-    pub fn actors_under(&self, colliders: &[Entity]) -> Vec<ActorId> {
+    /// Some colliders, and those below them.
+    pub fn colliders_under(&self, colliders: &[Entity]) -> Vec<Entity> {
         let mut all = colliders.to_vec();
         let mut next = 0;
         while let Some(collider) = all.get(next) {
@@ -127,10 +127,7 @@ impl Stage {
             all.extend(riders);
             next += 1;
         }
-        Vec::from_iter(
-            all.iter()
-                .filter_map(|one| Some(self.members.get(one)?.actor)),
-        )
+        all
     }
 
     fn spawn(&mut self, actors: &mut Actors, body: &Body) -> occlide::Result<ActorId> {

@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use occlide::{Error, Pair, Report, Verdict, World};
 
-use crate::answers::{CastAnswered, CollisionBegan, CollisionEnded, Fault};
+use crate::answers::{CastAnswered, CastResult, CollisionBegan, CollisionEnded, Fault};
 use crate::cast::Asked;
 use crate::collisions::{Collisions, pair_key};
 use crate::separation::{Question, SeparationAnswered};
@@ -92,20 +92,26 @@ impl Tester {
         findings: &mut Findings,
         errors: &mut Errors,
     ) -> occlide::Result<()> {
-        let mut answers = findings.casts.iter_mut();
-        for alike in casts.chunk_by(|one, next| one.spared == next.spared) {
+        // They spare different actors, and must still share one wait. So each lists all that it meets.
+        let mut probes = Vec::new();
+        let places = Vec::from_iter(casts.iter().map(|asked| {
             // One bad cast must not cost the others their answers.
-            let mut probes = Vec::new();
-            let places = Vec::from_iter(alike.iter().map(|asked| {
-                let place = self.cast(asked, errors).map(|_| probes.len());
-                probes.extend(place.map(|_| asked.cast.0));
-                place
-            }));
-            let spared = self.stage.actors_under(&alike[0].spared);
-            let report = self.world.cast_now(&probes, &spared)?;
-            note_gaps(&report, errors);
-            for (place, answer) in places.into_iter().zip(&mut answers) {
-                *answer = self.translator(&report).cast(answer.id, place);
+            let place = self.cast(asked, errors).map(|_| probes.len());
+            probes.extend(place.map(|_| asked.cast.0.through()));
+            place
+        }));
+        let report = self.world.cast_now(&probes, &[])?;
+        note_gaps(&report, errors);
+        for ((answer, asked), place) in findings.casts.iter_mut().zip(casts).zip(places) {
+            *answer = self.translator(&report).cast(asked.id, place);
+            let spared = self.stage.colliders_under(&asked.spared);
+            answer.along.retain(|hit| !spared.contains(&hit.collider));
+            if answer.result != CastResult::Untested {
+                answer.result =
+                    (answer.along.first().copied()).map_or(CastResult::Miss, CastResult::Hit);
+            }
+            if !asked.cast.0.passes_through {
+                answer.along.clear();
             }
         }
         Ok(())
@@ -157,7 +163,12 @@ impl Tester {
     }
 
     fn cast(&mut self, asked: &Asked, errors: &mut Errors) -> Option<usize> {
-        let spared = self.stage.actors_under(&asked.spared);
+        let spared = self.stage.colliders_under(&asked.spared);
+        let spared = Vec::from_iter(
+            spared
+                .iter()
+                .filter_map(|one| Some(self.stage.members.get(one)?.actor)),
+        );
         let index = self.world.cast_sparing(&[asked.cast.0], &spared);
         index.map_err(|error| errors.push((None, error))).ok()
     }

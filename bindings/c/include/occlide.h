@@ -68,13 +68,13 @@
 // `OcclideDetectorDef.features`: the instance extension `VK_EXT_debug_utils`.
 #define OCCLIDE_FEATURE_DEBUG_UTILS 2
 
-// The `axes` of a separation: it may lead anywhere.
+// The `axes` of a separation or a pusher: it may lead anywhere.
 #define OCCLIDE_AXES_ALL 0
 
-// The `axes` of a separation: it stays in the plane whose normal is `vector`. (0, 1, 0) keeps to level ground.
+// The `axes` of a separation or a pusher: it stays in the plane whose normal is `vector`. (0, 1, 0) keeps to level ground.
 #define OCCLIDE_AXES_PLANE 1
 
-// The `axes` of a separation: it leads along `vector`, or against it.
+// The `axes` of a separation or a pusher: it leads along `vector`, or against it.
 #define OCCLIDE_AXES_LINE 2
 
 // An index that stands for none.
@@ -139,6 +139,9 @@ typedef struct {
     uint32_t vertex_count;
     uint32_t triangle_count;
     uint32_t warning_count;
+    // What skin weights refer to. See `occlide_model_get_joint`.
+    uint32_t joint_count;
+    uint32_t reserved;
 } OcclideModelInfo;
 
 // A joint, or the node of a rigid mesh. It may grow.
@@ -250,6 +253,21 @@ typedef struct {
     const OcclideClipDef *clips;
 } OcclideModelDef;
 
+// A joint takes a bind position through its inverse bind, and then through its node's transform. It may grow.
+typedef struct {
+    // Column-major.
+    double inverse_bind[16];
+    uint32_t node;
+    uint32_t reserved;
+} OcclideJointInfo;
+
+// One joint's share in a vertex.
+typedef struct {
+    // An index for `occlide_model_get_joint`.
+    uint32_t joint;
+    float weight;
+} OcclideSkinWeight;
+
 // How a world with a device of its own is set up. It may grow.
 typedef struct {
     uint32_t size;
@@ -360,6 +378,14 @@ typedef struct {
     bool passes_through;
     // It can touch the actors in any of these layers. The default is all.
     uint64_t mask;
+    // A number of yours, which `occlide_report_get_probe_user_data` gives back.
+    uint64_t user_data;
+    // With `has_moment`: the time, on the clock of `occlide_world_remember`, at which it meets the actors
+    // that keep a history. It is untested if that lies outside the history of any that it could touch.
+    double moment;
+    bool has_moment;
+    // It is not read.
+    uint8_t reserved[7];
 } OcclideProbe;
 
 // A report as a whole. It may grow.
@@ -599,6 +625,11 @@ typedef struct {
     uint64_t value;
 } OcclidePartPairId;
 
+// Turns late reports into the moves that keep actors apart. It remembers where they met.
+typedef struct {
+    uint64_t value;
+} OcclidePusherId;
+
 // How far a point is from an actor's surface, and on which side. It may grow.
 typedef struct {
     // It is negative inside the actor, or behind the faces of one that is a surface only.
@@ -671,6 +702,19 @@ OcclideStatus occlide_model_find_clip(OcclideModelId model, const char *name, ui
 
 // Builds a model. It copies all that it needs, and checks every index and number.
 OcclideStatus occlide_create_model(const OcclideModelDef *def, OcclideModelId *model);
+
+// One joint of a model. Each mesh without a skin has one too.
+OcclideStatus occlide_model_get_joint(OcclideModelId model, uint32_t index, OcclideJointInfo *joint, size_t size);
+
+// The weights of one vertex, which sum to one. `count` gets how many it has, and `weights` up to `room` of them.
+OcclideStatus occlide_model_get_skin_weights(OcclideModelId model,
+                                             uint32_t vertex,
+                                             OcclideSkinWeight *weights,
+                                             uint32_t room,
+                                             uint32_t *count);
+
+// Copies out three floats for each of a model's `count` vertices: its position before skinning and morphing.
+OcclideStatus occlide_model_get_bind_positions(OcclideModelId model, float *positions, uint32_t count);
 
 // Opens a Vulkan device, and makes an empty world on it.
 OcclideStatus occlide_create_world(const OcclideWorldDef *def, OcclideWorldId *world);
@@ -791,6 +835,18 @@ OcclideStatus occlide_actor_stop_motion(OcclideActorId actor);
 // Whether an actor has a motion, or one of its carriers has.
 OcclideStatus occlide_actor_is_moving(OcclideActorId actor, bool *moving);
 
+// Has an actor, and what it carries, keep the last `seconds` of its past. With 0, the default, it keeps none.
+OcclideStatus occlide_actor_set_history(OcclideActorId actor, double seconds);
+
+// The seconds that `occlide_actor_set_history` gave.
+OcclideStatus occlide_actor_get_history(OcclideActorId actor, double *seconds);
+
+// Notes where each actor with a history is and how it is posed, as of `now` on your own clock. Call it once a tick.
+OcclideStatus occlide_world_remember(OcclideWorldId world, double now);
+
+// Says that an actor has jumped since the last `occlide_world_remember`, so that no probe finds it on the way.
+OcclideStatus occlide_actor_break_history(OcclideActorId actor);
+
 // The transform that changes nothing.
 OcclideTransform occlide_identity_transform(void);
 
@@ -819,8 +875,10 @@ OcclideStatus occlide_actor_get_playing(OcclideActorId actor, uint32_t *clip, do
 OcclideStatus occlide_actor_rest(OcclideActorId actor);
 
 // Poses an actor from your own animation. Each of its model's `count` nodes has 16 floats: a
-// column-major matrix in model space, without the inverse bind.
-OcclideStatus occlide_actor_set_joints(OcclideActorId actor, const float *matrices, uint32_t count);
+// column-major matrix in model space, without the inverse bind. That is `node_count` of its info, and not `joint_count`.
+OcclideStatus occlide_actor_set_joints(OcclideActorId actor,
+                                       const float *matrices,
+                                       uint32_t count);
 
 // Copies out an actor's pose, in the same form.
 OcclideStatus occlide_actor_get_joints(OcclideActorId actor, float *matrices, uint32_t count);
@@ -869,7 +927,29 @@ OcclideStatus occlide_actor_get_node_transform(OcclideActorId actor, uint32_t no
 OcclideStatus occlide_actor_get_node_transforms(OcclideActorId actor, double *matrices, uint32_t count);
 
 // Adds probes to the next frame. `first`, which may be null, gets the index of the first in that frame's report.
-OcclideStatus occlide_world_cast(OcclideWorldId world, const OcclideProbe *probes, uint32_t count, uint32_t *first);
+//
+// They are judged against the poses of your next submit or record. If the ring is full then, they wait with those poses.
+OcclideStatus occlide_world_cast(OcclideWorldId world,
+                                 const OcclideProbe *probes,
+                                 uint32_t count,
+                                 uint32_t *first);
+
+// The same, for probes that pass through `spared_count` actors, such as whoever shoots.
+OcclideStatus occlide_world_cast_sparing(OcclideWorldId world,
+                                         const OcclideProbe *probes,
+                                         uint32_t count,
+                                         const OcclideActorId *spared,
+                                         uint32_t spared_count,
+                                         uint32_t *first);
+
+// Casts such probes, and blocks for a report of them alone, for you to destroy. The world must have a device of
+// its own. Frames may be in flight, and `occlide_world_poll` gives them as it would have.
+OcclideStatus occlide_world_cast_now(OcclideWorldId world,
+                                     const OcclideProbe *probes,
+                                     uint32_t count,
+                                     const OcclideActorId *spared,
+                                     uint32_t spared_count,
+                                     OcclideReportId *report);
 
 // Withdraws the probes, and the points for signed distances, that no frame has taken yet.
 OcclideStatus occlide_world_clear_probes(OcclideWorldId world);
@@ -886,8 +966,11 @@ OcclideStatus occlide_report_get_verdict(OcclideReportId report,
                                          OcclideActorId b,
                                          OcclideVerdict *verdict);
 
-// Your number for an actor of the frame or of its events, even a destroyed one, or `OCCLIDE_STATUS_ABSENT`.
+// Your number for an actor of the frame, its events or its hits, even a destroyed one, or `OCCLIDE_STATUS_ABSENT`.
 OcclideStatus occlide_report_get_user_data(OcclideReportId report, OcclideActorId actor, uint64_t *data);
+
+// Where an actor stood in world space when the frame tested it, or `OCCLIDE_STATUS_ABSENT`.
+OcclideStatus occlide_report_get_transform(OcclideReportId report, OcclideActorId actor, OcclideTransform *transform);
 
 // The index of two actors' pair, or `OCCLIDE_STATUS_ABSENT` if their boxes did not overlap.
 OcclideStatus occlide_report_find_pair(OcclideReportId report, OcclideActorId a, OcclideActorId b, uint32_t *pair);
@@ -925,6 +1008,9 @@ OcclideStatus occlide_report_get_event(OcclideReportId report, uint32_t index, O
 
 // The answer for one probe, in the order of casting.
 OcclideStatus occlide_report_get_probe(OcclideReportId report, uint32_t probe, OcclideProbeResult *result);
+
+// The `user_data` of one probe.
+OcclideStatus occlide_report_get_probe_user_data(OcclideReportId report, uint32_t probe, uint64_t *data);
 
 // One hit of a probe, nearest first.
 OcclideStatus occlide_report_get_hit(OcclideReportId report,
@@ -1019,6 +1105,23 @@ OcclideStatus occlide_report_find_part_pair(OcclideReportId report,
                                             OcclideActorId actor,
                                             uint32_t index,
                                             uint32_t *pair);
+
+// Makes a pusher that moves actors within some axes. With `OCCLIDE_AXES_ALL`, `vector` may be null.
+OcclideStatus occlide_create_pusher(uint32_t axes, const double *vector, OcclidePusherId *pusher);
+
+// Frees a pusher.
+OcclideStatus occlide_destroy_pusher(OcclidePusherId pusher);
+
+// Writes three doubles for each of `count` movers: the move that keeps it out of others now. It moves nothing.
+//
+// Call it in every frame. `report` is the world's latest, or a zeroed id if there is no new one.
+// Each mover must have measures with `depth`, and `within` wider than the way that it closes in while a report is late.
+OcclideStatus occlide_pusher_find_moves(OcclidePusherId pusher,
+                                        OcclideWorldId world,
+                                        OcclideReportId report,
+                                        const OcclideActorId *movers,
+                                        uint32_t count,
+                                        double *moves);
 
 // Finds a short move of an actor after which it collides with none of `count` others, and does not make it.
 // `vector` and `step` are three doubles in world space. With `OCCLIDE_AXES_ALL`, `vector` may be null.

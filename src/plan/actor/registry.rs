@@ -93,6 +93,7 @@ impl Actors {
         self.free_slots.push(actor.slot);
         self.histories.lengths.remove(&actor);
         self.histories.kept.remove(&actor);
+        self.histories.broken.remove(&actor);
     }
 
     /// An actor's model.

@@ -1,6 +1,6 @@
 //! What is kept of each actor's past.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -15,8 +15,10 @@ use crate::report::{ActorId, ModelId};
 pub(crate) struct Histories {
     /// In seconds, of the actors that were given one.
     pub lengths: BTreeMap<ActorId, f64>,
-    /// Of those, and of what they carry.
+    /// Of those, and of what they carry or have lately carried.
     pub kept: BTreeMap<ActorId, History>,
+    /// The actors that have jumped since the latest time.
+    pub broken: BTreeSet<ActorId>,
     pub clock: Option<Clock>,
 }
 
@@ -33,10 +35,11 @@ pub(crate) struct Clock {
 pub(crate) struct History {
     /// Oldest first.
     pub records: VecDeque<Arc<Record>>,
-    /// Before its oldest record, the actor was not there.
-    pub starts_at_spawn: bool,
-    /// The actor has jumped since its newest record.
-    pub is_broken: bool,
+    /// Before its oldest record, the actor was not there or was not carried.
+    pub is_absent_before: bool,
+    pub length: f64,
+    /// Until this time it goes on without a carrier, so that it is known where a thrown sword was.
+    pub lasts_until: f64,
 }
 
 /// What the host had set on an actor at one time.
@@ -59,17 +62,16 @@ pub(crate) struct Record {
 
 impl History {
     /// Adds the newest record, and drops those that no moment of the last `length` seconds needs.
-    pub(super) fn push(&mut self, record: Arc<Record>, length: f64) {
-        let (records, now) = (&mut self.records, record.time);
+    pub(super) fn push(&mut self, record: Arc<Record>) {
+        let (records, now, length) = (&mut self.records, record.time, self.length);
         while records.pop_back_if(|last| last.time >= now).is_some() {}
         records.push_back(record);
         while records.len() > limits::HISTORY_RECORDS
             || records.get(1).is_some_and(|next| next.time <= now - length)
         {
             records.pop_front();
-            self.starts_at_spawn = false;
+            self.is_absent_before = false;
         }
-        self.is_broken = false;
     }
 
     /// The records on either side of a moment, unless it lies before them all.

@@ -24,8 +24,8 @@ impl Actors {
         );
         if seconds > 0.0 {
             self.histories.lengths.insert(actor, seconds);
-        } else {
-            self.histories.lengths.remove(&actor);
+        } else if self.histories.lengths.remove(&actor).is_some() {
+            self.histories.kept.remove(&actor);
         }
         Ok(())
     }
@@ -44,21 +44,27 @@ impl Actors {
         require!(now.is_finite(), "the time {now} is not finite");
         pose_all(self)?;
         let mut made = BTreeMap::new();
-        let keepers = self.keepers();
-        let records = Vec::from_iter(
-            keepers.map(|(actor, length)| (self.record_of(actor, now, &mut made), length)),
-        );
+        let records = Vec::from_iter(self.keepers().map(|actor| {
+            let record = self.record_of(actor, now, &mut made);
+            (record, self.length_due(actor))
+        }));
 
         let mut before = std::mem::take(&mut self.histories.kept);
         for (record, length) in records {
-            let mut history = before.remove(&record.actor).unwrap_or_else(|| History {
-                starts_at_spawn: self.is_new(record.actor),
+            let actor = record.actor;
+            let mut history = before.remove(&actor).unwrap_or_else(|| History {
+                is_absent_before: self.starts_absent(actor),
                 ..History::default()
             });
-            let actor = record.actor;
-            history.push(record, length);
-            self.histories.kept.insert(actor, history);
+            if let Some(length) = length {
+                (history.length, history.lasts_until) = (length, now + length);
+            }
+            history.push(record);
+            if now <= history.lasts_until {
+                self.histories.kept.insert(actor, history);
+            }
         }
+        self.histories.broken.clear();
         self.histories.clock = Some(Clock {
             first: (self.histories.clock).map_or(now, |clock| clock.first.min(now)),
             latest: now,
@@ -71,32 +77,39 @@ impl Actors {
     /// at a moment in between then finds it where it was, and not on a way that it never went.
     pub fn break_history(&mut self, actor: ActorId) -> Result<()> {
         self.get(actor)?;
-        if let Some(history) = self.histories.kept.get_mut(&actor) {
-            history.is_broken = true;
-        }
+        self.histories.broken.insert(actor);
         Ok(())
     }
 
-    /// The actors that keep a history, with its length.
-    pub(crate) fn keepers(&self) -> impl Iterator<Item = (&Actor, f64)> {
-        self.iter().filter_map(|actor| {
-            let lengths = (self.chain(actor)).filter_map(|one| self.histories.lengths.get(&one.id));
-            Some((actor, lengths.copied().reduce(f64::max)?))
+    /// The actors that keep a history.
+    pub(crate) fn keepers(&self) -> impl Iterator<Item = &Actor> {
+        self.iter().filter(|actor| {
+            self.histories.kept.contains_key(&actor.id) || self.length_due(actor).is_some()
         })
+    }
+
+    /// The longest that an actor or any of its carriers was given.
+    fn length_due(&self, actor: &Actor) -> Option<f64> {
+        let lengths = (self.chain(actor)).filter_map(|one| self.histories.lengths.get(&one.id));
+        lengths.copied().reduce(f64::max)
     }
 
     /// The earliest moment at which it is known where such an actor was, or that it was not there.
     pub(crate) fn known_from(&self, actor: ActorId) -> f64 {
         let history = self.histories.kept.get(&actor);
-        if history.map_or(self.is_new(actor), |history| history.starts_at_spawn) {
+        if history.map_or(self.starts_absent(actor), |history| {
+            history.is_absent_before
+        }) {
             return f64::NEG_INFINITY;
         }
         let oldest = history.and_then(|history| history.records.front());
         oldest.map_or(f64::INFINITY, |record| record.time)
     }
 
-    fn is_new(&self, actor: ActorId) -> bool {
-        (self.histories.clock).is_some_and(|clock| actor.generation > clock.generation)
+    /// Whether an actor is new, or has been picked up. That must not leave every shot in the world untested.
+    fn starts_absent(&self, actor: ActorId) -> bool {
+        !self.histories.lengths.contains_key(&actor)
+            || (self.histories.clock).is_some_and(|clock| actor.generation > clock.generation)
     }
 
     /// Riders share their carrier's record by way of `made`.
@@ -110,7 +123,8 @@ impl Actors {
             return record.clone();
         }
         let carrier = self.chain(actor).nth(1).zip(actor.mount);
-        let history = self.histories.kept.get(&actor.id);
+        let last = (self.histories.kept.get(&actor.id)).and_then(|history| history.records.back());
+        let replaces_jump = last.is_some_and(|last| last.time == time && !last.is_joined);
         let record = Arc::new(Record {
             time,
             actor: actor.id,
@@ -122,7 +136,7 @@ impl Actors {
             mount: carrier
                 .map(|(carrier, mount)| (self.record_of(carrier, time, made), mount.node)),
             bounds: actor.world_bounds(),
-            is_joined: !history.is_some_and(|history| history.is_broken),
+            is_joined: !replaces_jump && !self.histories.broken.contains(&actor.id),
         });
         made.insert(actor.id, record.clone());
         record

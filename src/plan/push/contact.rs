@@ -12,6 +12,8 @@ use crate::report::{Pair, Verdict};
 const GAP: f64 = 0.001;
 /// Two points that are nearer than this give no direction.
 const NOISE: f64 = 1e-5;
+/// Two that are no deeper in each other than this just touch.
+const RESTING: f64 = 1e-4;
 /// Two bodies that are deeper in each other than this seldom part along their push.
 const DEEP: f64 = 0.02;
 /// A plane goes if so many reports have not confirmed it.
@@ -72,8 +74,10 @@ impl Contact {
     }
 
     /// Whether an overlap is one that no push along its direction is likely to end.
-    pub(super) fn is_tangled(&self, seen: &Sighting, space: &Subspace, both_move: bool) -> bool {
-        let Some(penetration) = seen.pair.penetration.as_ref() else {
+    pub(super) fn is_tangled(&self, seen: &Sighting, space: &Subspace) -> bool {
+        // Two that merely rest on each other are not.
+        let penetration = seen.pair.penetration.as_ref();
+        let Some(penetration) = penetration.filter(|one| one.depth > RESTING * seen.size) else {
             return false;
         };
         let was_obeyed = |plane: &Plane| plane.clearance(seen.offset) >= 0.0;
@@ -81,7 +85,7 @@ impl Contact {
             (self.planes.iter()).any(|one| one.kind != Kind::Distance && was_obeyed(one));
         let leads_nowhere = (seen.push()).is_none_or(|push| space.part_of(push).length() < 0.5);
         let is_deep = penetration.depth > DEEP * seen.size;
-        !self.is_outdated(seen) && (has_failed || (both_move && (is_deep || leads_nowhere)))
+        !self.is_outdated(seen) && (has_failed || is_deep || leads_nowhere)
     }
 
     /// Whether it was tested before an escape had been made.
@@ -135,12 +139,10 @@ impl Contact {
         });
     }
 
-    /// After a teleport, a plane would pull an actor back.
-    pub(super) fn forget_far_from(&mut self, offset: DVec3, size: f64) {
-        self.planes.retain(|plane| {
-            let is_fresh_escape = plane.kind == Kind::Escape && plane.age == 0;
-            is_fresh_escape || plane.touching.distance(offset) <= size
-        });
+    /// If what is not a mover has jumped, its planes would drag the mover along.
+    pub(super) fn forget_far_from(&mut self, offset: DVec3, reach: f64) {
+        self.planes
+            .retain(|plane| plane.touching.distance(offset) <= reach);
     }
 
     /// Each plane's normal, and how far along that `b` must move from this offset.

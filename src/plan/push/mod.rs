@@ -6,17 +6,20 @@
 
 mod contact;
 mod escape;
+mod jumps;
 mod solve;
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::contact::{Contact, Sighting};
+use self::jumps::Jumps;
 use self::solve::{Constraint, solve};
 use super::actor::precision::size_of;
 use super::actor::registry::Actors;
+use super::actor::state::Actor;
 use super::axes::{Axes, Subspace};
 use crate::error::{Result, require};
 use crate::report::{ActorId, Report};
@@ -57,6 +60,7 @@ const LIKE_SIZES: f32 = 4.0;
 pub struct Pusher {
     space: Subspace,
     contacts: BTreeMap<(ActorId, ActorId), Contact>,
+    jumps: Jumps,
     /// The source and the frame of the newest report that it has seen.
     seen: Option<(u64, u64)>,
 }
@@ -65,12 +69,14 @@ pub struct Pusher {
 struct Parties {
     /// Each actor's topmost carrier, or itself.
     roots: [ActorId; 2],
-    /// Their indices among the movers.
+    /// Their indices among the movers, if the other pushes them.
     movers: [Option<usize>; 2],
     /// From the first root to the second, now.
     offset: DVec3,
     /// Of the smaller mover.
     size: f64,
+    /// Further than this from where they met, the two cannot be near each other.
+    reach: f64,
 }
 
 impl Pusher {
@@ -79,6 +85,7 @@ impl Pusher {
         Ok(Self {
             space: Subspace::of(axes)?,
             contacts: BTreeMap::new(),
+            jumps: Jumps::default(),
             seen: None,
         })
     }
@@ -106,6 +113,7 @@ impl Pusher {
             report.frame
         );
         let indices = index_movers(actors, movers)?;
+        let positions = self.follow(actors, movers)?;
         let is_new = (self.seen).is_none_or(|seen| seen.0 != source || seen.1 < report.frame);
         if is_new && !report.actors.is_empty() {
             self.learn(actors, report, &indices);
@@ -117,7 +125,7 @@ impl Pusher {
             let Some(parties) = Parties::of(actors, pair, &indices) else {
                 return false;
             };
-            contact.forget_far_from(parties.offset, parties.size);
+            contact.forget_far_from(parties.offset, parties.reach);
             let planes = contact.shortfalls(parties.offset, parties.size);
             constraints.extend(planes.filter_map(|(normal, shortfall)| {
                 Constraint::new(parties.movers, self.space.part_of(normal), shortfall)
@@ -125,12 +133,32 @@ impl Pusher {
             !contact.is_empty()
         });
         let moves = solve(constraints, movers.len());
+        let ends = positions.iter().zip(&moves).map(|(&at, &step)| at + step);
+        self.jumps.leave(movers.iter().copied().zip(ends));
         Ok(moves.into_iter().map(DVec3::into).collect())
+    }
+
+    /// Gives the movers' positions, and forgets the contacts of those that have jumped.
+    fn follow(&mut self, actors: &Actors, movers: &[ActorId]) -> Result<Vec<DVec3>> {
+        let (mut positions, mut jumpers) = (Vec::new(), FxHashSet::default());
+        for &id in movers {
+            let mover = actors.get(id)?;
+            let longest_step = size_of(mover).max(mover.measures.within);
+            positions.push(mover.placement.position);
+            if (self.jumps).notice(id, mover.placement.position, longest_step.into()) {
+                jumpers.insert(id);
+            }
+        }
+        let has_jumped = |id| root_of(actors, id).is_some_and(|root| jumpers.contains(&root.id));
+        self.contacts
+            .retain(|&(a, b), _| !has_jumped(a) && !has_jumped(b));
+        Ok(positions)
     }
 
     fn learn(&mut self, actors: &mut Actors, report: &Report, movers: &FxHashMap<ActorId, usize>) {
         self.contacts
             .retain(|&(a, b), _| report.pair(a, b).is_some());
+        self.jumps.catch_up(report);
         for pair in report.pairs() {
             let key = (pair.a, pair.b);
             let Some(parties) = Parties::of(actors, key, movers) else {
@@ -139,14 +167,18 @@ impl Pusher {
             let [Some(a), Some(b)] = parties.roots.map(|root| report.transform(root)) else {
                 continue;
             };
+            if parties.roots.iter().any(|&root| self.jumps.is_ahead(root)) {
+                continue;
+            }
             let sighting = Sighting {
                 pair,
                 offset: DVec3::from(b.position) - DVec3::from(a.position),
                 size: parties.size,
             };
             let contact = self.contacts.entry(key).or_default();
+            // The way out of a hut's boxes would lead through its wall.
             let both_move = !parties.movers.contains(&None);
-            let is_tangled = contact.is_tangled(&sighting, &self.space, both_move);
+            let is_tangled = both_move && contact.is_tangled(&sighting, &self.space);
             if is_tangled && let Some(way_out) = way_out(actors, &sighting, &self.space) {
                 contact.escape(parties.offset, way_out);
             } else {
@@ -163,7 +195,7 @@ fn way_out(actors: &mut Actors, sighting: &Sighting, space: &Subspace) -> Option
         actors.placed(id).ok()?.update_pose().ok()?;
     }
     let (a, b) = (actors.get(ids[0]).ok()?, actors.get(ids[1]).ok()?);
-    // The way out of a level's boxes would lead out of the level.
+    // A small actor may be at home among a large one's boxes.
     let ratio = size_of(a) / size_of(b);
     let is_like = (1.0 / LIKE_SIZES..=LIKE_SIZES).contains(&ratio);
     let follows_joints = a.host_bounds.is_none() && b.host_bounds.is_none();
@@ -193,15 +225,24 @@ fn index_movers(actors: &Actors, movers: &[ActorId]) -> Result<FxHashMap<ActorId
     Ok(indices)
 }
 
+fn root_of(actors: &Actors, actor: ActorId) -> Option<&Actor> {
+    actors.chain(actors.get(actor).ok()?).last()
+}
+
 impl Parties {
     fn of(
         actors: &Actors,
         (a, b): (ActorId, ActorId),
         indices: &FxHashMap<ActorId, usize>,
     ) -> Option<Self> {
-        let root_of = |id| actors.chain(actors.get(id).ok()?).last();
-        let roots = [root_of(a)?, root_of(b)?];
-        let movers = roots.map(|root| indices.get(&root.id).copied());
+        let own = [actors.get(a).ok()?, actors.get(b).ok()?];
+        let roots = [root_of(actors, a)?, root_of(actors, b)?];
+        // A pair is also measured if only the other asks.
+        let movers = [0, 1].map(|side| {
+            let minds = roots[side].measures.mask & own[1 - side].layers.layers != 0;
+            indices.get(&roots[side].id).copied().filter(|_| minds)
+        });
+        let reach_of = |side: usize| size_of(own[side]) + roots[side].measures.within;
         let sizes =
             (roots.iter().zip(movers)).filter_map(|(root, mover)| mover.map(|_| size_of(root)));
         let size = f64::from(sizes.reduce(f32::min)?);
@@ -210,6 +251,7 @@ impl Parties {
             movers,
             offset: roots[1].placement.position - roots[0].placement.position,
             size,
+            reach: 2.0 * f64::from(reach_of(0) + reach_of(1)),
         })
     }
 }

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 const MOST_ROUNDS: usize = 64;
 /// A plane that lies flatter than this to the allowed axes would take a huge move for a small gain, as a floor would
-/// from an actor that may only slide. It is the sine of 6°.
-const LEAST_SLOPE: f64 = 0.1;
+/// from an actor that may only slide. It is the sine of 20°.
+const LEAST_SLOPE: f64 = 0.342;
 
 /// The second actor must move this much further along a normal than the first.
 pub(super) struct Constraint {

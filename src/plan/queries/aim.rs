@@ -67,7 +67,7 @@ impl Actors {
         }
         let (actors, mut pasts) = (Vec::from_iter(self.iter()), Vec::new());
         if probes.iter().any(|(_, probe)| probe.moment.is_some()) {
-            pasts.extend((self.keepers()).map(|(actor, _)| (self.known_from(actor.id), actor)));
+            pasts.extend((self.keepers()).map(|actor| (self.known_from(actor.id), actor)));
             pasts.sort_by(|one, other| other.0.total_cmp(&one.0));
         }
         let mut has_past = vec![false; self.slots.len()];
@@ -137,7 +137,7 @@ impl Actors {
             });
         };
         let history = self.histories.kept.get(&actor.id);
-        // Without records it had not been spawned yet.
+        // Without records it had not been spawned, or picked up, yet.
         let records = history.and_then(|history| history.around(moment));
         let Some(records) =
             records.filter(|&both| reach_of(both).is_some_and(|reach| comes_near(probe, reach)))

@@ -113,8 +113,8 @@ fn a_click_on_a_raised_hand_gets_its_bone() {
     let raised = game.global(hand).transform_point(Vec3::Y * 0.03);
     assert!(raised.y > 1.2, "{raised}");
 
-    // From the side, the sword is not in the way.
-    let eye = Transform::from_translation(raised + Vec3::new(-5.0, 0.0, 0.5));
+    // From behind, nothing else is on that line.
+    let eye = Transform::from_translation(raised + Vec3::new(0.0, 0.0, -5.0));
     game.insert(screen.camera, eye.looking_at(raised, Vec3::Y));
     game.pose(knight, &[]);
     game.settle();
