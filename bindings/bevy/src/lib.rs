@@ -42,6 +42,7 @@ mod hierarchy;
 mod layout;
 mod models;
 mod morphs;
+mod outlets;
 #[cfg(feature = "picking")]
 mod picking;
 mod places;

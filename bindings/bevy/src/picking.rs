@@ -14,7 +14,8 @@ use occlide::Probe;
 
 use crate::answers::{CastResult, Hit};
 use crate::cast::{Asked, Cast, CastId, Casts};
-use crate::plugin::{OcclideSystems, StandingCastAnswered};
+use crate::outlets::StandingCastAnswered;
+use crate::plugin::OcclideSystems;
 
 /// Makes `Pointer<Click>`, `Pointer<Over>` and the other pointer events work on the posed meshes of each [`Collider`](crate::Collider).
 ///

@@ -7,18 +7,18 @@ use std::thread::JoinHandle;
 
 use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
-use bevy::ecs::system::SystemParam;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
 use crate::answers::{
-    CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault, TouchBegan, TouchEnded,
+    CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault,
 };
 use crate::cast::Casts;
 use crate::collider::{Collider, Intangible, Teleported};
 use crate::collisions::Collisions;
 use crate::models::Models;
+use crate::outlets::{Outlets, StandingCastAnswered};
 use crate::places::{Places, note_places};
 use crate::rig::{Riggings, outdate_models, rig_colliders};
 use crate::separation::{SeparationAnswered, Separations};
@@ -117,10 +117,6 @@ impl OcclidePlugin {
     }
 }
 
-/// The answer to one of [`Casts::standing`].
-#[derive(Message)]
-pub(crate) struct StandingCastAnswered(pub CastAnswered);
-
 #[derive(Resource, Default)]
 pub(crate) struct WantsTrails(pub bool);
 
@@ -211,57 +207,6 @@ fn receive(mut link: ResMut<Link>, mut outlets: Outlets) -> Result {
         outlets.tell(findings);
     }
     Ok(())
-}
-
-#[derive(SystemParam)]
-struct Outlets<'w, 's> {
-    commands: Commands<'w, 's>,
-    collisions: ResMut<'w, Collisions>,
-    began: MessageWriter<'w, CollisionBegan>,
-    ended: MessageWriter<'w, CollisionEnded>,
-    changed: MessageWriter<'w, CollisionChanged>,
-    casts: MessageWriter<'w, CastAnswered>,
-    standing_casts: MessageWriter<'w, StandingCastAnswered>,
-    separations: MessageWriter<'w, SeparationAnswered>,
-    faults: MessageWriter<'w, Fault>,
-}
-
-impl Outlets<'_, '_> {
-    fn tell(&mut self, findings: Findings) {
-        if let Some(latest) = findings.collisions {
-            *self.collisions = latest;
-        }
-        let sides = |[one, other]: [Entity; 2]| [(one, other), (other, one)];
-        for ended in findings.ended {
-            for (entity, other) in sides(ended.colliders) {
-                self.commands.trigger(TouchEnded { entity, other });
-            }
-            self.changed.write(CollisionChanged::Ended(ended));
-            self.ended.write(ended);
-        }
-        for began in findings.began {
-            for (entity, other) in sides(began.colliders) {
-                if let Some(collision) = began.seen_from(entity) {
-                    self.commands.trigger(TouchBegan {
-                        entity,
-                        other,
-                        collision,
-                    });
-                }
-            }
-            self.changed.write(CollisionChanged::Began(began.clone()));
-            self.began.write(began);
-        }
-        self.casts.write_batch(findings.casts);
-        (self.standing_casts).write_batch(
-            findings
-                .standing_casts
-                .into_iter()
-                .map(StandingCastAnswered),
-        );
-        self.separations.write_batch(findings.separations);
-        self.faults.write_batch(findings.faults);
-    }
 }
 
 #[cfg(test)]

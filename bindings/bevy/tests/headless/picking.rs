@@ -110,7 +110,7 @@ fn a_click_on_a_raised_hand_gets_its_bone() {
     let hand = { named }.find(|&one| game.name(one) == "hand.R").unwrap();
     game.pose(knight, &[(OVERHEAD, 0.3, 1.0)]);
     game.settle();
-    let raised = game.global(hand).transform_point(Vec3::Y * 0.03);
+    let raised = game.global(hand).transform_point(Vec3::Y * -0.08);
     assert!(raised.y > 1.2, "{raised}");
 
     // From behind, nothing else is on that line.
