@@ -11,9 +11,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
-use crate::answers::{
-    CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault,
-};
+use crate::answers::{CastAnswered, CollisionBegan, CollisionChanged, CollisionEnded, Fault};
 use crate::cast::Casts;
 use crate::collider::{Collider, Intangible, Teleported};
 use crate::collisions::Collisions;
