@@ -41,7 +41,9 @@ def test_a_shot_is_judged_in_the_past_while_the_ring_is_full(world: occlide.Worl
     assert late is not None
     assert late.transform(runner) == occlide.Transform((20, 0, 0), (0, 0, 0, 1), (1, 1, 1))
     report = world.test()
-    assert [hits and [hit.actor for hit in hits] for hits in report.hits] == [[runner], [], None]
+    struck, missed, untested = report.hits
+    assert [hit.actor for hit in struck or []] == [runner]
+    assert missed == [] and untested is None
     assert report.probe_user_data == [2**64 - 1, 1, 2]
 
     with pytest.raises(occlide.InputError, match="at has 2 values, for 3 probes"):
