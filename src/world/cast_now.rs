@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::kept_poses::MOST_TRIES;
-use super::{World, plan_frame};
+use super::{World, has_not_run, plan_frame};
 use crate::error::{Error, Result};
 use crate::plan::actor::pose_all::pose_all;
 use crate::plan::actor::registry::Actors;
@@ -17,17 +17,17 @@ impl World {
     /// The report has these probes and nothing else, and takes a frame's number. The frames in flight run
     /// first, and [`poll`](Self::poll) gives them as it would have. Probes that were [cast](Actors::cast) go on waiting.
     pub fn cast_now(&mut self, probes: &[Probe], spared: &[ActorId]) -> Result<Report> {
-        let alone = self.stand_ins_for(probes, spared)?;
+        let mut alone = self.stand_ins_for(probes, spared)?;
         while let Some(frame) = self.submitted.front().map(|one| one.ticket.frame()) {
             let report = self.wait_and_read(frame)?;
             self.read_early.push_back((report, Instant::now()));
         }
-        let mut report = self.test_alone(&alone)?;
+        let mut report = self.test_alone(&mut alone)?;
         for _ in 1..MOST_TRIES {
             if !report.has_overflowed() {
                 break;
             }
-            report = self.test_alone(&alone)?;
+            report = self.test_alone(&mut alone)?;
         }
         Ok(report)
     }
@@ -44,9 +44,9 @@ impl World {
         cast.map(|_| alone)
     }
 
-    fn test_alone(&mut self, alone: &Actors) -> Result<Report> {
-        let mut alone = alone.duplicate();
-        let plan = plan_frame(&mut alone, &self.settings)?;
+    /// A plan leaves the probes where they are, so they can be tried again.
+    fn test_alone(&mut self, alone: &mut Actors) -> Result<Report> {
+        let plan = plan_frame(alone, &self.settings)?;
         let frame = self.submit_with(Some(plan), |_, _| ())?;
         self.wait_and_read(
             frame.ok_or_else(|| Error::Vulkan("an empty ring refused a frame".into()))?,
@@ -56,7 +56,6 @@ impl World {
     /// The frame must be the oldest in flight.
     fn wait_and_read(&mut self, frame: u64) -> Result<Report> {
         self.wait(frame)?;
-        (self.poll_without_events()?)
-            .ok_or_else(|| Error::Vulkan("a frame that was waited for has not run".into()))
+        self.poll_without_events()?.ok_or_else(has_not_run)
     }
 }

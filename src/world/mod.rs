@@ -311,8 +311,7 @@ impl World {
 
     fn run_alone(&mut self) -> Result<Report> {
         self.submit_and_wait(|_, _| ())?;
-        self.poll()?
-            .ok_or_else(|| Error::Vulkan("a frame that was waited for has not run".into()))
+        self.poll()?.ok_or_else(has_not_run)
     }
 
     fn require_empty_ring(&self) -> Result<()> {
@@ -399,6 +398,10 @@ impl World {
         // SAFETY: `&mut self` guards the queue. If the device is lost, nothing runs any more.
         let _ = unsafe { self.context.device.device_wait_idle() };
     }
+}
+
+fn has_not_run() -> Error {
+    Error::Vulkan("a frame that was waited for has not run".into())
 }
 
 fn plan_frame<'a>(actors: &'a mut Actors, settings: &Settings) -> Result<FramePlan<'a>> {

@@ -96,7 +96,9 @@ impl Tester {
         let mut probes = Vec::new();
         let places = Vec::from_iter(casts.iter().map(|asked| {
             // One bad cast must not cost the others their answers.
-            let place = self.cast(asked, errors).map(|_| probes.len());
+            let checked = self.world.cast(&[asked.cast.0]);
+            let checked = checked.map_err(|error| errors.push((None, error)));
+            let place = checked.ok().map(|_| probes.len());
             probes.extend(place.map(|_| asked.cast.0.through()));
             place
         }));

@@ -4,10 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 
-use crate::arrays::{to_array, vector};
+use crate::arrays::to_array;
 use crate::errors::Call;
 use crate::report::Report;
-use crate::settings::axes;
+use crate::settings::axes_of;
 use crate::world::{World, ids};
 
 /// Turns late reports into the moves that keep actors out of others now. It keeps them within the plane that has
@@ -20,10 +20,7 @@ impl Pusher {
     #[new]
     #[pyo3(signature = (*, plane = None, line = None))]
     fn new(plane: Option<&Bound<PyAny>>, line: Option<&Bound<PyAny>>) -> Call<Self> {
-        let axes = axes(
-            plane.map(|value| vector("plane", value)).transpose()?,
-            line.map(|value| vector("line", value)).transpose()?,
-        )?;
+        let axes = axes_of(plane, line)?;
         Ok(Self(occlide::Pusher::new(axes)?.into()))
     }
 

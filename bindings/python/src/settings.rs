@@ -3,6 +3,9 @@
 use occlide::{Axes, Error, Method, Result, Settings, Views};
 use pyo3::prelude::*;
 
+use crate::arrays::vector;
+use crate::errors::Call;
+
 /// `None` leaves a setting as it is.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -47,4 +50,11 @@ pub fn axes(plane: Option<[f64; 3]>, line: Option<[f64; 3]>) -> Result<Axes> {
         (None, Some(direction)) => Ok(Axes::Line(direction)),
         _ => Err(Error::Invalid("give plane or line, and not both".into())),
     }
+}
+
+/// The same, from the arguments `plane` and `line`.
+pub fn axes_of(plane: Option<&Bound<PyAny>>, line: Option<&Bound<PyAny>>) -> Call<Axes> {
+    let plane = plane.map(|value| vector("plane", value)).transpose()?;
+    let line = line.map(|value| vector("line", value)).transpose()?;
+    Ok(axes(plane, line)?)
 }

@@ -10,7 +10,7 @@ use crate::model::Model;
 use crate::part::Part;
 use crate::probes::{Cast, Each};
 use crate::report::{Report, transform};
-use crate::settings::{Choices, axes};
+use crate::settings::{Choices, axes_of};
 use crate::shared::SharedWorld;
 
 /// Actors, tested on a Vulkan device of its own. Threads may share it, and take turns.
@@ -460,10 +460,7 @@ impl World {
         plane: Option<&Bound<PyAny>>,
         line: Option<&Bound<PyAny>>,
     ) -> Call<Option<(f64, f64, f64)>> {
-        let axes = axes(
-            plane.map(|value| vector("plane", value)).transpose()?,
-            line.map(|value| vector("line", value)).transpose()?,
-        )?;
+        let axes = axes_of(plane, line)?;
         let others = ids(others);
         let found = self
             .0

@@ -239,7 +239,7 @@ impl Parties {
         let roots = [root_of(actors, a)?, root_of(actors, b)?];
         // A pair is also measured if only the other asks.
         let movers = [0, 1].map(|side| {
-            let minds = roots[side].measures.mask & own[1 - side].layers.layers != 0;
+            let minds = roots[side].measures.of(own[1 - side].layers.layers).depth;
             indices.get(&roots[side].id).copied().filter(|_| minds)
         });
         let reach_of = |side: usize| size_of(own[side]) + roots[side].measures.within;
